@@ -1,0 +1,1 @@
+"""What connects planfile to a coding agent: its hooks, its skills and the words it is told."""

@@ -1,0 +1,1 @@
+"""Text to `Plan` and back. Nothing here knows git."""

@@ -1,0 +1,23 @@
+"""The failures that planfile expects. Anything else that escapes is a bug."""
+
+from __future__ import annotations
+
+
+class PlanfileError(Exception):
+    """planfile could not run: no repository, no such plan, bad configuration. Exit status 2.
+
+    `code` is a stable name for programs, and `hint` tells a person what to do next.
+    """
+
+    def __init__(self, code: str, message: str, hint: str = "") -> None:
+        super().__init__(code, message, hint)
+        self.code = code
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Refusal(PlanfileError):
+    """planfile ran and said no: the plan is unreadable, not approved or in conflict. Exit status 1."""

@@ -1,0 +1,33 @@
+"""Where the work tree is, and what lies inside it. On the hook's path: `os` only."""
+
+from __future__ import annotations
+
+import os
+
+STATE_DIR = ".planfile"
+
+
+def find_root(start: str) -> str | None:
+    """The work tree that holds `start`. In a linked worktree or a submodule, `.git` is a file."""
+    folder = os.path.realpath(start)
+    while not (os.path.isfile(marker := os.path.join(folder, ".git")) or os.path.exists(f"{marker}/HEAD")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+def relative(root: str, path: str) -> str | None:
+    """An absolute, normalised `path` as seen from `root`, or None if it lies outside."""
+    return None if os.path.commonpath([root, path]) != root else os.path.relpath(path, root)
+
+
+def trespass(root: str, path: str) -> str | None:
+    """Why a plan may not touch `path`, following symbolic links; None if it may."""
+    if os.path.isabs(path) or path.startswith("~/") or path[1:3] == ":/" or "\0" in path:
+        return "is not relative to the repository"
+    inside = relative(root, os.path.realpath(os.path.join(root, path)))
+    if inside is None:
+        return "leaves the repository"
+    parts = f"{path}/{inside}".lower().split("/")
+    return next((f"enters {name}" for name in (".git", STATE_DIR) if name in parts), None)
