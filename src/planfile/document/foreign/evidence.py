@@ -1,0 +1,61 @@
+"""How firmly a plan says that it changes a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from planfile.document.foreign import wording
+
+WINDOW = 240
+"""How far from a name its context is read. The bound keeps the reader linear."""
+
+_DECORATION = re.compile(r"^[^\w`(\[+]+")
+
+
+class Evidence(IntEnum):
+    CITED = 0
+    IMPLIED = 1
+    """It comes up in a description of work: "Wire the cache into the handler of `app.py`"."""
+    ORDERED = 2
+    """It is the object of an edit, or heads a step: "Update `app.py`"."""
+    LISTED = 3
+    """It is an entry in a list of the files to change."""
+
+
+class Mention(NamedTuple):
+    """`folder` is where the surroundings suggest that a name without one belongs."""
+
+    path: str
+    evidence: Evidence
+    summary: str = ""
+    folder: str = ""
+    linked: bool = False
+
+
+def remark_in(text: str) -> str:
+    """The words in what follows a name, without the dash or comment sign that introduces them."""
+    return _DECORATION.sub("", " ".join(text[:WINDOW].replace("**", "").split())).rstrip(" |")
+
+
+def is_marked(remark: str) -> bool:
+    """Whether a remark carries a tag such as NEW or (modified)."""
+    return bool(wording.MARK.search(remark))
+
+
+def verdict_of(remark: str) -> bool | None:
+    """Whether the remark beside an entry says that it changes; None if it does not say."""
+    if wording.LEFT_ALONE.search(remark):
+        return False
+    if is_marked(remark):
+        return True
+    if wording.BACKGROUND.search(remark):
+        return bool(wording.ACTION.search(remark)) and not remark.lower().startswith(("ref", "pattern"))
+    return True if wording.ACTION.search(remark) else None
+
+
+def changes_by_default(remarks: Sequence[str]) -> bool:
+    """In a layout that tags what changes, the untagged entries are there for orientation."""
+    return not any(map(is_marked, remarks))

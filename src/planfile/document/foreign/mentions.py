@@ -1,0 +1,183 @@
+"""Every path that a plan names, weighed by the heading, label or list that it stands under."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from planfile.document.foreign import wording
+from planfile.document.foreign.dialects import Dialect
+from planfile.document.foreign.evidence import (
+    WINDOW,
+    Evidence,
+    Mention,
+    changes_by_default,
+    is_marked,
+    remark_in,
+    verdict_of,
+)
+from planfile.document.foreign.names import Name, find_names, is_root_file
+from planfile.document.foreign.outline import Block, Kind, Outline
+from planfile.document.foreign.repository import PathIndex
+from planfile.document.foreign.sentences import joins, refers, weigh
+from planfile.document.foreign.trees import code_mentions
+from planfile.document.foreign.wording import Topic
+
+_LABEL = re.compile(r"\W{0,4}?\*\*([^*]{1,80})\*\*|([^:：`|]{1,80})[:：]")
+_ENTRY_LEAD = re.compile(r"\W*(?:[^\s|]+\s+){0,3}\W*|[^.]{0,60}[:(—–]\W*|\|.*")
+_LISTS = (Topic.CHANGES, Topic.FILES, Topic.LAYOUT)
+
+# A block's rank says which scopes it ends: those of the same or a higher rank. Headings rank by level.
+_PARAGRAPH_RANK = 10
+
+
+@dataclass
+class _Scope:
+    """A heading, a paragraph or a list item, as the context of the blocks under it."""
+
+    rank: int
+    topic: Topic
+    folder: str = ""
+    title: str = ""
+
+
+def find_mentions(outline: Outline, dialect: Dialect, repository: PathIndex) -> list[Mention]:
+    reader = _Reader(dialect, repository)
+    for block in outline.blocks:
+        reader.read(block)
+    reader.leave(1)
+    for todo in dict.fromkeys(todo.get("content", "") for todo in outline.todos):
+        reader.read(Block(Kind.ITEM, [todo]))
+    reader.leave(1)
+    return reader.mentions
+
+
+class _Reader:
+    def __init__(self, dialect: Dialect, repository: PathIndex) -> None:
+        self.mentions: list[Mention] = []
+        self._dialect = dialect
+        self._repository = repository
+        self._scopes = [_Scope(0, Topic.WORK)]
+        self._layout: list[Mention] = []
+        self._has_title = False
+
+    def leave(self, rank: int) -> None:
+        while self._scopes[-1].rank >= rank:
+            self._scopes.pop()
+        if self._layout and all(scope.topic is not Topic.LAYOUT for scope in self._scopes[-3:]):
+            self.mentions += _weigh_layout(self._layout)
+            self._layout = []
+
+    def read(self, block: Block) -> None:
+        rank = _rank(block)
+        self.leave(rank)
+        outer = self._scopes[-1]
+        if block.kind is Kind.CODE:
+            self.mentions += code_mentions(block.lines, outer.topic, self._repository)
+            return
+        text = block.text
+        names = list(find_names(text, self._repository))
+        topic = _within(outer.topic, self._announced(block, names))
+        entries = _entries(block, names) if topic in _LISTS else []
+        self._add_entries(text, entries, topic, outer)
+        self._add_prose(block, names, len(entries), topic, outer)
+        self._scopes.append(_scope_under(block, rank, names, topic, outer))
+
+    def _announced(self, block: Block, names: Sequence[Name]) -> Topic | None:
+        if block.kind is Kind.HEADING:
+            is_title, self._has_title = block.depth == 1 and not self._has_title, True
+            return None if is_title else wording.topic_of(names[0].lead if names else block.text)
+        label = _LABEL.match(names[0].lead if names else block.text)
+        if block.kind is Kind.ROW or not label:
+            return None
+        return wording.topic_of(label[1] or label[2])
+
+    def _add_entries(self, text: str, entries: Sequence[Name], topic: Topic, outer: _Scope) -> None:
+        if not entries:
+            return
+        lead = remark_in(entries[0].lead).rstrip(" :")
+        remark = remark_in(text[entries[-1].end : entries[-1].end + WINDOW])
+        kept = wording.LEFT_ALONE.search(lead) or wording.LEFT_ALONE.search(remark)
+        if topic is not Topic.CHANGES and not is_marked(lead):
+            kept = kept or verdict_of(remark) is False
+        for name, folder in zip(entries, _folders(entries, outer.folder), strict=True):
+            summary = remark or (lead if is_marked(lead) else outer.title)
+            mention = Mention(
+                name.path, Evidence.CITED if kept else Evidence.LISTED, summary, folder, name.linked
+            )
+            undecided = topic is Topic.LAYOUT and not is_marked(lead)
+            (self._layout if undecided else self.mentions).append(mention)
+
+    def _add_prose(self, block: Block, names: Sequence[Name], skip: int, topic: Topic, outer: _Scope) -> None:
+        text = block.text
+        summary = remark_in(text)
+        weights = weigh(text, names, links_changes=self._dialect.links_changes)
+        for name, folder, evidence in list(zip(names, _folders(names, outer.folder), weights, strict=True))[
+            skip:
+        ]:
+            if topic is Topic.BACKGROUND or (skip and evidence is Evidence.IMPLIED):
+                evidence = Evidence.CITED
+            elif _heads(block, name) and name is names[0]:
+                evidence = Evidence.ORDERED
+            self.mentions.append(Mention(name.path, evidence, summary, folder, name.linked))
+
+
+def _rank(block: Block) -> int:
+    if block.kind is Kind.HEADING:
+        return block.depth
+    return _PARAGRAPH_RANK + 2 * block.depth + (block.kind is not Kind.PARAGRAPH)
+
+
+def _within(outer: Topic, announced: Topic | None) -> Topic:
+    """A `File:` label in an analysis is part of the analysis; one in a list of changes lists changes."""
+    if announced is None or (outer in (Topic.BACKGROUND, Topic.CHANGES) and announced in _LISTS[1:]):
+        return outer
+    return announced
+
+
+def _entries(block: Block, names: Sequence[Name]) -> list[Name]:
+    """The names that a block in a list of files is about, as against those in its description."""
+    if not names or len(names[0].lead) > WINDOW:
+        return []
+    lead = names[0].lead.replace("*", "")
+    if not _ENTRY_LEAD.fullmatch(lead) or refers(lead.rpartition("|")[2]) or wording.NO_WORK.match(lead):
+        return []
+    return [names[0], *takewhile(joins, names[1:])]
+
+
+def _heads(block: Block, name: Name) -> bool:
+    """Whether a name is the subject of a heading, or of a line that serves as one."""
+    lead = name.lead[-WINDOW:]
+    after = remark_in(block.text[name.end : name.end + WINDOW])
+    if block.kind is Kind.HEADING:
+        return not (refers(lead) or wording.LEFT_ALONE.search(after))
+    return block.kind is Kind.PARAGRAPH and not lead.strip("* ") and not after
+
+
+def _scope_under(block: Block, rank: int, names: Sequence[Name], topic: Topic, outer: _Scope) -> _Scope:
+    title = remark_in(block.text) if block.kind is Kind.HEADING and topic is Topic.WORK else outer.title
+    if len(names) == 1 and names[0].path.endswith("/"):
+        return _Scope(rank, topic, names[0].path, title)
+    if names and topic in _LISTS:
+        topic = Topic.WORK  # What stands under a file describes the change to it.
+    return _Scope(rank, topic, outer.folder, title)
+
+
+def _folders(names: Sequence[Name], outer: str) -> Iterator[str]:
+    """In "`src/a.py`, `b.py`", the second name is likely in the folder of the first."""
+    previous = ""
+    for name in names:
+        alike = posixpath.splitext(name.path)[1] == posixpath.splitext(previous)[1]
+        is_sibling = previous and alike and joins(name) and not is_root_file(name.path)
+        yield f"{posixpath.dirname(previous)}/" if is_sibling else outer
+        if "/" in name.path or not is_sibling:
+            previous = name.path if "/" in name.path else ""
+
+
+def _weigh_layout(entries: Sequence[Mention]) -> Iterator[Mention]:
+    default = changes_by_default([entry.summary for entry in entries])
+    for entry in entries:
+        yield entry if default or verdict_of(entry.summary) else entry._replace(evidence=Evidence.CITED)

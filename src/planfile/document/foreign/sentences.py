@@ -1,0 +1,57 @@
+"""Weigh each name in running text by the words around it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from planfile.document.foreign import wording
+from planfile.document.foreign.evidence import WINDOW, Evidence, is_marked, remark_in
+from planfile.document.foreign.names import Name
+
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?;]\s|。")
+_OPENING = re.compile(r"^(?:\W|\d|\(P\)|T\d+|\[\w+\]|(?:step|task|stage|phase) \w[\d.]*:?)*+", re.IGNORECASE)
+_INTRODUCES = re.compile(
+    r"(?:[^:]{0,40}: ?)?(?:in |inside |tests? (?:in )?)?\(?|(?:\S+ ){1,3}\(", re.IGNORECASE
+)
+
+
+def weigh(text: str, names: Sequence[Name], *, links_changes: bool) -> Iterator[Evidence]:
+    """One verdict for each name. Names joined by commas or "and" share theirs."""
+    sentence = ""
+    evidence = Evidence.CITED
+    for index, name in enumerate(names):
+        *earlier, lead = _SENTENCE_END.split(name.lead[-WINDOW:].replace("*", ""))
+        sentence = _OPENING.sub("", lead) if earlier or not index else f"{sentence}_{lead}"[-WINDOW:]
+        after = remark_in(_SENTENCE_END.split(text[name.end : name.end + WINDOW])[0])
+        if not index or earlier or not joins(name):
+            opens = not index and not earlier
+            evidence = _weigh(sentence, after, opens=opens, linked=name.linked and links_changes)
+        yield Evidence.CITED if wording.LEFT_ALONE.search(after) else evidence
+
+
+def joins(name: Name) -> bool:
+    """Whether a name goes on with a list that the previous one is part of."""
+    return len(name.lead) <= WINDOW and bool(wording.JOINS.fullmatch(name.lead))
+
+
+def refers(before: str) -> bool:
+    """Whether the words just before a name make it a model or a source, as "see" and "like" do."""
+    if wording.SOURCE.search(before):
+        return not wording.REMOVAL.search(before)
+    return bool(wording.REFERENCE.search(before))
+
+
+def _weigh(before: str, after: str, *, opens: bool, linked: bool) -> Evidence:
+    if wording.ORDER.search(before) and not wording.NO_WORK.search(before):
+        return Evidence.ORDERED
+    if refers(before) or wording.NO_WORK.search(before):
+        return Evidence.CITED
+    if wording.ORDER_WITH_PLACE.match(before) or (after.startswith("(") and is_marked(after[:20])):
+        return Evidence.ORDERED
+    is_subject = bool(_INTRODUCES.fullmatch(before))
+    if is_subject and wording.WORK_FOLLOWS.match(after):
+        return Evidence.ORDERED
+    if wording.WORK.search(before) or wording.WORK_FOLLOWS.search(after):
+        return Evidence.IMPLIED
+    return Evidence.IMPLIED if opens and (is_subject or linked) else Evidence.CITED
