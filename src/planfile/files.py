@@ -20,8 +20,8 @@ def read_text(path: str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    if len(data) >= MAX_BYTES:
-        raise Refusal("too-large", f"{name} is 1 MiB or larger", "Shorten it, or split it in two.")
+    if len(data) > MAX_BYTES:
+        raise Refusal("too-large", f"{name} is larger than the limit of 1 MiB", "Shorten it, or split it in two.")
     try:
         return data.decode()
     except UnicodeDecodeError as error:

@@ -1,8 +1,10 @@
-"""Where the work tree is, and what lies inside it. On the hook's path: `os` only."""
+"""Where the work tree is, and what lies inside it. On the hook's path: standard library only."""
 
 from __future__ import annotations
 
 import os
+
+from planfile.errors import PlanfileError
 
 STATE_DIR = ".planfile"
 
@@ -15,6 +17,16 @@ def find_root(start: str) -> str | None:
         if not name:
             return None
     return folder
+
+
+def require_root(cwd: str | os.PathLike[str] | None) -> str:
+    start = os.path.realpath(cwd or os.curdir)
+    root = find_root(start) if os.path.isdir(start) else None
+    if root is None:
+        raise PlanfileError(
+            "no-repository", f"{start} is not in a git repository", "Change into one, or run `git init`."
+        )
+    return root
 
 
 def relative(root: str, path: str) -> str | None:

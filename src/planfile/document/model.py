@@ -1,0 +1,100 @@
+"""A plan as typed values. Positions are kept, but are no part of a plan's JSON."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from planfile.model import Model
+
+Kind = Literal["implement", "review", "fix"]
+Status = Literal["open", "done", "abandoned"]
+NATIVE = "native"
+
+
+class Position(NamedTuple):
+    """Where something starts in the plan's text, counted from 1."""
+
+    line: int = 1
+    column: int = 1
+
+
+class Placed(Model):
+    at: Position = Field(default=Position(), exclude=True, repr=False)
+
+
+class Block(Placed):
+    """Whole lines, each ending in a line feed. An empty `search` creates the file."""
+
+    search: str
+    replace: str
+
+
+class Change(Placed):
+    path: str
+    summary: str = ""
+    blocks: tuple[Block, ...] = ()
+
+
+class Risk(Placed):
+    risk: str
+    mitigation: str
+
+
+class Validator(Placed):
+    name: str
+    command: str
+
+
+class Finding(Placed):
+    path: str
+    line: int
+    severity: str
+    text: str
+
+
+class Scope(Model):
+    """Paths, folders, globs or prose. `in_` is `in` in JSON."""
+
+    in_: tuple[str, ...] = Field(default=(), validation_alias="in", serialization_alias="in")
+    out: tuple[str, ...] = ()
+
+
+class Progress(Model):
+    """Ticked checkboxes, and all of them."""
+
+    done: int = 0
+    total: int = 0
+
+
+class Plan(Model):
+    """What could be read of a plan, valid or not.
+
+    `head` is a commit id, "none" before the first commit, and None where the plan does not say.
+    """
+
+    path: str = ""
+    slug: str
+    title: str = ""
+    dialect: str = NATIVE
+    kind: Kind = "implement"
+    status: Status = "open"
+    mode: Literal["plan", "act"] = "plan"
+    generated: datetime | None = None
+    head: str | None = None
+    branch: str | None = None
+    model: str | None = None
+    goal: str = ""
+    scope: Scope = Field(default_factory=Scope)
+    approach: str = ""
+    changes: tuple[Change, ...] = ()
+    risks: tuple[Risk, ...] = ()
+    validators: tuple[Validator, ...] = ()
+    rollback: str = ""
+    findings: tuple[Finding, ...] = ()
+    open_questions: tuple[str, ...] = ()
+    other_sections: dict[str, str] = Field(default_factory=dict)
+    cites: tuple[str, ...] = ()
+    progress: Progress = Field(default_factory=Progress)

@@ -1,0 +1,52 @@
+"""Splicing new blocks and new file names into a plan."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from planfile.document.blocks import Span, block_lines, fence_for
+from planfile.document.model import Block
+from planfile.document.parser import Document
+from planfile.document.source import Splice
+
+
+def rewrite(document: Document, blocks: Mapping[int, Sequence[Block]], moved: Mapping[str, str]) -> str:
+    """`blocks` maps the line of a block's first marker to what takes its place, which may be nothing."""
+    spans = document.scan.spans
+    changed = [(span, blocks[span.start + 1]) for span in spans if span.start + 1 in blocks]
+    splices = {
+        span.start: Splice(span.start, span.end, [line for block in new for line in block_lines(block, span.indent)])
+        for span, new in changed
+    }
+    splices |= {splice.start: splice for splice in _surroundings(document, changed)}
+    if moved:
+        names = "|".join(map(re.escape, sorted(moved, key=len, reverse=True)))
+        mention = re.compile(rf"(?:(?<![\w./-])|(?<=(?<![\w./-])\./))(?:{names})(?![\w/-]|\.\w)")
+        code = {index for span in spans for index in range(span.start, span.end)}
+        for index, line in enumerate(document.source.lines):
+            if index >= document.header.end and index not in code and index not in splices:
+                renamed = mention.sub(lambda match: moved[match[0]], line)
+                if renamed != line:
+                    splices[index] = Splice(index, index + 1, [renamed])
+    return document.source.splice(splices.values())
+
+
+def _surroundings(document: Document, changed: list[tuple[Span, Sequence[Block]]]) -> Iterator[Splice]:
+    """Lengthen a fence that new lines would end. Drop a fence or a path that has no block left."""
+    lines = document.source.lines
+    dropped = {span.start for span, new in changed if not new}
+    kept = [span for span in document.scan.spans if span.start not in dropped]
+    in_use = Counter(index for span in kept for index in (span.path_index, span.fence and span.fence.start))
+    for span, new in changed:
+        fence = span.fence if span.fence and span.fence.end else None
+        if span.path_index is not None and not in_use[span.path_index]:
+            yield Splice(span.path_index, span.path_index + 1, [])
+        marks = fence_for("".join(block.search + block.replace for block in new))
+        for index in (fence.start, fence.end) if fence else ():
+            assert fence
+            if not in_use[fence.start]:
+                yield Splice(index, index + 1, [])
+            elif fence.marks[0] == "`" and len(marks) > len(fence.marks):
+                yield Splice(index, index + 1, [lines[index].replace(fence.marks, marks, 1)])

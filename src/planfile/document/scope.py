@@ -1,0 +1,89 @@
+"""The `in:` and `out:` lists of a plan's scope. YAML would choke on `[id]`, `*.py` and `@scope/x`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from planfile.document.entries import BULLET, clean_path, is_none, undress
+from planfile.document.model import Scope
+from planfile.document.rules import Fault, Rule
+from planfile.document.sections import Section
+
+_LABEL = re.compile(
+    r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)", re.I
+)
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_HINT = "Write `in: [src/cart/, tests/]` and `out: [src/payments/**]`. A list may be empty: `out: []`."
+
+
+def read_scope(section: Section, masked: Sequence[str]) -> tuple[Scope, list[Fault]]:
+    # For each label: its line, then the pieces of the text after it and of each bullet under it.
+    lists: dict[str, tuple[int, list[list[str]]]] = {}
+    current: list[list[str]] | None = None
+    faults = []
+    for index in range(section.index + 1, section.end):
+        line = masked[index]
+        if label := _LABEL.match(line):
+            current = lists.setdefault(label[1].lower(), (index, []))[1]
+            current.append([line[label.end() :].strip()])
+        elif not line.strip(" \t-*_"):
+            continue
+        elif current is not None and (bullet := BULLET.match(line)):
+            current.append(["", line[bullet.end() :].strip()])
+        elif current is not None and masked[index - 1].strip() and not _closed(current[-1]):
+            current[-1].append(line.strip())
+        elif masked[index - 1].strip() == "" or not faults:
+            faults.append(Fault(Rule.MALFORMED_SCOPE, index, "this is in neither `in:` nor `out:`", _HINT))
+    entries: dict[str, list[str]] = {"in": [], "out": []}
+    for name, (index, chunks) in lists.items():
+        for pieces in chunks:
+            text = " ".join(pieces).strip()
+            if text.startswith("[") and text.count("[") > text.count("]"):
+                message = f"the `{name}` list is never closed"
+                faults.append(Fault(Rule.MALFORMED_SCOPE, index, message, "End it with `]`.", at="["))
+                text += "]"
+            entries[name] += _entries(text, bullet=len(pieces) > 1 and not pieces[0])
+    if lists and not faults and (absent := entries.keys() - lists.keys()):
+        faults.append(Fault(Rule.MALFORMED_SCOPE, section.index, f"the scope has no `{absent.pop()}:`", _HINT))
+    return Scope(in_=tuple(entries["in"]), out=tuple(entries["out"])), faults
+
+
+def _closed(pieces: list[str]) -> bool:
+    return pieces[0].startswith("[") and pieces[-1].endswith("]")
+
+
+def _entries(text: str, bullet: bool) -> list[str]:
+    bracketed = text.startswith("[") and text.rstrip(".").endswith("]")
+    parts = [part.strip() for part in _split(text.rstrip(".")[1:-1] if bracketed else text)]
+    if bullet and not bracketed and any(" " in undress(part) for part in parts):
+        parts = [text]  # A bullet of prose may have commas of its own.
+    return [_clean(part) for part in parts if part and not is_none(part)]
+
+
+def _clean(entry: str) -> str:
+    bare = undress(entry)
+    if bare != entry and any(mark in bare for mark in "`\"") and " " in bare:
+        return entry  # Several quoted things, not one.
+    return bare.removeprefix("./") if " " in bare or "://" in bare else clean_path(bare)
+
+
+def _split(text: str) -> Iterator[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    last = {mark: text.rfind(mark) for mark in "])}`\"'"}
+    awaited: list[str] = []
+    start, fresh = 0, True
+    for index, char in enumerate(text):
+        if awaited and char == awaited[-1]:
+            awaited.pop()
+        elif awaited and awaited[-1] in "`\"'":
+            continue
+        elif char in _CLOSERS and last[_CLOSERS[char]] > index:
+            awaited.append(_CLOSERS[char])
+        elif (char == "`" or (fresh and char in "\"'")) and last[char] > index:
+            awaited.append(char)
+        elif char == "," and not awaited:
+            yield text[start:index]
+            start = index + 1
+        fresh = start == index + 1 or (fresh and char.isspace())
+    yield text[start:]
