@@ -1,0 +1,202 @@
+"""Each host's CLI, run headless in a scratch repository with a scratch home and nothing inherited."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .model import Call, scripted
+
+SCRIPTS = Path(sys.executable).parent
+
+
+class Host:
+    name: str
+    sigil = "/"  # What a person types before a skill's name.
+
+    def __init__(self, scratch, modules):
+        self.modules = modules
+        self.repo, self.home, temp, tools = (scratch / name for name in ("repo", "home", "tmp", "bin"))
+        for folder in (self.repo, self.home, temp, tools):
+            folder.mkdir()
+        # Links, as pipx makes them: a test uninstalls planfile by deleting these two.
+        self.scripts = [tools / name for name in ("planfile", "planfile-hook")]
+        for script in self.scripts:
+            script.symlink_to(SCRIPTS / script.name)
+        for program in ("git", "node"):
+            (tools / program).symlink_to(shutil.which(program))
+        self.env = {"HOME": str(self.home), "TMPDIR": str(temp), "PATH": f"{tools}:{os.defpath}"}
+        self.write_home(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+
+    def write_home(self, name, text):
+        (self.home / name).parent.mkdir(exist_ok=True)
+        (self.home / name).write_text(text)
+
+    def run(self, *command, env=None, cwd=".", check=True):
+        result = subprocess.run(
+            command,
+            cwd=self.repo / cwd,
+            env=self.env | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert not (check and result.returncode), result.stdout + result.stderr
+        return result.stdout
+
+    def say(self, prompt, *calls, cwd="."):
+        """One turn: the person's message, and the calls that the model makes in answer."""
+        with scripted(calls) as model:
+            command, env = self.launch(prompt, model.url)
+            output = self.run(*command, env=env, cwd=cwd)
+        assert model.requests and not model.calls, output
+        return model
+
+    def trust(self):
+        """Answer, as the person would, the questions that the host asks before it runs a project's hooks."""
+
+    def planfile(self, *arguments):
+        return json.loads(self.run("planfile", *arguments, "--json", check=False))
+
+    @property
+    def mode(self):
+        return self.planfile("status")["mode"]
+
+
+class Claude(Host):
+    name = "claude"
+
+    def launch(self, prompt, url):
+        # Without install scripts, the binary stays in the package for this platform.
+        binary = next(self.modules.glob("@anthropic-ai/claude-code-*/claude"))
+        off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
+        env = dict.fromkeys([*off, "DISABLE_ERROR_REPORTING"], "1") | {
+            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
+        }
+        # The session's own model is neither of planfile's, so that a switch shows.
+        flags = ["--model", "haiku", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
+        return [binary, "-p", prompt, *flags], env
+
+    def shell(self, command):
+        return Call("Bash", {"command": command})
+
+    def read(self, path):
+        return Call("Read", {"file_path": str(self.repo / path)})
+
+    def write(self, path, text):
+        return Call("Write", {"file_path": str(self.repo / path), "content": text})
+
+    def edit(self, path, old, new):
+        return Call("Edit", {"file_path": str(self.repo / path), "old_string": old, "new_string": new})
+
+
+CODEX_CONFIG = """\
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+
+[features]
+plugins = false
+apps = false
+daemon_auto_start = false
+daemon_updates = false
+unbounded_connection_retries = false
+
+[model_providers.scripted]
+name = "scripted"
+wire_api = "responses"
+env_key = "SCRIPTED_KEY"
+request_max_retries = 0
+stream_max_retries = 0
+"""
+
+
+class Codex(Host):
+    name = "codex"
+    sigil = "$"
+
+    def trust(self):
+        config = f'{CODEX_CONFIG}[projects."{self.repo}"]\ntrust_level = "trusted"\n'
+        self.write_home(".codex/config.toml", config)
+        for hook in self.hooks():
+            config += f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+        self.write_home(".codex/config.toml", config)
+
+    def hooks(self):
+        """Codex's own list of the hooks, with the digest that a review would record for each."""
+        messages = [
+            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
+            {"method": "initialized"},
+            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(self.repo)]}},
+        ]
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        command = [self.modules / ".bin/codex", "app-server"]
+        with subprocess.Popen(command, cwd=self.repo, env=self.env, text=True, **pipes) as server:
+            server.stdin.writelines(f"{json.dumps(message)}\n" for message in messages)
+            server.stdin.flush()
+            answer = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
+            server.communicate(timeout=30)
+        return answer["result"]["data"][0]["hooks"]
+
+    def launch(self, prompt, url):
+        provider = f'model_providers.scripted.base_url="{url}/v1"'
+        # Codex's own sandbox is off, so that whatever is denied was denied by planfile.
+        flags = ["-c", provider, "-s", "danger-full-access"]
+        return [self.modules / ".bin/codex", "exec", *flags, prompt], {"SCRIPTED_KEY": "dummy"}
+
+    def shell(self, command):
+        # A login shell would reset PATH, and lose planfile.
+        return Call("exec_command", {"cmd": command, "login": False})
+
+    def read(self, path):
+        return self.shell(f"cat {path}")
+
+    def write(self, path, text):
+        return self.patch(f"*** Add File: {path}", *(f"+{line}" for line in text.splitlines()))
+
+    def edit(self, path, old, new):
+        return self.patch(f"*** Update File: {path}", "@@", f"-{old}", f"+{new}")
+
+    def patch(self, *lines):
+        return Call("apply_patch", "\n".join(["*** Begin Patch", *lines, "*** End Patch"]))
+
+
+GEMINI_SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "privacy": {"usageStatisticsEnabled": False},
+}
+
+
+class Gemini(Host):
+    name = "gemini"
+
+    def trust(self):
+        self.write_home(".gemini/settings.json", json.dumps(GEMINI_SETTINGS))
+        self.write_home(".gemini/trustedFolders.json", json.dumps({str(self.repo): "TRUST_FOLDER"}))
+
+    def launch(self, prompt, url):
+        env = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy", "GEMINI_TELEMETRY_ENABLED": "false"}
+        # In any other approval mode a headless run has no tool that writes, and a denial proves nothing.
+        flags = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo"]
+        return [self.modules / ".bin/gemini", *flags, "-p", prompt], env
+
+    def shell(self, command):
+        return Call("run_shell_command", {"command": command})
+
+    def read(self, path):
+        return Call("read_file", {"file_path": path})
+
+    def write(self, path, text):
+        return Call("write_file", {"file_path": path, "content": text})
+
+    def edit(self, path, old, new):
+        return Call(
+            "replace", {"file_path": path, "old_string": old, "new_string": new, "instruction": "Edit."}
+        )

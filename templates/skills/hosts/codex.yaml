@@ -1,0 +1,3 @@
+# {{ mark }}
+policy:
+  allow_implicit_invocation: false
