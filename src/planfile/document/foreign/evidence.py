@@ -12,6 +12,7 @@ from planfile.document.foreign import wording
 WINDOW = 240
 """How far from a name its context is read. The bound keeps the reader linear."""
 
+_BOLD = re.compile(r"(?<!/)\*\*(?!/)")
 _DECORATION = re.compile(r"^[^\w`(\[+]+")
 
 
@@ -37,7 +38,7 @@ class Mention(NamedTuple):
 
 def remark_in(text: str) -> str:
     """The words in what follows a name, without the dash or comment sign that introduces them."""
-    return _DECORATION.sub("", " ".join(text[:WINDOW].replace("**", "").split())).rstrip(" |")
+    return _DECORATION.sub("", " ".join(_BOLD.sub("", text[:WINDOW]).split())).rstrip(" |")
 
 
 def is_marked(remark: str) -> bool:
@@ -51,11 +52,17 @@ def verdict_of(remark: str) -> bool | None:
         return False
     if is_marked(remark):
         return True
-    if wording.BACKGROUND.search(remark):
-        return bool(wording.ACTION.search(remark)) and not remark.lower().startswith(("ref", "pattern"))
-    return True if wording.ACTION.search(remark) else None
+    if wording.MODEL.search(remark):
+        return False
+    if wording.ACTION.search(remark):
+        return True
+    return False if wording.EXISTING.search(remark) else None
 
 
 def changes_by_default(remarks: Sequence[str]) -> bool:
-    """In a layout that tags what changes, the untagged entries are there for orientation."""
-    return not any(map(is_marked, remarks))
+    """In a layout that tags what changes, the untagged entries are there for orientation.
+
+    One tag among many remarks is emphasis, not a convention.
+    """
+    tags = sum(map(is_marked, remarks))
+    return tags == 0 or (tags == 1 and sum(map(bool, remarks)) > 6)

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from planfile.document.foreign import wording
 from planfile.document.foreign.dialects import Dialect
@@ -65,9 +65,10 @@ class _Reader:
         self._has_title = False
 
     def leave(self, rank: int) -> None:
+        """End the scopes that a block of this rank ends. A layout is judged once its section is over."""
         while self._scopes[-1].rank >= rank:
             self._scopes.pop()
-        if self._layout and all(scope.topic is not Topic.LAYOUT for scope in self._scopes[-3:]):
+        if self._layout and rank < _PARAGRAPH_RANK:
             self.mentions += _weigh_layout(self._layout)
             self._layout = []
 
@@ -80,8 +81,9 @@ class _Reader:
             return
         text = block.text
         names = list(find_names(text, self._repository))
-        topic = _within(outer.topic, self._announced(block, names))
-        entries = _entries(block, names) if topic in _LISTS else []
+        announced = self._announced(block, names)
+        topic = _within(outer.topic, announced)
+        entries = _entries(names, inline=announced in _LISTS) if topic in _LISTS else []
         self._add_entries(text, entries, topic, outer)
         self._add_prose(block, names, len(entries), topic, outer)
         self._scopes.append(_scope_under(block, rank, names, topic, outer))
@@ -89,7 +91,12 @@ class _Reader:
     def _announced(self, block: Block, names: Sequence[Name]) -> Topic | None:
         if block.kind is Kind.HEADING:
             is_title, self._has_title = block.depth == 1 and not self._has_title, True
-            return None if is_title else wording.topic_of(names[0].lead if names else block.text)
+            topic = None if is_title else wording.topic_of(names[0].lead if names else block.text)
+            # "#### 2. Examples" is a step that works on the examples.
+            is_step = block.depth >= 4 and block.text[:1].isdigit()
+            return None if is_step and topic is Topic.BACKGROUND else topic
+        if block.kind is Kind.TABLE_HEADER:
+            return wording.topic_of_table(block.text)
         label = _LABEL.match(names[0].lead if names else block.text)
         if block.kind is Kind.ROW or not label:
             return None
@@ -101,34 +108,34 @@ class _Reader:
         lead = remark_in(entries[0].lead).rstrip(" :")
         remark = remark_in(text[entries[-1].end : entries[-1].end + WINDOW])
         kept = wording.LEFT_ALONE.search(lead) or wording.LEFT_ALONE.search(remark)
-        if topic is not Topic.CHANGES and not is_marked(lead):
-            kept = kept or verdict_of(remark) is False
+        undecided = topic is Topic.LAYOUT and not is_marked(lead)
+        evidence = Evidence.CITED if kept or (undecided and verdict_of(remark) is False) else Evidence.LISTED
         for name, folder in zip(entries, _folders(entries, outer.folder), strict=True):
-            summary = remark or (lead if is_marked(lead) else outer.title)
-            mention = Mention(
-                name.path, Evidence.CITED if kept else Evidence.LISTED, summary, folder, name.linked
-            )
-            undecided = topic is Topic.LAYOUT and not is_marked(lead)
+            fallback = "" if name.path.endswith("/") else outer.title
+            summary = remark or (lead if is_marked(lead) else fallback)
+            mention = Mention(name.path, evidence, summary, folder, name.linked)
             (self._layout if undecided else self.mentions).append(mention)
 
     def _add_prose(self, block: Block, names: Sequence[Name], skip: int, topic: Topic, outer: _Scope) -> None:
+        """The first `skip` names were entries, and the rest is their description."""
+        if len(names) == skip:
+            return
         text = block.text
-        summary = remark_in(text)
-        weights = weigh(text, names, links_changes=self._dialect.links_changes)
-        for name, folder, evidence in list(zip(names, _folders(names, outer.folder), weights, strict=True))[
-            skip:
-        ]:
+        summary = remark_in(text if names[0].lead.strip("* ") else text[names[0].end :]) or outer.title
+        weights = list(weigh(text, names, links_changes=self._dialect.links_changes))
+        if _heads(block, names[0]):
+            weights[0] = Evidence.ORDERED
+        weighed = zip(names, _folders(names, outer.folder), weights, strict=True)
+        for name, folder, evidence in islice(weighed, skip, None):
             if topic is Topic.BACKGROUND or (skip and evidence is Evidence.IMPLIED):
                 evidence = Evidence.CITED
-            elif _heads(block, name) and name is names[0]:
-                evidence = Evidence.ORDERED
             self.mentions.append(Mention(name.path, evidence, summary, folder, name.linked))
 
 
 def _rank(block: Block) -> int:
     if block.kind is Kind.HEADING:
         return block.depth
-    return _PARAGRAPH_RANK + 2 * block.depth + (block.kind is not Kind.PARAGRAPH)
+    return _PARAGRAPH_RANK + 3 * block.depth + {Kind.PARAGRAPH: 0, Kind.ROW: 2}.get(block.kind, 1)
 
 
 def _within(outer: Topic, announced: Topic | None) -> Topic:
@@ -138,14 +145,22 @@ def _within(outer: Topic, announced: Topic | None) -> Topic:
     return announced
 
 
-def _entries(block: Block, names: Sequence[Name]) -> list[Name]:
-    """The names that a block in a list of files is about, as against those in its description."""
+def _entries(names: Sequence[Name], *, inline: bool) -> list[Name]:
+    """The names that a block in a list of files is about, as against those in its description.
+
+    A list that is `inline`, on the line of its label, may have a few words around each entry.
+    """
     if not names or len(names[0].lead) > WINDOW:
         return []
     lead = names[0].lead.replace("*", "")
     if not _ENTRY_LEAD.fullmatch(lead) or refers(lead.rpartition("|")[2]) or wording.NO_WORK.match(lead):
         return []
-    return [names[0], *takewhile(joins, names[1:])]
+    return [names[0], *takewhile(_is_next_in_line if inline else joins, names[1:])]
+
+
+def _is_next_in_line(name: Name) -> bool:
+    lead = name.lead[:WINDOW]
+    return joins(name) or (bool(wording.NEXT_IN_LINE.fullmatch(lead)) and not refers(lead))
 
 
 def _heads(block: Block, name: Name) -> bool:
@@ -158,7 +173,11 @@ def _heads(block: Block, name: Name) -> bool:
 
 
 def _scope_under(block: Block, rank: int, names: Sequence[Name], topic: Topic, outer: _Scope) -> _Scope:
-    title = remark_in(block.text) if block.kind is Kind.HEADING and topic is Topic.WORK else outer.title
+    text = remark_in(block.text)
+    names_step = block.kind is Kind.HEADING and topic is Topic.WORK and not text.lower().startswith("changes")
+    title = text if names_step else outer.title
+    if wording.READING.search(text) and not wording.WORK.search(text):
+        return _Scope(rank, Topic.BACKGROUND)
     if len(names) == 1 and names[0].path.endswith("/"):
         return _Scope(rank, topic, names[0].path, title)
     if names and topic in _LISTS:

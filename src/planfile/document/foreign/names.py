@@ -12,12 +12,12 @@ from planfile.document.foreign.repository import PathIndex
 MAX_PATH = 300
 
 _EXTENSIONS = """
-    adoc astro bash bat bazel bzl c cc cfg cjs clj cljs cmake conf cpp cs csproj css csv cts cu cxx dart
-    dockerfile el erb erl ex exs feature fish fs gd gemspec gif glsl go gql gradle graphql groovy h hbs hcl
-    heex hpp hs html ico ini ipynb j2 java jinja jl jpg js json json5 jsonc jsonl jsx kt kts less lock lua md
-    mdc mdx mjs mk ml mm mts nim nix php pl plist png prisma properties proto ps1 py pyi pyx rake razor rb
-    rs rst sass sbt scala scss sh sln sol sql svelte svg swift tex tf tmpl toml tpl ts tsv tsx txt vue wgsl
-    xaml xml yaml yml zig zon zsh
+    adoc astro bash bat bazel bzl c cc cff cfg cjs clj cljs cmake conf cpp cs csproj css csv cts cu cxx dart
+    dockerfile el erb erl ex exs feature fish fs ftl gd gemspec gif glsl go gql gradle graphql groovy h hbs
+    hcl heex hpp hs html ico ini ipynb j2 java jinja jl jpg js json json5 jsonc jsonl jsx kt kts less lock
+    lua md mdc mdx mjs mk ml mm mts nim nix php pl plist png prisma properties proto ps1 py pyi pyx rake
+    razor rb rs rst sass sbt scala scss sh sln sol sql svelte svg swift tex tf tmpl toml tpl ts tsv tsx txt
+    vue wgsl xaml xml yaml yml zig zon zsh
 """
 _EXTENSION = rf"\.(?:{'|'.join(_EXTENSIONS.split())})"
 _USUAL_FILE = re.compile(rf"(?:[^.]|\.[^.]{{5}}|\.env).*{_EXTENSION}|\w{_EXTENSION}")
@@ -30,16 +30,17 @@ _ROOT_FILE = re.compile(
     r"|(?:package|composer|deno)\.json|(?:pyproject|Cargo)\.toml|(?:docker-)?compose.*|requirements.*\.txt"
     r"|setup\.(?:py|cfg)|pom\.xml|build\.(?:gradle.*|zig)|mix\.exs|flake\.nix|mkdocs\.yml|CMakeLists\.txt"
 )
+_SCRIPT = re.compile(r"(?:bin|scripts)/[\w-]+")
 _OTHER_EXTENSION = re.compile(r".*[^.]\.[a-z][a-z0-9]{0,11}")
 _NOT_A_PATH = re.compile(
     r"(?i:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine|ember|angular|video|p5)\.js$"
-    r"|(?:res|req|resp|response|request|this|self|ctx|c|r|express)\.(?:json|html|sql|lock|properties)$"
-    r"|(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|in)/|(?:.*/)?path/to/|[@-]"
-    rf"|.*\w(?!\.js/){_EXTENSION}/"
+    r"|(?:res|req|resp|response|request|this|self|ctx|c|r|std|express)\.(?:json|html|sql|lock|properties)$"
+    r"|(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|in)/|(?:.*/)?path/to/|[@-]|.*(?:YYYY|NNN|XXX)"
+    rf"|.*(?!\.js/){_EXTENSION}/"
 )
 _PATH = re.compile(r"(?:~/|[A-Za-z]:/)?(?:[\w./@*+-]|\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\)|(?<=/)\$(?=[a-z]))+")
 _POSITION = re.compile(r"(?<!^[A-Za-z]):.*|#.*|\(\)$| \(.*| L?\d[\d,L –-]*$")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*){1,11})\}")
 _BLOB = re.compile(r"https?://[^/]+/[^?]+?/blob/[^/]+/([^?]+)")
 
 _LINK = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]\((?P<target>(?:[^\s()]|\([^\s()]*+\))*+)\)"
@@ -66,8 +67,10 @@ def find_names(text: str, repository: PathIndex) -> Iterator[Name]:
         linked = token["target"] is not None
         if linked:
             paths = _link_paths(token["label"], token["target"], repository)
+        elif token["word"]:
+            paths = _bare_paths(token["word"], repository)
         else:
-            paths = as_paths(token["code"] or _undecorated(token["word"] or ""), repository)
+            paths = as_paths(token["code"], repository)
         for path in paths:
             yield Name(path, "".join(lead), done, linked)
             lead = []
@@ -108,15 +111,17 @@ def _as_path(word: str, repository: PathIndex) -> str | None:
         return None
     if not name or _USUAL_FILE.fullmatch(name) or _SPECIAL_FILE.fullmatch(name):
         return word
-    if folder and (name in ("*", "**") or folder in ("bin", "scripts") or _OTHER_EXTENSION.fullmatch(name)):
+    if folder and (name in ("*", "**") or _SCRIPT.fullmatch(word) or _OTHER_EXTENSION.fullmatch(name)):
         return word
     # `user.name` and `and/or` are paths only if the repository says so.
     return next((path for path in (word, f"{word}/") if repository.knows(path)), None)
 
 
-def _undecorated(word: str) -> str:
+def _bare_paths(word: str, repository: PathIndex) -> list[str]:
+    """Outside backticks, emphasis and full stops cling to a word, and `scripts/tooling` is mere prose."""
     word = word.rstrip(".:").strip("*").rstrip(".:")
-    return word[1:-1] if word.startswith("_") and word.endswith("_") else word
+    word = word[1:-1] if word.startswith("_") and word.endswith("_") else word
+    return [path for path in as_paths(word, repository) if not _SCRIPT.fullmatch(path) or path in repository]
 
 
 def _link_paths(label: str, target: str, repository: PathIndex) -> list[str]:

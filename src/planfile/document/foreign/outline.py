@@ -29,6 +29,7 @@ class Kind(Enum):
     HEADING = auto()
     PARAGRAPH = auto()
     ITEM = auto()
+    TABLE_HEADER = auto()
     ROW = auto()
     CODE = auto()
 
@@ -60,6 +61,8 @@ def read_outline(text: str) -> Outline:
     if front is None or front.start == front.end:
         return Outline({}, [], _blocks(lines))
     data = _salvage(lines[front.start + 1 : front.end]) if front.error else front.data
+    if front.error and not data:  # Two horizontal rules, with part of the plan between them.
+        return Outline({}, [], _blocks(lines))
     todos = data.get("todos")
     return Outline(
         _strings(data),
@@ -79,7 +82,7 @@ def _salvage(lines: Sequence[str]) -> dict[str, object]:
     todos: list[dict[str, str]] = []
     section = ""
     for match in filter(None, map(_FIELD.match, lines)):
-        indent, key, value = match[1], match[2], match[3].strip().strip("\"'")
+        indent, key, value = match[1], match[2], match[3].strip().strip("\"'>|")
         if not indent:
             section = key
             data[key] = todos if key == "todos" else value
@@ -128,9 +131,9 @@ def _prose(lines: Sequence[str]) -> Iterator[Block]:
     last: Block | None = None
     in_list = False
     for above, line in pairwise(["", *(line.expandtabs(4) for line in lines)]):
-        if last and last.kind is Kind.PARAGRAPH and above.strip() and set(line.strip()) == {"="}:
-            last.kind, last.depth = Kind.HEADING, 1
         if not (block := _block(line)):
+            if last and above.strip() == last.lines[-1]:
+                _underline(last, line)
             continue
         in_list = block.kind is Kind.ITEM or (in_list and block.depth > 0 and block.kind is Kind.PARAGRAPH)
         if last and above.strip() and _continues(last, block, line):
@@ -146,6 +149,13 @@ def _prose(lines: Sequence[str]) -> Iterator[Block]:
         last = Block(Kind.CODE, [line], block.depth) if indented or _BRANCH.match(line) else block
     if last:
         yield last
+
+
+def _underline(block: Block, rule: str) -> None:
+    if block.kind is Kind.PARAGRAPH and rule.startswith("==="):
+        block.kind, block.depth = Kind.HEADING, 1
+    elif block.kind is Kind.ROW and "|" in rule:
+        block.kind = Kind.TABLE_HEADER
 
 
 def _block(line: str) -> Block | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from planfile.document.foreign.repository import PathIndex, folders_above, index
 from planfile.document.foreign.resolve import resolve
 
 _SUMMARY_WIDTH = 120
+# Plans link to other plans and to rules all the time, and seldom change them.
+_AGENT_NOTES = (".cursor/plans/", ".cursor/rules/", ".claude/plan", "thoughts/")
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,9 @@ def read_foreign(text: str, path: str, files: Collection[str]) -> ForeignPlan:
 def _changes(mentions: Sequence[Mention], dialect: Dialect, repository: PathIndex) -> dict[str, str]:
     """A plan that lists its files is taken at its word, and only a plain order adds to the list."""
     candidates = _strongest(mentions)
-    listed = sum(m.evidence is Evidence.LISTED for m in candidates)
-    implied = sum(m.evidence is Evidence.IMPLIED and _is_file(m.path) for m in candidates)
-    has_list = listed > (0 if dialect.lists_files else implied)
+    counts = Counter(m.evidence for m in candidates if m.evidence > Evidence.IMPLIED or _is_nested(m.path))
+    has_list = counts[Evidence.LISTED] > (0 if dialect.lists_files else counts[Evidence.IMPLIED])
+    mostly_orders = counts[Evidence.ORDERED] > counts[Evidence.LISTED]
     parents = {folder for m in candidates for folder in folders_above(m.path)}
 
     def changes(mention: Mention) -> bool:
@@ -78,8 +81,10 @@ def _changes(mentions: Sequence[Mention], dialect: Dialect, repository: PathInde
             return path not in parents or bool(mention.summary and not dialect.lists_files)
         if not _is_file(path):
             return mention.evidence is Evidence.ORDERED and not has_list and path not in parents
+        if mention.evidence is Evidence.IMPLIED and path.startswith(_AGENT_NOTES):
+            return False
         is_whole = "/" in path or is_root_file(path) or path in repository
-        return not has_list or (mention.evidence is Evidence.ORDERED and is_whole)
+        return not has_list or (mention.evidence is Evidence.ORDERED and (is_whole or mostly_orders))
 
     return {
         m.path: textwrap.shorten(m.summary, _SUMMARY_WIDTH, placeholder="…") for m in candidates if changes(m)
@@ -94,6 +99,10 @@ def _strongest(mentions: Sequence[Mention]) -> list[Mention]:
         if mention.evidence > (known.evidence if known else Evidence.CITED):
             best[mention.path] = mention
     return list(best.values())
+
+
+def _is_nested(path: str) -> bool:
+    return "/" in path and _is_file(path)
 
 
 def _is_file(path: str) -> bool:

@@ -9,11 +9,12 @@ from planfile.document.foreign import wording
 from planfile.document.foreign.evidence import WINDOW, Evidence, is_marked, remark_in
 from planfile.document.foreign.names import Name
 
+_NEAR = 60  # Characters enough for the few words that govern a name.
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?;]\s|。")
-_OPENING = re.compile(r"^(?:\W|\d|\(P\)|T\d+|\[\w+\]|(?:step|task|stage|phase) \w[\d.]*:?)*+", re.IGNORECASE)
-_INTRODUCES = re.compile(
-    r"(?:[^:]{0,40}: ?)?(?:in |inside |tests? (?:in )?)?\(?|(?:\S+ ){1,3}\(", re.IGNORECASE
-)
+_FRESH_START = re.compile(rf"{_SENTENCE_END.pattern}|\|")
+_OPENING = re.compile(r"(?i)^(?:\W|\d|P\)|T\d+|US\d+|(?:step|task|stage|phase) \w[\d.]*:?)*+")
+_INTRODUCES = re.compile(r"(?i)(?:[^:]{0,40}: ?)?(?:in |inside |tests? (?:in )?)?\(?|(?:\S+ ){1,3}\(")
+_PREDICATE = re.compile(r"\** (?:is|are|was|has|have|does|can|currently|[a-z]+s) ")
 
 
 def weigh(text: str, names: Sequence[Name], *, links_changes: bool) -> Iterator[Evidence]:
@@ -21,11 +22,13 @@ def weigh(text: str, names: Sequence[Name], *, links_changes: bool) -> Iterator[
     sentence = ""
     evidence = Evidence.CITED
     for index, name in enumerate(names):
-        *earlier, lead = _SENTENCE_END.split(name.lead[-WINDOW:].replace("*", ""))
+        *earlier, lead = _FRESH_START.split(name.lead[-WINDOW:].replace("*", ""))
         sentence = _OPENING.sub("", lead) if earlier or not index else f"{sentence}_{lead}"[-WINDOW:]
-        after = remark_in(_SENTENCE_END.split(text[name.end : name.end + WINDOW])[0])
+        rest = _SENTENCE_END.split(text[name.end : name.end + WINDOW])[0]
+        after = remark_in(rest)
         if not index or earlier or not joins(name):
-            opens = not index and not earlier
+            # "`a.py`: the cache" is an entry, while "`a.py` holds the cache" describes what there is.
+            opens = not index and not any(earlier) and not _PREDICATE.match(rest)
             evidence = _weigh(sentence, after, opens=opens, linked=name.linked and links_changes)
         yield Evidence.CITED if wording.LEFT_ALONE.search(after) else evidence
 
@@ -37,15 +40,17 @@ def joins(name: Name) -> bool:
 
 def refers(before: str) -> bool:
     """Whether the words just before a name make it a model or a source, as "see" and "like" do."""
-    if wording.SOURCE.search(before):
+    if wording.SOURCE.search(before, len(before) - _NEAR):
         return not wording.REMOVAL.search(before)
-    return bool(wording.REFERENCE.search(before))
+    return bool(wording.REFERENCE.search(before, len(before) - _NEAR))
 
 
 def _weigh(before: str, after: str, *, opens: bool, linked: bool) -> Evidence:
-    if wording.ORDER.search(before) and not wording.NO_WORK.search(before):
+    if wording.NO_WORK.search(before):
+        return Evidence.CITED
+    if wording.ORDER.search(before, len(before) - _NEAR):
         return Evidence.ORDERED
-    if refers(before) or wording.NO_WORK.search(before):
+    if refers(before):
         return Evidence.CITED
     if wording.ORDER_WITH_PLACE.match(before) or (after.startswith("(") and is_marked(after[:20])):
         return Evidence.ORDERED

@@ -38,12 +38,13 @@ _EDIT_ABROAD = (
 )
 _FILES = r"(?:\b(?:files?|datei(?:en)?|fichiers?|archivos?|arquivos?|файлы?)\b|ファイル|文件|파일)"
 _UNCHANGED = (
-    r"(?:\b(?:unchanged|untouched|unmodified|unverändert|no (?:\w+ )?(?:changes?|edits?|modifications?)"
+    r"(?:\b(?:unchanged|untouched|unmodified|unverändert|no (?:code )?(?:changes?|edits?|modifications?)"
     r"|not (?:be )?(?:modified|changed|touched)|(?:do not|don't) (?:modify|change|touch|edit)"
     r"|(?:reference|read|verify|run)[ -]only(?! \w)|for reference|(?:keep|kept|leave|left|used?) as.is)\b"
-    r"|変更なし|変更不要|不变|不修改|无需|변경 없음)"
+    r"|gitignored|build output|変更なし|変更不要|不变|不修改|无需|변경 없음)"
 )
 _CLAUSE = r"(?:^|[,:;(—–] ?|- |\b(?:and|or|then|also|will|must|should|to|we|first|finally) )"
+_ARTICLE = _any("a an the existing")
 _FILLER = _any("a an the new existing file files module root test tests unit to in at of both")
 
 # What comes before a name, within its sentence.
@@ -52,17 +53,17 @@ ORDER_WITH_PLACE = _pattern(rf"^(?:{_EDIT}|{_EDITED})(?: [^ ,]+){{1,6}} (?:in|to
 WORK = _pattern(rf"{_CLAUSE}(?:{_EDIT}|{_WORK}|{_EDITED}|new)\b|{_EDIT_ABROAD}")
 REMOVAL = _pattern(r"\b(?:remove|delete|drop|move|extract|strip)d?\b")
 SOURCE = _pattern(r"\bfrom(?: [^ ]+){0,2} ?\(?$")
-REFERENCE = _pattern(
-    r"\b"
-    + _any(r"""
-        see cf like unlike as_in as_with same similar mirror(?:s|ing)? match(?:es|ing)? follow(?:s|ing_the)?
-        following(?=_?$) based_on model+ed per according patterns? precedent e\.g examples? reus(?:e|es|ing)
-        us(?:e|es|ing) via against import(?:s|ing)? read(?:s|ing)? load(?:s|ing)? call(?:s|ing)? references?
-        referencing link(?:s|ing)? point(?:s|ing)? (?:defined|described|documented|specified|found)_in already
-        alongside beside next_to instead than why by with without exclude analog wie siehe
-    """)
-    + r"\b[.:,]?(?: [^ ,;:]+){0,3} ?\(?$"
-)
+_MODEL = _any(r"""
+    see cf like unlike as_in as_with same similar mirror(?:s|ing)? follows? following_(?:the|existing)
+    based_on model+ed according patterns? precedent reus(?:e|es|ing) via against already alongside beside
+    next_to instead than why exclude (?:defined|described|documented|specified|found)_in analog wie siehe
+""")
+_USE = _any(r"""
+    per following e\.g match(?:es|ing)? us(?:e|es|ing) import(?:s|ing)? read(?:s|ing)? load(?:s|ing)? by with
+    call(?:s|ing)? referenc(?:e|es|ing) without (?:link|point|refer)(?:s|ing)?_(?:to|at)
+""")
+REFERENCE = _pattern(rf"\b(?:{_MODEL}\b[.:,]?(?: [^ ,;:]+){{0,4}}|{_USE}[.:,]?(?: {_ARTICLE}){{0,2}}) ?\(?$")
+READING = _pattern(r"\b(?:review|read|study|consult|inspect)\b.*:\W*$")
 NO_WORK = _pattern(
     r"^"
     + _any("""
@@ -72,24 +73,26 @@ NO_WORK = _pattern(
     + r"\b|\b(?:not|never|n't|without|no need to) (?:be )?"
     + rf"(?:{_EDIT}|touch)"
 )
-JOINS = _pattern(r"(?:\([^()]*\)|[\s,;/+&*、→]|->|\b(?:and|or|plus|und|to)\b|<br/?>)*+")
+JOINS = _pattern(r"(?:\([^()]*\)|[\s,;/+&*_、→]|->|\b(?:and|or|plus|und|to)\b|<br/?>)*+")
+
+NEXT_IN_LINE = _pattern(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(?")
 
 # What comes after a name.
 LEFT_ALONE = _pattern(rf"^(?:[\w_]+ ){{0,3}}{_UNCHANGED}|^\W*{_UNCHANGED}|\({_UNCHANGED}\)|^already\b")
 WORK_FOLLOWS = _pattern(
     rf"^(?:to )?(?:{_EDIT}|{_WORK})\b|^(?:gains?|gets?|needs)\b|\b(?:be|is|are|was|were) {_EDITED}\b"
-    rf"|^(?:must|should|will) (?:{_EDIT}|{_WORK})\b|{_EDIT_ABROAD}"
+    rf"|^(?:must|should|will) (?!not|stay|remain|continue|still|pass)|{_EDIT_ABROAD}"
 )
 
 # The remark beside an entry of a list or a tree.
-_MARKS = rf"(?:new|create|modify|update|edit|delete|remove|extend|rewrite|mod|{_EDITED})"
+_MARKS = rf"(?:new|create|modify|update|edit|delete|remove|rename|move|extend|rewrite|mod|{_EDITED})"
 MARK = re.compile(
     rf"\b{_MARKS.upper()}\b|(?i:(?:^|[(\[|] ?){_MARKS}(?: file)? ?(?:$|[)\]:|,(—–-]))|新規|新增|新建|신규|🆕"
 )
-ACTION = _pattern(rf"^\+|{_CLAUSE}(?:{_EDIT}|{_WORK}|{_EDITED}|new)\b|{_EDIT_ABROAD}")
-BACKGROUND = _pattern(
-    r"^\W*(?:existing|exists|reference|ref|pattern|reuse[ds]?|already|example|template for|keep|see|context)\b"
-    r"|\((?:existing|exists|reference|reused?)\)|\b(?:gitignored|build output|to follow|as (?:a )?reference)\b"
+ACTION = _pattern(rf"^\+|{WORK.pattern}")
+MODEL = _pattern(r"^\W*(?:reference|ref|pattern|reuse[ds]?|template for|see)\b|\((?:reference|reused?)\)")
+EXISTING = _pattern(
+    r"^\W*(?:existing|exists|already|keep)\b|\((?:existing|exists)\)|\b(?:to follow|as (?:a )?reference)\b"
     r"|既存|现有|已有|기존"
 )
 
@@ -108,30 +111,35 @@ class Topic(Enum):
 
 
 _NUMBERING = _pattern(r"^\W*(?:[a-z]?\d[\d.]*[a-z]?\W+)?")
-_STEP = _pattern(r"(?:step|task|phase|stage|milestone|chunk|part) \w+\W*")
-_TOUCH = (
-    rf"(?:{_EDITED}|new|create|modify|change|update|edit|delete|remove|add|touch(?:ed)?|affected|impacted)"
+_TOUCH = rf"(?:{_EDITED}|new|create|modify|change|update|edit|delete|remove|add|touch|touched|affected)"
+_STEP = _pattern(
+    r"(?:step|task|phase|stage|milestone|chunk|part) \w+"
+    r"|(?:the |proposed )?(?:fix|solution|implementation|changes(?: required)?)$"
 )
+_IS_ORDER = _pattern(rf"{_EDIT} \w")
 _TOPICS = {
     Topic.BACKGROUND: _pattern(
         rf".*{_UNCHANGED}|.*\b(?:not (?:to )?(?:doing|do|in|included|modify|change|touch)|out.of.scope)\b"
-        r"|.*\b(?:references?|to (?:review|read|reuse|follow|study)|considered|rejected)\)?$|.*this feature"
+        r"|.*\b(?:references|to (?:review|read|reuse|follow|study)|considered|rejected|used)\)?$"
+        r"|.*this feature|(?:code |files? )?reference\b|depends on"
         r"|.*(?:やらない|しない|参考|参照|現状|现状|背景|検証|验证|참고)|(?:bewusst )?nicht\b"
-        r"|(?:current|existing(?! files? to)|related|why|what (?:already )?exists|prior art|non.goals?)\b"
+        r"|(?:current|existing(?! files?)|related|why|what (?:already )?exists|prior art|non.goals?)\b"
         r"|(?:(?:key|automated|manual|final|technical|repository|code|open) )?"
         + _any("""
             context background problems? problem_statement motivation root_cause analysis findings research
-            discoveries surprises decision_log risks? alternatives? verification verify validation future
+            discoveries surprises decision_log risks? alternatives? verification verify future
             future_\\w+ follow.ups? deferred (?:success|acceptance)_criteria acceptance questions assumptions
             prerequisites rollback idempotence tolerances examples? usage manual_test\\w*(?:_steps)? pros cons
-            affected_specs (?:new_|modified_)?capabilities reuse patterns? before evidence see_also sources
+            validation_and_acceptance validation_commands affected_specs
+            (?:new_|modified_)?capabilities reuse patterns? before evidence see_also sources
         """)
         + r"(?:$| ?[&/(:,]| and | (?:commands|steps|plan|checklist|assessment|files)$)"
     ),
     Topic.CHANGES: _pattern(
         rf"(?:\S+ ){{0,2}}{_FILES}\W+(?:(?:to|that|will|be|being|likely|expected) )*{_TOUCH}\b"
         rf"|(?:\S+ ){{0,2}}{_TOUCH}(?: (?:\w+|the following))? {_FILES}(?: ?[(/&].*| summary| list)?$"
-        rf"|(?:{_TOUCH}\W*(?:and |or )?){{1,3}}$|(?:affected|impacted) (?:code|paths|modules|components|areas)"
+        rf"|(?:{_TOUCH}\W*(?:and |or )?){{1,3}}$"
+        r"|(?:affected|impacted) (?:code|paths|modules|components|areas)"
         r"|files?(?:.level|.by.file)? (?:changes?|modifications?|edits)|changes by file|code changes$"
         r"|art[ie]facts produced|(?:変更|修正|対象|新規|修改|新增|涉及|변경|수정).{0,4}" + _FILES
     ),
@@ -141,9 +149,11 @@ _TOPICS = {
     ),
     Topic.LAYOUT: _pattern(
         r"(?:key|critical|important|main|relevant|core) files|source code\b"
-        r"|(?:\w+ )?(?:file|directory|folder|project|package) (?:structure|layout|map|tree|inventory)"
+        r"|(?:\w+ )?(?:file|directory|folder|project|package) (?:structure|layout|locations|map|tree|inventory)"
     ),
 }
+_FILE_COLUMN = _pattern(rf"{_FILES}|\bpath\b")
+_CHANGE_COLUMN = _pattern(rf"\b(?:changes?|actions?|modifications?|edits?)\b|änderung|{_EDIT_ABROAD}")
 
 
 def topic_of(title: str) -> Topic | None:
@@ -151,4 +161,10 @@ def topic_of(title: str) -> Topic | None:
     title = _NUMBERING.sub("", title[:120].replace("*", "")).rstrip(" :：]")
     if _STEP.match(title):
         return Topic.WORK
-    return next((topic for topic, pattern in _TOPICS.items() if pattern.match(title)), None)
+    topic = next((topic for topic, pattern in _TOPICS.items() if pattern.match(title)), None)
+    return None if topic is Topic.BACKGROUND and _IS_ORDER.match(title) else topic
+
+
+def topic_of_table(header: str) -> Topic | None:
+    """A table with a column of files and one of changes lists files, under whatever heading."""
+    return Topic.FILES if _FILE_COLUMN.search(header) and _CHANGE_COLUMN.search(header) else None
