@@ -1,0 +1,125 @@
+"""Which words are paths, which of them change, and which file each means."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from planfile.document.foreign import read_foreign
+
+FILES = frozenset({"README.md", "src/cart/total.py", "src/a/util.py", "src/b/util.py", "tools/release"})
+
+
+def changes(text: str, files: frozenset[str] = frozenset()) -> list[str]:
+    return list(read_foreign(text, "docs/plans/p.md", files).changes)
+
+
+@pytest.mark.parametrize(
+    ("entry", "paths"),
+    [
+        ("`src/a.py:10-20`", "src/a.py"),
+        ("src/a.py:4,12 - trim", "src/a.py"),
+        ("**src/__init__.py**", "src/__init__.py"),
+        ("[a](src/a.py#L10)", "src/a.py"),
+        ("`[a.py](src/a.py)`", "src/a.py"),
+        ("[src/a.py](/Users/ann/shop/src/a.py)", "src/a.py"),
+        ("[a.py](https://github.com/o/r/blob/main/src/a.py)", "src/a.py"),
+        ("`app/(shop)/[id]/page.tsx`", "app/(shop)/[id]/page.tsx"),
+        ("`src/{a,b}.ts`", "src/a.ts src/b.ts"),
+        ("`src\\a.py`", "src/a.py"),
+        ("`./Makefile`, `.gitignore`", "Makefile .gitignore"),
+        ("`docs/**/*.md`", "docs/**/*.md"),
+        ("`tests/`: more cases", "tests/"),
+        ("`src/ui/`\n  - `a.ts`\n  - `b.ts`", "src/ui/a.ts src/ui/b.ts"),
+        ("`src/old.py` → `src/new.py`", "src/old.py src/new.py"),
+        ("`src/a.py`: copy the loop of `src/b.py`", "src/a.py"),
+        ("`README.md`\n- `docs/README.md`", "README.md docs/README.md"),
+        ("src/größe.py", "src/größe.py"),
+        ("src/a.pyを修正", "src/a.py"),
+        ("`src/a.py` (no changes)", ""),
+        ("`/api/v1/users`, `res.json`, Node.js, `user.name`, and/or", ""),
+        ("`src/<name>.py`, `.test.ts`, `example.com/a.html`", ""),
+        ("`/etc/app.conf`, `~/a.py`, `C:\\a\\b.py`, `../a.py`, `a/../../b.py`, `.git/a.sh`", ""),
+        ("[a](../../../a.py)", ""),
+        ("`docs/plans/p.md`", ""),
+    ],
+)
+def test_entries(entry: str, paths: str) -> None:
+    assert changes(f"## Files to modify\n- {entry}") == paths.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("Update `a/x.py` and `b/y.py`.", "a/x.py b/y.py"),
+        ("Add an example to `a/x.md`. See `b/y.md`.", "a/x.md"),
+        ("Remove the flag from `a/x.py`", "a/x.py"),
+        ("Add the flag from `a/x.py`", ""),
+        ("Do not edit `a/x.py`.", ""),
+        ("`a/x.py` holds the cache.", ""),
+        ("Review these:\n- `a/x.py` - the cache", ""),
+        ("### Step 2: `a/x.py`", "a/x.py"),
+        ("## Out of scope\n- Update `a/x.py`", ""),
+        ("## Update references\n- Edit `a/x.py`", "a/x.py"),
+        ("| File | Action |\n|--|--|\n| `a/x.py` | Trim |\n| `b/y.py` | Unchanged |", "a/x.py"),
+        ("## Key files\n- `a/x.py` - NEW\n- `b/y.py` - the parser", "a/x.py"),
+        ("## Key files\n- `a/x.py` - the cache\n- `b/y.py` - reference", "a/x.py"),
+        ("```python\n# a/x.py\nx = 1\n```", "a/x.py"),
+        ("```\nout/\n└── result.json\n```", ""),
+        ("## File structure\n```\nshop/\n├── .github/\n│   └── ci.yml\n└── a.py\n```", ".github/ci.yml a.py"),
+        ("## File structure\nsrc/\n├── a.py\n└── b.py", "src/a.py src/b.py"),
+        ("```python\nx = 1\n\n## Files\n- `a/x.py`", "a/x.py"),
+    ],
+)
+def test_context(text: str, paths: str) -> None:
+    assert changes(text) == paths.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("total.py", "src/cart/total.py"),
+        ("cart/total.py", "src/cart/total.py"),
+        ("util.py", "util.py"),
+        ("src/total.py", "src/total.py"),
+        ("tools/release", "tools/release"),
+        ("src/cart", "src/cart/"),
+        ("/home/ann/shop/src/cart/total.py", "src/cart/total.py"),
+        ("https://github.com/o/r/blob/main/src/cart/total.py#L3", "src/cart/total.py"),
+    ],
+)
+def test_the_repository_completes_a_name_where_it_is_unique(name: str, path: str) -> None:
+    assert changes(f"## Files\n- `{name}`", FILES) == [path]
+
+
+def test_one_known_absolute_path_places_the_others() -> None:
+    text = "## Files\n- /w/shop/src/cart/total.py\n- /w/shop/src/new.py\n- /w/other/new.py"
+    assert changes(text, FILES) == ["src/cart/total.py", "src/new.py"]
+
+
+def test_a_file_among_the_users_settings_is_not_the_repositorys() -> None:
+    assert changes("## Files\n- `~/.tool/README.md`", FILES) == []
+
+
+PIECES = [
+    *"`*[](){}|/\\.,:#~<>_ \t\r\n\0",
+    *("\n## Files\n", "\n- ", "\n```\n", "---\n", "├── ", "../", "src/", "a.py", "README.md", "Update "),
+    *("todos:", "- [x] ", "\n    ", "](", "C:", "%2e%2e/", "https://h/o/r/blob/m/", "**File**: "),
+]
+
+
+@settings(derandomize=True, database=None, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.sampled_from([FILES, frozenset()]))
+def test_any_text_gives_paths_inside_the_repository(text: str, files: frozenset[str]) -> None:
+    plan = read_foreign(text, "docs/plans/p.md", files)
+    assert plan.title
+    assert plan.changes.keys().isdisjoint(plan.cites)
+    for path in (*plan.changes, *plan.cites):
+        assert path[0] not in "/~"
+        assert ".." not in path.split("/")
+
+
+@pytest.mark.parametrize(
+    "piece", ["`", "[", "[a](", "{a,", "a/", "*", " ", "> ", "- ", "│ ", "```md\n", "a.py "]
+)
+def test_repetition(piece: str) -> None:
+    assert read_foreign(f"## Files\n{piece * 2000}", "p.md", ()).title == "p"
