@@ -149,7 +149,8 @@ _TOPICS = {
     ),
     Topic.LAYOUT: _pattern(
         r"(?:key|critical|important|main|relevant|core) files|source code\b"
-        r"|(?:\w+ )?(?:file|directory|folder|project|package) (?:structure|layout|locations|map|tree|inventory)"
+        r"|(?:\w+ )?(?:file|directory|folder|project|package) "
+        r"(?:structure|layout|locations|map|tree|inventory)"
     ),
 }
 _FILE_COLUMN = _pattern(rf"{_FILES}|\bpath\b")
