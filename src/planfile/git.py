@@ -106,6 +106,14 @@ class Git:
         lines = self._text("rev-list", "--first-parent", "--timestamp", self.head, "--").splitlines()
         return [Move(int(when), commit) for when, commit in map(str.split, lines)]
 
+    @cached_property
+    def user(self) -> str | None:
+        return self._text("config", "user.name", ok=(0, 1)) or None
+
+    def worktrees(self) -> list[str]:
+        fields = _fields(self._run("worktree", "list", "--porcelain", "-z"))
+        return [field.removeprefix("worktree ") for field in fields if field.startswith("worktree ")]
+
     def commits(self, ids: Collection[str]) -> dict[str, str]:
         """The full id of each of these hexadecimal ids, whole or abbreviated, that names a commit here."""
         found = zip(ids, self._ids([f"{id}^{{commit}}" for id in ids]), strict=True)
@@ -227,7 +235,7 @@ class Git:
         # GitPython can set variables but not unset them.
         unset = [word for name in _INHERITED if name in os.environ for word in ("-u", name)]
         command = [*(["env", *unset] if unset else []), "git", "-C", self.root, *args]
-        running = Runner().execute(command, istream=PIPE, as_process=True, env=_READ_ONLY)  # type: ignore[call-overload]
+        running = Runner().execute(command, istream=PIPE, as_process=True, env=_READ_ONLY)
         output, errors = running.communicate(stdin)
         if running.returncode not in ok:
             said = os.fsdecode(errors).strip().removeprefix("fatal: ")

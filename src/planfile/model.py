@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
+JSON_SCHEMA_VERSION = 1
+
 
 class Model(BaseModel):
     # Deferred, so that a command pays only for the models that it uses.

@@ -35,7 +35,7 @@ _SHAPE = {
     "baseline": (type(None), _SNAPSHOT),
     "asked": str | None,
     "questions": [str],
-    "model": str | None,
+    "models": {str: str},
 }
 _OWN_KEYS = ("mode", "status", "generated", "head", "branch")
 
@@ -53,7 +53,7 @@ class Task:
         baseline: Snapshot | None = None,
         asked: str | None = None,
         questions: list[str] | None = None,
-        model: str | None = None,
+        models: dict[str, str] | None = None,
     ) -> None:
         self.id = id
         self.plan = plan
@@ -65,7 +65,7 @@ class Task:
         self.baseline = baseline  # At the first approval: all that follows is the task's work.
         self.asked = asked  # Identifies the situation that the stale question was last put about.
         self.questions = questions or []  # Put by the agent, and not answered yet.
-        self.model = model  # The model seen planning.
+        self.models = models or {}  # For each mode, the model that was seen to run in it.
 
     @staticmethod
     def load(store: Store) -> Task | None:
@@ -75,6 +75,15 @@ class Task:
 
     def save(self, store: Store) -> None:
         store.write(RECORD, vars(self))
+
+    def saw_model(self, store: Store, mode: str, model: str) -> None:
+        """Keep the first model seen planning and the last seen acting, since a host switches models
+        only after the first call of an approved turn."""
+        if model and self.models.get(mode) != model and (mode == "act" or mode not in self.models):
+            with store:
+                if latest := Task.load(store):
+                    latest.models[mode] = model
+                    latest.save(store)
 
     def mode(self, root: str) -> Literal["plan", "act"]:
         """Derived and not stored, so that an edit to the plan voids the approval however it was made."""

@@ -21,7 +21,6 @@ from planfile.state import Store
 from planfile.worktree import fingerprint
 
 STAGING, COMMITTED = "staging.json", "committed.json"
-UNDO = "undo.json"
 _SHAPE = {"steps": [{"path": str, "staged": str | None, "was": str}], "created": [str], "emptied": [str]}
 
 

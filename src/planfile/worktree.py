@@ -74,3 +74,7 @@ def fingerprint(path: str, *, sha256: bool = False) -> str:
     except PermissionError:
         return f"unreadable since {os.lstat(path).st_ctime_ns}"
     return digest.hexdigest()
+
+
+def fingerprint_of(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%s" % (len(content), content), usedforsecurity=False).hexdigest()

@@ -118,8 +118,6 @@ def test_any_text_gives_paths_inside_the_repository(text: str, files: frozenset[
         assert ".." not in path.split("/")
 
 
-@pytest.mark.parametrize(
-    "piece", ["`", "[", "[a](", "{a,", "a/", "*", " ", "> ", "- ", "│ ", "```md\n", "a.py "]
-)
+@pytest.mark.parametrize("piece", ["`", "[", "[a](", "{a,", "a/", "*", " ", "> ", "- ", "│ ", "```md\n", "a.py "])
 def test_repetition(piece: str) -> None:
     assert read_foreign(f"## Files\n{piece * 2000}", "p.md", ()).title == "p"

@@ -74,7 +74,8 @@ def scan(lines: Sequence[str], start: int) -> Scan:
                 found.masked[blank] = ""
             fence = None
         elif fence and fence.blocks and line.startswith("## "):
-            fence = _unclosed(found, fence)
+            _unclosed(found, fence)
+            fence = None
         elif not fence and marks:
             fence = Fence(index, marks[1])
         elif not fence and line.lstrip().startswith("<!--") and index <= last_comment_end:

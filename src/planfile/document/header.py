@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from planfile.document.front_matter import FrontMatter, read_front_matter
 from planfile.document.rules import Fault, Rule, stray
@@ -32,7 +32,8 @@ _TIME = re.compile(
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}|none")
 
 
-class Entry(NamedTuple):
+@dataclass
+class Entry:
     """One `key: value`. `lead` is the line up to the value, as its author wrote it."""
 
     key: str
@@ -213,7 +214,7 @@ def _splices(header: Header, source: Source, values: Mapping[str, str | None]) -
         entry = header.get(key)
         if entry is None and value is not None:
             splices.append(Splice(place, place, [_line(key, value, yaml=in_front)]))
-        elif entry and (value is None or _typed(entry) != _typed(entry._replace(value=value))):
+        elif entry and (value is None or _typed(entry) != _typed(replace(entry, value=value))):
             end = entry.index + 1
             while header.in_front(end) and source.lines[end][:1].isspace():  # A value on further lines.
                 end += 1

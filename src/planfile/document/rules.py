@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from planfile.document.source import Splice
 
@@ -68,7 +69,8 @@ class Rule(Enum):
         return self.name.lower().replace("_", "-")
 
 
-class Fault(NamedTuple):
+@dataclass
+class Fault:
     """One breach of a rule. `index` counts lines from 0, and the caret goes under `at` if the line
     has it. `fix` is there only where one mend is safe."""
 

@@ -11,7 +11,8 @@ from planfile.document.rules import Fault, Rule
 from planfile.document.sections import Section
 
 _LABEL = re.compile(
-    r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)", re.I
+    r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)",
+    re.I,
 )
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _HINT = "Write `in: [src/cart/, tests/]` and `out: [src/payments/**]`. A list may be empty: `out: []`."
@@ -21,7 +22,7 @@ def read_scope(section: Section, masked: Sequence[str]) -> tuple[Scope, list[Fau
     # For each label: its line, then the pieces of the text after it and of each bullet under it.
     lists: dict[str, tuple[int, list[list[str]]]] = {}
     current: list[list[str]] | None = None
-    faults = []
+    faults: list[Fault] = []
     for index in range(section.index + 1, section.end):
         line = masked[index]
         if label := _LABEL.match(line):
@@ -63,7 +64,7 @@ def _entries(text: str, bullet: bool) -> list[str]:
 
 def _clean(entry: str) -> str:
     bare = undress(entry)
-    if bare != entry and any(mark in bare for mark in "`\"") and " " in bare:
+    if bare != entry and any(mark in bare for mark in '`"') and " " in bare:
         return entry  # Several quoted things, not one.
     return bare.removeprefix("./") if " " in bare or "://" in bare else clean_path(bare)
 

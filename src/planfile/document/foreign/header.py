@@ -10,12 +10,8 @@ from pathlib import PurePosixPath
 from planfile.document.foreign.outline import Block, Kind, Outline
 
 _FIELD = re.compile(r"\W*+([A-Za-z][A-Za-z _]{1,20}):(.*)")
-_TITLE_PREFIX = re.compile(
-    r"^(?:(?:implementation |exec)?plan|change|proposal|tasks) ?[:—–] *", re.IGNORECASE
-)
-_GENERIC = re.compile(
-    r"(?:implementation|exec|change)?[ _-]?(?:plan|tasks|task list|proposal)?|why", re.IGNORECASE
-)
+_TITLE_PREFIX = re.compile(r"^(?:(?:implementation |exec)?plan|change|proposal|tasks) ?[:—–] *", re.IGNORECASE)
+_GENERIC = re.compile(r"(?:implementation|exec|change)?[ _-]?(?:plan|tasks|task list|proposal)?|why", re.IGNORECASE)
 _GOALS = ("goals?|objectives?", r"purpose\b.*|why", "overview|summary", "context|problem.*|background")
 _COMMIT_KEYS = ("git_commit", "base_commit", "commit", "base_sha", "git_sha", "commit_hash", "latest_commit")
 _COMMIT = re.compile(r"[\[`]*([0-9a-f]{7,64})\b")
@@ -61,9 +57,7 @@ def title_of(outline: Outline, path: str) -> str:
     fields = outline.fields
     titles = (fields.get("name"), fields.get("title"), heading, fields.get("topic"), stem, file.parent.name)
     cleaned = (_TITLE_PREFIX.sub("", " ".join(title.split())) for title in titles if title)
-    return next(
-        (title for title in cleaned if not _GENERIC.fullmatch(title)), heading or stem.strip() or "plan"
-    )
+    return next((title for title in cleaned if not _GENERIC.fullmatch(title)), heading or stem.strip() or "plan")
 
 
 def goal_of(outline: Outline, fields: dict[str, str]) -> str:

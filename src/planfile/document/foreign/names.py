@@ -89,9 +89,7 @@ def as_paths(word: str, repository: PathIndex) -> list[str]:
     word = _POSITION.sub("", word.strip().replace("\\_", "_").replace("\\", "/")).removeprefix("@/")
     words = [word]
     if braces := _BRACES.search(word):
-        words = [
-            word[: braces.start()] + part.strip() + word[braces.end() :] for part in braces[1].split(",")
-        ]
+        words = [word[: braces.start()] + part.strip() + word[braces.end() :] for part in braces[1].split(",")]
     return [path for word in words if (path := _as_path(word, repository))]
 
 

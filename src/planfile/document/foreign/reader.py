@@ -86,9 +86,7 @@ def _changes(mentions: Sequence[Mention], dialect: Dialect, repository: PathInde
         is_whole = "/" in path or is_root_file(path) or path in repository
         return not has_list or (mention.evidence is Evidence.ORDERED and (is_whole or mostly_orders))
 
-    return {
-        m.path: textwrap.shorten(m.summary, _SUMMARY_WIDTH, placeholder="…") for m in candidates if changes(m)
-    }
+    return {m.path: textwrap.shorten(m.summary, _SUMMARY_WIDTH, placeholder="…") for m in candidates if changes(m)}
 
 
 def _strongest(mentions: Sequence[Mention]) -> list[Mention]:

@@ -1,0 +1,3 @@
+from planfile.cli import main
+
+raise SystemExit(main())

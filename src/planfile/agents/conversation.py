@@ -1,0 +1,181 @@
+"""Carrying out what the person says to an agent, and keeping the agent told where the task stands."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from typing import NamedTuple
+
+from planfile.agents import briefing
+from planfile.document.rules import Rule
+from planfile.errors import PlanfileError, Refusal
+from planfile.guard.messages import Message
+from planfile.plans.check import check_each
+from planfile.plans.loading import load, load_each
+from planfile.plans.new import new
+from planfile.plans.stamping import restore_stamp
+from planfile.plans.workspace import Workspace
+from planfile.run import planning
+from planfile.run.closing import cancel
+from planfile.run.gate import Gate, act, questions
+from planfile.run.log import Answer, record
+from planfile.staleness.verdict import judge_each
+from planfile.task import substance
+
+
+class Reply(NamedTuple):
+    """Context for the agent or, with `block`, the reason why a prompt is dropped or a turn goes on."""
+
+    text: str
+    block: bool = False
+
+
+class Conversation:
+    def __init__(self, host: str, root: str, cwd: str) -> None:
+        self.host, self.root, self.cwd = host, root, cwd
+        self.by = f"message to {host}"
+
+    def hear(self, message: Message) -> Reply | None:
+        try:
+            text = self._skill(message) if message.skill else self._word(message)
+        except PlanfileError as error:
+            # If a skill's prompt went on, the agent would start on the work with no guard.
+            return Reply(briefing.failure(error), block=bool(message.skill))
+        return Reply(text) if text else None
+
+    def start(self) -> Reply | None:
+        try:
+            space = Workspace(self.root)
+            if space.task is None:
+                return None
+            found = load_each(space, [space.absolute(space.task.plan)])
+            return Reply(briefing.situation(space.task.mode(self.root), judge_each(space, found)[0]))
+        except PlanfileError as error:
+            return Reply(briefing.failure(error))
+
+    def stop(self, last_words: str, again: bool) -> Reply | None:
+        """At the end of a planning turn, send an invalid plan back, once."""
+        space = Workspace(self.root)
+        task = space.task
+        if task is None or task.mode(self.root) == "act":
+            return None
+        try:
+            with space.store:
+                (checked,) = check_each(space, {task.plan: restore_stamp(space, task.plan)})
+        except PlanfileError as error:
+            (checked,) = check_each(space, {task.plan: error})
+        unwritten = any(diagnostic.code == Rule.PLACEHOLDER.code for diagnostic in checked.diagnostics)
+        asks = last_words.rstrip(" \n*_").endswith("?") or (unwritten and "?" in last_words)
+        return None if checked.ok or again or asks else Reply(briefing.send_back(checked), block=True)
+
+    def _word(self, message: Message) -> str | None:
+        if message.intent == "cancel":
+            return briefing.left(cancel(by=self.by, cwd=self.root))
+        if message.intent == "replan":
+            return briefing.planning(planning.plan(by=self.by, cwd=self.root))
+        if message.intent == "rebase":
+            result = planning.rebase(by=self.by, cwd=self.root)
+            self._back_to_plan_mode()
+            return briefing.rebased(result)
+        space = Workspace(self.root)
+        task = space.task
+        if task is None:
+            return None
+        if message.approves:
+            return self._gate(explicit=True, answers_stale=message.intent == "proceed")
+        if task.mode(self.root) == "plan":
+            return briefing.near_miss() if message.intent == "near-miss" else None
+        if task.questions and not message.text.startswith("<"):  # Not a subagent's notification.
+            answers = [Answer(question=question, answer=message.text) for question in task.questions]
+            record(space, "answer", load(space, task.plan).plan, answers=answers, by=self.by)
+            self._remember(questions=[])
+        return None
+
+    def _skill(self, message: Message) -> str:
+        template = "implement" if message.skill != "review" else "fix" if "--fix" in message.flags else "review"
+        space = Workspace(self.root)
+        if message.from_plan is not None:
+            planning.adopt(self._taken_from(space, message.from_plan), self.by, self.root)
+            return self._gate(message.explicit) if message.approves else briefing.adopted(self._standing())
+        slug = _slug_for(space, message.input, template)
+        exists = os.path.exists(space.absolute(space.path_for(slug)))
+        active = space.task.plan if space.task else None
+        if message.approves and exists:
+            planning.adopt(space.path_for(slug), self.by, self.root)
+        if message.approves and (exists or (active and (message.skill != "review" or _is(space, active, template)))):
+            return self._gate(message.explicit)
+        if message.skill == "act":
+            raise Refusal("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
+        named = None if active and not message.input else slug
+        entered = planning.plan(named, template=template, by=self.by, cwd=self.root)
+        return briefing.planning(entered, template, only_plan="--plan" in message.flags, wanted_act=message.approves)
+
+    def _taken_from(self, space: Workspace, name: str) -> str:
+        """The plan that `--from-plan` names, converted first if it is another tool's."""
+        near = os.path.join(self.cwd, os.path.expanduser(name))
+        loaded = load(space, space.locate(near if os.path.isfile(near) else name))
+        if loaded.document:
+            return loaded.path
+        slug = _slug_for(space, loaded.plan.slug, "implement")
+        planning.refuse_if_busy(space, space.path_for(slug))
+        if not os.path.exists(space.absolute(space.path_for(slug))):
+            new(slug, source=space.absolute(loaded.path), cwd=self.root)
+        return space.path_for(slug)
+
+    def _gate(self, explicit: bool, answers_stale: bool = False) -> str:
+        """`proceed` passes a stale plan only in answer to the question, put about this plan and HEAD."""
+        space = Workspace(self.root)
+        answered = answers_stale and space.task is not None and space.task.asked == _situation(space)
+        gate: Gate = act(yes=True, if_stale="proceed" if answered else "ask", by=self.by, cwd=self.root)
+        if gate.question:
+            self._remember(asked=_situation(Workspace(self.root)))
+        to_ask = questions(gate.plan, explicit=explicit) if gate.ok else []
+        if gate.ok:
+            self._remember(questions=to_ask)
+        return briefing.gate(gate, self.host, to_ask)
+
+    def _standing(self) -> str:
+        reply = self.start()
+        return reply.text if reply else ""
+
+    def _back_to_plan_mode(self) -> None:
+        self._remember(acting=False, asked=None)
+
+    def _remember(self, **values: object) -> None:
+        space = Workspace(self.root)
+        with space.store:
+            if space.task:
+                vars(space.task).update(values)
+                space.task.save(space.store)
+
+
+def _situation(space: Workspace) -> str:
+    text = load(space, space.target(None)).text
+    return hashlib.sha256(repr((space.git.head, substance(text))).encode()).hexdigest()
+
+
+def _is(space: Workspace, path: str, kind: str) -> bool:
+    return load(space, path).plan.kind == kind
+
+
+def _slug_for(space: Workspace, given: str, template: str) -> str:
+    """A slug from a skill's input. A closed plan keeps its own, and the new one gets a number."""
+    if template != "implement" and (
+        number := re.search(r"(?:^#?|/(?:pull|merge_requests)/|#|\bPR ?)(\d+)\b", given, re.I)
+    ):
+        given = number[1]
+    words = re.findall(r"[^\W_]+", re.sub(r"https?://\S*?([^/\s]+/[^/\s]+)/?(?!\S)", r"\1", given[:500]).lower())
+    slug = "" if template == "implement" else template
+    for word in words:
+        if slug and len(slug) + len(word) >= 40:
+            break
+        slug = f"{slug}-{word[:40]}".lstrip("-")
+    if "/" not in given and given.strip(".") and os.path.isfile(space.absolute(space.path_for(given))):
+        slug = given
+    slug = stem = slug or "task"
+    suffix = 1
+    while os.path.isfile(space.absolute(path := space.path_for(slug))) and load(space, path).plan.status != "open":
+        suffix += 1
+        slug = f"{stem}-{suffix}"
+    return slug

@@ -1,0 +1,86 @@
+"""What a person's message asks of planfile. Only a whole message counts."""
+
+from __future__ import annotations
+
+import re
+
+from planfile.words import APPROVALS, plain
+
+_WORDS = {
+    **dict.fromkeys(APPROVALS, "go"),
+    "proceed": "proceed",
+    "re-plan": "replan",
+    "replan": "replan",
+    "re plan": "replan",
+    "rebase": "rebase",
+    "cancel": "cancel",
+}
+# Likely meant as an approval, but too easily said about something else.
+_NEAR_MISSES = (
+    r"(please |ok(ay)?,? |yes,? )?(y|yes|yep|yeah|ok|okay|sure|fine|lgtm|looks good|sounds good|approved?|do it|"
+    r"ship it|continue|implement( it)?|apply( it| the plan| this plan)?|go( ahead| on| for it)?|let's go|proceed)"
+    r"(,? please| now)?\??"
+)
+_SKILL = r"planfile-(implement|review|act)(?![\w-])"
+
+
+class Message:
+    """`intent` is skill, go, proceed, replan, rebase, cancel, near-miss or other. The rest describes a skill."""
+
+    def __init__(self, intent: str, text: str, skill: str = "", arguments: str = "") -> None:
+        self.intent, self.text, self.skill = intent, text, skill
+        self.flags: set[str] = {"--act"} if skill == "act" else set()
+        self.from_plan: str | None = None
+        words, rest = (
+            iter(re.findall(r"""(?:--from-plan=)?(?:"[^"\n]*+"|'[^'\n]*+')(?!\S)|\S+""", arguments) if skill else ()),
+            [],
+        )
+        for word in words:
+            name, _, value = word.partition("=")
+            if name.lower() == "--from-plan":
+                self.from_plan = (value or next(words, "")).strip("\"'").removeprefix("@")
+            elif plain(word) in ("--plan", "--act", "--fix"):
+                self.flags.add(plain(word))
+            else:
+                rest.append(word)
+        self.input = " ".join(rest)
+        self.explicit = False
+        if "--plan" in self.flags:  # Of the two, the one that approves nothing.
+            self.flags.discard("--act")
+        if "--act" in self.flags:
+            self._take_approval()
+
+    def _take_approval(self) -> None:
+        said = plain(self.input)
+        for approval in APPROVALS:
+            if said == approval or (said.endswith(f" {approval}") and not re.search(r"(n't|not|never) \w+$", said)):
+                self.explicit, self.input = True, said.removesuffix(approval).strip(" ,.;:-")
+            elif re.match(rf"{approval}[,.;:!]", said):
+                self.explicit, self.input = True, said[len(approval) + 1 :].strip()
+
+    @property
+    def approves(self) -> bool:
+        return self.intent in ("go", "proceed") or "--act" in self.flags
+
+
+def read_message(prompt: str, host: str = "") -> Message:
+    text = _typed(prompt) if host == "gemini" else prompt.strip()
+    if "planfile-" in text:
+        if skill := re.match(rf"[/$]{_SKILL}", text, re.I):
+            # Gemini sends the skill's own text too, and appends that of each `@file`.
+            arguments = re.split(r"\n<planfile-skill>|\n--- Content from referenced files", text[skill.end() :])[0]
+            return Message("skill", text, skill[1].lower(), arguments)
+        line = text.partition("\n")[0]
+        if host == "codex" and (skill := re.search(r"\$planfile-(implement|review)(?![\w-])", line)):
+            # Codex loads a skill that is named in mid-sentence. That may start planning, never acting.
+            return Message("skill", text, skill[1], f"{line[skill.end() :]} --plan")
+    said = plain(text) if len(text) < 200 else ""
+    return Message(_WORDS.get(said) or ("near-miss" if re.fullmatch(_NEAR_MISSES, said) else "other"), text)
+
+
+def _typed(prompt: str) -> str:
+    """A Gemini prompt without what session-start hooks put in front of it."""
+    text = prompt.strip()
+    while text.startswith("<hook_context>") and "</hook_context>" in text:
+        text = text.partition("</hook_context>")[2].lstrip()
+    return text

@@ -1,0 +1,1 @@
+"""The plans of a repository: finding, creating, checking and stamping them."""

@@ -1,0 +1,76 @@
+"""The rules that hold a plan against the repository."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from planfile.document.edits import Mismatch, Target
+from planfile.document.mismatch import explain
+from planfile.document.model import Change, Finding
+from planfile.document.patterns import is_glob
+from planfile.document.rules import Fault, Rule
+from planfile.files import read_bytes
+from planfile.paths import trespass
+from planfile.plans.base import Base, find_bases
+from planfile.plans.loading import Loaded
+from planfile.plans.near_miss import NearMisses
+from planfile.plans.workspace import Workspace
+from planfile.wording import excerpt
+
+_MOST_SEARCHES = 20  # For the nearest text, in one file.
+
+
+class _Suspect(NamedTuple):
+    """A file whose blocks do not all apply today."""
+
+    loaded: Loaded
+    change: Change
+    now: Target
+    mismatches: list[Mismatch]
+
+
+def fit_faults(space: Workspace, plans: Sequence[Loaded]) -> dict[str, list[Fault]]:
+    """Git is asked only if some block does not apply, and then once for all of them."""
+    faults: dict[str, list[Fault]] = {loaded.path: [] for loaded in plans}
+    near_misses, suspects = NearMisses(space.root), []
+    for loaded in plans:
+        entries: list[Change | Finding] = [*loaded.plan.changes, *loaded.plan.findings]
+        for entry in entries:
+            index, path = entry.at.line - 1, entry.path
+            if why := trespass(space.root, path):
+                hint = "Name a file of the work tree, by its path from the root."
+                faults[loaded.path].append(Fault(Rule.UNSAFE_PATH, index, f"`{excerpt(path)}` {why}", hint, path))
+                continue
+            if not is_glob(path) and (meant := near_misses.of(path)):
+                hint = f"Did you mean `{meant}`? If it is a new file, leave it."
+                faults[loaded.path].append(
+                    Fault(Rule.NEAR_MISS, index, f"`{excerpt(path)}` does not exist", hint, path)
+                )
+            if isinstance(entry, Change) and entry.blocks:
+                now = Target(read_bytes(space.absolute(path)))
+                if mismatches := now.mismatches(entry.blocks):
+                    suspects.append(_Suspect(loaded, entry, now, mismatches))
+    if suspects:
+        bases = find_bases(space, list({suspect.loaded.path: suspect.loaded for suspect in suspects}.values()))
+        places = [(bases[suspect.loaded.path].commit or "", suspect.change.path) for suspect in suspects]
+        blobs = space.git.blobs({place for place in places if place[0]})
+        for suspect, place in zip(suspects, places, strict=True):
+            faults[suspect.loaded.path] += _judge(suspect, bases[suspect.loaded.path], Target(blobs.get(place)))
+    return faults
+
+
+def _judge(suspect: _Suspect, base: Base, then: Target) -> Iterator[Fault]:
+    """A block that was right at the base is no fault of the plan's: that is news for `stale`."""
+    wrong_then = {mismatch.block for mismatch in then.mismatches(suspect.change.blocks)}
+    edited = then.lines != suspect.now.lines
+    for number, mismatch in enumerate(suspect.mismatches):
+        block = mismatch.block
+        if (block not in wrong_then and not base.missing) or (edited and suspect.now.shows(block)):
+            continue
+        fault = explain(mismatch, suspect.change.path, suspect.now, search=number < _MOST_SEARCHES)
+        if base.missing and mismatch.why != "overlap":
+            message = f"{fault.message}, and the plan's base is not in this clone"
+            hint = "It may have been right then. `planfile stale` says how to fetch the base."
+            fault = Fault(Rule.BLOCK_UNVERIFIED, fault.index, message, hint)
+        yield fault

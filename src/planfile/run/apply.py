@@ -1,0 +1,133 @@
+"""Applying an approved plan's blocks: resolve them all, then write all or nothing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from planfile import transaction
+from planfile.document.diff import diff
+from planfile.document.edits import Target
+from planfile.document.mismatch import explain
+from planfile.document.model import Block, Change
+from planfile.errors import Refusal
+from planfile.files import read_bytes
+from planfile.model import Model
+from planfile.paths import trespass
+from planfile.plans.loading import Loaded, load
+from planfile.plans.workspace import PathLike, Workspace
+from planfile.run import undo as undoing
+from planfile.run.log import record
+from planfile.run.undo import Applied, Undo
+from planfile.worktree import fingerprint_of
+
+
+class Application(Model):
+    """`changed` are the files written, `unchanged` those that had their blocks already, and
+    `remaining` the planned files that have no blocks, which are left to do by hand."""
+
+    path: str
+    dry_run: bool
+    changed: list[str]
+    unchanged: list[str]
+    remaining: list[str]
+    diff: str
+
+
+def apply(
+    plan: PathLike | None = None, *, dry_run: bool = False, by: str = "library", cwd: PathLike | None = None
+) -> Application:
+    """Apply the approved plan's blocks. A dry run writes nothing, so it needs no approval."""
+    space = Workspace(cwd)
+    with nullcontext() if dry_run else space.store:
+        loaded = load(space, space.target(plan))
+        loaded.native()
+        if not dry_run:
+            require_approval(space, loaded)
+        undo = Undo.load(space.store, loaded.path)
+        files = dict(_real_files(space, loaded))
+        before = {path: read_bytes(space.absolute(path)) for path in files}
+        after = _resolve_all(loaded, files, before, undo)
+        changed = {path: content for path, content in after.items() if content != before[path]}
+        if changed and not dry_run:
+            _remember(undo, files, before, changed)
+            undo.folders += transaction.missing_folders(space.root, list(changed))
+            transaction.commit(space.store, {**changed, undoing.PATH: undo.dump()}, [])
+            record(space, "apply", loaded.plan, by=by)
+    return Application(
+        path=loaded.path,
+        dry_run=dry_run,
+        changed=list(changed),
+        unchanged=[path for path in files if path not in changed],
+        remaining=[change.path for change in loaded.plan.changes if not change.blocks],
+        diff="".join(diff(path, before[path], content) for path, content in changed.items()),
+    )
+
+
+def require_approval(space: Workspace, loaded: Loaded, alternative: str = "") -> None:
+    task = space.task_for(loaded.path)
+    if task is None or not task.approves(loaded.text):
+        why = "was edited after it was approved" if task and task.acting else "is not approved"
+        hint = f"A person approves it with `planfile act {loaded.path}`, or by telling the agent `go`.{alternative}"
+        raise Refusal("not-approved", f"{loaded.path} {why}", hint)
+
+
+def _real_files(space: Workspace, loaded: Loaded) -> Iterator[tuple[str, Change]]:
+    """Each change that has blocks, under the path that its links lead to."""
+    seen: dict[str, str] = {}
+    for change in loaded.plan.changes:
+        if change.blocks:
+            real = os.path.relpath(os.path.realpath(space.absolute(change.path)), space.root)
+            why = trespass(space.root, change.path)
+            if os.path.lexists(space.absolute(real)) and not os.path.isfile(space.absolute(real)):
+                why = why or "is not a regular file"
+            if seen.setdefault(real, change.path) != change.path:
+                why = why or f"is the same file as `{seen[real]}`"
+            if why:
+                raise Refusal("unsafe-path", f"`{change.path}` {why}", "Nothing was changed. Mend the plan.")
+            yield real, change
+    if clash := next((path for path in transaction.missing_folders(space.root, list(seen)) if path in seen), None):
+        raise Refusal("unsafe-path", f"`{clash}` would be both a file and a folder", "Mend the plan.")
+
+
+def _resolve_all(
+    loaded: Loaded, files: dict[str, Change], before: dict[str, bytes | None], undo: Undo
+) -> dict[str, bytes | None]:
+    after, problems = {}, []
+    for path, change in files.items():
+        now, earlier = Target(before[path]), undo.files.get(path)
+        if earlier and earlier.original == now.content:  # Put back by hand since.
+            del undo.files[path]
+            earlier = None
+        applied = {tuple(pair) for pair in earlier.blocks} if earlier else set()
+        pending = [block for block in change.blocks if _pair(block) not in applied and not now.shows(block)]
+        result = now.apply(pending)
+        if result is None and earlier and earlier.after == fingerprint_of(now.content or b""):
+            result = Target(earlier.original).apply(change.blocks)  # An applied block was amended.
+        if result is not None:
+            after[path] = result.content
+            continue
+        for mismatch in now.mismatches(pending)[:10]:
+            fault = explain(mismatch, change.path, now)
+            problems.append(f"{loaded.path}:{fault.index + 1}: {fault.message}\n{fault.hint}")
+    if problems:
+        hint = "Nothing was changed. If the code has moved on, try `planfile rebase`."
+        raise Refusal("mismatch", "the blocks do not all apply\n" + "\n".join(problems), hint)
+    return after
+
+
+def _remember(
+    undo: Undo, files: dict[str, Change], before: dict[str, bytes | None], changed: dict[str, bytes | None]
+) -> None:
+    for path, content in changed.items():
+        first = path not in undo.files
+        applied = undo.files.setdefault(path, Applied.starting_from(before[path]))
+        # After an edit by hand between two runs, the old fingerprint stays, and `rollback` refuses.
+        if first or applied.after == fingerprint_of(before[path] or b""):
+            applied.after = fingerprint_of(content or b"")
+        applied.blocks = [list(_pair(block)) for block in files[path].blocks]
+
+
+def _pair(block: Block) -> tuple[str, str]:
+    return block.search, block.replace

@@ -1,0 +1,105 @@
+"""The record of what `apply` changed, and `rollback`, which plays it backwards."""
+
+from __future__ import annotations
+
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+
+from planfile import transaction
+from planfile.errors import PlanfileError, Refusal
+from planfile.files import read_bytes
+from planfile.model import Model
+from planfile.paths import STATE_DIR, trespass
+from planfile.plans.loading import load
+from planfile.plans.workspace import PathLike, Workspace
+from planfile.run.log import record
+from planfile.state import Store, dumps
+from planfile.wording import listing
+from planfile.worktree import fingerprint
+
+_RECORD = "undo.json"
+PATH = f"{STATE_DIR}/{_RECORD}"
+_SHAPE = {
+    "plan": str,
+    "files": {str: {"before": str | None, "after": str, "blocks": [[str]]}},
+    "folders": [str],
+}
+
+
+@dataclass
+class Applied:
+    """One file: its bytes before the first `apply`, in base 64; its fingerprint after the last; and
+    the [search, replace] pairs that are in it."""
+
+    before: str | None
+    after: str
+    blocks: list[list[str]]
+
+    @staticmethod
+    def starting_from(content: bytes | None) -> Applied:
+        return Applied(None if content is None else b64encode(content).decode(), "", [])
+
+    @property
+    def original(self) -> bytes | None:
+        try:
+            return None if self.before is None else b64decode(self.before, validate=True)
+        except ValueError as error:
+            raise PlanfileError("damaged-state", f"{PATH} is damaged", "Move it out of the way.") from error
+
+
+@dataclass
+class Undo:
+    plan: str
+    files: dict[str, Applied] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)  # Those that `apply` created.
+
+    @staticmethod
+    def load(store: Store, plan: str) -> Undo:
+        stored = store.read(_RECORD, _SHAPE)
+        if stored is None or stored["plan"] != plan:
+            return Undo(plan)
+        files = {path: Applied(f["before"], f["after"], f["blocks"]) for path, f in stored["files"].items()}
+        return Undo(plan, files, stored["folders"])
+
+    def dump(self) -> bytes:
+        return dumps(asdict(self)).encode()
+
+
+class Rollback(Model):
+    """`restored` is empty where `apply` left nothing to undo; `rollback` is the plan's own sentence."""
+
+    path: str
+    restored: list[str]
+    rollback: str
+
+
+def rollback(plan: PathLike | None = None, *, by: str = "library", cwd: PathLike | None = None) -> Rollback:
+    """Restore exactly what `apply` changed. If any of it was edited since, nothing is touched."""
+    space = Workspace(cwd)
+    with space.store:
+        loaded = load(space, space.target(plan))
+        undo = Undo.load(space.store, loaded.path)
+        restore = {
+            path: applied.original
+            for path, applied in undo.files.items()
+            if read_bytes(space.absolute(path)) != applied.original
+        }
+        edited = [
+            path
+            for path in restore
+            if trespass(space.root, path) or fingerprint(space.absolute(path)) != undo.files[path].after
+        ]
+        if edited:
+            hint = "Nothing was restored. Undo those edits and try again, or go back with git."
+            raise Refusal("edited", f"edited since `apply`: {listing(edited)}", hint)
+        if undo.files:
+            transaction.commit(space.store, {**restore, PATH: None}, undo.folders)
+            record(space, "rollback", loaded.plan, by=by)
+    return Rollback(path=loaded.path, restored=list(restore), rollback=loaded.plan.rollback)
+
+
+def forget(store: Store, plan: str) -> None:
+    with suppress(PlanfileError):
+        if Undo.load(store, plan).files:
+            store.remove(_RECORD)

@@ -1,0 +1,1 @@
+"""Whether a plan is stale, whether that matters, and carrying it to today's code."""

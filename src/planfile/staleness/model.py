@@ -1,0 +1,76 @@
+"""What `stale` reports."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from planfile.model import Model
+from planfile.plans.workspace import Unlisted
+
+Reason = Literal["age", "commits", "rewritten", "base-missing"]
+Advice = Literal["proceed", "review", "replan"]
+BlockState = Literal["applies", "merges", "applied", "conflicts"]
+FailOn = Literal["stale", "review", "replan", "never"]
+
+
+class CommitNews(Model):
+    id: str
+    author: str
+    subject: str
+
+
+class FileNews(Model):
+    """What happened to a file that the plan changes or cites. `commits` has the latest first."""
+
+    path: str
+    status: Literal["modified", "added", "deleted", "renamed"]
+    role: Literal["changes", "cites"]
+    renamed_to: str | None
+    uncommitted: bool
+    commits: list[CommitNews]
+
+
+class BlockNews(Model):
+    """`line` is the block's line in the plan."""
+
+    path: str
+    line: int
+    state: BlockState
+
+
+class Staleness(Model):
+    """`stale` and `reasons` are the fixed rule; `advice`, `why`, `files` and `blocks` say whether it
+    matters. A plan that cannot be judged has an `error`, and counts as stale."""
+
+    path: str
+    slug: str
+    stale: bool
+    reasons: list[Reason] = Field(default_factory=list)
+    age_seconds: int | None = None
+    base: str | None = None
+    base_source: Literal["recorded", "inferred"] | None = None
+    inferred_from: str | None = None
+    head: str | None = None
+    commits_since: int | None = None
+    advice: Advice = "review"
+    why: str = ""
+    files: list[FileNews] = Field(default_factory=list)
+    blocks: list[BlockNews] = Field(default_factory=list)
+    diff: str | None = None
+    error: str | None = None
+    hint: str | None = None
+
+    def fails(self, fail_on: FailOn) -> bool:
+        failing = {"stale": self.stale, "review": self.advice != "proceed", "replan": self.advice == "replan"}
+        return self.error is not None or failing.get(fail_on, False)
+
+
+class StaleReport(Model):
+    """`stale` is true if any plan is. `ok` follows `fail_on` and `require_plan`."""
+
+    ok: bool
+    stale: bool
+    plans: list[Staleness]
+    unlisted: Unlisted | None = None

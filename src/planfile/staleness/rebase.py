@@ -1,0 +1,77 @@
+"""Carrying a plan to today's code."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from planfile.document.diff import diff
+from planfile.document.edits import blocks_between
+from planfile.document.model import Block
+from planfile.document.rewrite import rewrite
+from planfile.document.rules import Rule
+from planfile.errors import Refusal
+from planfile.files import decode
+from planfile.model import Model
+from planfile.plans.base import find_bases
+from planfile.plans.loading import Loaded, load
+from planfile.plans.stamping import keep_revision, restamp, stamp_now, with_own_stamp
+from planfile.plans.workspace import Workspace
+from planfile.staleness.carry import Carry
+from planfile.staleness.evidence import Evidence
+from planfile.staleness.model import Staleness
+from planfile.staleness.verdict import Judge, unusable_stamp
+
+_UNREAD_BLOCKS = (Rule.MALFORMED_BLOCK, Rule.AMBIGUOUS_DIVIDER, Rule.HOMELESS_BLOCK, Rule.UNLISTED_FILE)
+
+
+class Rebase(Model):
+    """`staleness` is the plan's before the rebase; where `ok` is false, it names the conflict.
+    `diff` is the change to the plan, and `revision` is where its earlier text was kept."""
+
+    ok: bool
+    path: str
+    staleness: Staleness
+    diff: str = ""
+    revision: str | None = None
+
+
+def carry_plan(space: Workspace, path: str, dry_run: bool) -> Rebase:
+    """Call it under the lock, unless it is a dry run."""
+    original = load(space, path)
+    loaded = with_own_stamp(space, original, space.task_for(path))
+    _refuse_if_unfit(loaded)
+    case = Evidence(loaded, find_bases(space, [loaded])[path])
+    (staleness,) = Judge(space, [case]).verdicts()
+    if staleness.advice == "replan":
+        return Rebase(ok=False, path=path, staleness=staleness)
+
+    blocks = {line: new for carry in case.carries.values() for line, new in _new_blocks(carry).items()}
+    moved = {path: file.renamed_to for path, file in case.affected.items() if file.renamed_to}
+    text = rewrite(loaded.native(), blocks, moved)
+    carried = load(space, path, decode(text.encode(errors="surrogateescape"), "the rebased plan"))
+    revision = None if dry_run else keep_revision(space, original)
+    text = carried.with_keys(stamp_now(space)) if dry_run else restamp(space, carried).text
+    change = diff(path, original.text.encode(), text.encode())
+    return Rebase(ok=True, path=path, staleness=staleness, diff=change, revision=revision)
+
+
+def _refuse_if_unfit(loaded: Loaded) -> None:
+    """A new stamp would vouch for blocks that were never carried."""
+    if fault := next((fault for fault in loaded.native().faults if fault.rule in _UNREAD_BLOCKS), None):
+        raise Refusal("invalid", f"{loaded.path}:{fault.index + 1}: {fault.message}", fault.hint)
+    if error := unusable_stamp(loaded):
+        raise Refusal("invalid", f"{loaded.path}: {error.message}", error.hint)
+
+
+def _new_blocks(carry: Carry) -> dict[int, Sequence[Block]]:
+    """What replaces each block, by its line. Those that still apply stay as written, if they can."""
+    if carry.goal is None:
+        return {}
+    kept = carry.having("applies")
+    after_kept = carry.now.apply(kept)
+    added = blocks_between(after_kept, carry.goal) if after_kept else []
+    result = carry.now.apply([*kept, *added])
+    if result is None or result.lines != carry.goal.lines:
+        kept, added = [], blocks_between(carry.now, carry.goal)
+    lines = sorted({block.at.line for block in carry.blocks} - {block.at.line for block in kept})
+    return {line: added if line == lines[0] else [] for line in lines}
