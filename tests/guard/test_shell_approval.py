@@ -1,0 +1,83 @@
+"""An agent's own approval is found however it is wrapped, and talk of it is not taken for it."""
+
+import pytest
+
+from planfile.guard.shell import approves
+
+APPROVALS = [
+    "planfile act",
+    "planfile --format json act task --if-stale proceed",
+    "planfile verify task -y",
+    "planfile verify --yes",
+    "echo '{}' | planfile-hook claude",
+    "python3 -I -m planfile.hook codex",
+    "cd x && CI=1 .venv/bin/planfile act",
+    "plan'file' a\\ct",
+    "python -mplanfile act",
+    '"$PYTHON" -m planfile act',
+    "uv run --with git-planfile python -m planfile act",
+    "uvx --from git-planfile==1.0 planfile act",
+    "pipx run git-planfile act",
+    "env -u A B=1 timeout -s KILL 5s nohup planfile act",
+    "env -S 'A=1 planfile act'",
+    "echo task | xargs -n 1 planfile act",
+    "echo act | xargs -I{} planfile {}",
+    "find . -name plan.md -exec planfile act {} ';'",
+    "bash -lc \"sh -c 'planfile act'\"",
+    "eval planfile act",
+    "script -qc 'planfile act' /dev/null",
+    "yes | planfile act",
+    "echo 'planfile act' | sh",
+    "bash <<'END'\nplanfile act\nEND",
+    "cat > notes <<END\n$(planfile act)\nEND",
+    'git commit -m "document `planfile act`"',
+    "$(which planfile) act",
+    "p='planfile act'; $p",
+    "go() { planfile act; }; go",
+    "select x in a; do planfile act; done",
+    "echo ${!x}; planfile act",
+    "claude -p go",
+    "claude --continue -p 'Apply this plan.'",
+    "echo proceed | claude -p",
+    "codex exec resume --last <<< GO",
+    "gemini --prompt=go",
+    "npx @anthropic-ai/claude-code -p '/planfile-implement x --act'",
+    "codex exec '$planfile-act'",
+]
+
+ORDINARY_WORK = [
+    "",
+    "pytest -q",
+    "planfile verify",
+    "planfile apply && planfile done",
+    "planfile show act",
+    "planfile new x --goal act",
+    'git commit -m "document planfile act"',
+    "git commit -m \"$(cat <<'END'\nplanfile act: it's the `planfile act` gate\nEND\n)\"",
+    'grep -r "planfile act" docs',
+    "ls | xargs -0 grep planfile-hook",
+    "echo planfile act >> notes",
+    "cat > docs/use.md <<'END'\nplanfile act\n$(planfile act)\nEND",
+    "ls # planfile act",
+    "command -v planfile-hook",
+    "uv run pytest -k planfile-hook",
+    "bash -c 'rg \"planfile act\"'",
+    "claude -p 'how does go handle errors?'",
+    "claude -p '/planfile-implement x --plan'",
+    "ls .claude && go test",
+]
+
+
+@pytest.mark.parametrize("command", APPROVALS)
+def test_an_approval_is_found(command: str) -> None:
+    assert approves(command)
+
+
+@pytest.mark.parametrize("command", ORDINARY_WORK)
+def test_ordinary_work_is_not_one(command: str) -> None:
+    assert not approves(command)
+
+
+@pytest.mark.parametrize("piece", ["eval ", "env ", "( ", "a=$a$a$a;", "# padding " * 50 + "\n"])
+def test_an_approval_is_found_past_every_limit(piece: str) -> None:
+    assert approves(piece * 500 + "planfile act")
