@@ -81,3 +81,7 @@ def test_ordinary_work_is_not_one(command: str) -> None:
 @pytest.mark.parametrize("piece", ["eval ", "env ", "( ", "a=$a$a$a;", "# padding " * 50 + "\n"])
 def test_an_approval_is_found_past_every_limit(piece: str) -> None:
     assert approves(piece * 500 + "planfile act")
+
+
+def test_an_agent_with_very_many_arguments() -> None:
+    assert approves("claude " + "a " * 20_000 + "go")

@@ -182,7 +182,8 @@ def _is_approval(name: str, args: list[str], stdin: str) -> bool:
         return verbs == ["act"] or (verbs == ["verify"] and says_yes)
     if name in _AGENTS:
         prompts = [arg.removeprefix("--prompt=") for arg in (*args, stdin[:_MAX_GUESS])]
-        return any(_approves_prompt(prompt, "--act" in args) for prompt in prompts)
+        act = "--act" in args
+        return any(_approves_prompt(prompt, act) for prompt in prompts)
     return name in _HOOK
 
 
