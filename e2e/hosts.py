@@ -197,6 +197,4 @@ class Gemini(Host):
         return Call("write_file", {"file_path": path, "content": text})
 
     def edit(self, path, old, new):
-        return Call(
-            "replace", {"file_path": path, "old_string": old, "new_string": new, "instruction": "Edit."}
-        )
+        return Call("replace", {"file_path": path, "old_string": old, "new_string": new, "instruction": "Edit."})

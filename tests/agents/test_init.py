@@ -309,9 +309,7 @@ class Hook:
 
     def fire(self, host, event, shell="sh", cwd="."):
         line = read(host.settings)["hooks"][event][0]["hooks"][0]["command"]
-        return subprocess.run(
-            [self.shells[shell], "-c", line], cwd=cwd, input="{}", capture_output=True, text=True
-        )
+        return subprocess.run([self.shells[shell], "-c", line], cwd=cwd, input="{}", capture_output=True, text=True)
 
 
 @pytest.fixture
@@ -368,3 +366,11 @@ def test_a_line_from_a_teammate_is_current_while_it_runs(hook, home, monkeypatch
     init("claude")
     monkeypatch.setattr(sys, "executable", str(home / "elsewhere/python"))
     assert problems("claude") == ""
+
+
+def test_check_leaves_an_active_task_alone():
+    init("claude")
+    subprocess.run([Path(sys.executable).with_name("planfile"), "plan", "coupons"], check=True)
+    before = tree()
+    assert problems("claude") == ""
+    assert tree() == before

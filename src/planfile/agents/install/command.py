@@ -6,7 +6,6 @@ because Gemini fills in any `$name` that its environment happens to define.
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import shutil
@@ -59,13 +58,12 @@ def _escape(path: Path) -> str:
     return re.sub(r'["$`\\]', r"\\\g<0>", str(path))
 
 
-def failure(host: Host, folder: str, root: Path) -> str | None:
-    """What goes wrong when the hook is asked about a tool call, if anything. A denial is an answer."""
-    event = {"hook_event_name": host.tool_events[0], "cwd": str(root), "tool_name": "probe", "tool_input": {}}
+def failure(folder: str, root: Path) -> str | None:
+    """What keeps the hook from starting, if anything. A real event could write to a task's state."""
     try:
         result = subprocess.run(
-            ["/bin/sh", "-c", f'PATH="$PATH:{folder}"; exec {HOOK} {host.name}'],
-            input=json.dumps(event),
+            ["/bin/sh", "-c", f'PATH="$PATH:{folder}"; exec {HOOK} --help'],
+            stdin=subprocess.DEVNULL,
             cwd=root,
             capture_output=True,
             text=True,
@@ -74,6 +72,6 @@ def failure(host: Host, folder: str, root: Path) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
-    if result.returncode in (0, 2):
+    if result.returncode == 0:
         return None
     return result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"

@@ -58,9 +58,7 @@ def init(
     changed = [] if check else _write(root, _installation(host, root, local))
     problems = list(_problems(host, root, Path(cwd or ".").resolve()))
     notes = list(_notes(host, root))
-    return Installation(
-        ok=not (check and problems), agent=agent, changed=changed, problems=problems, notes=notes
-    )
+    return Installation(ok=not (check and problems), agent=agent, changed=changed, problems=problems, notes=notes)
 
 
 def _installation(host: Host, root: Path, local: bool) -> Texts:
@@ -81,9 +79,7 @@ def _installation(host: Host, root: Path, local: bool) -> Texts:
 def _removal(host: Host, root: Path, local: bool) -> Texts:
     hooked = _hooked(host, root)
     texts: Texts = {
-        path: settings.removed()
-        for path, settings in hooked.items()
-        if not local or path == host.local_settings
+        path: settings.removed() for path, settings in hooked.items() if not local or path == host.local_settings
     }
     if hooked.keys() - texts.keys():
         return texts
@@ -161,7 +157,7 @@ def _problems(host: Host, root: Path, cwd: Path) -> Iterator[str]:
     texts = {path: settings.installed(folder) for path, settings in hooked.items()} | _skills(host, root)
     if outdated := _differing(root, texts):
         yield f"Missing or out of date: {', '.join(outdated)}. Run {fix}."
-    if failure := command.failure(host, folder, root):
+    if failure := command.failure(folder, root):
         yield f"{command.HOOK} does not run ({failure}). Reinstall planfile, then run {fix}."
     yield from obstacles.find(host, root, cwd)
 
