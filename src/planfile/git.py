@@ -90,6 +90,13 @@ class Git:
             return frozenset(file.read().split())
 
     @cached_property
+    def partial(self) -> bool:
+        """Whether this clone was made with `--filter`, and so may lack the content of older files."""
+        return bool(
+            self._text("config", "--get-regexp", r"^remote\..*\.promisor$|^extensions\.partialclone$", ok=(0, 1))
+        )
+
+    @cached_property
     def reflog(self) -> list[Move]:
         """Where HEAD has been in this work tree, latest first."""
         if self.head is None:
@@ -173,7 +180,12 @@ class Git:
         if not names:
             return {}
         request = b"".join(os.fsencode(f"{commit}:{path}\n") for commit, path in names)
-        output, at, found = self._run("cat-file", "--batch", stdin=request), 0, {}
+        try:
+            output, at, found = self._run("cat-file", "--batch", stdin=request), 0, {}
+        except PlanfileError:
+            if not self.partial:
+                raise
+            return {}  # Older git gives up at the first blob that it may not fetch.
         for name in names:
             end = output.index(b"\n", at)
             header, at = output[at:end].split(), end + 1

@@ -12,7 +12,7 @@ from planfile.document.patterns import is_glob
 from planfile.document.rules import Fault, Rule
 from planfile.files import read_bytes
 from planfile.paths import trespass
-from planfile.plans.base import Base, find_bases
+from planfile.plans.base import find_bases
 from planfile.plans.loading import Loaded
 from planfile.plans.near_miss import NearMisses
 from planfile.plans.workspace import Workspace
@@ -56,21 +56,22 @@ def fit_faults(space: Workspace, plans: Sequence[Loaded]) -> dict[str, list[Faul
         places = [(bases[suspect.loaded.path].commit or "", suspect.change.path) for suspect in suspects]
         blobs = space.git.blobs({place for place in places if place[0]})
         for suspect, place in zip(suspects, places, strict=True):
-            faults[suspect.loaded.path] += _judge(suspect, bases[suspect.loaded.path], Target(blobs.get(place)))
+            unknown = bases[suspect.loaded.path].missing or (place not in blobs and space.git.partial)
+            faults[suspect.loaded.path] += _judge(suspect, Target(blobs.get(place)), unknown)
     return faults
 
 
-def _judge(suspect: _Suspect, base: Base, then: Target) -> Iterator[Fault]:
+def _judge(suspect: _Suspect, then: Target, unknown: bool) -> Iterator[Fault]:
     """A block that was right at the base is no fault of the plan's: that is news for `stale`."""
     wrong_then = {mismatch.block for mismatch in then.mismatches(suspect.change.blocks)}
     edited = then.lines != suspect.now.lines
     for number, mismatch in enumerate(suspect.mismatches):
         block = mismatch.block
-        if (block not in wrong_then and not base.missing) or (edited and suspect.now.shows(block)):
+        if (block not in wrong_then and not unknown) or (edited and suspect.now.shows(block)):
             continue
         fault = explain(mismatch, suspect.change.path, suspect.now, search=number < _MOST_SEARCHES)
-        if base.missing and mismatch.why != "overlap":
-            message = f"{fault.message}, and the plan's base is not in this clone"
-            hint = "It may have been right then. `planfile stale` says how to fetch the base."
+        if unknown and mismatch.why != "overlap":
+            message = f"{fault.message}, and this clone lacks the file as it was at the plan's base"
+            hint = "It may have been right then. `planfile stale` says how to fetch it."
             fault = Fault(Rule.BLOCK_UNVERIFIED, fault.index, message, hint)
         yield fault

@@ -170,7 +170,7 @@ class Judge:
             blocks=blocks,
             diff="".join(self._diff_of(file, case) for file in files) if self._diff else None,
             error="the plan is dated in the future" if future else None,
-            hint=self._how_to_fetch(case) if relation == "unknown" else None,
+            hint=self._how_to_fetch(case) if relation == "unknown" else self._how_to_fill(case),
         )
 
     def _own_commits(self, case: Evidence, since: frozenset[str]) -> frozenset[str] | None:
@@ -213,6 +213,12 @@ class Judge:
             return f"Binary file {file.path} differs\n"
         return unified(file.path, before, after, file.renamed_to)
 
+    def _how_to_fill(self, case: Evidence) -> str | None:
+        stuck = (case.affected.get(path) for path, carry in case.carries.items() if carry.goal is None)
+        if any(file and file.before is None for file in stuck) and self._space.git.partial:
+            return "This clone is partial, so blocks could not be merged. Run `git fetch --refetch --no-filter`."
+        return None
+
     def _how_to_fetch(self, case: Evidence) -> str:
         if self._space.git.shallow:
             return "This clone is shallow. For the full answer run `git fetch --unshallow` (in CI, `fetch-depth: 0`)."
@@ -226,7 +232,8 @@ def _advise(case: Evidence, files: list[FileNews], blocks: list[BlockNews]) -> t
     planned = [file for file in files if file.role == "changes" and case.affected[file.path].exact]
     if gone := [file.path for file in planned if file.status == "deleted"]:
         return "replan", f"a file to edit is gone: {listing(gone)}"
-    if there := [file.path for file in planned if file.status == "added"]:
+    edited = {path for path, carry in case.carries.items() if all(block.search for block in carry.blocks)}
+    if there := [file.path for file in planned if file.status == "added" and file.path not in edited]:
         return "replan", f"a file to create is already there: {listing(there)}"
     if conflicts := [block.path for block in blocks if block.state == "conflicts"]:
         return "replan", f"conflict in {count(len(conflicts), 'block')}: {listing(sorted(set(conflicts)))}"
