@@ -77,9 +77,8 @@ class Task:
         store.write(RECORD, vars(self))
 
     def saw_model(self, store: Store, mode: str, model: str) -> None:
-        """Keep the first model seen planning and the last seen acting, since a host switches models
-        only after the first call of an approved turn."""
-        if model and self.models.get(mode) != model and (mode == "act" or mode not in self.models):
+        """Keep the first model seen in each mode: a skill sets the model for its own turn only."""
+        if model and mode not in self.models:
             with store:
                 if latest := Task.load(store):
                     latest.models[mode] = model

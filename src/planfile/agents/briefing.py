@@ -18,7 +18,9 @@ _PLAN_RULES = "You may read, search and ask, and write that file alone."
 _ACT_STEPS = "Run `planfile verify`, mend what it finds, then run `planfile done`."
 
 
-def planning(entered: Planning, kind: str = "implement", only_plan: bool = False, wanted_act: bool = False) -> str:
+def planning(
+    entered: Planning, host: str, kind: str = "implement", only_plan: bool = False, wanted_act: bool = False
+) -> str:
     parts = [f"planfile: plan mode. The plan is {entered.path}, from the repository root. {_PLAN_RULES}"]
     if wanted_act:
         parts.append("There was no plan to act on, so it has to be written first.")
@@ -32,6 +34,8 @@ def planning(entered: Planning, kind: str = "implement", only_plan: bool = False
         parts.append("Write the findings into the plan, and post nothing.")
     ending = "stop: the user asked for the plan only" if only_plan else "stop and wait for the user's OK"
     parts.append(f"Run `planfile check {entered.slug}`, then present the plan and {ending}. {WAYS_ON}")
+    if host == "claude":
+        parts.append("Tell the user that `/planfile-act go` approves it too, and switches to the model for acting.")
     return "\n".join(parts)
 
 
@@ -48,7 +52,7 @@ def situation(mode: str, verdict: Staleness) -> str:
     return f"planfile: {mode} mode. {task}\n{_evidence(verdict)}\n{ways}"
 
 
-def gate(result: Gate, host: str, questions: list[str]) -> str:
+def gate(result: Gate, questions: list[str]) -> str:
     if result.outcome == "invalid":
         parts = [
             "planfile: not approved, since the plan is invalid; still in plan mode.",
@@ -65,7 +69,7 @@ def gate(result: Gate, host: str, questions: list[str]) -> str:
             f"The user can answer `re-plan`, `proceed` to approve it as it is,{rebase} or `cancel` to leave.",
         ]
     else:
-        parts = _approved(result, host, questions)
+        parts = _approved(result, questions)
     if result.drift and not result.amendment:
         parts.append(f"Tell the user that these files changed during plan mode: {inert(listing(result.drift, 20))}.")
     if result.amendment:
@@ -75,10 +79,8 @@ def gate(result: Gate, host: str, questions: list[str]) -> str:
     return "\n".join(parts)
 
 
-def _approved(result: Gate, host: str, questions: list[str]) -> list[str]:
+def _approved(result: Gate, questions: list[str]) -> list[str]:
     parts = [f"planfile: act mode. The user approved {result.path}."]
-    if host == "claude":
-        parts.append("Load the `planfile-act` skill with the Skill tool first.")
     if questions:
         parts += [
             "Before you change anything, ask the user this and wait for the answer:",

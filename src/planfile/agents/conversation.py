@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 from typing import NamedTuple
 
 from planfile.agents import briefing
+from planfile.agents.slugs import slug_for
 from planfile.document.rules import Rule
 from planfile.errors import PlanfileError, Refusal
 from planfile.guard.messages import Message
@@ -73,10 +73,10 @@ class Conversation:
         if message.intent == "cancel":
             return briefing.left(cancel(by=self.by, cwd=self.root))
         if message.intent == "replan":
-            return briefing.planning(planning.plan(by=self.by, cwd=self.root))
+            return briefing.planning(planning.plan(by=self.by, cwd=self.root), self.host)
         if message.intent == "rebase":
             result = planning.rebase(by=self.by, cwd=self.root)
-            self._back_to_plan_mode()
+            self._remember(acting=False, asked=None)
             return briefing.rebased(result)
         space = Workspace(self.root)
         task = space.task
@@ -95,21 +95,26 @@ class Conversation:
     def _skill(self, message: Message) -> str:
         template = "implement" if message.skill != "review" else "fix" if "--fix" in message.flags else "review"
         space = Workspace(self.root)
+        rest = message.beside_approval()
         if message.from_plan is not None:
             planning.adopt(self._taken_from(space, message.from_plan), self.by, self.root)
-            return self._gate(message.explicit) if message.approves else briefing.adopted(self._standing())
-        slug = _slug_for(space, message.input, template)
-        exists = os.path.exists(space.absolute(space.path_for(slug)))
-        active = space.task.plan if space.task else None
-        if message.approves and exists:
+            return self._gate(rest is not None) if message.approves else briefing.adopted(self._standing())
+        slug = slug_for(space, message.input, template)
+        if rest is not None and not _exists(space, slug):  # In `port to go`, the word may be the task's.
+            slug = slug_for(space, rest, template)
+        else:
+            rest = None
+        unnamed = message.skill == "act" or not (message.input if rest is None else rest)
+        if message.approves and not (unnamed and space.task) and _exists(space, slug):
             planning.adopt(space.path_for(slug), self.by, self.root)
-        if message.approves and (exists or (active and (message.skill != "review" or _is(space, active, template)))):
-            return self._gate(message.explicit)
-        if message.skill == "act":
-            raise Refusal("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
-        named = None if active and not message.input else slug
-        entered = planning.plan(named, template=template, by=self.by, cwd=self.root)
-        return briefing.planning(entered, template, only_plan="--plan" in message.flags, wanted_act=message.approves)
+        elif not (message.approves and unnamed and space.task):
+            if message.skill == "act":
+                raise Refusal("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
+            entered = planning.plan(
+                None if unnamed and space.task else slug, template=template, by=self.by, cwd=self.root
+            )
+            return briefing.planning(entered, self.host, template, "--plan" in message.flags, message.approves)
+        return self._gate(explicit=rest is not None)
 
     def _taken_from(self, space: Workspace, name: str) -> str:
         """The plan that `--from-plan` names, converted first if it is another tool's."""
@@ -117,9 +122,9 @@ class Conversation:
         loaded = load(space, space.locate(near if os.path.isfile(near) else name))
         if loaded.document:
             return loaded.path
-        slug = _slug_for(space, loaded.plan.slug, "implement")
+        slug = slug_for(space, loaded.plan.slug, "implement")
         planning.refuse_if_busy(space, space.path_for(slug))
-        if not os.path.exists(space.absolute(space.path_for(slug))):
+        if not _exists(space, slug):
             new(slug, source=space.absolute(loaded.path), cwd=self.root)
         return space.path_for(slug)
 
@@ -133,14 +138,11 @@ class Conversation:
         to_ask = questions(gate.plan, explicit=explicit) if gate.ok else []
         if gate.ok:
             self._remember(questions=to_ask)
-        return briefing.gate(gate, self.host, to_ask)
+        return briefing.gate(gate, to_ask)
 
     def _standing(self) -> str:
         reply = self.start()
         return reply.text if reply else ""
-
-    def _back_to_plan_mode(self) -> None:
-        self._remember(acting=False, asked=None)
 
     def _remember(self, **values: object) -> None:
         space = Workspace(self.root)
@@ -155,27 +157,5 @@ def _situation(space: Workspace) -> str:
     return hashlib.sha256(repr((space.git.head, substance(text))).encode()).hexdigest()
 
 
-def _is(space: Workspace, path: str, kind: str) -> bool:
-    return load(space, path).plan.kind == kind
-
-
-def _slug_for(space: Workspace, given: str, template: str) -> str:
-    """A slug from a skill's input. A closed plan keeps its own, and the new one gets a number."""
-    if template != "implement" and (
-        number := re.search(r"(?:^#?|/(?:pull|merge_requests)/|#|\bPR ?)(\d+)\b", given, re.I)
-    ):
-        given = number[1]
-    words = re.findall(r"[^\W_]+", re.sub(r"https?://\S*?([^/\s]+/[^/\s]+)/?(?!\S)", r"\1", given[:500]).lower())
-    slug = "" if template == "implement" else template
-    for word in words:
-        if slug and len(slug) + len(word) >= 40:
-            break
-        slug = f"{slug}-{word[:40]}".lstrip("-")
-    if "/" not in given and given.strip(".") and os.path.isfile(space.absolute(space.path_for(given))):
-        slug = given
-    slug = stem = slug or "task"
-    suffix = 1
-    while os.path.isfile(space.absolute(path := space.path_for(slug))) and load(space, path).plan.status != "open":
-        suffix += 1
-        slug = f"{stem}-{suffix}"
-    return slug
+def _exists(space: Workspace, slug: str) -> bool:
+    return os.path.exists(space.absolute(space.path_for(slug)))

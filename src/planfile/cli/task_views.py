@@ -90,12 +90,12 @@ def log(result: Log, summary: bool) -> None:
 def _row(decision: Decision) -> list[str]:
     stale = f"stale ({', '.join(decision.reasons)})" if decision.stale else None
     answer = f"answer: {decision.answer}" if decision.answer not in (None, "yes") else None
-    outcome = ", ".join(filter(None, [decision.outcome, stale, answer]))
+    outcome = None if decision.outcome in ("stale", decision.event) else decision.outcome
     return [
         f"{decision.time.astimezone():%Y-%m-%d %H:%M}",
         decision.slug,
         decision.event,
-        outcome,
+        ", ".join(filter(None, [outcome, stale, answer])),
         decision.by or "",
     ]
 

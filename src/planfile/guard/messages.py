@@ -21,6 +21,7 @@ _NEAR_MISSES = (
     r"ship it|continue|implement( it)?|apply( it| the plan| this plan)?|go( ahead| on| for it)?|let's go|proceed)"
     r"(,? please| now)?\??"
 )
+_ARGUMENT = r"""(?:--from-plan=)?(?:"[^"\n]{0,999}+"|'[^'\n]{0,999}+')(?!\S)|\S+"""
 _SKILL = r"planfile-(implement|review|act)(?![\w-])"
 
 
@@ -31,10 +32,7 @@ class Message:
         self.intent, self.text, self.skill = intent, text, skill
         self.flags: set[str] = {"--act"} if skill == "act" else set()
         self.from_plan: str | None = None
-        words, rest = (
-            iter(re.findall(r"""(?:--from-plan=)?(?:"[^"\n]*+"|'[^'\n]*+')(?!\S)|\S+""", arguments) if skill else ()),
-            [],
-        )
+        words, rest = iter(re.findall(_ARGUMENT, arguments) if skill else ()), []
         for word in words:
             name, _, value = word.partition("=")
             if name.lower() == "--from-plan":
@@ -44,23 +42,22 @@ class Message:
             else:
                 rest.append(word)
         self.input = " ".join(rest)
-        self.explicit = False
         if "--plan" in self.flags:  # Of the two, the one that approves nothing.
             self.flags.discard("--act")
-        if "--act" in self.flags:
-            self._take_approval()
-
-    def _take_approval(self) -> None:
-        said = plain(self.input)
-        for approval in APPROVALS:
-            if said == approval or (said.endswith(f" {approval}") and not re.search(r"(n't|not|never) \w+$", said)):
-                self.explicit, self.input = True, said.removesuffix(approval).strip(" ,.;:-")
-            elif re.match(rf"{approval}[,.;:!]", said):
-                self.explicit, self.input = True, said[len(approval) + 1 :].strip()
 
     @property
     def approves(self) -> bool:
         return self.intent in ("go", "proceed") or "--act" in self.flags
+
+    def beside_approval(self) -> str | None:
+        """The rest of a skill's input, if it starts or ends with `go` or the like; else None."""
+        said = plain(self.input)
+        for approval in APPROVALS if self.approves else ():
+            if f" {said}".endswith(f" {approval}") and not re.search(rf"(n't|not|never) {approval}$", said):
+                return said.removesuffix(approval).strip(" ,.;:-")
+            if re.match(rf"{approval}[,.;:!]", said):
+                return said[len(approval) + 1 :].strip()
+        return None
 
 
 def read_message(prompt: str, host: str = "") -> Message:

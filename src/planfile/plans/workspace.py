@@ -143,5 +143,5 @@ class Workspace:
 
     def _glob(self, pattern: str) -> list[str]:
         found = glob.glob(os.path.expanduser(pattern), root_dir=self.root, recursive=True, include_hidden=True)
-        files = (os.path.normpath(self.absolute(path)) for path in found)
+        files = (os.path.normpath(self.absolute(path)) for path in found if not path.lower().endswith("readme.md"))
         return [relative(self.root, file) or file for file in files if os.path.isfile(file)]
