@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import NUMBERED, Repo
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-goldens", action="store_true", help="Rewrite the expected files; then read the diff.")
+
+
+@pytest.fixture(autouse=True)
+def sealed(tmp_path_factory, monkeypatch):
+    """No test sees the user's home, git settings or agent."""
+    for name in [name for name in os.environ if name.startswith(("GIT_", "CLAUDE", "GEMINI", "CODEX", "XDG_"))]:
+        monkeypatch.delenv(name)
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text(
+        '[user]\nname = tester\nemail = t@example.com\n[protocol "file"]\nallow = always\n'
+    )
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    made = Repo.create(tmp_path / "repo")
+    made.commit({"src/app.py": NUMBERED, "src/util.py": "helper = 1\n", "README.md": "# app\n"}, "Start")
+    return made
+
+
+@pytest.fixture
+def golden(request):
+    def compare(path, actual):
+        if request.config.getoption("--update-goldens"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(actual)
+        assert actual == path.read_text()
+
+    return compare

@@ -1,0 +1,177 @@
+import pytest
+from support import block, plan_text
+
+import planfile
+from planfile.document.parser import read_document
+from planfile.document.patterns import Patterns
+
+HEAD = "0123456" + "7" * 33
+CLEAN = plan_text(
+    header=f"head: {HEAD}\nbranch: main\n",
+    scope="in: [src/cart/, coupon validation]\nout: [src/payments/**]",
+    approach="Subtract the discount in `total`.",
+    changes="- src/app.py: subtract the discount\n- src/__init__.py: export it",
+    blocks=block("src/app.py", "\told\n", "\tnew\n"),
+    validators="- lint (ruff check <changed>)",
+)
+
+
+def respelt(*pairs):
+    text = CLEAN
+    for old, new in zip(pairs[::2], pairs[1::2], strict=True):
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+SPELLINGS = {
+    "bom": "\ufeff" + CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no final newline": CLEAN.rstrip(),
+    "leading blank lines": "\n\n" + CLEAN,
+    "headings": respelt(
+        "## goal", "##  GOAL:", "## changes-by-file", "## 4. **Changes by File** (x)", "## risks", "##Risks"
+    ),
+    "deeper headings": CLEAN.replace("## ", "### "),
+    "dressed keys": respelt("mode: plan", "\n**Mode:** Plan  ", f"head: {HEAD}", f"- HEAD : `{HEAD.upper()}`"),
+    "time with offset": respelt("2026-05-18T14:22Z", "2026-05-18 16:22:00 +0200"),
+    "time in UTC": respelt("2026-05-18T14:22Z", "2026/05/18 14:22 UTC"),
+    "front matter": f"---\nmode: plan\ngenerated: 2026-05-18T14:22Z\nhead: {HEAD} # base\n"
+    + "branch: 'main'\n---\n# plan: task\n"
+    + CLEAN.partition("branch: main\n")[2],
+    "stars": CLEAN.replace("\n- ", "\n* "),
+    "numbers": CLEAN.replace("\n- ", "\n1. "),
+    "typed bullets": CLEAN.replace("\n- ", "\n• "),
+    "backticks": respelt("- src/app.py:", "- `./src/app.py`:", "\nsrc/app.py\n", "\n`src/app.py`:\n"),
+    "bold": respelt("- src/app.py:", "- **src/app.py:**", "- src/__init__.py:", "- **`src/__init__.py`** —"),
+    "escapes and backslashes": respelt("src/__init__.py", r"src/\_\_init\_\_.py", "- src/app.py", r"- src\app.py"),
+    "link and line range": respelt("- src/app.py:", "- [app](src/app.py):", "__init__.py:", "__init__.py:3-9:"),
+    "no separator": respelt("- src/app.py: ", "- `src/app.py` "),
+    "wrapped": respelt(
+        "subtract the", "subtract\n  the", "Do the", "Do\nthe", "discount in", "discount\nin", "cart/, ", "cart/,\n  "
+    ),
+    "scope as bullets": respelt(
+        "in: [src/cart/, coupon validation]", "In scope:\n- `./src/cart/`\n- coupon validation\n"
+    ),
+    "scope nested": respelt(
+        "in: [src/cart/, coupon validation]\nout", "- **in**:\n  - src/cart/\n  - coupon validation\n- out"
+    ),
+    "scope unbracketed": respelt("[src/cart/, coupon validation]", '"src/cart/", coupon validation'),
+    "bare block": respelt("```\n", ""),
+    "path in fence": respelt("src/app.py\n```\n", "```py\nsrc/app.py\n"),
+    "path as heading": respelt("\nsrc/app.py\n", "\n### `src/app.py`\n\n"),
+    "validator in code": respelt("lint (ruff check <changed>)", "**lint**: `ruff check <changed>`"),
+    "validator in both": respelt("(ruff check <changed>)", "(`ruff check <changed>`)."),
+    "risk with dash": respelt("It breaks: test it", "It breaks — test it"),
+    "risk nested": respelt("It breaks: test it", "**Risk:** It breaks\n  - Mitigation: test it"),
+    "comments and rules": respelt("## scope\n", "---\n\n## scope\n<!-- what\n## may change -->\n"),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_harmless_spelling_reads_as_the_clean_file(spelling):
+    document = read_document(SPELLINGS[spelling])
+    assert document.faults == []
+    assert document.plan.model_dump() == planfile.parse(CLEAN).model_dump()
+
+
+def test_the_clean_file():
+    plan = planfile.parse(CLEAN)
+    assert (plan.slug, plan.head, plan.generated.isoformat()) == ("task", HEAD, "2026-05-18T14:22:00+00:00")
+    assert plan.scope.in_ == ("src/cart/", "coupon validation")
+    assert [(change.path, change.at) for change in plan.changes] == [
+        ("src/app.py", (18, 3)),
+        ("src/__init__.py", (19, 3)),
+    ]
+    assert [(block.search, block.replace) for block in plan.changes[0].blocks] == [("\told\n", "\tnew\n")]
+    assert plan.validators[0].command == "ruff check <changed>"
+
+
+@pytest.mark.parametrize(
+    "path", ["docs/my notes.md", "app/[id]/page.tsx", "café/é.py", "a/(group)/b.ts", "Makefile", "@x/y.js", "a - b.md"]
+)
+def test_odd_paths(path):
+    plan = planfile.parse(
+        plan_text(scope=f"in: [{path}, b]\nout: []", changes=f"- {path}: x", blocks=block(path, "a\n", ""))
+    )
+    assert (plan.changes[0].path, plan.scope.in_, len(plan.changes[0].blocks)) == (path, (path, "b"), 1)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "```\n## risks\n```\n",
+        "Title\n========\n",
+        "    =======\n",
+        "\ta\x0cb\u2028c \n\n",
+        "a\rb\x00\n",
+        "<!--\n",
+        "- x\n",
+    ],
+)
+@pytest.mark.parametrize("fence", ["```\n", ""])
+def test_blocks_are_read_byte_for_byte(content, fence):
+    blocks = f"\nsrc/app.py\n{fence}<<<<<<< SEARCH\n{content}=======\n{content * 2}>>>>>>> REPLACE\n{fence}"
+    document = read_document(plan_text(blocks=blocks))
+    (found,) = document.plan.changes[0].blocks
+    assert (found.search, found.replace, document.faults) == (content, content * 2, [])
+
+
+def test_a_block_under_a_bullet_is_that_files_and_loses_the_indentation():
+    changes = (
+        "- a.py: one, as in\n  b.py\n  - a detail\n"
+        "  ```\n  <<<<<<< SEARCH\n      x\n\n  =======\n  y\n  >>>>>>> REPLACE\n  ```\n"
+        "- b.py: two, unlike\n  c.py\n  <<<<<<< SEARCH\n  =======\n  z\n  >>>>>>> REPLACE"
+    )
+    first, second = planfile.parse(plan_text(changes=changes)).changes
+    assert [(b.search, b.replace) for b in first.blocks + second.blocks] == [("    x\n\n", "y\n"), ("", "z\n")]
+    assert (first.summary, len(first.blocks)) == ("one, as in b.py; a detail", 1)
+
+
+def test_longer_markers_hold_shorter_ones():
+    inner = "<<<<<<< SEARCH\n=======\n>>>>>>> REPLACE\n"
+    plan = planfile.parse(plan_text(blocks=f"<<<<<<<<< SEARCH\n{inner}=========\n>>>>>>>>> REPLACE\n"))
+    assert plan.changes[0].blocks[0].search == inner
+
+
+@pytest.mark.parametrize(
+    ("bullet", "name", "command"),
+    [
+        ("""t (python -c "print(')')")""", "t", """python -c "print(')')\""""),
+        ("t (echo $(date) && (cd a; make))", "t", "echo $(date) && (cd a; make)"),
+        ("`make test`", "make", "make test"),
+        ("the team's lint (make lint)", "the team's lint", "make lint"),
+        ("t: `pytest` (quick)", "t (quick)", "pytest"),
+    ],
+)
+def test_validators(bullet, name, command):
+    (validator,) = planfile.parse(plan_text(validators=f"- {bullet}")).validators
+    assert (validator.name, validator.command) == (name, command)
+
+
+@pytest.mark.parametrize("bullet", ["a.py:12: major: it leaks: badly", "`a.py:12-14`: **Major**: it leaks: badly"])
+def test_findings(bullet):
+    (finding,) = planfile.parse(f"# plan: r\nkind: review\n## findings\n- {bullet}\n").findings
+    assert finding.model_dump() == {"path": "a.py", "line": 12, "severity": "major", "text": "it leaks: badly"}
+
+
+@pytest.mark.parametrize(
+    ("entry", "path", "matches"),
+    [
+        ("src/pay/**", "src/pay/a/b.py", True),
+        ("src/pay", "src/pay/a.py", True),
+        ("src/pay", "src/payments/a.py", False),
+        ("src/*.py", "src/a/b.py", False),
+        ("*.lock", "a/b.lock", True),
+        ("**/gen/*", "gen/a.py", True),
+        ("app/[id]/*.tsx", "app/[id]/p.tsx", True),
+        ("app/[id]/*.tsx", "app/i/p.tsx", False),
+        ("src/*.{ts,js}", "src/a.js", True),
+        ("db/ (owned by another team)", "db/a.sql", True),
+        ("tests of the cart", "tests/a.py", False),
+        ("**/" * 200 + "x", "a/" * 200 + "y", False),
+    ],
+)
+def test_scope_patterns(entry, path, matches):
+    assert bool(Patterns([entry]).match(path)) is matches

@@ -1,0 +1,111 @@
+"""Real repositories and the real commands, and plans to put in them."""
+
+import json
+import os
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+BIN = Path(sys.executable).parent
+PROJECT = Path(__file__).parent.parent
+NUMBERED = "".join(f"line {n}\n" for n in range(1, 21))
+
+
+def block(path, search, replace):
+    return f"\n{path}\n```\n<<<<<<< SEARCH\n{search}=======\n{replace}>>>>>>> REPLACE\n```\n"
+
+
+def plan_text(
+    slug="task",
+    *,
+    generated="2026-05-18T14:22Z",
+    header="",
+    scope="in: [src/]\nout: [vendor/**]",
+    approach="Edit it.",
+    changes="- src/app.py: change it",
+    blocks="",
+    risks="- It breaks: test it",
+    validators="- none",
+    tail="",
+):
+    return (
+        f"# plan: {slug}\nmode: plan\ngenerated: {generated}\n{header}\n## goal\nDo the thing.\n\n"
+        f"## scope\n{scope}\n\n## approach\n{approach}\n\n## changes-by-file\n{changes}\n{blocks}\n"
+        f"## risks\n{risks}\n\n## validators to run\n{validators}\n\n## rollback\nRevert the commit.\n{tail}"
+    )
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    def __fspath__(self):
+        return str(self.path)
+
+    def __truediv__(self, name):
+        return self.path / name
+
+    @classmethod
+    def create(cls, path, *flags):
+        path.mkdir(parents=True)
+        repo = cls(path)
+        repo.git("init", "-q", "-b", "main", *flags)
+        return repo
+
+    def clone(self, path, *flags):
+        self.git("clone", "-q", *flags, f"file://{self.path}", str(path))
+        return Repo(path)
+
+    def git(self, *args, input=None, **env):
+        done = subprocess.run(["git", *args], cwd=self, env=os.environ | env, input=input, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+        return os.fsdecode(done.stdout).strip()
+
+    @property
+    def head(self):
+        return self.git("rev-parse", "HEAD")
+
+    def write(self, name, content):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        (self / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def read(self, name):
+        return (self / name).read_bytes().decode()
+
+    def edit(self, name, old, new):
+        assert old in self.read(name)
+        self.write(name, self.read(name).replace(old, new, 1))
+
+    def commit(self, files=None, message="Change things", date=None):
+        """Commit these files and whatever is staged or modified; not other untracked ones."""
+        for name, content in (files or {}).items():
+            self.write(name, content)
+            self.git("--literal-pathspecs", "add", "-f", "--", name)
+        dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date} if date else {}
+        self.git("commit", "-qam", message, "--allow-empty", **dates)
+        return self.head
+
+    def plan(self, slug="task", **parts):
+        """Write a plan made just now at HEAD, and return its path."""
+        parts.setdefault("generated", f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
+        if "header" not in parts:
+            parts["header"] = f"head: {self.head}\n"
+        self.write(path := f".temp/{slug}/plan.md", plan_text(slug, **parts))
+        return path
+
+    def run(self, *args, input="", cwd=".", **env):
+        command = [BIN / "planfile", *args]
+        done = subprocess.run(command, cwd=self / cwd, env=os.environ | env, input=input.encode(), capture_output=True)
+        done.out, done.err = (stream.decode(errors="surrogateescape") for stream in (done.stdout, done.stderr))
+        assert "Traceback" not in done.err, done.err
+        return done
+
+    def json(self, *args, status=0, **options):
+        done = self.run(*args, "--json", **options)
+        assert done.returncode == status, done.out + done.err
+        return json.loads(done.out)
+
+    def hook(self, host, event, **fields):
+        payload = json.dumps({"cwd": str(self.path), "hook_event_name": event, **fields})
+        return subprocess.run([BIN / "planfile-hook", host], cwd=self, input=payload, capture_output=True, text=True)
