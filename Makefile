@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint install-test e2e bench docs
+
+demo: .venv/.ready ## One task from plan to done, in a scratch repository
+	@examples/demo.sh
+
+test: .venv/.ready ## Needs no Node and, once set up, no network
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+install-test: .venv/.ready ## The wheel, the sdist and a git URL, each installed outside the checkout
+	scripts/install-test.sh
+
+e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model on loopback
+	PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q e2e
+
+bench: .venv/.ready .tools/benchmarks/.ready ## Speed, as ratios to a peer
+	$(BIN)/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec
+
+docs: .venv/.ready ## Write the generated pages and the README's picture again
+	$(BIN)/python scripts/reference.py
+	$(BIN)/python scripts/picture.py
+
+.venv/.ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.tools/%/.ready: %/package.json
+	mkdir -p $(@D) && cp $< $(@D)
+	cd $(@D) && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+	touch $@

@@ -1,0 +1,45 @@
+#!/bin/sh
+# One task from plan to done, with the real commands, in a scratch repository.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -R "$here/shop" "$scratch/shop"
+cd "$scratch/shop"
+
+export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 PYTHONDONTWRITEBYTECODE=1
+git init -q -b main
+git config user.name demo
+git config user.email demo@example.com
+git add . && git commit -qm "Add the cart"
+
+say() { printf '\n# %s\n' "$1"; }
+run() { printf '$ %s\n' "$*"; "$@"; }
+refused() { if run "$@"; then echo "that should have failed" >&2; exit 1; fi; }
+
+say "Enter plan mode. The template is not a plan yet, and check says why."
+run planfile plan add-coupons
+refused planfile check | tail -n 6
+
+say "The agent writes the plan. Even if it drops the header, the stamp is not lost."
+run cp "$here/add-coupons.md" .temp/add-coupons/plan.md
+run planfile check --fix
+run planfile stale
+
+say "Meanwhile the code moves on: the file to change is moved, and edited."
+git mv cart/total.py cart/pricing.py
+sed -i.bak 's/cart\.total/cart.pricing/' tests/test_cart.py && rm tests/test_cart.py.bak
+sed -i.bak 's/The price of a cart/What a cart costs/' cart/pricing.py && rm cart/pricing.py.bak
+git commit -qam "Move the total to pricing"
+refused planfile stale
+
+say "The gate does not pass a stale plan, so carry it to today's code."
+refused planfile act --yes | tail -n 2
+run planfile rebase
+
+say "Approve it, apply its blocks, and compare the work with the plan."
+run planfile act --yes | tail -n 1
+run planfile apply
+run planfile verify
+run planfile done
+run planfile log
