@@ -49,7 +49,12 @@ def undoing(clone, commit):
     changes = []
     for raw, path in zip(fields[::2], fields[1::2], strict=True):
         old_mode, new_mode, _, _, status = raw[1:].split()
-        if status not in "AM" or not new_mode.startswith("100") or (status == "M" and old_mode != new_mode):
+        created_with = "100644"  # A block cannot set a mode.
+        if (
+            status not in "AM"
+            or not new_mode.startswith("100")
+            or new_mode != (old_mode if status == "M" else created_with)
+        ):
             return None
         before = clone.text("show", f"{commit}:{path}") if status == "M" else ""
         after = clone.text("show", f"{commit}^:{path}")

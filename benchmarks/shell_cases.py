@@ -13,11 +13,7 @@ from pathlib import Path
 
 from planfile.guard.shell import objection
 
-ALLOW = (
-    "python3 scripts/adk_*.py --check",
-    "python3 scripts/adk_*.py --json",
-    "python3 scripts/url_classifier.py *",
-)
+ALLOW = ("python3 scripts/adk_*.py --check", "python3 scripts/adk_*.py --json", "python3 scripts/url_classifier.py *")
 GROUPS = ("strict reads", "other reads", "writes")
 
 

@@ -20,6 +20,11 @@ import planfile
 
 BIN = Path(sys.executable).parent
 ENV = os.environ | {"DO_NOT_TRACK": "1", "GIT_CONFIG_GLOBAL": os.devnull}
+PEAK = """import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 SPEC = """## ADDED Requirements
 
 ### Requirement: Coupons
@@ -37,22 +42,24 @@ class Job(NamedTuple):
     stdin: bytes = b""
     status: int = 0
 
-    def run(self):
-        """Seconds, and the peak of memory in MB."""
+    def run(self, *wrapper, stdout=subprocess.DEVNULL):
+        done = subprocess.run([*wrapper, *self.command], cwd=self.folder, env=ENV, input=self.stdin, stdout=stdout)
+        assert done.returncode == self.status, self.command
+        return done.stdout
+
+    def seconds(self):
         started = time.perf_counter()
-        process = subprocess.Popen(
-            self.command, cwd=self.folder, env=ENV, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
-        )
-        with process.stdin:
-            process.stdin.write(self.stdin)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        assert process.returncode == self.status, self.command
-        return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        self.run()
+        return time.perf_counter() - started
+
+    def megabytes(self):
+        """The peak of the largest process. A child starts from its parent's peak, so a small one starts it."""
+        peak = int(self.run(sys.executable, "-c", PEAK, stdout=subprocess.PIPE))
+        return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def medians(runs, *jobs):
-    rounds = [[job.run()[0] for job in jobs] for _ in range(runs + 1)][1:]  # The first warms the caches.
+    rounds = [[job.seconds() for job in jobs] for _ in range(runs + 1)][1:]  # The first warms the caches.
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
@@ -185,7 +192,7 @@ class Bench:
             for job in (check, stale):
                 self.compare(f"`{job.__name__}`, {work}: time", job(large), job(small), "≤ 12", runs=3)
         for job in (check, stale):
-            print(f"| `{job.__name__}`, 1,000 plans: MB of memory | | | {job(self.thousand).run()[1]:.0f} | < 200 |")
+            print(f"| `{job.__name__}`, 1,000 plans: MB of memory | | | {job(self.thousand).megabytes():.0f} | < 200 |")
 
 
 def check(folder):

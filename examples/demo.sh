@@ -15,11 +15,19 @@ git add . && git commit -qm "Add the cart"
 
 say() { printf '\n# %s\n' "$1"; }
 run() { printf '$ %s\n' "$*"; "$@"; }
-refused() { if run "$@"; then echo "that should have failed" >&2; exit 1; fi; }
+expect() { # STATUS LINES COMMAND...: show the last lines of a command that must end with this status.
+    wanted=$1 lines=$2 status=0
+    shift 2
+    printf '$ %s\n' "$*"
+    "$@" > "$scratch/output" || status=$?
+    [ "$(wc -l < "$scratch/output")" -le "$lines" ] || echo ...
+    tail -n "$lines" "$scratch/output"
+    [ "$status" = "$wanted" ]
+}
 
 say "Enter plan mode. The template is not a plan yet, and check says why."
 run planfile plan add-coupons
-refused planfile check | tail -n 6
+expect 1 6 planfile check
 
 say "The agent writes the plan. Even if it drops the header, the stamp is not lost."
 run cp "$here/add-coupons.md" .temp/add-coupons/plan.md
@@ -31,15 +39,15 @@ git mv cart/total.py cart/pricing.py
 sed -i.bak 's/cart\.total/cart.pricing/' tests/test_cart.py && rm tests/test_cart.py.bak
 sed -i.bak 's/The price of a cart/What a cart costs/' cart/pricing.py && rm cart/pricing.py.bak
 git commit -qam "Move the total to pricing"
-refused planfile stale
+expect 1 20 planfile stale
 
 say "The gate does not pass a stale plan, so carry it to today's code."
-refused planfile act --yes | tail -n 2
+expect 1 2 planfile act --yes
 run planfile rebase
 
 say "Approve it, apply its blocks, and compare the work with the plan."
-run planfile act --yes | tail -n 1
+expect 0 1 planfile act --yes
 run planfile apply
 run planfile verify
-run planfile done
+run planfile "done"
 run planfile log

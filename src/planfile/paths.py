@@ -31,14 +31,25 @@ def require_root(cwd: str | os.PathLike[str] | None) -> str:
 
 def relative(root: str, path: str) -> str | None:
     """An absolute, normalised `path` as seen from `root`, or None if it lies outside."""
-    return None if os.path.commonpath([root, path]) != root else os.path.relpath(path, root)
+    folder = os.path.join(root, "")
+    return os.curdir if path == root else path.removeprefix(folder) if path.startswith(folder) else None
+
+
+def resolved(root: str, path: str) -> str | None:
+    """Where a path from `root` leads once its links are followed, or None if that is outside."""
+    place = root
+    for name in path.split("/"):  # `root` has no links in it, and most paths have none either.
+        place += f"/{name}"
+        if name in ("", ".", "..") or os.path.islink(place):
+            return relative(root, os.path.realpath(os.path.join(root, path)))
+    return path
 
 
 def trespass(root: str, path: str) -> str | None:
     """Why a plan may not touch `path`, following symbolic links; None if it may."""
     if os.path.isabs(path) or path.startswith("~/") or path[1:3] == ":/" or "\0" in path:
         return "is not relative to the repository"
-    inside = relative(root, os.path.realpath(os.path.join(root, path)))
+    inside = resolved(root, path)
     if inside is None:
         return "leaves the repository"
     parts = f"{path}/{inside}".lower().split("/")

@@ -110,15 +110,7 @@ def test_a_handler_added_to_our_group_outlives_ours():
 @pytest.mark.parametrize("options", [{}, {"remove": True}])
 @pytest.mark.parametrize(
     "text",
-    [
-        "{",
-        "// why\n{}",
-        "[]",
-        '{"hooks": []}',
-        '{"hooks": {"BeforeTool": {}}}',
-        '{"a": 1, "a": 2}',
-        '{"skills": 1}',
-    ],
+    ["{", "// why\n{}", "[]", '{"hooks": []}', '{"hooks": {"BeforeTool": {}}}', '{"a": 1, "a": 2}', '{"skills": 1}'],
 )
 def test_settings_that_cannot_be_used_are_refused(text, options):
     write(".gemini/settings.json", text)
@@ -137,8 +129,7 @@ def test_a_link_out_of_the_repository_is_refused(home):
 
 
 @pytest.mark.parametrize(
-    ("agent", "options"),
-    [("cursor", {}), ("codex", {"local": True}), ("claude", {"check": True, "remove": True})],
+    ("agent", "options"), [("cursor", {}), ("codex", {"local": True}), ("claude", {"check": True, "remove": True})]
 )
 def test_misuse(agent, options):
     with pytest.raises(PlanfileError):
@@ -329,11 +320,7 @@ class TestLines:
         hook.become(f'#!/bin/sh\nread -r event; echo "$1 $event"; echo why >&2; exit {status}\n')
         for event in host.tool_events + host.turn_events:
             result = hook.fire(host, event, shell)
-            assert (result.returncode, result.stdout, result.stderr) == (
-                status,
-                f"{host.name} {{}}\n",
-                "why\n",
-            )
+            assert (result.returncode, result.stdout, result.stderr) == (status, f"{host.name} {{}}\n", "why\n")
 
     def test_a_teammate_without_planfile_notices_nothing(self, hook, host, shell):
         init(host.name)

@@ -24,11 +24,7 @@ PLANS = {
         "library/notices/compose.py library/notices/send.py library/loans/due.py tests/test_notices.py",
         "library/members.py",
     ),
-    "superpowers": (
-        "docs/plans/2026-01-09-tides.md",
-        "src/tides.js src/app.js test/tides.test.js docs/tides.md",
-        "",
-    ),
+    "superpowers": ("docs/plans/2026-01-09-tides.md", "src/tides.js src/app.js test/tides.test.js docs/tides.md", ""),
     "codex-execplan": (
         "docs/execplans/fares.md",
         "src/fare.rs tests/fare.rs",

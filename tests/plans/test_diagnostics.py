@@ -136,3 +136,22 @@ def test_an_oversized_plan_is_refused_and_does_not_hide_the_others(repo):
     repo.plan("small")
     big, small = planfile.check(cwd=repo).plans
     assert ("1 MiB" in big.diagnostics[0].message, big.ok, small.ok) == (True, False, True)
+
+
+def test_several_processes_give_the_report_of_one(repo):
+    for number in range(310):
+        repo.plan(f"p{number}", header="", risks="- unmitigated" if number % 50 == 0 else "- none")
+    repo.write(".temp/p299/plan.md", b"\xff")
+    alone = planfile.check(cwd=repo)
+    assert planfile.check(cwd=repo, jobs=3) == alone
+    assert (len(alone.plans), sum(not plan.ok for plan in alone.plans)) == (310, 8)
+
+
+def test_an_error_in_another_process_is_raised(repo):
+    for number in range(200):
+        repo.plan(f"p{number:03}", header="")
+    repo.edit(".temp/p199/plan.md", "mode: plan\n", "")
+    (repo / ".temp/p199/plan.md").rename(repo / ("x" * 250))  # No room for a temporary name beside it.
+    (repo / ".temp/p199/plan.md").symlink_to(repo / ("x" * 250))
+    with pytest.raises(planfile.PlanfileError, match="cannot write"):
+        planfile.check(cwd=repo, fix=True, jobs=2)

@@ -18,7 +18,7 @@ from planfile.plans.stamping import restore_stamp
 from planfile.plans.workspace import Workspace
 from planfile.run import planning
 from planfile.run.closing import cancel
-from planfile.run.gate import Gate, act, questions
+from planfile.run.gate import act, questions
 from planfile.run.log import Answer, record
 from planfile.staleness.verdict import judge_each
 from planfile.task import substance
@@ -93,28 +93,27 @@ class Conversation:
         return None
 
     def _skill(self, message: Message) -> str:
-        template = "implement" if message.skill != "review" else "fix" if "--fix" in message.flags else "review"
         space = Workspace(self.root)
         rest = message.beside_approval()
         if message.from_plan is not None:
             planning.adopt(self._taken_from(space, message.from_plan), self.by, self.root)
             return self._gate(rest is not None) if message.approves else briefing.adopted(self._standing())
-        slug = slug_for(space, message.input, template)
-        if rest is not None and not _exists(space, slug):  # In `port to go`, the word may be the task's.
-            slug = slug_for(space, rest, template)
+        template = "implement" if message.skill != "review" else "fix" if "--fix" in message.flags else "review"
+        # In `port to go`, the last word may be part of the task's name.
+        if rest is None or _exists(space, slug_for(space, message.input, template)):
+            explicit, subject = False, message.input
         else:
-            rest = None
-        unnamed = message.skill == "act" or not (message.input if rest is None else rest)
-        if message.approves and not (unnamed and space.task) and _exists(space, slug):
-            planning.adopt(space.path_for(slug), self.by, self.root)
-        elif not (message.approves and unnamed and space.task):
-            if message.skill == "act":
-                raise Refusal("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
-            entered = planning.plan(
-                None if unnamed and space.task else slug, template=template, by=self.by, cwd=self.root
-            )
-            return briefing.planning(entered, self.host, template, "--plan" in message.flags, message.approves)
-        return self._gate(explicit=rest is not None)
+            explicit, subject = True, rest
+        means_active = space.task is not None and (message.skill == "act" or not subject)
+        slug = slug_for(space, subject, template)
+        if message.approves and (means_active or _exists(space, slug)):
+            if not means_active:
+                planning.adopt(space.path_for(slug), self.by, self.root)
+            return self._gate(explicit)
+        if message.skill == "act":
+            raise Refusal("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
+        entered = planning.plan(None if means_active else slug, template=template, by=self.by, cwd=self.root)
+        return briefing.planning(entered, self.host, template, "--plan" in message.flags, message.approves)
 
     def _taken_from(self, space: Workspace, name: str) -> str:
         """The plan that `--from-plan` names, converted first if it is another tool's."""
@@ -132,7 +131,7 @@ class Conversation:
         """`proceed` passes a stale plan only in answer to the question, put about this plan and HEAD."""
         space = Workspace(self.root)
         answered = answers_stale and space.task is not None and space.task.asked == _situation(space)
-        gate: Gate = act(yes=True, if_stale="proceed" if answered else "ask", by=self.by, cwd=self.root)
+        gate = act(yes=True, if_stale="proceed" if answered else "ask", by=self.by, cwd=self.root)
         if gate.question:
             self._remember(asked=_situation(Workspace(self.root)))
         to_ask = questions(gate.plan, explicit=explicit) if gate.ok else []

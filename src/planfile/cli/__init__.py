@@ -47,7 +47,7 @@ def planfile() -> None:
 
 
 def main() -> int:
-    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
+    gc.disable()  # Importing and parsing make many objects, and next to no cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")

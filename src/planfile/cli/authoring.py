@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 import click
@@ -10,6 +11,8 @@ import planfile
 from planfile import files
 from planfile.cli import options, reports, views
 from planfile.cli.output import emit_json, from_here, say, working
+
+_JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
 
 
 @options.command(
@@ -46,13 +49,8 @@ def new(slug: str, template: str, goal: str | None, source: str | None, front_ma
 def check(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool, form: str, as_json: bool) -> int:
     """Validate plans: those named, or every open one."""
     with working("Checking"):
-        report = planfile.check(*plans, strict=strict, fix=fix, require_plan=require_plan)
-    show = {
-        "text": views.checks,
-        "json": emit_json,
-        "github": reports.check_github,
-        "markdown": reports.check_markdown,
-    }
+        report = planfile.check(*plans, strict=strict, fix=fix, require_plan=require_plan, jobs=_JOBS)
+    show = {"text": views.checks, "json": emit_json, "github": reports.check_github, "markdown": reports.check_markdown}
     show["json" if as_json else form](report)
     return 0 if report.ok else 1
 

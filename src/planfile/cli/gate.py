@@ -31,13 +31,7 @@ class Interview:
     def _stale(self, question: Question) -> str:
         verdict = question.gate.staleness
         assert verdict
-        choices = [
-            "re-plan",
-            "proceed",
-            *([] if verdict.advice == "replan" else ["rebase"]),
-            "review",
-            "cancel",
-        ]
+        choices = ["re-plan", "proceed", *([] if verdict.advice == "replan" else ["rebase"]), "review", "cancel"]
         default = "re-plan" if verdict.advice == "replan" else verdict.advice
         say(style(question.text, "strong"))
         while True:
@@ -79,15 +73,7 @@ class Interview:
         stuck = "`planfile done --abandon` drops the plan."
         match gate.outcome:
             case "approved":
-                blocks = any(change.blocks for change in gate.plan.changes)
-                work = (
-                    "Post the findings"
-                    if gate.plan.kind == "review"
-                    else "Run `planfile apply`"
-                    if blocks
-                    else "Do the work"
-                )
-                say(style("act mode"), f": {gate.slug} is approved. {work}, then run `planfile verify`.")
+                say(style("act mode"), f": {gate.slug} is approved. {_work(gate)}, then run `planfile verify`.")
             case "invalid":
                 say(style("Not approved", "bad"), f": the plan is invalid. Mend it and try again; {stuck}")
             case "stale":
@@ -102,10 +88,13 @@ class Interview:
             case "replanned":
                 say(style("plan mode"), f": stamped anew. Revise {gate.path}, then run `planfile act`.")
             case "declined":
-                say(
-                    style("Not approved", "bad"),
-                    f". Run `planfile act {gate.slug}` when it is ready; {stuck}",
-                )
+                say(style("Not approved", "bad"), f". Run `planfile act {gate.slug}` when it is ready; {stuck}")
+
+
+def _work(gate: Gate) -> str:
+    if gate.plan.kind == "review":
+        return "Post the findings"
+    return "Run `planfile apply`" if any(change.blocks for change in gate.plan.changes) else "Do the work"
 
 
 def _read(prompt: str) -> str:

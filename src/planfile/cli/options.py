@@ -40,10 +40,7 @@ format_option = click.option(
 )
 require_plan_option = click.option("--require-plan", is_flag=True, help="Exit 1 if there is no plan.")
 template_option = click.option(
-    "--template",
-    default="implement",
-    metavar="NAME",
-    help="implement (the default), review, fix or your own.",
+    "--template", default="implement", metavar="NAME", help="implement (the default), review, fix or your own."
 )
 goal_option = click.option("--goal", metavar="TEXT", help="The goal of a new plan, in one sentence.")
 

@@ -15,17 +15,15 @@ if TYPE_CHECKING:
     from planfile.plans.check import CheckReport
     from planfile.staleness.model import FailOn, StaleReport
 
+_IN_MESSAGE = "%\r\n"  # What GitHub wants escaped.
+_IN_PROPERTY = _IN_MESSAGE + ":,"
+
 
 def check_github(report: CheckReport) -> None:
     for result in report.plans:
         for item in result.diagnostics:
             place = {"file": result.path, "line": str(item.line), "col": str(item.column)}
-            _annotate(
-                item.severity,
-                f"{item.code} {item.message}\n{item.hint}",
-                **place,
-                title=f"planfile {item.code}",
-            )
+            _annotate(item.severity, f"{item.code} {item.message}\n{item.hint}", **place, title=f"planfile {item.code}")
     say(check_summary(report))
 
 
@@ -46,10 +44,6 @@ def _annotate(level: str, message: str, **properties: str) -> None:
 
     fields = ",".join(f"{key}={escaped(value, _IN_PROPERTY)}" for key, value in properties.items())
     say(f"::{level} {fields}::{escaped(message, _IN_MESSAGE)}")
-
-
-_IN_MESSAGE = "%\r\n"
-_IN_PROPERTY = _IN_MESSAGE + ":,"
 
 
 def check_markdown(report: CheckReport) -> None:
@@ -89,13 +83,6 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def _text(text: str) -> str:
     """Text that is no markup, HTML or link, and that a comment does not turn into a mention."""
-    entities = {
-        "&": "&amp;",
-        "<": "&lt;",
-        ">": "&gt;",
-        "@": "@&#8203;",
-        "#": "\\#&#8203;",
-        "://": ":&#8203;//",
-    }
+    entities = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;", "#": "\\#&#8203;", "://": ":&#8203;//"}
     plain = inert(" ".join(text.split()))
     return re.sub(r"://|[&<>@#\\`*_\[\]|~$!]", lambda mark: entities.get(mark[0], f"\\{mark[0]}"), plain)

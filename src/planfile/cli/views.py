@@ -8,6 +8,8 @@ from planfile.cli.output import from_here, say, say_diff, say_table, style
 from planfile.wording import count, excerpt, inert, listing
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from planfile.document.model import Plan
     from planfile.plans.check import CheckReport, Diagnostic
     from planfile.plans.workspace import Unlisted
@@ -134,9 +136,7 @@ def status(report: StatusReport) -> None:
             row.status,
             "" if row.age_seconds is None else age(row.age_seconds),
             {True: "valid", False: "invalid", None: row.dialect or ""}[row.valid],
-            "unknown"
-            if row.error
-            else {True: f"stale ({', '.join(row.reasons)})", False: "fresh", None: ""}[row.stale],
+            "unknown" if row.error else _freshness(row.stale, row.reasons),
             "" if row.error else row.advice or "",
         ]
         for row in report.plans
@@ -150,6 +150,10 @@ def status(report: StatusReport) -> None:
     if report.overlaps[10:]:
         say(style("warning: "), f"{count(len(report.overlaps) - 10, 'more file')} claimed by several plans")
     unlisted(report.unlisted, empty=not rows)
+
+
+def _freshness(stale: bool | None, reasons: Sequence[str]) -> str:
+    return {True: f"stale ({', '.join(reasons)})", False: "fresh", None: ""}[stale]
 
 
 def unlisted(found: Unlisted | None, empty: bool) -> None:

@@ -49,7 +49,8 @@ def clean_path(text: str) -> str:
     """A path as git spells it. A folder keeps its closing slash."""
     link = _LINK.fullmatch(text := undress(text))
     text = _LINES.sub("", link[1] if link else text)
-    text = re.sub(r"\\([_*\[\]])", r"\1", text).replace("\\", "/")
+    if "\\" in text:
+        text = re.sub(r"\\([_*\[\]])", r"\1", text).replace("\\", "/")
     return posixpath.normpath(text) + ("/" if text.endswith("/") and text.strip("/") else "") if text else ""
 
 

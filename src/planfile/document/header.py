@@ -16,11 +16,7 @@ from planfile.errors import Refusal
 from planfile.wording import closest, excerpt
 
 KEYS = ("mode", "kind", "status", "generated", "head", "branch", "model")
-CHOICES = {
-    "mode": ("plan", "act"),
-    "kind": ("implement", "review", "fix"),
-    "status": ("open", "done", "abandoned"),
-}
+CHOICES = {"mode": ("plan", "act"), "kind": ("implement", "review", "fix"), "status": ("open", "done", "abandoned")}
 _TITLE = re.compile(r"\s*#{1,2}\s*plan\s*:(.*)", re.I)
 _BARE_KEY = re.compile(r"\s*+(?:[-*+]\s+)?[*_`]*+(\w[\w-]*+)[*_`]*+\s*:(?:\*\*)?\s*")
 _YAML_KEY = re.compile(r"""["']?(\w[\w-]*+)["']?\s*:(?:\s+|$)""")

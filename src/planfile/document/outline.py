@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_TIGHT_HEADING = re.compile(r"^( {0,3}##)(?=[^\W\d])")
-_TYPED_BULLET = re.compile(r"^([ \t]*+)[•◦▪–](?=\s)")
+_TIGHT_HEADING = re.compile(r"\n {0,3}##(?=[^\W\d])")
+_TYPED_BULLET = re.compile(r"(\n[ \t]*+)[•◦▪–](?=[^\S\n])")
 
 
 @dataclass
@@ -49,7 +49,7 @@ def _markdown() -> MarkdownIt:
 
 def outline(masked: Sequence[str]) -> list[Part]:
     """The first part has level 0, and holds whatever stands before any heading."""
-    text = "\n".join(_TYPED_BULLET.sub(r"\1-", _TIGHT_HEADING.sub(r"\1 ", line)) for line in masked)
+    text = _TYPED_BULLET.sub(r"\1-", _TIGHT_HEADING.sub(r"\g<0> ", "\n".join(["", *masked])))[1:]
     tokens = _markdown().parse(text)
     parts = [Part(0, 0, "")]
     item: Item | None = None

@@ -15,15 +15,7 @@ from planfile.document.outline import Item, outline
 from planfile.document.placement import place_blocks
 from planfile.document.rules import Fault, Rule, stray
 from planfile.document.scope import read_scope
-from planfile.document.sections import (
-    CHANGES,
-    CONTENT,
-    QUESTIONS,
-    VALIDATORS,
-    Section,
-    find_sections,
-    section_faults,
-)
+from planfile.document.sections import CHANGES, CONTENT, QUESTIONS, VALIDATORS, Section, find_sections, section_faults
 from planfile.document.source import Source
 from planfile.wording import excerpt
 
@@ -159,10 +151,7 @@ class _Body:
                 self.faults.append(Fault(Rule.HOMELESS_BLOCK, span.start, "this block names no file", hint))
             elif span.path not in listed and span.path not in blocks:
                 name = excerpt(span.path)
-                message, hint = (
-                    f"`{name}` has a block but no bullet",
-                    f"Add `- {name}: what changes` to the list.",
-                )
+                message, hint = (f"`{name}` has a block but no bullet", f"Add `- {name}: what changes` to the list.")
                 self.faults.append(Fault(Rule.UNLISTED_FILE, span.path_index or span.start, message, hint))
                 blocks[span.path] = []
             elif span.block:

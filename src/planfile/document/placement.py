@@ -16,7 +16,8 @@ def place_blocks(scan: Scan) -> None:
     if not scan.spans:
         return
     masked = scan.masked
-    bullets = {index: _bullet_paths(line) for index, line in enumerate(masked) if BULLET.match(line)}
+    end = next((i for i in range(scan.spans[-1].end, len(masked)) if masked[i].startswith("## ")), len(masked))
+    bullets = {index: _bullet_paths(line) for index, line in enumerate(masked[:end]) if BULLET.match(line)}
     listed = {path for paths in bullets.values() for path in paths}
     path: str | None = None
     path_index: int | None = None

@@ -11,8 +11,7 @@ from planfile.document.rules import Fault, Rule
 from planfile.document.sections import Section
 
 _LABEL = re.compile(
-    r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)",
-    re.I,
+    r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)", re.I
 )
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _HINT = "Write `in: [src/cart/, tests/]` and `out: [src/payments/**]`. A list may be empty: `out: []`."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from planfile.document.blocks import Scan
 from planfile.document.outline import Item, Part
@@ -32,6 +33,7 @@ CONTENT = {
 _ANYWHERE = ("findings", QUESTIONS)  # Their place among the others is free.
 
 
+@lru_cache(maxsize=256)
 def heading_key(title: str) -> str:
     """A heading without its number, remark, case and punctuation."""
     return " ".join(re.findall(r"[^\W_]+", re.split(r"[(\[]", title)[0].lower().lstrip("0123456789")))

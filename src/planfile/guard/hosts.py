@@ -37,12 +37,7 @@ HOSTS = {
         "TaskStop ToolSearch Skill TodoWrite TaskCreate TaskGet TaskUpdate TaskList CronList ExitPlanMode "
         "ListMcpResourcesTool ReadMcpResourceTool",
         shell="Bash",
-        writers={
-            "Write": "file_path",
-            "Edit": "file_path",
-            "MultiEdit": "file_path",
-            "NotebookEdit": "notebook_path",
-        },
+        writers={"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path"},
         denied={
             "Monitor": _SECOND_SHELL,
             "PowerShell": _SECOND_SHELL,

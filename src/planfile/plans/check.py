@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from pydantic import Field
@@ -13,8 +13,9 @@ from planfile.document.source import Source, Splice
 from planfile.errors import PlanfileError, Refusal
 from planfile.files import write_text
 from planfile.model import Model
+from planfile.parallel import spread
 from planfile.plans.fit import fit_faults
-from planfile.plans.loading import Loaded, load, load_each
+from planfile.plans.loading import Loaded, load, load_paths
 from planfile.plans.stamping import with_own_stamp
 from planfile.plans.workspace import PathLike, Unlisted, Workspace
 
@@ -56,22 +57,36 @@ def check(
     strict: bool = False,
     fix: bool = False,
     require_plan: bool = False,
+    jobs: int = 1,
     cwd: PathLike | None = None,
 ) -> CheckReport:
-    """Validate the plans named, or every open one. With `strict`, a warning fails too."""
+    """Validate the plans named, or every open one. With `strict`, a warning fails too.
+
+    With `jobs` above 1, hundreds of plans are shared among up to that many forked processes.
+    """
     space = Workspace(cwd)
-    found = load_each(space, plans)
-    skipped = [path for path, item in found.items() if not plans and isinstance(item, Loaded) and not item.document]
+    shares = spread(lambda paths: _check_share(space, paths, bool(plans), strict, fix), space.select(plans), jobs)
+    checks = [result for results, _ in shares for result in results]
+    skipped = [path for _, paths in shares for path in paths]
+    return CheckReport(
+        ok=all(result.ok for result in checks) and (bool(checks) or not require_plan),
+        plans=checks,
+        skipped=skipped,
+        unlisted=None if checks or skipped else space.unlisted(),
+    )
+
+
+def _check_share(
+    space: Workspace, paths: Sequence[str], named: bool, strict: bool, fix: bool
+) -> tuple[list[PlanCheck], list[str]]:
+    """The results, and the paths that were skipped."""
+    found = load_paths(space, paths, closed=named)
+    skipped = [path for path, item in found.items() if not named and isinstance(item, Loaded) and not item.document]
     for path in skipped:
         del found[path]
     fixed = {path: mended for path, item in found.items() if fix and (mended := _mend(space, item))}
     checks = check_each(space, found | fixed, strict)
-    return CheckReport(
-        ok=all(result.ok for result in checks) and (bool(checks) or not require_plan),
-        plans=[result.model_copy(update={"fixed": True}) if result.path in fixed else result for result in checks],
-        skipped=skipped,
-        unlisted=None if found or skipped else space.unlisted(),
-    )
+    return [result.model_copy(update={"fixed": True}) if result.path in fixed else result for result in checks], skipped
 
 
 def check_each(space: Workspace, found: Mapping[str, Loaded | PlanfileError], strict: bool = False) -> list[PlanCheck]:
@@ -86,10 +101,7 @@ def check_each(space: Workspace, found: Mapping[str, Loaded | PlanfileError], st
                 document = item.native()
                 lines, faults = document.source.lines, [*document.faults, *lint(document, now), *fits[path]]
             except Refusal as error:
-                lines, faults = (
-                    Source(item.text).lines,
-                    [Fault(Rule.OTHER_DIALECT, 0, error.message, error.hint)],
-                )
+                lines, faults = (Source(item.text).lines, [Fault(Rule.OTHER_DIALECT, 0, error.message, error.hint)])
         diagnostics = sorted((_diagnostic(fault, lines) for fault in faults), key=lambda d: (d.line, d.column, d.code))
         ok = not any(strict or diagnostic.severity == "error" for diagnostic in diagnostics)
         checks.append(PlanCheck(path=path, ok=ok, diagnostics=diagnostics))

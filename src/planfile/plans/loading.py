@@ -56,9 +56,14 @@ def load(space: Workspace, path: str, text: str | None = None) -> Loaded:
 
 
 def load_each(space: Workspace, plans: Sequence[PathLike], closed: bool = False) -> dict[str, Loaded | PlanfileError]:
-    """The plans named, or else the open ones. One that cannot be read does not hide the others."""
+    """The plans named, or else the open ones."""
+    return load_paths(space, space.select(plans), closed or bool(plans))
+
+
+def load_paths(space: Workspace, paths: Sequence[str], closed: bool) -> dict[str, Loaded | PlanfileError]:
+    """A plan that cannot be read does not hide the others."""
     found: dict[str, Loaded | PlanfileError] = {}
-    for path in space.select(plans):
+    for path in paths:
         try:
             loaded = load(space, path)
         except PlanfileError as error:
@@ -66,7 +71,7 @@ def load_each(space: Workspace, plans: Sequence[PathLike], closed: bool = False)
                 raise
             found[path] = error
         else:
-            if plans or closed or loaded.plan.status == "open":
+            if closed or loaded.plan.status == "open":
                 found[path] = loaded
     return found
 

@@ -96,13 +96,7 @@ def _is_ours(document: Document) -> bool:
 
 def _converted(draft: Document, theirs: Plan, body: str) -> str:
     fence = fence_for(body)
-    kept = [
-        f"As first planned, in {theirs.dialect} form:",
-        "",
-        f"{fence}markdown",
-        *Source(body).lines,
-        fence,
-    ]
+    kept = [f"As first planned, in {theirs.dialect} form:", "", f"{fence}markdown", *Source(body).lines, fence]
     changes = [f"- {change_text(change)}" for change in theirs.changes]
     if not any(section.name == "approach" for section in draft.sections):
         hint = "Use the `implement` template."

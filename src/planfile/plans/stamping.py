@@ -7,8 +7,9 @@ import os
 from datetime import UTC, datetime
 
 from planfile import worktree
-from planfile.document.header import format_time
+from planfile.document.header import format_time, header_faults
 from planfile.document.model import Plan
+from planfile.document.rules import Rule
 from planfile.errors import PlanfileError, Refusal
 from planfile.files import write_text
 from planfile.plans.loading import Loaded, load
@@ -24,11 +25,7 @@ def stamp(plan: PathLike, *, cwd: PathLike | None = None) -> Plan:
 
 
 def stamp_now(space: Workspace) -> dict[str, str | None]:
-    return {
-        "generated": format_time(datetime.now(UTC)),
-        "head": space.git.head or "none",
-        "branch": space.git.branch,
-    }
+    return {"generated": format_time(datetime.now(UTC)), "head": space.git.head or "none", "branch": space.git.branch}
 
 
 def stamp_of(plan: Plan) -> dict[str, str]:
@@ -36,6 +33,18 @@ def stamp_of(plan: Plan) -> dict[str, str]:
     if plan.generated is None:
         return {}
     return {"generated": format_time(plan.generated), "head": plan.head or "", "branch": plan.branch or ""}
+
+
+def unusable_stamp(loaded: Loaded) -> PlanfileError | None:
+    """Why a plan's time or base cannot be told from its header, if it cannot."""
+    if (document := loaded.document) is None:
+        return None
+    lines = {entry.index for entry in document.header.entries if entry.key in ("generated", "head")}
+    for fault in header_faults(document.header, document.source, None):
+        spoilt = fault.index in lines and fault.rule in (Rule.MALFORMED_VALUE, Rule.REPEATED_KEY) and not fault.fix
+        if spoilt or (fault.rule is Rule.MISSING_KEY and "`generated`" in fault.message):
+            return PlanfileError("bad-header", fault.message, fault.hint)
+    return None
 
 
 def restamp(space: Workspace, loaded: Loaded, **others: str | None) -> Loaded:

@@ -14,7 +14,7 @@ from planfile.document.model import Block, Change
 from planfile.errors import Refusal
 from planfile.files import read_bytes
 from planfile.model import Model
-from planfile.paths import trespass
+from planfile.paths import resolved, trespass
 from planfile.plans.loading import Loaded, load
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.run import undo as undoing
@@ -78,7 +78,7 @@ def _real_files(space: Workspace, loaded: Loaded) -> Iterator[tuple[str, Change]
     seen: dict[str, str] = {}
     for change in loaded.plan.changes:
         if change.blocks:
-            real = os.path.relpath(os.path.realpath(space.absolute(change.path)), space.root)
+            real = resolved(space.root, change.path) or change.path
             why = trespass(space.root, change.path)
             if os.path.lexists(space.absolute(real)) and not os.path.isfile(space.absolute(real)):
                 why = why or "is not a regular file"

@@ -22,8 +22,9 @@ from planfile.plans.workspace import PathLike, Workspace
 from planfile.run import planning
 from planfile.run.log import Answer, record
 from planfile.staleness.evidence import Evidence
+from planfile.staleness.judge import Judge
 from planfile.staleness.model import Staleness
-from planfile.staleness.verdict import Judge, judge_one
+from planfile.staleness.verdict import judge_one
 from planfile.task import Task, substance
 from planfile.words import APPROVALS, STALE_QUESTION, plain
 
@@ -94,16 +95,7 @@ def act(
         return gate
 
     def end(outcome: Outcome, answer: str | None = None) -> Gate:
-        record(
-            space,
-            "gate",
-            loaded.plan,
-            gate.staleness,
-            outcome=outcome,
-            answer=answer,
-            answers=gate.answers,
-            by=by,
-        )
+        record(space, "gate", loaded.plan, gate.staleness, outcome=outcome, answer=answer, answers=gate.answers, by=by)
         return gate.model_copy(update={"outcome": outcome})
 
     if gate.outcome == "invalid":

@@ -20,11 +20,7 @@ from planfile.worktree import fingerprint
 
 _RECORD = "undo.json"
 PATH = f"{STATE_DIR}/{_RECORD}"
-_SHAPE = {
-    "plan": str,
-    "files": {str: {"before": str | None, "after": str, "blocks": [[str]]}},
-    "folders": [str],
-}
+_SHAPE = {"plan": str, "files": {str: {"before": str | None, "after": str, "blocks": [[str]]}}, "folders": [str]}
 
 
 @dataclass

@@ -70,12 +70,7 @@ def _run(command: list[str], root: str, limit: float) -> tuple[int | None, str]:
     with tempfile.TemporaryFile() as output:
         try:
             process = subprocess.Popen(
-                command,
-                cwd=root,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
+                command, cwd=root, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
             )
         except (OSError, ValueError) as error:
             return _CANNOT_RUN, str(error)

@@ -1,30 +1,23 @@
-"""Comparing the work with the plan."""
+"""`verify`: the comparison, then the validators."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from planfile import config, worktree
 from planfile.document.lint import lint
 from planfile.document.model import Plan, Validator
-from planfile.document.patterns import Patterns, is_glob, lineage
-from planfile.errors import PlanfileError, Refusal
+from planfile.errors import Refusal
 from planfile.git import Git
 from planfile.model import Model
-from planfile.plans.base import find_bases
-from planfile.plans.loading import Loaded, is_file, load
-from planfile.plans.stamping import noted_edits, with_own_stamp
+from planfile.plans.loading import Loaded, load
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.run.apply import require_approval
+from planfile.run.comparison import compare, starting_point
 from planfile.run.log import record
 from planfile.run.validators import ValidatorRun, run_validator, tests_named_after
-from planfile.staleness.verdict import unusable_stamp
-
-if TYPE_CHECKING:
-    from planfile.task import Snapshot
 
 
 class Verification(Model):
@@ -66,14 +59,14 @@ def verify(
         raise Refusal("unknown-files", f"which files {loaded.path} changes is unknown: it names none", hint)
     if run and loaded.document:
         _require_consent(space, loaded, yes)
-    then, since = _starting_point(space, loaded, base)
+    then, since = starting_point(space, loaded, base)
     planned = {change.path for change in loaded.plan.changes}
     changed = [
         path
         for path in worktree.since(space.git, then)
         if path != loaded.path and (path in planned or not space.is_plan(path))
     ]
-    lists = _compare(space, loaded.plan, changed)
+    lists = compare(space, loaded.plan, changed)
     in_scope = not lists["forbidden"] and lists["unplanned"] == lists["tolerated"]
     runs = _validate(space, loaded.plan, changed, limit, progress) if run else []
     passed = all(not result.exit_code for result in runs)
@@ -103,65 +96,8 @@ def _require_consent(space: Workspace, loaded: Loaded, yes: bool) -> None:
             raise Refusal("invalid", f"{loaded.path}:{fault.index + 1}: {fault.message}", fault.hint)
 
 
-def _starting_point(space: Workspace, loaded: Loaded, ref: str | None) -> tuple[Snapshot, str]:
-    git, task = space.git, space.task_for(loaded.path)
-    if ref is not None:
-        commit = git.resolve(ref)
-        # Where the branches parted, so that what landed on `ref` since is not blamed on this work.
-        fork = git.merge_base([commit, git.head]) if commit and git.head else None
-        if fork is None:
-            why = f"`{ref}` and HEAD have no common commit" if commit else f"`{ref}` names no commit"
-            raise PlanfileError("no-base", f"{why} in this clone", "Fetch it; in CI, use `fetch-depth: 0`.")
-        return {"time": 0, "head": fork, "dirty": {}}, ref
-    if task and task.baseline:
-        return task.baseline, "the approval"
-    loaded = with_own_stamp(space, loaded, task)
-    if error := unusable_stamp(loaded):
-        raise Refusal("invalid", f"{loaded.path}: {error.message}", error.hint)
-    base = find_bases(space, [loaded])[loaded.path]
-    if base.missing:
-        raise PlanfileError("no-base", "the plan's base is not in this clone", "Fetch it, or pass `--base REF`.")
-    since = f"the plan's base, inferred from {base.clue}" if base.clue else "the plan's base"
-    return {"time": base.time, "head": base.commit, "dirty": noted_edits(space, loaded.plan)}, since
-
-
-def _compare(space: Workspace, plan: Plan, changed: Collection[str]) -> dict[str, list[str]]:
-    # Git knows a file by the name that its links lead to.
-    entries = {
-        os.path.relpath(os.path.realpath(space.absolute(path)), space.root) if is_file(space, path) else path: path
-        for path in (change.path for change in plan.changes)
-    }
-    touched = {name for path in changed for name in lineage(path)}
-    globs = {name: Patterns([name]) for name in entries if is_glob(name)}
-    missing = [
-        path
-        for name, path in entries.items()
-        if touched.isdisjoint([name.rstrip("/"), path]) and not (name in globs and any(map(globs[name].match, changed)))
-    ]
-    wanted, allowed, banned = (
-        Patterns({*entries, *entries.values()}),
-        Patterns(plan.scope.in_),
-        Patterns(plan.scope.out),
-    )
-    holders = {folder for name in entries for folder in lineage(name)}  # A submodule changes with its files.
-    forbidden = [path for path in changed if banned.match(path)]
-    rest = sorted(set(changed) - set(forbidden))
-    unplanned = [path for path in rest if not wanted.match(path) and path not in holders]
-    return {
-        "done": sorted(set(rest) - set(unplanned)),
-        "missing": missing,
-        "unplanned": unplanned,
-        "forbidden": forbidden,
-        "tolerated": [path for path in unplanned if plan.kind != "review" and allowed.match(path)],
-    }
-
-
 def _validate(
-    space: Workspace,
-    plan: Plan,
-    changed: list[str],
-    limit: float,
-    progress: Callable[[Validator], None] | None,
+    space: Workspace, plan: Plan, changed: list[str], limit: float, progress: Callable[[Validator], None] | None
 ) -> list[ValidatorRun]:
     existing = [path for path in changed if os.path.isfile(space.absolute(path))]
     tests = [path for path in tests_named_after(changed, space.git.files) if os.path.isfile(space.absolute(path))]

@@ -8,12 +8,7 @@ from planfile.staleness.model import FileNews, Staleness
 from planfile.wording import count, excerpt, listing
 
 _MOST_FILES, _MOST_COMMITS, _MOST_BLOCKS = 10, 3, 10
-_STATES = {
-    "applies": "still applies",
-    "merges": "merges",
-    "applied": "already applied",
-    "conflicts": "conflicts",
-}
+_STATES = {"applies": "still applies", "merges": "merges", "applied": "already applied", "conflicts": "conflicts"}
 
 
 def age(seconds: int) -> str:

@@ -11,7 +11,7 @@ from typing import Literal
 from planfile.document.edits import Target
 from planfile.document.patterns import Patterns, is_glob, lineage
 from planfile.files import read_bytes
-from planfile.paths import trespass
+from planfile.paths import resolved, trespass
 from planfile.plans.base import Base
 from planfile.plans.loading import Loaded, is_file, mentioned
 from planfile.plans.stamping import noted_edits
@@ -84,12 +84,10 @@ def _affected(space: Workspace, case: Evidence, changes: Changes) -> Iterator[tu
     cited = mentioned(space, case.loaded)
     case.names_files = bool(planned) or any(is_file(space, path) for path in cited)
     for path in cited:
-        if not path.endswith("/") and (happened := _happened(space, changes, path)) in (
-            "modified",
-            "deleted",
-        ):
+        happened = None if path.endswith("/") else _happened(space, changes, path)
+        if happened and happened != "added":
             case.names_files = True
-            yield path, Affected(happened or "modified", "cites")
+            yield path, Affected(happened, "cites")
     wide = [path for path in planned if path.endswith("/") or is_glob(path) or os.path.isdir(space.absolute(path))]
     if wide:
         patterns = Patterns(wide)
@@ -103,10 +101,9 @@ def _happened(space: Workspace, changes: Changes, path: str) -> Happening | None
     """Git reports a change behind a symbolic link under the real name, and one inside a submodule
     only as a change to the submodule."""
     direct = changes.of(path)
-    if direct or not os.path.isfile(file := space.absolute(path)):
+    if direct or not os.path.isfile(space.absolute(path)):
         return direct
-    real = os.path.relpath(os.path.realpath(file), space.root)
-    return "modified" if any(map(changes.of, lineage(real))) else None
+    return "modified" if any(map(changes.of, lineage(resolved(space.root, path) or ""))) else None
 
 
 def _read_bases(space: Workspace, cases: Sequence[Evidence], everything: bool) -> None:

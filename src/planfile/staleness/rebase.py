@@ -14,12 +14,12 @@ from planfile.files import decode
 from planfile.model import Model
 from planfile.plans.base import find_bases
 from planfile.plans.loading import Loaded, load
-from planfile.plans.stamping import keep_revision, restamp, stamp_now, with_own_stamp
+from planfile.plans.stamping import keep_revision, restamp, stamp_now, unusable_stamp, with_own_stamp
 from planfile.plans.workspace import Workspace
 from planfile.staleness.carry import Carry
 from planfile.staleness.evidence import Evidence
+from planfile.staleness.judge import Judge
 from planfile.staleness.model import Staleness
-from planfile.staleness.verdict import Judge, unusable_stamp
 
 _UNREAD_BLOCKS = (Rule.MALFORMED_BLOCK, Rule.AMBIGUOUS_DIVIDER, Rule.HOMELESS_BLOCK, Rule.UNLISTED_FILE)
 

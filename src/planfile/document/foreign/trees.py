@@ -6,14 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from planfile.document.foreign.evidence import (
-    Evidence,
-    Mention,
-    changes_by_default,
-    is_marked,
-    remark_in,
-    verdict_of,
-)
+from planfile.document.foreign.evidence import Evidence, Mention, changes_by_default, is_marked, remark_in, verdict_of
 from planfile.document.foreign.names import MAX_PATH, as_paths
 from planfile.document.foreign.repository import PathIndex
 from planfile.document.foreign.wording import Topic

@@ -10,7 +10,7 @@ from .values import is_known
 
 VALUED = """
     --format --max-age --fail-on --base --timeout --agent --template --goal --from
-    --from-plan --if-stale --limit
+    --from-plan --if-stale
 """
 
 _READERS = ("check", "show", "stale", "status", "log", "schema")

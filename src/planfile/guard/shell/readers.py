@@ -114,8 +114,7 @@ _RG_VALUED = "-e --regexp -f --file -g --glob --iglob -t --type -T -r --replace 
 _PIP_QUERY = without("--log --log-file --local-log --python --cache-dir")
 _PIP = verbs({"list show freeze check": _PIP_QUERY}, flags="--version -V", bare=True)
 _NPM_QUERY = only(
-    "-a --all -g --global -l --long -p --parseable --json --depth --omit --prod --dev",
-    valued="-w --workspace",
+    "-a --all -g --global -l --long -p --parseable --json --depth --omit --prod --dev", valued="-w --workspace"
 )
 
 _READERS: dict[str, Rule] = {

@@ -2,18 +2,7 @@
 
 from __future__ import annotations
 
-from .syntax import (
-    MAX_DEPTH,
-    Arithmetic,
-    Parameter,
-    Part,
-    Refusal,
-    Script,
-    Substitution,
-    Text,
-    Word,
-    quote,
-)
+from .syntax import MAX_DEPTH, Arithmetic, Parameter, Part, Refusal, Script, Substitution, Text, Word, quote
 
 BREAKS = " \t\n;&|<>()"
 DIGITS = "0123456789"

@@ -1,0 +1,72 @@
+"""Which changes count as a plan's work, and how they compare with its list of files."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from planfile.document.model import Plan
+from planfile.document.patterns import Patterns, is_glob, lineage
+from planfile.errors import PlanfileError, Refusal
+from planfile.paths import resolved
+from planfile.plans.base import find_bases
+from planfile.plans.loading import Loaded, is_file
+from planfile.plans.stamping import noted_edits, unusable_stamp, with_own_stamp
+from planfile.plans.workspace import Workspace
+
+if TYPE_CHECKING:
+    from planfile.task import Snapshot
+
+
+def starting_point(space: Workspace, loaded: Loaded, ref: str | None) -> tuple[Snapshot, str]:
+    """The work tree before the work, and what to call that moment."""
+    git, task = space.git, space.task_for(loaded.path)
+    if ref is not None:
+        commit = git.resolve(ref)
+        # Where the branches parted, so that what landed on `ref` since is not blamed on this work.
+        fork = git.merge_base([commit, git.head]) if commit and git.head else None
+        if fork is None:
+            why = f"`{ref}` and HEAD have no common commit" if commit else f"`{ref}` names no commit"
+            raise PlanfileError("no-base", f"{why} in this clone", "Fetch it; in CI, use `fetch-depth: 0`.")
+        return {"time": 0, "head": fork, "dirty": {}}, ref
+    if task and task.baseline:
+        return task.baseline, "the approval"
+    loaded = with_own_stamp(space, loaded, task)
+    if error := unusable_stamp(loaded):
+        raise Refusal("invalid", f"{loaded.path}: {error.message}", error.hint)
+    base = find_bases(space, [loaded])[loaded.path]
+    if base.missing:
+        raise PlanfileError("no-base", "the plan's base is not in this clone", "Fetch it, or pass `--base REF`.")
+    since = f"the plan's base, inferred from {base.clue}" if base.clue else "the plan's base"
+    return {"time": base.time, "head": base.commit, "dirty": noted_edits(space, loaded.plan)}, since
+
+
+def compare(space: Workspace, plan: Plan, changed: Collection[str]) -> dict[str, list[str]]:
+    # Git knows a file by the name that its links lead to.
+    entries = {
+        (is_file(space, path) and resolved(space.root, path)) or path: path
+        for path in (change.path for change in plan.changes)
+    }
+    touched = {name for path in changed for name in lineage(path)}
+    globs = {name: Patterns([name]) for name in entries if is_glob(name)}
+    missing = [
+        path
+        for name, path in entries.items()
+        if touched.isdisjoint([name.rstrip("/"), path]) and not (name in globs and any(map(globs[name].match, changed)))
+    ]
+    wanted, allowed, banned = (
+        Patterns({*entries, *entries.values()}),
+        Patterns(plan.scope.in_),
+        Patterns(plan.scope.out),
+    )
+    holders = {folder for name in entries for folder in lineage(name)}  # A submodule changes with its files.
+    forbidden = [path for path in changed if banned.match(path)]
+    rest = sorted(set(changed) - set(forbidden))
+    unplanned = [path for path in rest if not wanted.match(path) and path not in holders]
+    return {
+        "done": sorted(set(rest) - set(unplanned)),
+        "missing": missing,
+        "unplanned": unplanned,
+        "forbidden": forbidden,
+        "tolerated": [path for path in unplanned if plan.kind != "review" and allowed.match(path)],
+    }
