@@ -25,8 +25,8 @@ e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model 
 bench: .venv/.ready .tools/benchmarks/.ready ## Speed, as ratios to a peer
 	$(BIN)/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec
 
-docs: .venv/.ready ## Write the generated pages and the README's picture again
-	$(BIN)/python scripts/reference.py
+docs: .venv/.ready ## Write the JSON Schemas and the README's picture again
+	$(BIN)/pytest -q tests/test_docs.py -k schemas --update-goldens
 	$(BIN)/python scripts/picture.py
 
 .venv/.ready: pyproject.toml

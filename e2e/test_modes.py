@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 import pytest
 
 from .hosts import Claude, Codex
-from .model import Call
 
 PLAN = ".temp/add-coupons/plan.md"
 STALE = "the plan is stale; re-plan or proceed?"
@@ -184,7 +183,6 @@ def test_the_act_flag_stays_on_the_model_of_its_skill(host):
 @only(Claude)
 def test_a_plain_go_stays_on_the_model_of_the_session(host):
     start(host, *write_plan(host))
-    model = host.say("go", Call("Skill", {"skill": "planfile-act"}), *edit_cart(host))
-    assert "Loading this skill approves nothing" in model.heard
+    model = host.say("go", *edit_cart(host))
     assert families(model) == {"haiku"}
     assert is_edited(host)

@@ -156,7 +156,7 @@ def test_claude_skills_follow_the_configured_models():
     init("claude")
     skills = [front_matter(name) for name in ("implement", "review", "act")]
     assert [skill["model"] for skill in skills] == ["haiku", "haiku", "opus[1m]"]
-    assert [skill.get("disable-model-invocation") for skill in skills] == [True, True, None]
+    assert [skill.get("disable-model-invocation") for skill in skills] == [True, True, True]
 
 
 @pytest.mark.parametrize("name", ["planfile-implement", "planfile-review"])

@@ -1,0 +1,27 @@
+"""What an earlier release stored still opens. Each folder of `stored/` is a task in act mode, just after
+`apply`, as planfile wrote it in that format. Add a folder for a new format, and never edit one."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support import Repo
+
+import planfile
+
+
+@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name)
+def test_a_stored_task_goes_on(tmp_path, stored):
+    repo = Repo.create(tmp_path / "repo")
+    repo.commit({"app.txt": "old\n", "draft.txt": "one\n"}, "Start", date="2026-01-01T00:00:00Z")
+    shutil.copytree(stored / "tree", repo, dirs_exist_ok=True)
+    shutil.copytree(stored / "state", repo / ".planfile")
+    repo.write(".planfile/.gitignore", "*\n")
+
+    assert (planfile.status(cwd=repo).mode, planfile.check(strict=True, cwd=repo).ok) == ("act", True)
+    assert planfile.stale(cwd=repo).plans[0].advice == "proceed"
+    assert [decision.event for decision in planfile.log(cwd=repo).decisions] == ["plan", "replan", "gate", "apply"]
+    verified = planfile.verify(cwd=repo)
+    assert (verified.ok, verified.done) == (True, ["app.txt", "new/file.txt"])
+    planfile.rollback(cwd=repo)
+    assert (repo.read("app.txt"), repo.read("draft.txt"), (repo / "new").exists()) == ("old\n", "two\n", False)
