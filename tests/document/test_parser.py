@@ -34,6 +34,7 @@ SPELLINGS = {
         "## goal", "##  GOAL:", "## changes-by-file", "## 4. **Changes by File** (x)", "## risks", "##Risks"
     ),
     "deeper headings": CLEAN.replace("## ", "### "),
+    "no-break spaces": CLEAN.replace("## ", "##\xa0").replace("\n- ", "\n-\xa0").replace(" to run", "\xa0to\xa0run"),
     "dressed keys": respelt("mode: plan", "\n**Mode:** Plan  ", f"head: {HEAD}", f"- HEAD : `{HEAD.upper()}`"),
     "time with offset": respelt("2026-05-18T14:22Z", "2026-05-18 16:22:00 +0200"),
     "time in UTC": respelt("2026-05-18T14:22Z", "2026/05/18 14:22 UTC"),
@@ -175,3 +176,10 @@ def test_findings(bullet):
 )
 def test_scope_patterns(entry, path, matches):
     assert bool(Patterns([entry]).match(path)) is matches
+
+
+@pytest.mark.parametrize(("heading", "longer"), [("risks", "Risks and mitigations"), ("rollback", "Rollback strategy")])
+def test_a_longer_heading_is_one_fault_with_a_mend(heading, longer):
+    document = read_document(respelt(f"## {heading}", f"## {longer}"))
+    (fault,) = document.faults
+    assert document.source.splice(fault.fix) == CLEAN

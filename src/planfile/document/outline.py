@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _TIGHT_HEADING = re.compile(r"\n {0,3}##(?=[^\W\d])")
+_HARD_SPACE = re.compile(r"(\n[ \t]*+(?:#++|[-*+]|\d++[.)]))[\xa0\u202f\u3000]")
 _TYPED_BULLET = re.compile(r"(\n[ \t]*+)[•◦▪–](?=[^\S\n])")
 
 
@@ -49,8 +50,10 @@ def _markdown() -> MarkdownIt:
 
 def outline(masked: Sequence[str]) -> list[Part]:
     """The first part has level 0, and holds whatever stands before any heading."""
-    text = _TYPED_BULLET.sub(r"\1-", _TIGHT_HEADING.sub(r"\g<0> ", "\n".join(["", *masked])))[1:]
-    tokens = _markdown().parse(text)
+    text = "\n".join(["", *masked])
+    for typed, meant in ((_TIGHT_HEADING, r"\g<0> "), (_TYPED_BULLET, r"\1-"), (_HARD_SPACE, r"\1 ")):
+        text = typed.sub(meant, text)
+    tokens = _markdown().parse(text[1:])
     parts = [Part(0, 0, "")]
     item: Item | None = None
     pieces: list[list[str]] = []  # The open item's own text, then each nested bullet's.

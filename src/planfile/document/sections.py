@@ -40,7 +40,7 @@ def heading_key(title: str) -> str:
 
 
 KNOWN = {heading_key(name): name for name in CONTENT}
-_SHORT = {"changes": CHANGES, "files": CHANGES, "validators": VALIDATORS, "questions": QUESTIONS}
+_FIRST_WORDS = {key.partition(" ")[0]: name for key, name in KNOWN.items()} | {"files": CHANGES, "questions": QUESTIONS}
 
 
 @dataclass
@@ -79,7 +79,7 @@ def find_sections(parts: Sequence[Part], length: int, added: Collection[str]) ->
         name = KNOWN.get(key, key or part.title)
         exact = key in KNOWN or key in added
         if not exact:
-            meant = _SHORT.get(key) or closest(key, CONTENT, 0.7)
+            meant = _FIRST_WORDS.get(key.partition(" ")[0]) or closest(key, CONTENT, 0.7)
             if meant and heading_key(meant) not in present:
                 name = meant
                 present.add(heading_key(meant))
