@@ -9,41 +9,53 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from planfile.agents.install import Installation, init
-    from planfile.document.model import Block, Change, Finding, Plan, Risk, Scope, Validator
+    from planfile.document.model import Block, Change, Finding, Plan, Position, Progress, Risk, Scope, Validator
     from planfile.document.parser import parse
     from planfile.document.render import render
     from planfile.errors import PlanfileError, Refusal
-    from planfile.plans.check import CheckReport, Diagnostic, check
+    from planfile.plans.check import CheckReport, Diagnostic, PlanCheck, check
     from planfile.plans.loading import show
     from planfile.plans.new import new
     from planfile.plans.stamping import stamp
+    from planfile.plans.workspace import Unlisted
     from planfile.run.apply import Application, apply
     from planfile.run.closing import Closing, cancel, done
     from planfile.run.gate import Gate, Question, act, questions
-    from planfile.run.log import Log, log
+    from planfile.run.log import Answer, Decision, Log, Tally, log
     from planfile.run.planning import Planning, plan, rebase
-    from planfile.run.status import StatusReport, status
+    from planfile.run.status import Overlap, PlanStatus, StatusReport, status
     from planfile.run.undo import Rollback, rollback
+    from planfile.run.validators import ValidatorRun
     from planfile.run.verify import Verification, verify
     from planfile.schemas import schema
-    from planfile.staleness.model import Staleness, StaleReport
+    from planfile.staleness.model import AffectedFile, BlockStatus, CommitInfo, Staleness, StaleReport
     from planfile.staleness.rebase import Rebase
     from planfile.staleness.verdict import stale
 
 __all__ = [
+    "AffectedFile",
+    "Answer",
     "Application",
     "Block",
+    "BlockStatus",
     "Change",
     "CheckReport",
     "Closing",
+    "CommitInfo",
+    "Decision",
     "Diagnostic",
     "Finding",
     "Gate",
     "Installation",
     "Log",
+    "Overlap",
     "Plan",
+    "PlanCheck",
+    "PlanStatus",
     "PlanfileError",
     "Planning",
+    "Position",
+    "Progress",
     "Question",
     "Rebase",
     "Refusal",
@@ -53,7 +65,10 @@ __all__ = [
     "StaleReport",
     "Staleness",
     "StatusReport",
+    "Tally",
+    "Unlisted",
     "Validator",
+    "ValidatorRun",
     "Verification",
     "act",
     "apply",
@@ -79,24 +94,26 @@ __all__ = [
 
 _HOMES = {
     "agents.install": "Installation init",
-    "document.model": "Block Change Finding Plan Risk Scope Validator",
+    "document.model": "Block Change Finding Plan Position Progress Risk Scope Validator",
     "document.parser": "parse",
     "document.render": "render",
     "errors": "PlanfileError Refusal",
-    "plans.check": "CheckReport Diagnostic check",
+    "plans.check": "CheckReport Diagnostic PlanCheck check",
     "plans.loading": "show",
     "plans.new": "new",
     "plans.stamping": "stamp",
+    "plans.workspace": "Unlisted",
     "run.apply": "Application apply",
     "run.closing": "Closing cancel done",
     "run.gate": "Gate Question act questions",
-    "run.log": "Log log",
+    "run.log": "Answer Decision Log Tally log",
     "run.planning": "Planning plan rebase",
-    "run.status": "StatusReport status",
+    "run.status": "Overlap PlanStatus StatusReport status",
     "run.undo": "Rollback rollback",
+    "run.validators": "ValidatorRun",
     "run.verify": "Verification verify",
     "schemas": "schema",
-    "staleness.model": "Staleness StaleReport",
+    "staleness.model": "AffectedFile BlockStatus CommitInfo Staleness StaleReport",
     "staleness.rebase": "Rebase",
     "staleness.verdict": "stale",
 }

@@ -21,3 +21,8 @@ class PlanfileError(Exception):
 
 class Refusal(PlanfileError):
     """planfile ran and said no: the plan is unreadable, not approved or in conflict. Exit status 1."""
+
+
+def require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise PlanfileError("usage", f"`{name}` cannot be {value!r}", f"Use one of: {', '.join(choices)}.")

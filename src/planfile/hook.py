@@ -14,7 +14,7 @@ import sys
 from planfile import config
 from planfile.errors import PlanfileError
 from planfile.guard import decide
-from planfile.guard.hosts import HOSTS
+from planfile.guard.hosts import TOOLS
 from planfile.paths import find_root
 from planfile.state import Store
 from planfile.task import RECORD, Task
@@ -39,9 +39,9 @@ _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to 
 
 def main() -> int:
     host = sys.argv[1] if len(sys.argv) == 2 else ""
-    if host not in HOSTS:
+    if host not in TOOLS:
         asked = host in ("-h", "--help")
-        usage = f"usage: planfile-hook {'|'.join(HOSTS)} < event.json\n`planfile init` installs it.\n"
+        usage = f"usage: planfile-hook {'|'.join(TOOLS)} < event.json\n`planfile init` installs it.\n"
         (sys.stdout if asked else sys.stderr).write(usage)
         return 0 if asked else 1  # Not 2, which would deny.
     event = _read_event()

@@ -59,6 +59,7 @@ def schema(command: str) -> dict[str, Any]:
     if command not in OUTPUTS:
         raise PlanfileError("usage", f"there is no schema for `{command}`", f"Name one of: {', '.join(OUTPUTS)}.")
     generated = OUTPUTS[command].model_json_schema(mode="serialization")
-    generated["properties"] = {"schema": {"const": JSON_SCHEMA_VERSION}} | generated["properties"]
-    generated["required"] = ["schema", *generated["required"]]
+    envelope = {"schema": {"const": JSON_SCHEMA_VERSION}, "ok": {"const": True}}
+    generated["properties"] = envelope | generated["properties"]
+    generated["required"] = list(dict.fromkeys([*envelope, *generated["required"]]))
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | generated

@@ -59,9 +59,7 @@ class Store:
             record = json.loads(content)
         except (OSError, ValueError, RecursionError):
             record = None
-        if _fits(record, {"format": int}) and record["format"] > FORMAT:
-            message = f"{STATE_DIR}/{name} was written by a later planfile"
-            raise PlanfileError("later-state", message, "Upgrade planfile.")
+        refuse_if_later(name, record)
         if not _fits(record, {"format": int} | shape):
             hint = way_out or "Move it out of the way; your plans and files are not affected."
             raise PlanfileError("damaged-state", f"{STATE_DIR}/{name} is damaged", hint)
@@ -74,6 +72,11 @@ class Store:
     def remove(self, name: str) -> None:
         if os.path.exists(self.path(name)):
             os.unlink(self.path(name))
+
+
+def refuse_if_later(name: str, record: Any) -> None:
+    if _fits(record, {"format": int}) and record["format"] > FORMAT:
+        raise PlanfileError("later-state", f"{STATE_DIR}/{name} was written by a later planfile", "Upgrade planfile.")
 
 
 def dumps(record: dict[str, Any]) -> str:

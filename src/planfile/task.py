@@ -100,10 +100,11 @@ class Task:
 def substance(text: str) -> list[str]:
     """The lines that an approval is bound to: not planfile's own header keys, and ticks only in blocks."""
     lines: list[str] = []
-    in_header, closer = True, None
+    in_header, titled, closer = True, False, None
     for line in re.split(r"\r\n?|\n", text.removeprefix("\ufeff").rstrip()):
         bare = line.strip().lower()
-        in_header = in_header and not closer and not (bare.startswith("##") and "plan:" not in bare)
+        if in_header and bare.startswith(("#", "```", "~~~", "<<<<<")):  # As in `document/header.py`.
+            in_header, titled = not titled and bool(re.match(r"#(?!#)|##\s*plan\s*:", bare)), True
         if closer:
             closer = None if line.lower().startswith(closer) and bare.endswith("replace") else closer
         elif bare.startswith("<<<<<") and "search" in bare:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
@@ -13,6 +14,7 @@ from planfile.git import Git
 if TYPE_CHECKING:
     from planfile.task import Snapshot
 
+_CREATES = re.compile(r"commit|cherry-pick|revert|am:|[^:]* \((?:pick|continue|reword|edit|squash|fixup)\):")
 Happening = Literal["added", "modified", "deleted"]
 
 
@@ -23,6 +25,17 @@ def snapshot(git: Git) -> Snapshot:
 
 def since(git: Git, then: Snapshot) -> dict[str, Happening]:
     return Changes(git, git.differences([then["head"]])[then["head"]], then["dirty"]).all()
+
+
+def made_here(git: Git, then: Snapshot) -> frozenset[str]:
+    """The commits that were created in this work tree since then, as opposed to those that were pulled."""
+    made = set()
+    for move in git.reflog:
+        if move.time < int(then["time"]) or (move.commit == then["head"] and move.why.startswith("commit")):
+            break
+        if _CREATES.match(move.why):
+            made.add(move.commit)
+    return frozenset(made)
 
 
 class Changes:

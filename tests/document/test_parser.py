@@ -183,3 +183,14 @@ def test_a_longer_heading_is_one_fault_with_a_mend(heading, longer):
     document = read_document(respelt(f"## {heading}", f"## {longer}"))
     (fault,) = document.faults
     assert document.source.splice(fault.fix) == CLEAN
+
+
+def test_where_an_entry_stands_is_no_part_of_its_value():
+    assert planfile.parse("\n\n" + CLEAN) == planfile.parse(CLEAN) != planfile.parse(respelt("\tnew", "\tother"))
+
+
+def test_what_is_matched_against_every_file_has_a_limit():
+    assert Patterns(["{a,b}" * 4]).match("abba")
+    assert not Patterns(["{a,b}" * 5000]).match("a/" * 100_000)
+    (fault,) = read_document(respelt("coupon validation", ", ".join(f"*.{n}" for n in range(1000)))).faults
+    assert fault.message == "the `in` list has more than 1,000 entries"

@@ -316,8 +316,8 @@ def test_a_long_command_is_refused() -> None:
 
 
 @pytest.mark.parametrize("command", ["planfile check --fix \ud800", "cd \ud800", "~\ud800/planfile log"])
-def test_an_impossible_path_is_no_crash(command: str) -> None:
-    judge(command)
+def test_an_impossible_path_is_not_taken_for_a_known_one(command: str) -> None:
+    assert judge(f"{command}; planfile check --fix task")
 
 
 def test_it_imports_only_os_and_itself() -> None:

@@ -62,7 +62,7 @@ def test_an_untracked_one_is_dated_by_its_file(repo):
     repo.write(PATH, THEIRS)
     os.utime(repo / PATH, (1640995200, 1640995200))
     (verdict,) = planfile.stale(PATH, cwd=repo).plans
-    assert (verdict.base, verdict.inferred_from, verdict.advice) == (base, "the file's time", "review")
+    assert (verdict.base, verdict.inferred_from, verdict.advice) == (base, "saved", "review")
 
 
 def test_its_own_commit_field_wins_and_a_branch_cannot_shadow_it(repo):

@@ -168,3 +168,14 @@ def test_with_nothing_to_restore_rollback_prints_the_plans_sentence(repo):
     planfile.apply(cwd=repo)
     planfile.done(cwd=repo)
     assert repo.run("rollback", "task").out == "There is nothing to restore. The plan says: Revert the commit.\n"
+
+
+@pytest.mark.parametrize("replace", ["five\n", "line 5\nfive\n", "five\nline 5\n"])
+def test_a_block_that_was_undone_is_applied_again_and_one_that_was_edited_is_not(repo, replace):
+    approve(repo, block("src/app.py", "line 5\n", replace))
+    planfile.apply(cwd=repo)
+    repo.write("src/app.py", NUMBERED + "more\n")
+    assert planfile.apply(cwd=repo).changed == ["src/app.py"]
+    assert repo.read("src/app.py") == NUMBERED.replace("line 5\n", replace) + "more\n"
+    repo.edit("src/app.py", "five", "cinq")
+    assert planfile.apply(cwd=repo).changed == []

@@ -159,7 +159,7 @@ def test_a_plan_edited_at_the_prompt_is_not_approved(repo):
         repo.edit(PLAN, "Edit it.", "Delete it.")
         return "yes"
 
-    with pytest.raises(planfile.Refusal, match="changed while it waited"):
+    with pytest.raises(planfile.Refusal, match="plan changed while the gate waited"):
         planfile.act("task", ask=ask, cwd=repo)
 
 
@@ -253,3 +253,78 @@ def test_the_summary_and_a_torn_log(repo):
     assert [tally.model_dump() for tally in log.summary] == [{"kind": "implement", "model": "small"} | expected]
     assert log.unreadable == 2
     assert "1/2 (50%)" in repo.run("log", "--summary").out
+
+
+def test_a_commit_at_the_prompt_is_not_approved(repo):
+    repo.plan()
+    with pytest.raises(planfile.Refusal, match="HEAD changed"):
+        planfile.act("task", ask=lambda question: repo.commit() and "yes", cwd=repo)
+    assert mode(repo) == "off"
+
+
+def test_an_approved_plan_is_asked_about_again_after_a_pull(repo, tmp_path):
+    clone = repo.clone(tmp_path / "clone")
+    clone.plan(blocks=FIVE)
+    assert planfile.act("task", cwd=clone).mode == "off"
+    assert planfile.act("task", yes=True, cwd=clone).ok
+    clone.commit({"src/util.py": "mine\n"})
+    assert planfile.act(cwd=clone).ok
+    repo.commit({"src/app.py": "theirs\n"})
+    clone.git("pull", "-q", "--rebase")
+    gate = planfile.act(yes=True, if_stale="fail", cwd=clone)
+    assert (gate.outcome, gate.mode, gate.staleness.commits_since) == ("stale", "act", 1)
+    assert planfile.act(yes=True, if_stale="proceed", cwd=clone).ok
+    assert planfile.act(cwd=clone).ok
+
+
+@pytest.mark.parametrize("marks", ["#", "##", "###"])
+def test_a_line_of_the_body_that_looks_like_a_header_key_is_bound(repo, marks):
+    repo.write(PLAN, repo.read(repo.plan(validators="- status: `true`")).replace("## ", f"{marks} "))
+    assert planfile.act("task", yes=True, cwd=repo).ok
+    repo.edit(PLAN, "`true`", "`false`")
+    assert mode(repo) == "plan"
+
+
+def test_what_was_applied_before_a_cancel_is_still_the_plans_work(repo):
+    repo.plan(blocks=FIVE)
+    planfile.act("task", yes=True, cwd=repo)
+    planfile.apply(cwd=repo)
+    assert (planfile.cancel(cwd=repo).status, mode(repo)) == ("open", "off")
+    planfile.act("task", yes=True, cwd=repo)
+    assert planfile.verify(cwd=repo).done == ["src/app.py"]
+
+
+def test_a_damaged_journal_does_not_keep_anybody_in_the_mode(repo):
+    planfile.plan("task", cwd=repo)
+    repo.write(".planfile/committed.json", "")
+    assert repo.json("done")["status"] == "done"
+    assert repo.json("status", status=2)["error"]["code"] == "damaged-state"
+
+
+@pytest.mark.parametrize(("call", "choice"), [(planfile.stale, "fail_on"), (planfile.act, "if_stale")])
+def test_a_mistyped_choice_is_an_error(repo, call, choice):
+    with pytest.raises(planfile.PlanfileError, match=f"`{choice}` cannot be 're-plan'"):
+        call(repo.plan(), cwd=repo, **{choice: "re-plan"})
+
+
+def test_the_log_has_the_real_mode_and_no_verify_from_before_the_approval(repo):
+    repo.plan("other")
+    repo.plan()
+    planfile.plan("task", cwd=repo)
+    planfile.verify(run=False, cwd=repo)
+    planfile.done("other", cwd=repo)
+    assert [(d.event, d.mode) for d in planfile.log(cwd=repo).decisions] == [("plan", "plan"), ("done", "plan")]
+    with pytest.raises(planfile.Refusal, match="closed"):
+        planfile.rebase("other", cwd=repo)
+
+
+def test_a_log_that_cannot_be_written_does_not_fail_what_was_done(repo):
+    repo.plan()
+    (repo / ".planfile/log.jsonl").mkdir(parents=True)
+    assert repo.json("act", "task", "--yes")["mode"] == "act"
+
+
+def test_plan_finds_a_slug_among_the_configured_plans(repo):
+    repo.write(".planfile.toml", 'plans = ["docs/*.md"]\n')
+    repo.write("docs/task.md", plan_text())
+    assert planfile.plan("task", cwd=repo).path == "docs/task.md"

@@ -1,6 +1,9 @@
 import os
+import select
+import subprocess
 
 import pytest
+from support import BIN
 
 import planfile
 
@@ -97,3 +100,32 @@ def test_failure_output_time_limit_and_an_empty_list(repo):
     for expected in ("(exit 3)\n  | oops\n", "timed out", "skipped    lint: <changed> is empty"):
         assert expected in done.out
     assert "running    slow" in done.err
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_pulled_commits_are_listed_but_not_blamed(repo, tmp_path, how):
+    clone = repo.clone(tmp_path / "clone")
+    approve(clone)
+    clone.commit({"src/app.py": "x\n", "mine.txt": "x\n"})
+    repo.commit({"vendor/theirs.py": "x\n", "README.md": "x\n"})
+    clone.git("pull", "-q", "--no-edit", how)
+    clone.write("README.md", "and mine\n")
+    result = planfile.verify(cwd=clone)
+    assert (result.done, result.unplanned) == (["src/app.py"], ["README.md", "mine.txt"])
+    assert (result.pulled, result.forbidden) == (["vendor/theirs.py"], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("out:", "out"), ("## scope", "## reach"), ("- src/app.py: change it", "- <path>: <what>")]
+)
+def test_a_plan_whose_lists_cannot_be_read_is_not_verified(repo, old, new):
+    repo.edit(repo.plan(), old, new)
+    assert repo.json("verify", "task", "--no-run", status=1)["error"]["code"] == "invalid"
+
+
+def test_a_validator_ends_with_a_killed_verify(repo, tmp_path):
+    os.mkfifo(fifo := tmp_path / "fifo")
+    approve(repo, validators=f"- t (sleep 600 > {fifo})")
+    with subprocess.Popen([BIN / "planfile", "verify"], cwd=repo) as running, fifo.open() as pipe:
+        running.kill()
+        assert select.select([pipe], [], [], 60)[0]  # Its only writer is gone.

@@ -62,7 +62,7 @@ def gate(result: Gate, questions: list[str]) -> str:
     elif result.question and result.staleness:
         rebase = "" if result.staleness.advice == "replan" else " `rebase` to carry it to today's code,"
         parts = [
-            "planfile: not approved yet; still in plan mode.",
+            f"planfile: {'make no change yet' if result.mode == 'act' else 'not approved yet; still in plan mode'}.",
             _evidence(result.staleness),
             "Show the user that evidence, then stop with exactly this question:",
             result.question,
@@ -98,16 +98,14 @@ def _approved(result: Gate, questions: list[str]) -> list[str]:
     return parts
 
 
-def rebased(result: Rebase) -> str:
+def rebased(result: Rebase, mode: str) -> str:
     if not result.ok:
         return (
-            "planfile: the plan could not be rebased and is unchanged; still in plan mode. Show why, and stop.\n"
+            f"planfile: the plan could not be rebased and is unchanged; this is {mode} mode. Show why, and stop.\n"
             f"{_evidence(result.staleness)}\nThe user can say `re-plan`, or `cancel` to leave."
         )
     change = excerpt(result.diff, 3000)
-    return (
-        f"planfile: the plan was rebased; still in plan mode. Show the user the change, and stop. {WAYS_ON}\n{change}"
-    )
+    return f"planfile: the plan was rebased; this is {mode} mode. Show the change, and stop. {WAYS_ON}\n{change}"
 
 
 def near_miss() -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from planfile.agents import briefing
 from planfile.agents.slugs import slug_for
 from planfile.document.rules import Rule
-from planfile.errors import PlanfileError, Refusal
+from planfile.errors import PlanfileError
 from planfile.guard.messages import Message
 from planfile.plans.check import check_each
 from planfile.plans.loading import load, load_each
@@ -76,8 +76,7 @@ class Conversation:
             return briefing.planning(planning.plan(by=self.by, cwd=self.root), self.host)
         if message.intent == "rebase":
             result = planning.rebase(by=self.by, cwd=self.root)
-            self._remember(acting=False, asked=None)
-            return briefing.rebased(result)
+            return briefing.rebased(result, Workspace(self.root).mode)
         space = Workspace(self.root)
         task = space.task
         if task is None:
@@ -89,7 +88,7 @@ class Conversation:
         if task.questions and not message.text.startswith("<"):  # Not a subagent's notification.
             answers = [Answer(question=question, answer=message.text) for question in task.questions]
             record(space, "answer", load(space, task.plan).plan, answers=answers, by=self.by)
-            self._remember(questions=[])
+            self._expect(questions=[])
         return None
 
     def _skill(self, message: Message) -> str:
@@ -111,7 +110,7 @@ class Conversation:
                 planning.adopt(space.path_for(slug), self.by, self.root)
             return self._gate(explicit)
         if message.skill == "act":
-            raise Refusal("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
+            raise PlanfileError("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
         entered = planning.plan(None if means_active else slug, template=template, by=self.by, cwd=self.root)
         return briefing.planning(entered, self.host, template, "--plan" in message.flags, message.approves)
 
@@ -132,23 +131,21 @@ class Conversation:
         space = Workspace(self.root)
         answered = answers_stale and space.task is not None and space.task.asked == _situation(space)
         gate = act(yes=True, if_stale="proceed" if answered else "ask", by=self.by, cwd=self.root)
-        if gate.question:
-            self._remember(asked=_situation(Workspace(self.root)))
         to_ask = questions(gate.plan, explicit=explicit) if gate.ok else []
-        if gate.ok:
-            self._remember(questions=to_ask)
+        self._expect(to_ask, stale=bool(gate.question))
         return briefing.gate(gate, to_ask)
 
     def _standing(self) -> str:
         reply = self.start()
         return reply.text if reply else ""
 
-    def _remember(self, **values: object) -> None:
+    def _expect(self, questions: list[str], stale: bool = False) -> None:
+        """Note what the person's next message may be an answer to."""
         space = Workspace(self.root)
         with space.store:
-            if space.task:
-                vars(space.task).update(values)
-                space.task.save(space.store)
+            if task := space.task:
+                task.questions, task.asked = questions, _situation(space) if stale else None
+                task.save(space.store)
 
 
 def _situation(space: Workspace) -> str:

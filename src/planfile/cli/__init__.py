@@ -65,6 +65,11 @@ def main() -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         return _fail(PlanfileError("system", f"{where}{error.strerror or error}"))
+    except Exception as error:  # A bug. Python's own exit status of 1 would read as a finding.
+        import traceback
+
+        traceback.print_exc()
+        return _fail(PlanfileError("internal", repr(error), "This is a bug in planfile. Please report it."))
     finally:
         gc.freeze()  # Nor is there anything to collect on the way out.
 

@@ -86,7 +86,7 @@ def emit_json(value: Model | dict[str, Any]) -> None:
 
     from planfile.model import JSON_SCHEMA_VERSION
 
-    data = {"schema": JSON_SCHEMA_VERSION} | (value if isinstance(value, dict) else value.model_dump())
+    data = {"schema": JSON_SCHEMA_VERSION, "ok": True} | (value if isinstance(value, dict) else value.model_dump())
     indent = 2 if sys.stdout.isatty() else None
     text = json.dumps(data, indent=indent, default=lambda moment: moment.isoformat().replace("+00:00", "Z"))
     sys.stdout.write(f"{text}\n")

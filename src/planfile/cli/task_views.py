@@ -36,12 +36,18 @@ def verification(result: Verification) -> None:
     _paths("unplanned", result.tolerated, "faint", " (tolerated: within scope.in)")
     _paths("unplanned", unplanned)
     _paths("forbidden", result.forbidden, remark=" (by scope.out)")
+    _paths("pulled", result.pulled, "faint", " (changed only by commits made elsewhere)")
     for run in result.validators:
         _validator(run)
+    since = {"approval": "the approval", "base": "the plan's base", "ref": (result.base or "")[:10]}[result.since]
+    if result.inferred_from:
+        from planfile.plans.base import CLUES
+
+        since += f" (inferred from {CLUES[result.inferred_from]})"
     if result.ok:
-        say(style("Verified", "good"), f": the work since {result.since} matches the plan.")
+        say(style("Verified", "good"), f": the work since {since} matches the plan.")
         return
-    say(style("Not verified", "bad"), f": the work since {result.since} falls short of the plan.")
+    say(style("Not verified", "bad"), f": the work since {since} falls short of the plan.")
     if unplanned or result.forbidden:
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
 

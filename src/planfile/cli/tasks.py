@@ -27,6 +27,8 @@ def plan(slug: str | None, template: str, goal: str | None, as_json: bool) -> No
     if as_json:
         emit_json(result)
         return
+    if not result.created and (goal or template != "implement"):
+        say(style("warning: "), "the plan exists, so --goal and --template were not used", err=True)
     if result.brief and result.revision:
         views.verdict(result.brief)
         say(f"Stamped anew. The earlier text is in {from_here(result.revision)}.")

@@ -89,6 +89,24 @@ class Target:
             return False
         return all(found[0] <= start <= found[0] + len(replace) - len(search) for start in self.find(search))
 
+    def still_has(self, block: Block, original: Target) -> bool:
+        """Whether the lines that a block was to replace are as in `original`, between the same neighbours."""
+        start = original.locate(block)
+        if isinstance(start, Mismatch) or not block.search:
+            return False
+        end = start + block.search.count("\n")
+        found = self.locate(block)
+        if isinstance(found, Mismatch) or self.shows(block):
+            return False
+        if f"\n{block.search}" not in f"\n{block.replace}":
+            return True
+        # A block that only adds lines leaves its SEARCH in the file, so only the neighbours can tell.
+        after = found + end - start
+        return (original.lines[start - 1 : start], original.lines[end : end + 1]) == (
+            self.lines[found - 1 : found],
+            self.lines[after : after + 1],
+        )
+
     def nearest(self, block: Block) -> tuple[int, list[str]] | None:
         """The lines most like a SEARCH that matches nowhere, and the index of the first."""
         wanted = [line.strip() for line in lines_of(block.search)]

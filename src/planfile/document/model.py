@@ -22,7 +22,18 @@ class Position(NamedTuple):
 
 
 class Placed(Model):
+    """Where an entry stands is no part of its value."""
+
     at: Position = Field(default=Position(), exclude=True, repr=False)
+
+    def _value(self) -> tuple[object, ...]:
+        return type(self), *(value for name, value in vars(self).items() if name != "at")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Placed) and self._value() == other._value()
+
+    def __hash__(self) -> int:
+        return hash(self._value())
 
 
 class Block(Placed):
@@ -73,6 +84,7 @@ class Plan(Model):
     """What could be read of a plan, valid or not.
 
     `head` is a commit id, "none" before the first commit, and None where the plan does not say.
+    Only `show` looks up `cites`, the existing files that the text mentions.
     """
 
     path: str = ""

@@ -12,15 +12,16 @@ _BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _LITERAL_BRACKET = re.compile(r"\[(?![!^]?(?:\w-\w)+\])")  # `[id]` is a name, `[0-9]` a class.
 _REMARK = re.compile(r" \(|: | [—–-] ")
 _MOST_ALTERNATIVES = 64
+_LONGEST_GLOB, _LONGEST_PATH = 256, 4096
 
 
 def is_glob(entry: str) -> bool:
-    return "*" in entry or "?" in entry or bool(_BRACES.search(entry) or re.search(r"\[\w-\w", entry))
+    return len(entry) <= _LONGEST_GLOB and bool(re.search(r"[*?]|\[\w-\w", entry) or _BRACES.search(entry))
 
 
 def lineage(path: str) -> Iterator[str]:
     """A path, then each folder above it."""
-    path = path.rstrip("/")
+    path = path[:_LONGEST_PATH].rstrip("/")
     while path:
         yield path
         path = path.rpartition("/")[0]

@@ -14,6 +14,7 @@ _LABEL = re.compile(
     r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)", re.I
 )
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
+_MOST_ENTRIES = 1000
 _HINT = "Write `in: [src/cart/, tests/]` and `out: [src/payments/**]`. A list may be empty: `out: []`."
 
 
@@ -44,6 +45,10 @@ def read_scope(section: Section, masked: Sequence[str]) -> tuple[Scope, list[Fau
                 faults.append(Fault(Rule.MALFORMED_SCOPE, index, message, "End it with `]`.", at="["))
                 text += "]"
             entries[name] += _entries(text, bullet=len(pieces) > 1 and not pieces[0])
+        if len(entries[name]) > _MOST_ENTRIES:  # Each is matched against every file.
+            message = f"the `{name}` list has more than {_MOST_ENTRIES:,} entries"
+            faults.append(Fault(Rule.MALFORMED_SCOPE, index, message, "Name folders or globs, not each file."))
+            del entries[name][_MOST_ENTRIES:]
     if lists and not faults and (absent := entries.keys() - lists.keys()):
         faults.append(Fault(Rule.MALFORMED_SCOPE, section.index, f"the scope has no `{absent.pop()}:`", _HINT))
     return Scope(in_=tuple(entries["in"]), out=tuple(entries["out"])), faults

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from planfile.guard.hosts import HOSTS
+from planfile.guard.hosts import TOOLS
 from planfile.paths import STATE_DIR
 from planfile.words import WAYS_ON
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class Call:
     def __init__(self, host: str, tool: str, arguments: dict[str, Any], cwd: str) -> None:
-        self.tools, self.tool, self.arguments, self.cwd = HOSTS[host], tool, arguments, cwd
+        self.tools, self.tool, self.arguments, self.cwd = TOOLS[host], tool, arguments, cwd
 
     def text(self, key: str) -> str:
         value = self.arguments.get(key)
@@ -29,7 +29,7 @@ class Call:
         if self.tool in self.tools.writers:
             return [("Update File", self.text(self.tools.writers[self.tool]))]
         command = self.text("command")
-        if self.tools is HOSTS["codex"] and (self.tool == "apply_patch" or command.startswith("apply_patch")):
+        if self.tools is TOOLS["codex"] and (self.tool == "apply_patch" or command.startswith("apply_patch")):
             from planfile.guard.patch import patch_headers, patch_in
 
             patch = command if self.tool == "apply_patch" else patch_in(command) if self.tool == "Bash" else None

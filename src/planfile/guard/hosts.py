@@ -31,7 +31,7 @@ _CODEX_AGENTS = " ".join(
     )
 )
 
-HOSTS = {
+TOOLS = {
     "claude": Tools(
         "Read Grep Glob LS LSP NotebookRead WebFetch WebSearch AskUserQuestion Agent Task ListAgents TaskOutput "
         "TaskStop ToolSearch Skill TodoWrite TaskCreate TaskGet TaskUpdate TaskList CronList ExitPlanMode "

@@ -10,6 +10,9 @@ from planfile.git import Git
 from planfile.plans.loading import Loaded
 from planfile.plans.workspace import Workspace
 
+Clue = Literal["generated", "added", "saved"]
+CLUES = {"generated": "its `generated` time", "added": "the commit that added the plan", "saved": "the file's time"}
+
 
 class Base(NamedTuple):
     """`commit` is None before the first commit, and where a `missing` base cannot even be named.
@@ -18,7 +21,7 @@ class Base(NamedTuple):
     commit: str | None
     time: float
     missing: bool = False
-    clue: str | None = None
+    clue: Clue | None = None
 
     @property
     def source(self) -> Literal["recorded", "inferred"]:
@@ -39,17 +42,17 @@ def find_bases(space: Workspace, plans: Sequence[Loaded]) -> dict[str, Base]:
             base = Base(None, time) if head == "none" else Base(here.get(head, head), time, head not in here)
         elif commit:  # Plans often arrive together with their work, so that commit is not the base.
             parent = commit.parents[0] if commit.parents else None
-            base = Base(parent, time, commit.id in git.shallow, "the commit that added the plan")
+            base = Base(parent, time, commit.id in git.shallow, "added")
         elif generated:  # A time without seconds is a whole minute, and the file may know where in it.
             moment = saved if not generated.second and time <= saved < time + 60 else time
-            base = _at(git, moment, "its `generated` time")._replace(time=time)
+            base = _at(git, moment, "generated")._replace(time=time)
         else:
-            base = _at(git, saved, "the file's time")
+            base = _at(git, saved, "saved")
         bases[loaded.path] = base
     return bases
 
 
-def _at(git: Git, time: float, clue: str) -> Base:
+def _at(git: Git, time: float, clue: Clue) -> Base:
     move = next((move for move in git.reflog if move.time <= time), None)
     move = move or next((move for move in git.mainline if move.time <= time), None)
     return Base(move.commit if move else None, time, not move and bool(git.shallow), clue)

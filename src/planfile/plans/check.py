@@ -11,7 +11,7 @@ from planfile.document.lint import lint
 from planfile.document.rules import Fault, Rule, Severity
 from planfile.document.source import Source, Splice
 from planfile.errors import PlanfileError, Refusal
-from planfile.files import write_text
+from planfile.files import read_text, write_text
 from planfile.model import Model
 from planfile.parallel import spread
 from planfile.plans.fit import fit_faults
@@ -142,5 +142,8 @@ def _mend(space: Workspace, original: Loaded | PlanfileError) -> Loaded | None:
     loaded = with_own_stamp(space, loaded, space.task_for(loaded.path))
     if loaded.text == original.text:
         return None
-    write_text(space.absolute(loaded.path), loaded.text)
+    with space.store:
+        if read_text(space.absolute(loaded.path)) != original.text:
+            raise Refusal("changed", f"{loaded.path} changed while it was being mended", "Try again.")
+        write_text(space.absolute(loaded.path), loaded.text)
     return loaded

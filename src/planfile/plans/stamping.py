@@ -42,7 +42,7 @@ def unusable_stamp(loaded: Loaded) -> PlanfileError | None:
     lines = {entry.index for entry in document.header.entries if entry.key in ("generated", "head")}
     for fault in header_faults(document.header, document.source, None):
         spoilt = fault.index in lines and fault.rule in (Rule.MALFORMED_VALUE, Rule.REPEATED_KEY) and not fault.fix
-        if spoilt or (fault.rule is Rule.MISSING_KEY and "`generated`" in fault.message):
+        if spoilt or (fault.rule is Rule.MISSING_KEY and fault.at == "generated"):
             return PlanfileError("bad-header", fault.message, fault.hint)
     return None
 

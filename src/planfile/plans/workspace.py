@@ -6,6 +6,7 @@ import glob
 import os
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Literal
 
 from planfile import config, transaction
 from planfile.document.templates import added_sections
@@ -34,11 +35,12 @@ class Unlisted(Model):
 class Workspace:
     """One call's view of a work tree. A plan's path is relative to `root`, or absolute if outside it."""
 
-    def __init__(self, cwd: PathLike | None = None) -> None:
+    def __init__(self, cwd: PathLike | None = None, *, recover: bool = True) -> None:
         self.root = require_root(cwd)
         self.cwd = os.path.realpath(cwd or os.curdir)
         self.store = Store(self.root)
-        transaction.recover(self.store)
+        if recover:
+            transaction.recover(self.store)
         self.git = Git(self.root)
 
     @cached_property
@@ -48,6 +50,10 @@ class Workspace:
     @cached_property
     def task(self) -> Task | None:
         return Task.load(self.store)
+
+    @property
+    def mode(self) -> Literal["plan", "act", "off"]:
+        return self.task.mode(self.root) if self.task else "off"
 
     def task_for(self, path: str) -> Task | None:
         return self.task if self.task and self.task.plan == path else None

@@ -97,11 +97,11 @@ def _resolve_all(
     after, problems = {}, []
     for path, change in files.items():
         now, earlier = Target(before[path]), undo.files.get(path)
-        if earlier and earlier.original == now.content:  # Put back by hand since.
+        applied = _still_applied(earlier, now) if earlier else set()
+        if earlier and not applied:  # Put back by hand since.
             del undo.files[path]
             earlier = None
-        applied = {tuple(pair) for pair in earlier.blocks} if earlier else set()
-        pending = [block for block in change.blocks if _pair(block) not in applied and not now.shows(block)]
+        pending = [block for block in change.blocks if block not in applied and not now.shows(block)]
         result = now.apply(pending)
         if result is None and earlier and earlier.after == fingerprint_of(now.content or b""):
             result = Target(earlier.original).apply(change.blocks)  # An applied block was amended.
@@ -117,6 +117,17 @@ def _resolve_all(
     return after
 
 
+def _still_applied(earlier: Applied, now: Target) -> set[Block]:
+    """Those of an earlier run's blocks that were not undone, however the file was edited since."""
+    blocks = {Block(search=search, replace=replace) for search, replace in earlier.blocks}
+    if earlier.original == now.content or now.content is None:
+        return set()
+    if earlier.after == fingerprint_of(now.content):
+        return blocks
+    original = Target(earlier.original)
+    return {block for block in blocks if not now.still_has(block, original)}
+
+
 def _remember(
     undo: Undo, files: dict[str, Change], before: dict[str, bytes | None], changed: dict[str, bytes | None]
 ) -> None:
@@ -126,8 +137,4 @@ def _remember(
         # After an edit by hand between two runs, the old fingerprint stays, and `rollback` refuses.
         if first or applied.after == fingerprint_of(before[path] or b""):
             applied.after = fingerprint_of(content or b"")
-        applied.blocks = [list(_pair(block)) for block in files[path].blocks]
-
-
-def _pair(block: Block) -> tuple[str, str]:
-    return block.search, block.replace
+        applied.blocks = [[block.search, block.replace] for block in files[path].blocks]

@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from typing import Literal
 
+from planfile import transaction
 from planfile.document.model import Plan
 from planfile.errors import PlanfileError
 from planfile.files import write_text
@@ -29,16 +30,21 @@ def done(
     plan: PathLike | None = None, *, abandon: bool = False, by: str = "library", cwd: PathLike | None = None
 ) -> Closing:
     """Close a plan as done or abandoned, and leave the mode if it is the active task's."""
-    return _leave(Workspace(cwd), plan, "abandoned" if abandon else "done", by)
+    return _leave(cwd, plan, "abandoned" if abandon else "done", by)
 
 
 def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
     """Leave the mode, and keep the plan open."""
-    return _leave(Workspace(cwd), None, "open", by)
+    return _leave(cwd, None, "open", by)
 
 
-def _leave(space: Workspace, plan: PathLike | None, status: Literal["open", "done", "abandoned"], by: str) -> Closing:
+def _leave(
+    cwd: PathLike | None, plan: PathLike | None, status: Literal["open", "done", "abandoned"], by: str
+) -> Closing:
+    space = Workspace(cwd, recover=False)
     with space.store:
+        with suppress(PlanfileError):  # The next command reports it.
+            transaction.recover(space.store)
         warning = _set_aside_if_damaged(space)
         if warning and plan is None:
             return Closing(path=None, status=None, warning=warning)
@@ -59,8 +65,8 @@ def _leave(space: Workspace, plan: PathLike | None, status: Literal["open", "don
             space.store.remove(RECORD)
         if status != "open":
             forget(space.store, path)
-        with suppress(OSError):  # A full disk may cost the log a line, but must not trap anybody.
-            record(space, "cancel" if status == "open" else "done", closed, by=by, outcome=status, mode="off")
+        mode = "off" if task else space.mode
+        record(space, "cancel" if status == "open" else "done", closed, by=by, outcome=status, mode=mode)
     return Closing(path=path, status=status if written else None, warning=warning)
 
 

@@ -3,23 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from planfile import worktree
 from planfile.document.model import Plan
 from planfile.document.patterns import Patterns, is_glob, lineage
 from planfile.errors import PlanfileError, Refusal
+from planfile.git import Git
 from planfile.paths import resolved
-from planfile.plans.base import find_bases
+from planfile.plans.base import Clue, find_bases
 from planfile.plans.loading import Loaded, is_file
 from planfile.plans.stamping import noted_edits, unusable_stamp, with_own_stamp
 from planfile.plans.workspace import Workspace
+from planfile.staleness.history import History
 
 if TYPE_CHECKING:
     from planfile.task import Snapshot
 
 
-def starting_point(space: Workspace, loaded: Loaded, ref: str | None) -> tuple[Snapshot, str]:
-    """The work tree before the work, and what to call that moment."""
+Since = Literal["approval", "ref", "base"]
+
+
+class Start(NamedTuple):
+    """The work tree before the work, and which moment that is."""
+
+    tree: Snapshot
+    since: Since
+    clue: Clue | None = None
+
+
+def starting_point(space: Workspace, loaded: Loaded, ref: str | None) -> Start:
     git, task = space.git, space.task_for(loaded.path)
     if ref is not None:
         commit = git.resolve(ref)
@@ -28,17 +41,27 @@ def starting_point(space: Workspace, loaded: Loaded, ref: str | None) -> tuple[S
         if fork is None:
             why = f"`{ref}` and HEAD have no common commit" if commit else f"`{ref}` names no commit"
             raise PlanfileError("no-base", f"{why} in this clone", "Fetch it; in CI, use `fetch-depth: 0`.")
-        return {"time": 0, "head": fork, "dirty": {}}, ref
+        return Start({"time": 0, "head": fork, "dirty": {}}, "ref")
     if task and task.baseline:
-        return task.baseline, "the approval"
+        return Start(task.baseline, "approval")
     loaded = with_own_stamp(space, loaded, task)
     if error := unusable_stamp(loaded):
         raise Refusal("invalid", f"{loaded.path}: {error.message}", error.hint)
     base = find_bases(space, [loaded])[loaded.path]
     if base.missing:
         raise PlanfileError("no-base", "the plan's base is not in this clone", "Fetch it, or pass `--base REF`.")
-    since = f"the plan's base, inferred from {base.clue}" if base.clue else "the plan's base"
-    return {"time": base.time, "head": base.commit, "dirty": noted_edits(space, loaded.plan)}, since
+    return Start({"time": base.time, "head": base.commit, "dirty": noted_edits(space, loaded.plan)}, "base", base.clue)
+
+
+def pulled_in(git: Git, approval: Snapshot, paths: Collection[str]) -> list[str]:
+    """Those paths that were changed only by commits made elsewhere, and brought in since the approval."""
+    moves = (move for move in git.reflog if move.time >= int(approval["time"]))
+    if not paths or not any(move.why.startswith(("pull", "merge", "rebase")) for move in moves):
+        return []
+    history = History(git, [approval["head"]])
+    since, own = history.since(approval["head"]), worktree.made_here(git, approval)
+    commits = {path: history.touching([path], since) for path in paths if path not in git.dirty}
+    return [path for path, found in commits.items() if found and own.isdisjoint(commit.id for commit in found)]
 
 
 def compare(space: Workspace, plan: Plan, changed: Collection[str]) -> dict[str, list[str]]:

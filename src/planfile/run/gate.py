@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from pydantic import Field
 
 from planfile import worktree
 from planfile.document.diff import diff
 from planfile.document.model import Plan
-from planfile.errors import Refusal
+from planfile.errors import Refusal, require_choice
 from planfile.files import read_text, write_text
 from planfile.model import Model
 from planfile.plans.base import Base
@@ -21,12 +21,16 @@ from planfile.plans.stamping import restore_stamp
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.run import planning
 from planfile.run.log import Answer, record
+from planfile.run.undo import Undo
 from planfile.staleness.evidence import Evidence
 from planfile.staleness.judge import Judge
 from planfile.staleness.model import Staleness
 from planfile.staleness.verdict import judge_one
 from planfile.task import Task, substance
 from planfile.words import APPROVALS, STALE_QUESTION, plain
+
+if TYPE_CHECKING:
+    from planfile.task import Snapshot
 
 IfStale = Literal["ask", "proceed", "replan", "fail"]
 Outcome = Literal["approved", "invalid", "stale", "unconfirmed", "declined", "replanned"]
@@ -37,14 +41,15 @@ class Gate(Model):
 
     `question` is set while the stale question is unanswered, and `questions` are those to put before
     acting. `drift` lists the files that changed in plan mode or, for an amended plan, since its last
-    approval; `amendment` is that plan's difference. `model` is the one configured for `mode`.
+    approval; `amendment` is that plan's difference. `mode` is the work tree's afterwards, and `model`
+    the one configured for acting if that is `act`, else for planning.
     """
 
     ok: bool = False
     outcome: Outcome
     path: str
     slug: str
-    mode: Literal["plan", "act"] = "plan"
+    mode: Literal["plan", "act", "off"]
     model: str
     plan: Plan
     diagnostics: list[Diagnostic]
@@ -84,6 +89,7 @@ def act(
 ) -> Gate:
     """Take a plan through the gate. `ask` puts a question to a person; without it none is put, and
     whatever `yes` and `if_stale` leave unanswered stops at the gate."""
+    require_choice("if_stale", if_stale, get_args(IfStale))
     space = Workspace(cwd)
     with space.store:
         path = space.target(plan)
@@ -91,66 +97,67 @@ def act(
         loaded = restore_stamp(space, path)
     planning.refuse_if_closed(loaded.plan)
     gate = _inspect(space, loaded, yes, diff=ask is not None)
-    if gate.ok:
+    if gate.ok:  # It was approved before, and nothing has happened since.
         return gate
-
-    def end(outcome: Outcome, answer: str | None = None) -> Gate:
-        record(space, "gate", loaded.plan, gate.staleness, outcome=outcome, answer=answer, answers=gate.answers, by=by)
-        return gate.model_copy(update={"outcome": outcome})
-
     if gate.outcome == "invalid":
-        return end("invalid")
+        return _end(space, gate, "invalid", None, by)
+
     answer = None
     if gate.question:
-        answer = (
-            plain(ask(Question(kind="stale", text=gate.question, gate=gate))) if ask and if_stale == "ask" else if_stale
-        )
+        question = Question(kind="stale", text=gate.question, gate=gate)
+        answer = plain(ask(question)).replace("re-plan", "replan") if ask and if_stale == "ask" else if_stale
         if answer in ("ask", "fail"):
-            return end("stale", None if answer == "ask" else answer)
+            return _end(space, gate, "stale", None if answer == "ask" else answer, by)
         gate = gate.model_copy(update={"question": None})
         if answer == "rebase" and planning.rebase(space.absolute(path), by=by, cwd=cwd).ok:
             return act(space.absolute(path), yes=yes, ask=ask, by=by, cwd=cwd)
-        if answer in ("replan", "re-plan"):
+        if answer == "replan":
             planning.plan(space.absolute(path), by=by, cwd=cwd)
-            space = Workspace(cwd)
-            return end("replanned", "replan")
+            return _end(Workspace(cwd), gate, "replanned", answer, by)
         if answer != "proceed":
-            return end("declined", answer)
+            return _end(space, gate, "declined", answer, by)
+
     if not yes:
         if ask is None:
-            return end("unconfirmed", answer)
+            return _end(space, gate, "unconfirmed", answer, by)
         approved, gate = _interview(gate, ask)
         if not approved:
-            return end("declined", "no")
-    space = _approve(Workspace(cwd), loaded)
-    gate = gate.model_copy(update=_acting(space))
-    return end("approved", answer or "yes")
+            return _end(space, gate, "declined", "no", by)
+    _approve(later := Workspace(cwd), loaded, space.git.head)
+    return _end(later, gate, "approved", answer or "yes", by)
+
+
+def _end(space: Workspace, gate: Gate, outcome: Outcome, answer: str | None, by: str) -> Gate:
+    record(space, "gate", gate.plan, gate.staleness, outcome=outcome, answer=answer, answers=gate.answers, by=by)
+    return gate.model_copy(update={"ok": outcome == "approved", "outcome": outcome, **_standing(space)})
+
+
+def _standing(space: Workspace) -> dict[str, Any]:
+    return {"mode": space.mode, "model": space.config.act_model if space.mode == "act" else space.config.plan_model}
 
 
 def _inspect(space: Workspace, loaded: Loaded, yes: bool, diff: bool) -> Gate:
     task, plan = space.task_for(loaded.path), loaded.plan
-    seen: dict[str, Any] = {"path": loaded.path, "slug": plan.slug, "plan": plan}
-    if task and task.approves(loaded.text):
-        return Gate(**seen, **_acting(space), outcome="approved", diagnostics=[], questions=[])
-    checked = check_one(space, loaded)
-    seen |= {"model": space.config.plan_model, "diagnostics": checked.diagnostics}
-    if not checked.ok:
+    approved = task is not None and task.approves(loaded.text)
+    diagnostics = [] if approved else check_one(space, loaded).diagnostics
+    seen: dict[str, Any] = {"path": loaded.path, "slug": plan.slug, "plan": plan, "diagnostics": diagnostics}
+    seen |= _standing(space)
+    if any(diagnostic.severity == "error" for diagnostic in diagnostics):
         return Gate(**seen, outcome="invalid", questions=[])
     staleness = _staleness(space, loaded, task, diff)
-    moved = worktree.since(space.git, task.entered) if task else {}
+    in_doubt = staleness.stale or staleness.advice == "replan"
+    if approved and not in_doubt:
+        return Gate(**seen, ok=True, outcome="approved", questions=[])
+    moved = worktree.since(space.git, task.entered) if task and not approved else {}
     return Gate(
         **seen,
         outcome="unconfirmed",
         staleness=staleness,
-        question=STALE_QUESTION if staleness.stale or staleness.advice == "replan" else None,
+        question=STALE_QUESTION if in_doubt else None,
         questions=questions(plan, explicit=yes),
         drift=[path for path in moved if path != loaded.path and not space.is_plan(path)],
         amendment=_amendment(task, loaded),
     )
-
-
-def _acting(space: Workspace) -> dict[str, Any]:
-    return {"ok": True, "mode": "act", "model": space.config.act_model}
 
 
 def _staleness(space: Workspace, loaded: Loaded, task: Task | None, diff: bool) -> Staleness:
@@ -183,22 +190,34 @@ def _interview(gate: Gate, ask: Ask) -> tuple[bool, Gate]:
     return plain(answer) in (*APPROVALS, "y", "yes", "ok"), gate
 
 
-def _approve(space: Workspace, seen: Loaded) -> Workspace:
-    """Bind the approval to the text that the person saw."""
+def _approve(space: Workspace, seen: Loaded, head: str | None) -> None:
+    """Bind the approval to the text and the commit that the person saw."""
     with space.store:
         planning.refuse_if_busy(space, seen.path)
-        if read_text(space.absolute(seen.path)) != seen.text:
-            raise Refusal("changed", "the plan changed while it waited at the gate", "Run `planfile act` again.")
+        moved = "the plan" if read_text(space.absolute(seen.path)) != seen.text else space.git.head != head and "HEAD"
+        if moved:
+            raise Refusal("changed", f"{moved} changed while the gate waited", "Run `planfile act` again.")
         task = space.task or planning.begin(space, seen.plan)
         task.entered = worktree.snapshot(space.git)
-        task.baseline = baseline = task.baseline or worktree.snapshot(space.git)
-        # Git says nothing of ignored files and those in submodules, so the planned ones are noted here.
-        changed = worktree.since(space.git, baseline)
-        for path in (change.path for change in seen.plan.changes):
-            unseen = is_file(space, path) or not os.path.lexists(space.absolute(path))
-            if unseen and path not in space.git.files and path not in changed and not path.endswith("/"):
-                baseline["dirty"].setdefault(path, worktree.fingerprint(space.absolute(path)))
+        task.baseline = task.baseline or _first_baseline(space, seen.path)
+        _watch_unseen(space, seen.plan, task.baseline)
         task.approved, task.acting, task.asked = seen.with_keys({"mode": "act"}), True, None
         write_text(space.absolute(seen.path), task.approved)
         task.save(space.store)
-    return space
+
+
+def _first_baseline(space: Workspace, path: str) -> Snapshot:
+    """What `apply` wrote before a `cancel` is still this plan's work."""
+    baseline = worktree.snapshot(space.git)
+    for name, applied in Undo.load(space.store, path).files.items():
+        baseline["dirty"][name] = "" if applied.original is None else worktree.fingerprint_of(applied.original)
+    return baseline
+
+
+def _watch_unseen(space: Workspace, plan: Plan, baseline: Snapshot) -> None:
+    """Git says nothing of ignored files and those in submodules, so the planned ones are noted here."""
+    changed = worktree.since(space.git, baseline)
+    for path in (change.path for change in plan.changes):
+        unseen = is_file(space, path) or not os.path.lexists(space.absolute(path))
+        if unseen and path not in space.git.files and path not in changed and not path.endswith("/"):
+            baseline["dirty"].setdefault(path, worktree.fingerprint(space.absolute(path)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections import defaultdict
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ from planfile.files import read_bytes
 from planfile.model import Model
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.staleness.model import Staleness
-from planfile.state import dumps
+from planfile.state import dumps, refuse_if_later
 
 _FILE = "log.jsonl"
 Event = Literal["plan", "replan", "rebase", "gate", "answer", "apply", "rollback", "verify", "done", "cancel"]
@@ -78,7 +79,9 @@ def log(*, cwd: PathLike | None = None) -> Log:
     decisions, unreadable = [], 0
     for line in (read_bytes(Workspace(cwd).store.path(_FILE)) or b"").splitlines():
         try:
-            decisions.append(Decision.model_validate(json.loads(line)))
+            stored = json.loads(line)
+            refuse_if_later(_FILE, stored)
+            decisions.append(Decision.model_validate(stored))
         except (ValueError, RecursionError):
             unreadable += 1
     return Log(decisions=decisions, summary=_summary(decisions), unreadable=unreadable)
@@ -86,7 +89,7 @@ def log(*, cwd: PathLike | None = None) -> Log:
 
 def record(space: Workspace, event: Event, plan: Plan, staleness: Staleness | None = None, **details: Any) -> None:
     task = space.task_for(plan.path)
-    mode = details.pop("mode", task.mode(space.root) if task else "off")
+    mode = details.pop("mode", space.mode)
     models = ({"plan": plan.model} if plan.model else {}) | (task.models if task else {})
     if staleness:
         details |= {"stale": staleness.stale, "reasons": staleness.reasons, "advice": staleness.advice}
@@ -104,7 +107,8 @@ def record(space: Workspace, event: Event, plan: Plan, staleness: Staleness | No
         **details,
     )
     line = dumps(decision.model_dump() | {"time": decision.time.isoformat()}).encode()
-    with space.store, open(space.store.path(_FILE), "ab+") as file:
+    # A full disk may cost the log a line, but what was decided has been done.
+    with suppress(OSError), space.store, open(space.store.path(_FILE), "ab+") as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
         torn = file.read(1) not in (b"", b"\n")  # A line that a crash cut short must not spoil this one.
         file.write(b"\n" * torn + line)

@@ -45,7 +45,7 @@ def plan(
     with space.store:
         name = None if slug is None else os.fspath(slug)
         is_slug = name is not None and "/" not in name and not name.endswith(".md")
-        path = space.path_for(name) if name and is_slug else space.target(slug)
+        path = _path_of(space, name) if name and is_slug else space.target(slug)
         refuse_if_busy(space, path)
         if os.path.lexists(space.absolute(path)):
             return _replan(space, load(space, path), by)
@@ -74,6 +74,7 @@ def rebase(
     space = Workspace(cwd)
     with nullcontext() if dry_run else space.store:
         path = space.target(plan)
+        refuse_if_closed(load(space, path).plan)
         result = carry_plan(space, path, dry_run)
         if not dry_run:
             outcome = "rebased" if result.ok else "conflict"
@@ -101,6 +102,14 @@ def refuse_if_closed(plan: Plan) -> None:
     if plan.status != "open":
         hint = f"To take it up again, re-plan it: `planfile plan {plan.path}`."
         raise Refusal("closed", f"{plan.path} is closed: its status is {plan.status}", hint)
+
+
+def _path_of(space: Workspace, slug: str) -> str:
+    """Where a slug's plan is, or will be. Another tool's plan of that name is no obstacle."""
+    own = space.path_for(slug)
+    namesakes = [path for path in space.configured if space.name_of(path) == slug]
+    elsewhere = len(namesakes) == 1 and not os.path.lexists(space.absolute(own)) and load(space, namesakes[0]).document
+    return namesakes[0] if elsewhere else own
 
 
 def _replan(space: Workspace, loaded: Loaded, by: str) -> Planning:

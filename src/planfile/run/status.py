@@ -67,7 +67,7 @@ def status(*plans: PathLike, closed: bool = False, cwd: PathLike | None = None) 
             claims[path].append(plan.slug)
     task = space.task
     return StatusReport(
-        mode=task.mode(space.root) if task else "off",
+        mode=space.mode,
         active=task.slug if task else None,
         active_path=task.plan if task else None,
         plans=[_row(space, path, item, valid.get(path), verdicts.get(path)) for path, item in found.items()],

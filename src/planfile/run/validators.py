@@ -18,6 +18,8 @@ from planfile.model import Model
 
 _TIMED_OUT, _CANNOT_RUN = 124, 126  # As `timeout` and the shell report them.
 _MOST_OUTPUT = 64 * 1024
+# Its input is a pipe that closes when planfile ends, however it ends. The validator is then killed too.
+_WATCHED = 'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -9 0) & ); exec /bin/sh -c "$@" 3<&-'
 _TEST_NAME = re.compile(r"test[_-](.+)\.\w+|(.+?)(?:[._-](?:tests?|spec)|Tests?|Spec)\.\w+")
 
 
@@ -54,7 +56,7 @@ def run_validator(validator: Validator, lists: Mapping[str, Sequence[str]], root
     script = FILE_LISTS.sub(lambda m: " ".join(f'"${{{numbers[path]}}}"' for path in names[m[2]]), validator.command)
     shown = FILE_LISTS.sub(lambda match: shlex.join(names[match[2]]), validator.command)
     started = time.monotonic()
-    code, output = _run(["/bin/sh", "-c", script, "sh", *arguments], root, limit)
+    code, output = _run(["/bin/sh", "-c", _WATCHED, "sh", script, "sh", *arguments], root, limit)
     return ValidatorRun(
         name=validator.name,
         command=shown,
@@ -70,7 +72,7 @@ def _run(command: list[str], root: str, limit: float) -> tuple[int | None, str]:
     with tempfile.TemporaryFile() as output:
         try:
             process = subprocess.Popen(
-                command, cwd=root, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
+                command, cwd=root, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
             )
         except (OSError, ValueError) as error:
             return _CANNOT_RUN, str(error)
@@ -81,6 +83,6 @@ def _run(command: list[str], root: str, limit: float) -> tuple[int | None, str]:
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+            process.communicate()
         output.seek(max(output.seek(0, os.SEEK_END) - _MOST_OUTPUT, 0))
         return code, output.read().decode(errors="replace")

@@ -3,36 +3,52 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 
 from planfile import config, worktree
 from planfile.document.lint import lint
 from planfile.document.model import Plan, Validator
+from planfile.document.parser import Document
+from planfile.document.rules import Rule
+from planfile.document.sections import CHANGES, REQUIRED, VALIDATORS
 from planfile.errors import Refusal
 from planfile.git import Git
 from planfile.model import Model
-from planfile.plans.loading import Loaded, load
+from planfile.plans.base import Clue
+from planfile.plans.loading import load
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.run.apply import require_approval
-from planfile.run.comparison import compare, starting_point
+from planfile.run.comparison import Since, compare, pulled_in, starting_point
 from planfile.run.log import record
 from planfile.run.validators import ValidatorRun, run_validator, tests_named_after
+
+_UNREAD = (
+    Rule.EMPTY_SECTION,
+    Rule.PLACEHOLDER,
+    Rule.MALFORMED_SCOPE,
+    Rule.MALFORMED_CHANGE,
+    Rule.NO_COMMAND,
+    Rule.QUOTED_FILE_LIST,
+)
 
 
 class Verification(Model):
     """Each path is in one of `done`, `missing`, `unplanned` and `forbidden`. `tolerated` repeats those
-    unplanned ones that `scope.in` covers, which do not fail. `since` says what the work is counted from."""
+    unplanned ones that `scope.in` covers, which do not fail. `pulled` were changed by others' commits alone.
+    The work is counted from the commit `base`, which `since` names."""
 
     ok: bool
     path: str
     base: str | None
-    since: str
+    since: Since
+    inferred_from: Clue | None
     done: list[str]
     missing: list[str]
     unplanned: list[str]
     forbidden: list[str]
     tolerated: list[str]
+    pulled: list[str]
     validators: list[ValidatorRun]
 
 
@@ -57,21 +73,25 @@ def verify(
     if loaded.document is None and not loaded.plan.changes:
         hint = "Convert it with `planfile new SLUG --from PATH`, and list them."
         raise Refusal("unknown-files", f"which files {loaded.path} changes is unknown: it names none", hint)
-    if run and loaded.document:
-        _require_consent(space, loaded, yes)
-    then, since = starting_point(space, loaded, base)
+    if loaded.document:
+        if run and not yes:
+            require_approval(space, loaded, " `--no-run` only compares; `--yes` runs its validators anyway.")
+        _require_readable(loaded.document, ("scope", CHANGES, VALIDATORS) if run else ("scope", CHANGES))
+    start = starting_point(space, loaded, base)
     planned = {change.path for change in loaded.plan.changes}
     changed = [
         path
-        for path in worktree.since(space.git, then)
+        for path in worktree.since(space.git, start.tree)
         if path != loaded.path and (path in planned or not space.is_plan(path))
     ]
+    pulled = pulled_in(space.git, start.tree, changed) if start.since == "approval" else []
+    changed = sorted(set(changed) - set(pulled))
     lists = compare(space, loaded.plan, changed)
     in_scope = not lists["forbidden"] and lists["unplanned"] == lists["tolerated"]
     runs = _validate(space, loaded.plan, changed, limit, progress) if run else []
     passed = all(not result.exit_code for result in runs)
     ok = in_scope and passed and not lists["missing"]
-    if space.task_for(loaded.path):
+    if (task := space.task_for(loaded.path)) and task.baseline:
         ran = any(result.exit_code is not None for result in runs)
         outcome = "passed" if ok else "failed"
         record(
@@ -83,17 +103,26 @@ def verify(
             in_scope=in_scope,
             validators_passed=passed if ran else None,
         )
-    return Verification(ok=ok, path=loaded.path, base=then["head"], since=since, validators=runs, **lists)
+    return Verification(
+        ok=ok,
+        path=loaded.path,
+        base=start.tree["head"],
+        since=start.since,
+        inferred_from=start.clue,
+        pulled=pulled,
+        validators=runs,
+        **lists,
+    )
 
 
-def _require_consent(space: Workspace, loaded: Loaded, yes: bool) -> None:
-    if not yes:
-        require_approval(space, loaded, " `--no-run` only compares; `--yes` runs its validators anyway.")
-    document = loaded.native()
-    lines = {validator.at.line - 1 for validator in loaded.plan.validators}
+def _require_readable(document: Document, names: Collection[str]) -> None:
+    """What was not read of these sections would pass unseen."""
+    plan, used = document.plan, [section for section in document.sections if section.name in names]
+    if missing := sorted({*names} & {*REQUIRED[plan.kind]} - {section.name for section in used}):
+        raise Refusal("invalid", f"{plan.path} has no `{missing[0]}`", "Mend what `planfile check` reports.")
     for fault in (*document.faults, *lint(document, datetime.now(UTC))):
-        if fault.index in lines and fault.rule.severity == "error":
-            raise Refusal("invalid", f"{loaded.path}:{fault.index + 1}: {fault.message}", fault.hint)
+        if fault.rule in _UNREAD and any(section.index <= fault.index < section.end for section in used):
+            raise Refusal("invalid", f"{plan.path}:{fault.index + 1}: {fault.message}", fault.hint)
 
 
 def _validate(

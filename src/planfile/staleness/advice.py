@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from planfile.staleness.evidence import Evidence
-from planfile.staleness.model import Advice, BlockNews, FileNews
+from planfile.staleness.model import Advice, AffectedFile, BlockStatus
 from planfile.wording import count, listing
 
 
-def advise(case: Evidence, files: list[FileNews], blocks: list[BlockNews]) -> tuple[Advice, str]:
+def advise(case: Evidence, files: list[AffectedFile], blocks: list[BlockStatus]) -> tuple[Advice, str]:
     planned = [file for file in files if file.role == "changes" and case.affected[file.path].exact]
     if gone := [file.path for file in planned if file.status == "deleted"]:
         return "replan", f"a file to edit is gone: {listing(gone)}"

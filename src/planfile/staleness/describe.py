@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from planfile.staleness.model import FileNews, Staleness
+from planfile.plans.base import CLUES
+from planfile.staleness.model import AffectedFile, Staleness
 from planfile.wording import count, excerpt, listing
 
 _MOST_FILES, _MOST_COMMITS, _MOST_BLOCKS = 10, 3, 10
@@ -39,7 +40,7 @@ def headline(verdict: Staleness) -> str:
     return f"stale: {'; '.join(said)}" if verdict.stale else "fresh"
 
 
-def happening(file: FileNews) -> str:
+def happening(file: AffectedFile) -> str:
     what = f"renamed to {file.renamed_to}" if file.renamed_to else file.status
     return what + (", uncommitted" if file.uncommitted else "") + (" (cited)" if file.role == "cites" else "")
 
@@ -48,7 +49,7 @@ def evidence(verdict: Staleness) -> list[str]:
     """The lines that stand under the headline, cut to what can be read at a glance."""
     lines = []
     if verdict.inferred_from:
-        lines.append(f"base {(verdict.base or 'none')[:10]}, inferred from {verdict.inferred_from}")
+        lines.append(f"base {(verdict.base or 'none')[:10]}, inferred from {CLUES[verdict.inferred_from]}")
     for file in verdict.files[:_MOST_FILES]:
         lines.append(f"{file.path}: {happening(file)}")
         lines += [f"  {c.id[:10]} {excerpt(c.subject, 60)} ({c.author})" for c in file.commits[:_MOST_COMMITS]]

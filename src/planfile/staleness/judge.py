@@ -16,7 +16,8 @@ from planfile.plans.workspace import Workspace
 from planfile.staleness.advice import advise
 from planfile.staleness.evidence import Affected, Evidence, current, gather
 from planfile.staleness.history import History
-from planfile.staleness.model import BlockNews, CommitNews, FileNews, Reason, Staleness
+from planfile.staleness.model import AffectedFile, BlockStatus, CommitInfo, Reason, Staleness
+from planfile.worktree import made_here
 
 
 class Judge:
@@ -32,7 +33,7 @@ class Judge:
         self._max_age = config.seconds(max_age or space.config.max_age)
         self._now = now.timestamp() if now else time.time()
         self._judged = {case.loaded.path for case in cases}
-        self._news: dict[str, CommitNews] = {}
+        self._news: dict[str, CommitInfo] = {}
 
     def verdicts(self) -> list[Staleness]:
         with ThreadPoolExecutor(1) as beside:  # In a large repository, each of the two mostly waits for git.
@@ -70,7 +71,7 @@ class Judge:
         }
         files = [self._file(path, file, since) for path, file in sorted(case.affected.items())]
         blocks = [
-            BlockNews(path=path, line=block.at.line, state=carry.states[block])
+            BlockStatus(path=path, line=block.at.line, state=carry.states[block])
             for path, carry in case.carries.items()
             for block in carry.blocks
         ]
@@ -103,15 +104,7 @@ class Judge:
     def _own_commits(self, case: Evidence, since: frozenset[str]) -> frozenset[str] | None:
         """The commits made in this work tree since the plan was approved; None if it never was."""
         task = self._space.task_for(case.loaded.path)
-        if task is None or task.baseline is None:
-            return None
-        earlier, made = task.baseline, set()
-        for move in self._space.git.reflog:
-            if move.time < int(earlier["time"]) or (move.commit == earlier["head"] and move.why.startswith("commit")):
-                break
-            if move.why.startswith("commit"):
-                made.add(move.commit)
-        return since & made
+        return since & made_here(self._space.git, task.baseline) if task and task.baseline else None
 
     def _count(self, case: Evidence, since: frozenset[str]) -> int:
         counted = since - self._plan_commits
@@ -119,13 +112,13 @@ class Judge:
         only_merges = all(len(self._history.commits[id].parents) > 1 for id in counted)
         return 0 if only_merges and all(map(self._is_plan, case.committed)) else len(counted)
 
-    def _file(self, path: str, file: Affected, since: frozenset[str]) -> FileNews:
+    def _file(self, path: str, file: Affected, since: frozenset[str]) -> AffectedFile:
         names = [*lineage(path), *filter(None, [file.renamed_to])]
         commits = self._history.touching(names, since)
         for commit in commits:
             if commit.id not in self._news:
-                self._news[commit.id] = CommitNews(id=commit.id, author=commit.author, subject=commit.subject)
-        return FileNews(
+                self._news[commit.id] = CommitInfo(id=commit.id, author=commit.author, subject=commit.subject)
+        return AffectedFile(
             path=path,
             status="renamed" if file.renamed_to else file.happened,
             role=file.role,
@@ -134,7 +127,7 @@ class Judge:
             commits=[self._news[commit.id] for commit in commits],
         )
 
-    def _diff_of(self, file: FileNews, case: Evidence) -> str:
+    def _diff_of(self, file: AffectedFile, case: Evidence) -> str:
         before, after = case.affected[file.path].before, current(self._space, file.renamed_to or file.path)
         if b"\0" in (before or b"") or b"\0" in (after or b""):
             return f"Binary file {file.path} differs\n"

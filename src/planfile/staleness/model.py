@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from planfile.model import Model
+from planfile.plans.base import Clue
 from planfile.plans.workspace import Unlisted
 
 Reason = Literal["age", "commits", "rewritten", "base-missing"]
@@ -15,13 +16,13 @@ BlockState = Literal["applies", "merges", "applied", "conflicts"]
 FailOn = Literal["stale", "review", "replan", "never"]
 
 
-class CommitNews(Model):
+class CommitInfo(Model):
     id: str
     author: str
     subject: str
 
 
-class FileNews(Model):
+class AffectedFile(Model):
     """What happened to a file that the plan changes or cites. `commits` has the latest first."""
 
     path: str
@@ -29,10 +30,10 @@ class FileNews(Model):
     role: Literal["changes", "cites"]
     renamed_to: str | None
     uncommitted: bool
-    commits: list[CommitNews]
+    commits: list[CommitInfo]
 
 
-class BlockNews(Model):
+class BlockStatus(Model):
     """`line` is the block's line in the plan."""
 
     path: str
@@ -51,13 +52,13 @@ class Staleness(Model):
     age_seconds: int | None = None
     base: str | None = None
     base_source: Literal["recorded", "inferred"] | None = None
-    inferred_from: str | None = None
+    inferred_from: Clue | None = None
     head: str | None = None
     commits_since: int | None = None
     advice: Advice = "review"
     why: str = ""
-    files: list[FileNews] = Field(default_factory=list)
-    blocks: list[BlockNews] = Field(default_factory=list)
+    files: list[AffectedFile] = Field(default_factory=list)
+    blocks: list[BlockStatus] = Field(default_factory=list)
     diff: str | None = None
     error: str | None = None
     hint: str | None = None

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import get_args
 
-from planfile.errors import PlanfileError
+from planfile.errors import PlanfileError, require_choice
 from planfile.plans.base import find_bases
 from planfile.plans.loading import Loaded, load_each
 from planfile.plans.stamping import unusable_stamp, with_own_stamp
@@ -25,6 +26,7 @@ def stale(
     cwd: PathLike | None = None,
 ) -> StaleReport:
     """Judge the plans named, or every open one. `diff` adds what changed in the affected files."""
+    require_choice("fail_on", fail_on, get_args(FailOn))
     space = Workspace(cwd)
     found = load_each(space, plans)
     verdicts = judge_each(space, found, max_age=max_age, diff=diff, now=now)

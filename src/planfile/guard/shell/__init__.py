@@ -17,9 +17,9 @@ def objection(
 ) -> str | None:
     """Why `command` may not run in plan mode, as a short clause; None if it only reads."""
     from .judge import Judge
-    from .own import Task
+    from .own import Place
 
-    return Judge(explore, allow, Task(cwd, root, plan, slug)).objection(command)
+    return Judge(explore, allow, Place(cwd, root, plan, slug)).objection(command)
 
 
 def approves(command: str) -> bool:

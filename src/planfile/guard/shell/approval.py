@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from .own import VALUED, is_python
 from .parser import parse
-from .syntax import MAX_DEPTH, Command, Parameter, Part, Refusal, Script, Substitution, Text, Word
+from .syntax import MAX_DEPTH, Command, Objection, Parameter, Part, Script, Substitution, Text, Word
 
 _APPROVALS = ("go", "proceed", "apply this plan")
 _AGENTS = ("claude", "claude-code", "codex", "gemini", "gemini-cli")
@@ -81,7 +81,7 @@ class Search:
             return False
         try:
             self._script(parse(source))
-        except (Refusal, RecursionError):
+        except (Objection, RecursionError):
             return self.found or _looks_like_approval(source)
         return self.found
 

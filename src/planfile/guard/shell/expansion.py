@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .scanner import NAME_CHARS
-from .syntax import Arithmetic, Parameter, Part, Refusal, Script, Substitution, Text, Word, quote
+from .syntax import Arithmetic, Objection, Parameter, Part, Script, Substitution, Text, Word, quote
 from .values import NAME, NUMBER, SEVERAL, TEXT, kind_of
 
 TYPE_CHECKING = False
@@ -33,7 +33,7 @@ def check_export(name: str, value: str) -> None:
     """Refuse to put a variable in a program's environment, unless it is known to be harmless."""
     no_pager = name.endswith("PAGER") and value in ("", "cat")
     if not (name.isidentifier() and (no_pager or name.startswith("LC_") or name in _EXPORTABLE.split())):
-        raise Refusal(f"setting {quote(name)} can change what a program does")
+        raise Objection(f"setting {quote(name)} can change what a program does")
 
 
 class Expander:
@@ -47,9 +47,9 @@ class Expander:
 
     def assign(self, name: str, kind: str) -> None:
         if not name.isidentifier():
-            raise Refusal(f"{quote(name)} is not a plain variable name")
+            raise Objection(f"{quote(name)} is not a plain variable name")
         if name in _STEERING.split() or name.startswith(_STEERING_STARTS) or name.endswith(_STEERING_ENDS):
-            raise Refusal(f"setting {quote(name)} can change what a program does")
+            raise Objection(f"setting {quote(name)} can change what a program does")
         self.widen(name, kind)
 
     def widen(self, name: str, kind: str) -> None:
@@ -109,7 +109,7 @@ class Expander:
         names = [name for name in names if name.isidentifier() and _INHERITED.get(name) != NUMBER]
         opaque = any(char in expression for char in (NAME, TEXT, "[", "$", "`"))
         if opaque or any(self.variables.get(name, NUMBER) != NUMBER for name in names):
-            raise Refusal("arithmetic on a value that may not be a number can run a command")
+            raise Objection("arithmetic on a value that may not be a number can run a command")
         for name in names:  # Any of them may be assigned to.
             self.assign(name, NUMBER)
 

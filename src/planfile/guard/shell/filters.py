@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from .options import Call, uncertain
+from .options import Invocation, uncertain
 from .scanner import DIGITS, NAME_CHARS, Scanner
-from .syntax import Refusal, quote
+from .syntax import Objection, quote
 from .values import NUMBER, is_known
 
 _AWK_KEYWORDS = ("print", "printf", "return", "else", "do", "in", "case", "exit")
 
 
 def sed(name: str, args: list[str]) -> None:
-    call = Call(name, args, "-e --expression")
+    call = Invocation(name, args, "-e --expression")
     call.forbid("-i -I --in-place")
     call.permit(
         "-n --quiet --silent -E -r --regexp-extended -s --separate -u --unbuffered -z --null-data --posix"
@@ -23,16 +23,16 @@ def sed(name: str, args: list[str]) -> None:
 
 
 def awk(name: str, args: list[str]) -> None:
-    call = Call(name, args, "-F --field-separator -v --assign", ordered=True)
+    call = Invocation(name, args, "-F --field-separator -v --assign", ordered=True)
     call.permit("--csv --posix")
     script = _Script(name, "".join(call.operands[:1]))
     printing = False
     unclosed = 0
     for token in _awk_tokens(script):
         if token in ("|", "@") or token.endswith("system"):
-            raise Refusal(f"awk's {quote(token)} can run a program")
+            raise Objection(f"awk's {quote(token)} can run a program")
         if token == ">" and printing and not unclosed:
-            raise Refusal("awk's `print >` writes a file")
+            raise Objection("awk's `print >` writes a file")
         if token in ("print", "printf"):
             printing, unclosed = True, 0
         elif token in (";", "}"):
@@ -98,9 +98,9 @@ def _sed_command(script: _Script) -> None:
         if script.span(" \t\n;", inside=False).rstrip("}").strip(NAME_CHARS):  # Seds disagree on its end.
             raise script.confusion()
     elif letter in "wWe":
-        raise Refusal(f"sed's `{letter}` {'runs a program' if letter == 'e' else 'writes a file'}")
+        raise Objection(f"sed's `{letter}` {'runs a program' if letter == 'e' else 'writes a file'}")
     elif letter not in "pPdDnNgGhHxlqQzF=":
-        raise Refusal("the sed script is not understood")
+        raise Objection("the sed script is not understood")
 
 
 def _awk_tokens(script: _Script) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .options import Call, anything, dispatch, only, unlisted, verbs, without, writes
+from .options import Invocation, anything, dispatch, only, unlisted, verbs, without, writes
 from .values import is_known
 
 TYPE_CHECKING = False
@@ -21,9 +21,9 @@ _FILTERS = "-l --list --contains --no-contains --merged --no-merged --points-at"
 _LAYOUT = "-i --ignore-case --color --no-color --column --no-column --omit-empty"
 
 
-def split_globals(args: list[str]) -> Call:
+def split_globals(args: list[str]) -> Invocation:
     """Git's own options. The operands are the subcommand and its arguments."""
-    call = Call("git", args, "-C -c --git-dir --work-tree", ordered=True)
+    call = Invocation("git", args, "-C -c --git-dir --work-tree", ordered=True)
     call.permit("-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --version --help")
     return call
 
@@ -52,14 +52,14 @@ def _history(name: str, args: list[str]) -> None:
     if any(arg.partition("=")[0] == "--output" for arg in args):  # Even a `--` may be some option's value.
         raise writes(f"{name} --output")
     valued = "-S -G -L -n --grep --author --committer --since --until --after --before --max-count --skip"
-    Call(name, args, valued).forbid("--output --ext-diff")
+    Invocation(name, args, valued).forbid("--output --ext-diff")
 
 
 def _listing(flags: str, filters: str) -> Rule:
     """`git branch` and `git tag` create what they are given, unless a filter makes it a pattern."""
 
     def rule(name: str, args: list[str]) -> None:
-        call = Call(name, args, "--sort --format")
+        call = Invocation(name, args, "--sort --format")
         call.permit(f"{flags} {filters} {_LAYOUT}")
         if not call.has(filters):
             call.limit(0)
@@ -69,7 +69,7 @@ def _listing(flags: str, filters: str) -> Rule:
 
 def _config(name: str, args: list[str]) -> None:
     queries = "-l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool"
-    call = Call(name, args, "-f --file --blob --type --default", ordered=True)
+    call = Invocation(name, args, "-f --file --blob --type --default", ordered=True)
     call.permit(
         f"{queries} --global --system --local --worktree --show-origin --show-scope --name-only --includes"
         " --no-includes -z --null --bool --int --path"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from . import git, own, patterns
 from .expansion import Expander, check_export
-from .options import Call
+from .options import Invocation
 from .outputs import output_of
 from .parser import parse
-from .syntax import Command, Redirect, Refusal, Script, Substitution, Text, quote
+from .syntax import Command, Objection, Redirect, Script, Substitution, Text, quote
 from .values import MARKS, NAME, NUMBER, TEXT, is_known, kind_of
 
 TYPE_CHECKING = False
@@ -27,12 +27,12 @@ _COMPARISONS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 class Judge:
     """The methods that walk the tree take the kind of a command's input and return that of its output."""
 
-    __slots__ = ("allow", "expander", "explore", "repeats", "task", "wrappers")
+    __slots__ = ("allow", "expander", "explore", "place", "repeats", "wrappers")
 
-    def __init__(self, explore: bool, allow: Sequence[str], task: own.Task) -> None:
+    def __init__(self, explore: bool, allow: Sequence[str], place: own.Place) -> None:
         self.explore = explore
         self.allow = allow
-        self.task = task
+        self.place = place
         self.expander = Expander(self._script)
         self.wrappers = 0
         self.repeats = 0
@@ -44,7 +44,7 @@ class Judge:
             return "it holds a control character"
         try:
             self._script(parse(source), TEXT)
-        except Refusal as refusal:
+        except Objection as refusal:
             return str(refusal)
         except RecursionError:  # The limits on depth hold for each script, and scripts can hold scripts.
             return "it is nested too deeply"
@@ -69,7 +69,7 @@ class Judge:
         """Returns the kind of the command's input after `redirect`."""
         operator, descriptor = redirect.operator, redirect.descriptor
         if operator.startswith("<") and descriptor.lstrip("0"):  # `1<file >/dev/stdout` empties the file.
-            raise Refusal(f"{quote(descriptor + operator)} is not understood")
+            raise Objection(f"{quote(descriptor + operator)} is not understood")
         match operator, redirect.target:
             case "<", [Substitution(opener="<(", script=script)]:
                 return self._script(script, TEXT)
@@ -77,13 +77,13 @@ class Judge:
         if operator in ("<", "<<", "<<-", "<<<"):
             return TEXT
         if target not in _SINKS and not (operator.endswith("&") and target in ("1", "2", "-")):
-            raise Refusal(f"the redirection {quote(f'{descriptor}{operator} {target}')} writes a file")
+            raise Objection(f"the redirection {quote(f'{descriptor}{operator} {target}')} writes a file")
         return stdin
 
     def _compound(self, command: Command, stdin: str) -> str:
         keyword = command.keyword
         if keyword == "function":
-            raise Refusal("it defines a function, which can stand in for any command")
+            raise Objection("it defines a function, which can stand in for any command")
         if keyword not in ("(", "{"):
             self._require_explore(keyword)
         if keyword in ("for", "while", "until"):
@@ -98,21 +98,21 @@ class Judge:
         for name, values in command.assignments:
             self.expander.assign(name, kind_of(*map(self.expander.argument, values)))
         while self.repeats <= MAX_REPEATS:
-            before, cwd = dict(self.expander.variables), self.task.cwd
+            before, cwd = dict(self.expander.variables), self.place.cwd
             for word in command.words:
                 self.expander.text(word)
             output = self._script(command.body, stdin)
-            if (before, cwd) == (self.expander.variables, self.task.cwd):
+            if (before, cwd) == (self.expander.variables, self.place.cwd):
                 return output
             self.repeats += 1
-        raise Refusal("it has too many loops to follow")
+        raise Objection("it has too many loops to follow")
 
     def _test(self, words: list[str]) -> None:
         for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
             if word in _COMPARISONS:
                 self.expander.evaluate(f"{before} {after}")
             elif word == "-v" and not after.isidentifier():
-                raise Refusal("`[[ -v` on a subscript can run a command")
+                raise Objection("`[[ -v` on a subscript can run a command")
 
     def _simple(self, command: Command, stdin: str) -> str:
         argv = [self.expander.argument(word) for word in command.words]
@@ -133,15 +133,15 @@ class Judge:
         if not argv:
             return NUMBER
         if not is_known(argv[0]):
-            raise Refusal("the name of a command is not known until it runs")
-        if (args := own.arguments(argv, self.task)) is not None:
-            own.check(args, self.task)
+            raise Objection("the name of a command is not known until it runs")
+        if (args := own.arguments(argv, self.place)) is not None:
+            own.check(args, self.place)
             return TEXT
         folder, _, name = argv[0].rpartition("/")
         name = name if folder in _SYSTEM_FOLDERS else argv[0]
         try:
             return self._explore(name, argv[1:], stdin) if self.explore else _strict(name, argv[1:])
-        except Refusal:
+        except Objection:
             if self._is_allowed(argv):
                 return TEXT
             raise
@@ -170,7 +170,7 @@ class Judge:
     def _descend(self) -> None:
         self.wrappers += 1
         if self.wrappers > MAX_WRAPPERS:
-            raise Refusal("it has too many wrappers to follow")
+            raise Objection("it has too many wrappers to follow")
 
     def _shell(self, script: str, *parameters: str, stdin: str) -> str:
         self._descend()
@@ -182,7 +182,7 @@ class Judge:
 
     def _wrapped(self, name: str, args: list[str], commands: list[list[str]], stdin: str) -> str:
         if "-execdir" in args:
-            self.task.cwd = None
+            self.place.cwd = None
         self._descend()
         outputs = [self._run(command, stdin) if command else TEXT for command in commands]
         self.wrappers -= 1
@@ -194,9 +194,9 @@ class Judge:
         """Follow a command that changes the shell's own state. False if it is none of them."""
         match name:
             case "cd" | "pushd" | "popd":
-                self.task.enter(args[0] if len(args) == 1 and name != "popd" else TEXT)
+                self.place.enter(args[0] if len(args) == 1 and name != "popd" else TEXT)
             case "read" | "mapfile" | "readarray":
-                call = Call(name, args, "-d -a" if name == "read" else "-d", ordered=True)
+                call = Invocation(name, args, "-d -a" if name == "read" else "-d", ordered=True)
                 call.permit("-r" if name == "read" else "-t")
                 for variable in call.values("-a") + call.operands or ["REPLY", "MAPFILE"]:
                     self.expander.assign(variable, TEXT if any(call.values("-d")) else stdin)
@@ -224,8 +224,8 @@ def _merges_errors(redirect: Redirect) -> bool:
     return redirect.descriptor == "2" or redirect.operator.startswith("&")
 
 
-def _not_strict(what: str) -> Refusal:
-    return Refusal(f"{quote(what)} is not on the strict list")
+def _not_strict(what: str) -> Objection:
+    return Objection(f"{quote(what)} is not on the strict list")
 
 
 def _strict(name: str, args: list[str]) -> str:

@@ -6,7 +6,7 @@ one string with spaces in it, which costs nothing until it is used.
 
 from __future__ import annotations
 
-from .syntax import Refusal, quote
+from .syntax import Objection, quote
 from .values import NAME, NUMBER, SEVERAL, is_known, may_be_option
 
 TYPE_CHECKING = False
@@ -16,19 +16,19 @@ if TYPE_CHECKING:
     Rule = Callable[[str, list[str]], None]
 
 
-def writes(what: str) -> Refusal:
-    return Refusal(f"{quote(what)} can write files or run a program")
+def writes(what: str) -> Objection:
+    return Objection(f"{quote(what)} can write files or run a program")
 
 
-def unlisted(what: str) -> Refusal:
-    return Refusal(f"{quote(what)} is not known to be read-only")
+def unlisted(what: str) -> Objection:
+    return Objection(f"{quote(what)} is not known to be read-only")
 
 
-def uncertain(command: str) -> Refusal:
-    return Refusal(f"an argument of {quote(command)} is not known until it runs, and could make it write")
+def uncertain(command: str) -> Objection:
+    return Objection(f"an argument of {quote(command)} is not known until it runs, and could make it write")
 
 
-class Call:
+class Invocation:
     """A command's arguments, read as getopt reads them.
 
     `valued` lists the options that take a value. With `ordered`, the first operand ends the options.
@@ -95,7 +95,7 @@ class Call:
 
     def limit(self, count: int) -> None:
         if len(self.operands) > count or any(operand.endswith(SEVERAL) for operand in self.operands):
-            raise Refusal(f"{quote(self.name)} can write when given {quote(self.operands[-1])}")
+            raise Objection(f"{quote(self.name)} can write when given {quote(self.operands[-1])}")
 
 
 def anything(name: str, args: list[str]) -> None:
@@ -104,17 +104,17 @@ def anything(name: str, args: list[str]) -> None:
 
 def without(options: str, *, valued: str = "") -> Rule:
     """A command that reads unless it has one of `options`."""
-    return lambda name, args: Call(name, args, valued).forbid(options)
+    return lambda name, args: Invocation(name, args, valued).forbid(options)
 
 
 def only(flags: str = "", *, valued: str = "", needs: str = "", operands: int | None = None) -> Rule:
     """A command that reads if it has no other options than these, and one of those that it `needs`."""
 
     def rule(name: str, args: list[str]) -> None:
-        call = Call(name, args, valued, ordered=operands is not None)
+        call = Invocation(name, args, valued, ordered=operands is not None)
         call.permit(f"{flags} {needs}")
         if needs and not call.has(needs):
-            raise Refusal(f"{quote(name)} only reads with {quote(needs.split()[0])}")
+            raise Objection(f"{quote(name)} only reads with {quote(needs.split()[0])}")
         if operands is not None:
             call.limit(operands)
 
@@ -125,7 +125,7 @@ def verbs(table: dict[str, Rule], *, flags: str = "", valued: str = "", bare: bo
     """A command that reads with the subcommands in `table`, and, if `bare`, with none."""
 
     def rule(name: str, args: list[str]) -> None:
-        call = Call(name, args, valued, ordered=True)
+        call = Invocation(name, args, valued, ordered=True)
         call.permit(flags)
         if call.operands or not bare:
             verb, *rest = call.operands or [""]

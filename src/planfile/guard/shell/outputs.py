@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .git import split_globals
-from .options import Call
-from .syntax import Refusal
+from .options import Invocation
+from .syntax import Objection
 from .values import NAME, NUMBER, TEXT, kind_of
 
 _NAME_FORMATS = ("%H", "%h", "%P", "%p", "%(refname)", "%(refname:short)")
@@ -34,7 +34,7 @@ def output_of(name: str, args: list[str], stdin: str) -> str:
     """The kind of the output of a command that has passed, given the kind of its input."""
     try:
         return _git(args) if name == "git" else _tool(name, args, stdin)
-    except Refusal:  # Its options are not all known.
+    except Objection:  # Its options are not all known.
         return TEXT
 
 
@@ -45,23 +45,23 @@ def _tool(name: str, args: list[str], stdin: str) -> str:
         case "seq":
             return kind_of(*args)
         case "wc":
-            return NAME if Call(name, args).operands else NUMBER
+            return NAME if Invocation(name, args).operands else NUMBER
         case "head" | "tail":
-            return _selection(Call(name, args, "-n"), "", stdin)
+            return _selection(Invocation(name, args, "-n"), "", stdin)
         case "sort" | "uniq" | "tac" | "cat":
-            return _selection(Call(name, args), "-u -r -V -z" + (" -n" if name == "sort" else ""), stdin)
+            return _selection(Invocation(name, args), "-u -r -V -z" + (" -n" if name == "sort" else ""), stdin)
         case "grep" | "egrep" | "rg":
-            return _search(Call(name, args, _SEARCH_VALUES), stdin)
+            return _search(Invocation(name, args, _SEARCH_VALUES), stdin)
     return _listing(name, args)
 
 
-def _selection(call: Call, flags: str, stdin: str) -> str:
+def _selection(call: Invocation, flags: str, stdin: str) -> str:
     """Whole lines of the input are of its kind."""
     call.permit(flags)
     return TEXT if call.operands else stdin
 
 
-def _search(call: Call, stdin: str) -> str:
+def _search(call: Invocation, stdin: str) -> str:
     if call.has("-l --files-with-matches --files-without-match --files"):
         return NAME
     if call.has("-c --count"):
@@ -76,7 +76,7 @@ def _search(call: Call, stdin: str) -> str:
 def _listing(name: str, args: list[str]) -> str:
     if name not in _LISTERS:
         return TEXT
-    call = Call(name, args)
+    call = Invocation(name, args)
     call.permit(_LISTERS[name])
     return kind_of(NAME, *call.operands)  # Several of them repeat what they are given.
 
@@ -84,13 +84,13 @@ def _listing(name: str, args: list[str]) -> str:
 def _git(args: list[str]) -> str:
     verb, *rest = split_globals(args).operands or [""]
     if verb == "grep":
-        return _search(Call("git grep", rest, _SEARCH_VALUES), TEXT)
+        return _search(Invocation("git grep", rest, _SEARCH_VALUES), TEXT)
     if verb == "rev-list" and "--count" in rest:
         return NUMBER
     if verb in ("diff", "diff-tree", "ls-tree") and "--name-only" in rest:
         return TEXT if any(arg.startswith("--line-prefix") for arg in rest) else NAME
     if verb in ("log", "for-each-ref"):
-        call = Call(verb, rest, "-n -S -G --grep --author")
+        call = Invocation(verb, rest, "-n -S -G --grep --author")
         call.permit("--format --pretty --all --reverse --follow --diff-filter --since --no-merges --sort")
         formats = [value.removeprefix("format:") for value in call.values("--format --pretty")]
         return NAME if formats and formats[-1] in _NAME_FORMATS else TEXT

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from .options import Call
-from .syntax import Refusal, quote
+from .options import Invocation
+from .syntax import Objection, quote
 from .values import is_known
 
 VALUED = """
@@ -17,7 +17,7 @@ _READERS = ("check", "show", "stale", "status", "log", "schema")
 _READ_WITH = {"verify": "--no-run", "rebase": "--dry-run", "apply": "--dry-run", "init": "--check"}
 
 
-class Task:
+class Place:
     """The active task, and the folder that the command starts in: None once a `cd` may have left it."""
 
     __slots__ = ("cwd", "plan", "root", "slug")
@@ -64,27 +64,27 @@ def is_python(name: str) -> bool:
     return name.rstrip("0123456789.") == "python"
 
 
-def arguments(argv: list[str], task: Task) -> list[str] | None:
+def arguments(argv: list[str], place: Place) -> list[str] | None:
     """The arguments that `argv` gives to the installed planfile, or None if it runs something else."""
     name = os.path.basename(argv[0])
-    if name == "planfile" and task.is_installed(argv[0]):
+    if name == "planfile" and place.is_installed(argv[0]):
         return argv[1:]
-    if is_python(name) and argv[1:3] == ["-m", "planfile"] and task.is_installed(argv[0]):
+    if is_python(name) and argv[1:3] == ["-m", "planfile"] and place.is_installed(argv[0]):
         return argv[3:]
     return None
 
 
-def check(args: list[str], task: Task) -> None:
+def check(args: list[str], place: Place) -> None:
     """Refuse the command unless it only reads, or mends the active plan."""
-    call = Call("planfile", args, VALUED)
+    call = Invocation("planfile", args, VALUED)
     if not call.operands or (args[-1] == "--help" and len(args) == 2):
         return
     verb, *plans = call.operands
     if verb == "check" and call.has("--fix"):
-        if not plans or not all(map(task.is_plan, set(plans))):
-            raise Refusal(f"`planfile check --fix` may only be given the active plan, {quote(task.slug)}")
+        if not plans or not all(map(place.is_plan, set(plans))):
+            raise Objection(f"`planfile check --fix` may only be given the active plan, {quote(place.slug)}")
     elif verb in _READ_WITH:
         if not call.has(_READ_WITH[verb]) or call.has("--remove"):
-            raise Refusal(f"`planfile {verb}` only reads with `{_READ_WITH[verb]}`")
+            raise Objection(f"`planfile {verb}` only reads with `{_READ_WITH[verb]}`")
     elif verb not in _READERS:
-        raise Refusal(f"{quote('planfile ' + verb)} is not one of planfile's read-only commands")
+        raise Objection(f"{quote('planfile ' + verb)} is not one of planfile's read-only commands")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .scanner import BREAKS, DIGITS, NAME_CHARS, Scanner
-from .syntax import Command, Parameter, Pipeline, Redirect, Refusal, Script, Text, Word
+from .syntax import Command, Objection, Parameter, Pipeline, Redirect, Script, Text, Word
 
 _REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">")
 _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", "}")
@@ -261,7 +261,7 @@ class _Parser(Scanner):
     def _heredoc(self, redirect: Redirect) -> Word:
         texts = [part for part in redirect.target if isinstance(part, Text)]
         if len(texts) != len(redirect.target):
-            raise Refusal("a here-document's delimiter holds an expansion")
+            raise Objection("a here-document's delimiter holds an expansion")
         delimiter = "".join(part.text for part in texts)
         quoted = any(part.quoted for part in texts)
         lines = []
@@ -271,7 +271,7 @@ class _Parser(Scanner):
             if delimiter in (line, bare):
                 break
             if self.enclosed and bare.startswith(delimiter) and ")" in bare:  # Bash ends the body here too.
-                raise Refusal("a here-document's delimiter does not stand alone on its line")
+                raise Objection("a here-document's delimiter does not stand alone on its line")
             lines.append(bare + "\n")
         body = "".join(lines)
         return [Text(body, quoted=True)] if quoted else _Parser(body, self.depth).quoted("")

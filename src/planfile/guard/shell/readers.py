@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import filters, git, web
-from .options import Call, anything, dispatch, only, uncertain, unlisted, verbs, without, writes
+from .options import Invocation, anything, dispatch, only, uncertain, unlisted, verbs, without, writes
 from .values import SEVERAL, is_known, may_be_option
 
 TYPE_CHECKING = False
@@ -63,7 +63,7 @@ def _set(name: str, args: list[str]) -> None:
 
 def _date(name: str, args: list[str]) -> None:
     args = [arg for arg in args if not arg.startswith("-I")]  # Its value is optional, and never apart.
-    call = Call(name, args, "-d --date -r --reference -f --file -v")
+    call = Invocation(name, args, "-d --date -r --reference -f --file -v")
     call.forbid("-s --set")
     if not all(operand.startswith("+") for operand in call.operands):  # Any other operand sets the clock.
         call.limit(0)

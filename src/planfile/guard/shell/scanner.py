@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .syntax import MAX_DEPTH, Arithmetic, Parameter, Part, Refusal, Script, Substitution, Text, Word, quote
+from .syntax import MAX_DEPTH, Arithmetic, Objection, Parameter, Part, Script, Substitution, Text, Word, quote
 
 BREAKS = " \t\n;&|<>()"
 DIGITS = "0123456789"
@@ -56,14 +56,14 @@ class Scanner:
         self.at = end
         return source[start:end]
 
-    def confusion(self) -> Refusal:
+    def confusion(self) -> Objection:
         rest = self.source[self.at : self.at + 20]
-        return Refusal(f"the syntax at {quote(rest)} is not understood" if rest else "it is incomplete")
+        return Objection(f"the syntax at {quote(rest)} is not understood" if rest else "it is incomplete")
 
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise Refusal(f"it is nested more than {MAX_DEPTH} levels deep")
+            raise Objection(f"it is nested more than {MAX_DEPTH} levels deep")
 
     def word(self, breaks: str = BREAKS) -> Word:
         """The word that starts here, which is empty if none does."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 MAX_DEPTH = 24
 
 
-class Refusal(Exception):
+class Objection(Exception):
     """The command writes, or is not understood. The message is a clause for the agent."""
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .expansion import check_export
-from .options import Call, uncertain, unlisted, writes
-from .syntax import Refusal, quote
+from .options import Invocation, uncertain, unlisted, writes
+from .syntax import Objection, quote
 from .values import NAME, SEVERAL, TEXT, is_known, may_be_option
 
 # Name: the flags, the options with a value, and how many operands come before the command.
@@ -41,22 +41,22 @@ def unwrap(name: str, args: list[str], stdin: str) -> list[list[str]] | None:
 
 def shell_script(name: str, args: list[str]) -> list[str]:
     """The script of `bash -c`, and then its parameters."""
-    call = Call(name, args, "-o", ordered=True)
+    call = Invocation(name, args, "-o", ordered=True)
     call.permit("-c -l -e -u -x --login --norc --noprofile")
     if not (call.has("-c") and call.operands) or any(value != "pipefail" for value in call.values("-o")):
-        raise Refusal(f"{quote(name)} runs a script that cannot be checked")
+        raise Objection(f"{quote(name)} runs a script that cannot be checked")
     script = call.operands[0]
     if not is_known(script) or script.startswith(("+", "-")):
         raise uncertain(name)
     for bashism in ("[[", "((", "&>", "$'") if name in ("sh", "dash") else ():
         if bashism in script:  # To dash, `[[ b > a ]]` writes the file `a`.
-            raise Refusal(f"{quote(bashism)} may mean something else to {quote(name)}")
+            raise Objection(f"{quote(bashism)} may mean something else to {quote(name)}")
     return call.operands
 
 
 def _prefixed(name: str, args: list[str]) -> list[str]:
     flags, valued, skipped = _PREFIXES[name]
-    call = Call(name, args, valued, ordered=True)
+    call = Invocation(name, args, valued, ordered=True)
     call.permit(flags)
     if any(operand.endswith(SEVERAL) for operand in call.operands[:skipped]):
         raise uncertain(name)
@@ -64,7 +64,7 @@ def _prefixed(name: str, args: list[str]) -> list[str]:
 
 
 def _env(args: list[str]) -> list[str]:
-    call = Call("env", args, "-u --unset", ordered=True)
+    call = Invocation("env", args, "-u --unset", ordered=True)
     call.permit("-i --ignore-environment --null")
     for index, operand in enumerate(call.operands):
         name, equals, value = operand.partition("=")
@@ -76,7 +76,7 @@ def _env(args: list[str]) -> list[str]:
 
 def _xargs(args: list[str], stdin: str) -> list[str]:
     valued = "-I -n --max-args -L -P --max-procs -s --max-chars -d --delimiter -a --arg-file"
-    call = Call("xargs", args, valued, ordered=True)
+    call = Invocation("xargs", args, valued, ordered=True)
     call.permit("--null -r --no-run-if-empty -t --verbose -x")
     whole_lines = all(value in ("\n", "\\n") for value in call.values("-d --delimiter"))
     item = max(stdin, NAME) if whole_lines and not call.has("-a --arg-file") else TEXT
@@ -125,7 +125,7 @@ def _find_action(rest: list[str]) -> list[str]:
 def _fd(name: str, args: list[str]) -> list[list[str]]:
     actions = ("-x", "--exec", "-X", "--exec-batch")
     end = next((index for index, arg in enumerate(args) if arg in actions), len(args))
-    Call(name, args[:end], "-e --extension -t --type -E --exclude -d --max-depth").forbid(" ".join(actions))
+    Invocation(name, args[:end], "-e --extension -t --type -E --exclude -d --max-depth").forbid(" ".join(actions))
     command = [NAME + SEVERAL if "{" in arg and arg[0] != "-" else arg for arg in args[end + 1 :]]
     if ";" in command:
         raise unlisted(f"{name} -x … ;")
