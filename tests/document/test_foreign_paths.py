@@ -121,3 +121,23 @@ def test_any_text_gives_paths_inside_the_repository(text: str, files: frozenset[
 @pytest.mark.parametrize("piece", ["`", "[", "[a](", "{a,", "a/", "*", " ", "> ", "- ", "│ ", "```md\n", "a.py "])
 def test_repetition(piece: str) -> None:
     assert read_foreign(f"## Files\n{piece * 2000}", "p.md", ()).title == "p"
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("## Files to modify\n- `a/b.py` - no changes to the schema, only add an index", "a/b.py"),
+        ("## Files to modify\n- `a/b.py` - remove the unchanged-password check", "a/b.py"),
+        ("## Files to modify\n- `a/b.py` - make the field read-only\n- `plot.R`", "a/b.py plot.R"),
+        ("| File | Change? |\n|---|---|\n| `a/b.py` | Yes |\n| `a/c.py` | No |", "a/b.py"),
+        ("1. Do this:\n```diff\n--- a/a/b.py\n+++ b/a/b.py\n```", "a/b.py"),
+        ("1. Do this:\n```sh\nrm a/b.py\nrm -rf out/a.js\n```", "a/b.py"),
+        ("1. Get rid of `a/b.py`\n2. The fix goes in `a/c.py`\n3. Export it from a/d.py", "a/b.py a/c.py a/d.py"),
+        ("**Status:** Draft\nUpdate `a/b.py`.", "a/b.py"),
+        ("New files: a/b.py\nExisting files to be modified: a/c.py (add import)", "a/b.py a/c.py"),
+        ("## New files\n- `total.py`", "total.py"),
+        ("Create `total.py`.", "total.py"),
+    ],
+)
+def test_wordings(text: str, paths: str) -> None:
+    assert changes(text, FILES) == paths.split()

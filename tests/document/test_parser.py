@@ -61,6 +61,8 @@ SPELLINGS = {
     "scope unbracketed": respelt("[src/cart/, coupon validation]", '"src/cart/", coupon validation'),
     "bare block": respelt("```\n", ""),
     "path in fence": respelt("src/app.py\n```\n", "```py\nsrc/app.py\n"),
+    "scope as a sentence": respelt("[src/payments/**]", "src/payments/**."),
+    "risk in brackets": respelt("It breaks: test it", "It breaks (mitigation: test it)"),
     "path as heading": respelt("\nsrc/app.py\n", "\n### `src/app.py`\n\n"),
     "validator in code": respelt("lint (ruff check <changed>)", "**lint**: `ruff check <changed>`"),
     "validator in both": respelt("(ruff check <changed>)", "(`ruff check <changed>`)."),
@@ -194,3 +196,55 @@ def test_what_is_matched_against_every_file_has_a_limit():
     assert not Patterns(["{a,b}" * 5000]).match("a/" * 100_000)
     (fault,) = read_document(respelt("coupon validation", ", ".join(f"*.{n}" for n in range(1000)))).faults
     assert fault.message == "the `in` list has more than 1,000 entries"
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "#### 1. src/a.py\n```",
+        "```python:src/a.py",
+        "```python src/a.py",
+        '```python title="src/a.py"',
+        "<!-- src/a.py -->\n```",
+        "In `src/a.py`:\n\n```",
+        "Create src/a.py.\n```",
+        "`src/a.py` — the new module\n```",
+    ],
+)
+def test_a_block_goes_to_the_file_that_its_lead_names(lead):
+    text = plan_text(changes="- src/a.py: x\n- src/b.py: y", blocks=block("", "", "a\n").replace("```", lead, 1))
+    document = read_document(text)
+    assert ([len(change.blocks) for change in document.plan.changes], document.faults) == ([1, 0], [])
+
+
+@pytest.mark.parametrize(
+    ("parts", "code"),
+    [
+        ({"changes": "- a.py: x\n- b.py: y", "blocks": block("In a.py, as in b.py:", "", "a\n")}, "PF403"),
+        ({"blocks": block("### 2. src/other.py", "", "a\n")}, "PF503"),
+        ({"changes": "- src/:\n  - db.py: x"}, "PF302"),
+        ({"changes": "- Modified:\n  - src/db.py: x"}, "PF302"),
+        ({"changes": "- src/app.py: x\n  - src/db.py: y"}, "PF003"),
+        ({"changes": "- Note: keep it compatible"}, "PF302"),
+        ({"changes": "- No changes to `src/db.py`"}, "PF302"),
+        ({"validators": "- Verify that `total` returns zero"}, "PF305"),
+    ],
+)
+def test_what_could_be_misread_is_reported(parts, code):
+    assert [fault.rule.code for fault in read_document(plan_text(**parts)).faults] == [code]
+
+
+@pytest.mark.parametrize("tag", ["(new)", "[NEW]", "NEW", "Create", "Add", "🆕", "Modified:"])
+def test_a_tag_is_no_part_of_a_path(tag):
+    plan = planfile.parse(plan_text(changes=f"- {tag} src/a.py: x\n- New Folder/b.py: y\n- c.md and d.json: z"))
+    assert [change.path for change in plan.changes] == ["src/a.py", "New Folder/b.py", "c.md", "d.json"]
+
+
+@pytest.mark.parametrize("out", ["[`a/b.py` and `c.py`]", "a/b.py, c.py.", "[a/b.py; c.py]", "a/b.py, and c.py"])
+def test_paths_joined_as_in_a_sentence(out):
+    assert planfile.parse(plan_text(scope=f"in: []\nout: {out}")).scope.out == ("a/b.py", "c.py")
+
+
+@pytest.mark.parametrize("bullet", ["tests (fast): `make test`", "tests (`make test`)", "run `make test` to see"])
+def test_the_command_of_a_validator(bullet):
+    assert planfile.parse(plan_text(validators=f"- {bullet}")).validators[0].command == "make test"

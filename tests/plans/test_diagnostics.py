@@ -47,7 +47,7 @@ CASES = {
     Rule.OUT_OF_SCOPE: plan_text(changes="- vendor/lib.py: patch it"),
     Rule.UNLISTED_FILE: plan_text(blocks=block("src/util.py", "helper = 1\n", "")),
     Rule.UNSAFE_PATH: plan_text(changes="- ../x.py: a\n- /etc/passwd: b\n- .GIT/config: c\n- .planfile/task.json: d"),
-    Rule.NEAR_MISS: plan_text(changes="- src/utils.py: a\n- scr/app.py: b\n- app.py: c\n- Edit README.md: d"),
+    Rule.NEAR_MISS: plan_text(changes="- src/utils.py: a\n- scr/app.py: b\n- app.py: c\n- Reword README.md: d"),
     Rule.SEARCH_NOT_FOUND: plan_text(
         blocks=block("src/app.py", "  line 3\n", "") + block("src/app.py", "line 7\nline 8!\n", "")
     ),
@@ -155,3 +155,14 @@ def test_an_error_in_another_process_is_raised(repo):
     (repo / ".temp/p199/plan.md").symlink_to(repo / ("x" * 250))
     with pytest.raises(planfile.PlanfileError, match="cannot write"):
         planfile.check(cwd=repo, fix=True, jobs=2)
+
+
+def test_html_in_the_approach_is_no_placeholder(repo):
+    repo.plan(approach="<details>\n<summary>Why</summary>\n\n    <Button>\n</details>")
+    assert planfile.check(cwd=repo).plans[0].diagnostics == []
+
+
+@pytest.mark.parametrize("path", ["src", "src/app.py/x.py"])
+def test_a_block_cannot_create_a_file_where_something_is_in_the_way(repo, path):
+    repo.plan(changes=f"- {path}: x", blocks=block(path, "", "x\n"))
+    assert [d.code for d in planfile.check(cwd=repo).plans[0].diagnostics] == ["PF606"]

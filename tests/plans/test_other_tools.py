@@ -124,3 +124,44 @@ def test_new_from_converts_keeps_the_text_and_leaves_the_rest_to_check(repo):
 def test_a_broken_native_plan_is_never_taken_for_another_tools(repo, start):
     repo.write("elsewhere.md", plan_text()[plan_text().index(start) :].replace("## risks", "## oops"))
     assert planfile.show("elsewhere.md", cwd=repo).dialect == "native"
+
+
+def test_ticked_gates_alone_do_not_close_it(repo):
+    repo.write(PATH, "# P\n## Constitution Check\n### Tests\n- [x] First\n## Steps\n1. Update `src/app.py`\n")
+    assert planfile.show(PATH, cwd=repo).status == "open"
+
+
+def test_the_documents_beside_it_are_plans_too(repo):
+    repo.commit({"specs/1/plan.md": THEIRS, "specs/1/research.md": "x\n", "specs/1/contracts/api.md": "x\n"})
+    assert not planfile.stale("specs/1/plan.md", cwd=repo).stale
+    assert planfile.verify("specs/1/plan.md", run=False, cwd=repo).unplanned == []
+
+
+def test_one_in_the_first_commit_has_nothing_to_compare(repo):
+    repo.write(PATH, THEIRS)
+    repo.git("add", ".")
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    assert planfile.stale(PATH, cwd=repo).plans[0].advice == "review"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", "{}\n"),
+        ("a.md", "---\n{name: a}\n---\n"),
+        ("a.md", "+++\nname = 1\n+++\n"),
+        ("a.md", "---\ngenerated: true\n---\n"),
+        ("a.md", "---\n# Title\nSome text.\n\n---\n"),
+    ],
+)
+def test_stamp_refuses_what_it_would_spoil(repo, name, text):
+    repo.write(name, text)
+    assert repo.json("stamp", name, status=1)["error"]["code"] == "unstampable"
+    assert repo.read(name) == text
+
+
+def test_converting_an_outdated_plan_warns(repo):
+    repo.commit({PATH: THEIRS})
+    assert repo.run("new", "a", "--from", PATH).err == ""
+    repo.commit({"src/app.py": "x\n"})
+    assert repo.run("new", "b", "--from", PATH).err.endswith("these changed: src/app.py\n")

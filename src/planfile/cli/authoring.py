@@ -10,7 +10,8 @@ import click
 import planfile
 from planfile import files
 from planfile.cli import options, reports, views
-from planfile.cli.output import emit_json, from_here, say, working
+from planfile.cli.output import emit_json, from_here, say, style, working
+from planfile.wording import listing
 
 _JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
 
@@ -37,6 +38,20 @@ def new(slug: str, template: str, goal: str | None, source: str | None, front_ma
         emit_json(plan)
     else:
         say(from_here(plan.path))
+    if source and source != "-" and os.path.isfile(source):
+        _warn_if_outdated(source)
+
+
+def _warn_if_outdated(source: str) -> None:
+    """The new stamp vouches for text that may have been written against older code."""
+    (verdict,) = planfile.stale(os.path.abspath(source)).plans
+    if verdict.stale and verdict.files:
+        changed = listing([file.path for file in verdict.files])
+        say(
+            style("warning: "),
+            f"the plan is stamped now, but since {source} was written these changed: {changed}",
+            err=True,
+        )
 
 
 @options.command("check", "check add-coupons --fix", "check --strict --format github")

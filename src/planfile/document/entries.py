@@ -14,10 +14,15 @@ _LINK = re.compile(r"\[.{1,300}?\]\((\S+)\)")
 _DASH = re.compile(r"\s(?:--?|–|—)\s|—")
 _RISK_SEPARATOR = re.compile(r":(?=\**(?:\s|$))|\s(?:--?|–|->|=>)\s|—|→")
 _MITIGATION = re.compile(r"\bmitigations?[*_]*:[*_]*", re.I)
+_LABEL_END = re.compile(r"[:—–-][* ]*$")
 _LINES = re.compile(r"(?::|#L)\d+(?:[-–,:]L?\d+){0,9}$")
 _EXTENSION = re.compile(r"\.\w{1,12}$")
 _FINDING = re.compile(r":\s?L?(\d{1,9})(?:[-–:]\d+)?[`*]*+\s*+[:—–-]\s*+[`*\[]*+([^:`*\]]{1,30})[`*\]]*+:\**\s*(.+)")
-_VERBS = frozenset({"add", "create", "delete", "edit", "modify", "new", "remove", "update"})
+_VERB = r"add(?:ed)?|created?|deleted?|edit(?:ed)?|modif(?:y|ied)|new|removed?|updated?|changed?|notes?"
+# What may stand before a path: `(new)`, `[NEW]`, `Create`, an emoji. `New Folder/a.py` is a path.
+_TAG = re.compile(
+    rf"([(\[](?:{_VERB})(?: file)?[)\]]|(?-i:NEW)|(?!new)(?:{_VERB})|[\u2600-\U0001faff]+(?<!\w)) (?=\S+$)", re.I
+)
 
 
 def is_none(text: str) -> bool:
@@ -58,12 +63,21 @@ def looks_like_path(text: str) -> bool:
     return bool(_EXTENSION.search(text[-14:])) or ("/" in text and " " not in text) or text.endswith("/")
 
 
+def is_file_path(text: str) -> bool:
+    """Stricter: `Cart.total` and `and/or` look like paths, but have no folder or no extension."""
+    return "/" in text and " " not in text and bool(_EXTENSION.search(text[-14:]))
+
+
 def split_change(text: str) -> tuple[list[str], str]:
     """The paths that a bullet lists, most often one, and its summary. No paths if it is prose."""
     head, summary = _cut(text)
-    if head.lower().strip("*") in _VERBS and summary:
-        verb, (head, summary) = head.strip("*"), _cut(summary)
+    if re.fullmatch(_VERB, verb := head.strip("*"), re.I):
+        head, summary = _cut(summary)
         summary = f"{verb}: {summary}".removesuffix(": ")
+    elif tag := _TAG.match(head):
+        head, summary = head[tag.end() :], f"{tag[1]}: {summary}".removesuffix(": ")
+    if head.lower().startswith(("no change", "do not ", "don't ")):
+        return [], summary
     if _LINK.fullmatch(head):
         return [clean_path(head)], summary
     if spans := code_spans(head):
@@ -75,7 +89,7 @@ def split_change(text: str) -> tuple[list[str], str]:
     name, bracket, remark = head.rpartition(" (")
     if bracket and remark.endswith(")"):
         head, summary = name, f"({remark} {summary}".strip()
-    several = [clean_path(part) for part in re.split(r", | -> | → ", head)]
+    several = [clean_path(part) for part in re.split(r", (?:and )?| and | -> | → ", head)]
     if all(looks_like_path(path) and " " not in path for path in several):
         return several, summary
     path = clean_path(head)
@@ -104,6 +118,8 @@ def split_risk(text: str, nested: list[str]) -> tuple[str, str]:
     risk, mitigation = (text[: cut.start()], text[cut.end() :]) if cut else (text, "")
     if risk.startswith("**") and mitigation.startswith("**"):
         mitigation = mitigation[2:]
+    if risk.rstrip().endswith("("):
+        mitigation = mitigation.rstrip(" .").removesuffix(")")
     mitigations = [mitigation.strip(), *(_MITIGATION.sub("", line).strip(" *") for line in nested)]
     return risk.strip(" *:;—–-("), "; ".join(filter(None, mitigations))
 
@@ -112,8 +128,13 @@ def split_validator(text: str) -> tuple[str, list[str]]:
     """A validator's name, and whatever in it could be its command. One such thing is right."""
     groups = list(_bracketed(text))
     spans = list(_CODE.finditer(text))
-    if spans and (not groups or 0 < spans[0].start() < groups[0][0]):
-        groups = [span.span() for span in spans]
+    labelled = [span for span in spans if _LABEL_END.search(text, max(span.start() - 6, 0), span.start())]
+    if labelled and groups and groups[-1][1] <= labelled[0].start():  # tests (fast): `pytest`
+        groups = [span.span() for span in spans if span.start() >= groups[-1][1]]
+    elif spans and (not groups or 0 < spans[0].start() < groups[0][0]):
+        before, after = text[: spans[0].start()].split(), text[spans[0].end() :].strip(" .")
+        in_prose = not labelled and len(before) > 1 and after and " " not in spans[0][0]  # See that `total` is 0
+        groups = [] if in_prose else [span.span() for span in spans]
     commands = [text[start:end] for start, end in groups]
     commands = [(command[1:-1] if command[0] == "(" else command).strip() for command in commands]
     commands = [code_spans(c)[0] if _CODE.fullmatch(c) else c for c in commands if c]

@@ -137,7 +137,9 @@ def header_faults(header: Header, source: Source, folder: str | None) -> Iterato
         first = seen.setdefault(entry.key, entry)
         if entry.key not in KEYS:
             near = closest(entry.key, KEYS)
-            hint = f"Did you mean `{near}`?" if near else f"Remove it. The keys are {', '.join(KEYS)}."
+            hint = (
+                f"Did you mean `{near}`?" if near else f"Move it under a `##` heading. The keys are {', '.join(KEYS)}."
+            )
             yield Fault(Rule.UNKNOWN_KEY, entry.index, f"unknown header key `{excerpt(entry.key)}`", hint)
         elif first is not entry:
             same = source.lines[entry.index] == source.lines[first.index]

@@ -59,21 +59,23 @@ def _placeholders(document: Document) -> Iterator[Fault]:
     """A template's `<words>`, told from `List<T>`, `<div>` and the like: they are several words, or
     they are all that a value holds."""
     for section in document.sections:
+        markup = section.name == "approach" and "\n" in document.plan.approach
         for index in range(section.index + 1, section.end):
             line = hide_code(document.scan.masked[index]).strip()
             line = CHECKBOX.sub("", BULLET.sub("", line, count=1) if BULLET.match(line) else line, count=1)
             found = _UNWRITTEN.search(line[-12:]) if section.name != VALIDATORS or "./" not in line else None
             left = found[1] if found and (found.start(1) or len(line) <= 12) else None
             for angled in _ANGLED.finditer(line):
-                if not left and _is_placeholder(angled, section.name):
+                if not left and _is_placeholder(angled, section.name, markup):
                     left = angled[0]
             if left:
                 hint = f"Write {CONTENT[section.name]}." if section.name in CONTENT else "Fill it in."
                 yield Fault(Rule.PLACEHOLDER, index, f"the placeholder `{excerpt(left)}` is left in", hint, left)
 
 
-def _is_placeholder(angled: re.Match[str], section: str) -> bool:
-    if angled[1] in ("changed", "affected") or "://" in angled[1]:
+def _is_placeholder(angled: re.Match[str], section: str, markup: bool) -> bool:
+    """With `markup`, the text is free Markdown, in which one word is more likely a tag."""
+    if angled[1] in ("changed", "affected") or "://" in angled[1] or (markup and " " not in angled[1]):
         return False
     before = angled.string[max(angled.start() - 3, 0) : angled.start()].rstrip()[-1:]
     after = angled.string[angled.end() : angled.end() + 3].lstrip()[:1]

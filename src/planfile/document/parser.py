@@ -42,7 +42,7 @@ def read_document(text: str, path: str = "", folder: str | None = None, added: C
     source = Source(text)
     header = read_header(source)
     found = scan(source.lines, header.end)
-    place_blocks(found)
+    place_blocks(found, source.lines)
     parts = outline(found.masked)
     sections = find_sections(parts, len(source.lines), added)
     keys = header.values()
@@ -128,9 +128,10 @@ class _Body:
         listed: list[tuple[str, str, Item]] = []
         for item in self.bullets(CHANGES):
             paths, summary = entries.split_change(item.text)
+            self._nested_files(item, paths)
             summary = "; ".join(filter(None, [summary, *item.nested]))
             listed += [(path, summary, item) for path in paths]
-            if not paths and not re.match(r"<.+>", item.text):
+            if not paths and not re.match(r"<.+>", item.text) and not item.nested:
                 hint = "Write `- path: what changes`, with backticks around a path that has spaces."
                 self._fault(Rule.MALFORMED_CHANGE, item, "this bullet does not start with a path", hint)
         blocks = self._blocks({path for path, _, _ in listed})
@@ -138,6 +139,15 @@ class _Body:
             Change(path=path, summary=summary, blocks=tuple(blocks.pop(path, ())), at=self._at(item))
             for path, summary, item in listed
         )
+
+    def _nested_files(self, item: Item, paths: list[str]) -> None:
+        """What stands under a bullet is part of its summary, so a file listed there would go unseen."""
+        nested = [path for text in item.nested for path in entries.split_change(text)[0]]
+        hint = "Give each file a bullet of its own, not indented and with its whole path."
+        if item.nested and (not paths or (paths[0].endswith("/") and any(map(entries.looks_like_path, nested)))):
+            self._fault(Rule.MALFORMED_CHANGE, item, "files cannot be grouped under this bullet", hint)
+        elif file := next((path for path in nested if entries.is_file_path(path)), None):
+            self._fault(Rule.STRAY_TEXT, item, f"`{excerpt(file)}`, under this bullet, is not read as a change", hint)
 
     def _blocks(self, listed: set[str]) -> dict[str, list[Block]]:
         inside = {index for section in self.named.get(CHANGES, ()) for index in range(section.index, section.end)}
@@ -148,7 +158,9 @@ class _Body:
                 self.faults.append(Fault(Rule.HOMELESS_BLOCK, span.start, message, hint))
             elif span.path is None:
                 hint = "Put the file's path alone on the line before it."
-                self.faults.append(Fault(Rule.HOMELESS_BLOCK, span.start, "this block names no file", hint))
+                self.faults.append(
+                    Fault(Rule.HOMELESS_BLOCK, span.start, "it is unclear which file this block is for", hint)
+                )
             elif span.path not in listed and span.path not in blocks:
                 name = excerpt(span.path)
                 message, hint = (f"`{name}` has a block but no bullet", f"Add `- {name}: what changes` to the list.")

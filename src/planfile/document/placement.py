@@ -6,12 +6,21 @@ import re
 from collections.abc import Sequence
 
 from planfile.document.blocks import Scan, Span
-from planfile.document.entries import BULLET, CHECKBOX, clean_path, looks_like_path, split_change
+from planfile.document.entries import (
+    BULLET,
+    CHECKBOX,
+    clean_path,
+    code_spans,
+    is_file_path,
+    looks_like_path,
+    split_change,
+)
 
 _LABEL = re.compile(r"^(?:#{1,6}\s+|//\s+)?(?:\**(?:file|path)\**:\**\s+)?", re.I)
+_WORD = re.compile(r"""[^\s`"'*:=,]+""")
 
 
-def place_blocks(scan: Scan) -> None:
+def place_blocks(scan: Scan, lines: Sequence[str]) -> None:
     """Give each span its path, and mask the lines that name one."""
     if not scan.spans:
         return
@@ -19,21 +28,24 @@ def place_blocks(scan: Scan) -> None:
     end = next((i for i in range(scan.spans[-1].end, len(masked)) if masked[i].startswith("## ")), len(masked))
     bullets = {index: _bullet_paths(line) for index, line in enumerate(masked[:end]) if BULLET.match(line)}
     listed = {path for paths in bullets.values() for path in paths}
-    path: str | None = None
+    paths: list[str] = []
     path_index: int | None = None
     floor = 0
     for span in scan.spans:
         for index in range(floor, span.start):
-            nested = masked[index][:1].isspace() and path is not None
+            nested = masked[index][:1].isspace() and bool(paths)
             if index in bullets and not (nested and not any(map(looks_like_path, bullets[index]))):
-                path, path_index = next(iter(bullets[index]), None), None
+                paths, path_index = bullets[index][:1], None
             elif masked[index].startswith("## "):
-                path = path_index = None
-        above = next((index for index in range(span.start - 1, floor - 1, -1) if masked[index].strip()), None)
-        if above is not None and above not in bullets and (named := _named(masked, above, span, listed)):
-            path, path_index = named, above
+                paths, path_index = [], None
+        above = next((index for index in range(span.start - 1, floor - 1, -1) if masked[index].strip()), floor - 1)
+        if above >= floor and above not in bullets and (named := _named(masked, above, span, listed)):
+            paths, path_index = named, above
             masked[above] = ""
-        span.path, span.path_index, floor = path, path_index, span.end
+        # What is masked between them is a fence's first line, as in ```python:app.py, or a comment.
+        elif named := _among(" ".join(lines[above + 1 : span.start]), listed, unlisted=True):
+            paths, path_index = named, None
+        span.path, span.path_index, floor = paths[0] if len(paths) == 1 else None, path_index, span.end
 
 
 def _bullet_paths(line: str) -> list[str]:
@@ -41,17 +53,26 @@ def _bullet_paths(line: str) -> list[str]:
     return split_change(text[box.end() :] if (box := CHECKBOX.match(text)) else text)[0]
 
 
-def _named(masked: Sequence[str], index: int, span: Span, listed: set[str]) -> str | None:
-    """The path on a line, unless the line is prose, a heading or the end of a wrapped bullet."""
+def _named(masked: Sequence[str], index: int, span: Span, listed: set[str]) -> list[str]:
+    """The paths that a line introduces a block with. The end of a wrapped bullet introduces none."""
     line = masked[index].strip()
     text = _LABEL.sub("", line).replace(":**", "**").removesuffix(":")
     path = clean_path(text)
     if path in listed:
-        return path
+        return [path]
     bare = clean_path(text.partition(" (")[0]) if text.endswith(")") else path
     fenced = span.fence is not None and span.fence.start < index
     if not fenced and masked[index][0].isspace() and masked[index - 1].strip():
-        return None
+        return []
     if bare in listed or (looks_like_path(bare) and ("/" in bare.split(" ")[0] or " " not in bare)):
-        return bare
-    return path if " " not in path and line[0] != "#" and line[-1] not in ":.,-" else None
+        return [bare]
+    if " " not in path and line[0] != "#" and line[-1] not in ":.,-":
+        return [path]
+    return [] if line.startswith("## ") else _among(line, listed, unlisted=line[0] == "#")
+
+
+def _among(text: str, listed: set[str], unlisted: bool) -> list[str]:
+    """The listed files among some words or, with `unlisted` and none of them, whatever is clearly a file."""
+    words = list(dict.fromkeys(clean_path(word.rstrip(".")) for word in (*code_spans(text), *_WORD.findall(text))))
+    known = [word for word in words if word in listed and looks_like_path(word)]
+    return known or [word for word in words if unlisted and is_file_path(word)]

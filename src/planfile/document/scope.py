@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from planfile.document.entries import BULLET, clean_path, is_none, undress
+from planfile.document.entries import BULLET, clean_path, is_none, looks_like_path, undress
 from planfile.document.model import Scope
 from planfile.document.rules import Fault, Rule
 from planfile.document.sections import Section
@@ -63,7 +63,13 @@ def _entries(text: str, bullet: bool) -> list[str]:
     parts = [part.strip() for part in _split(text.rstrip(".")[1:-1] if bracketed else text)]
     if bullet and not bracketed and any(" " in undress(part) for part in parts):
         parts = [text]  # A bullet of prose may have commas of its own.
-    return [_clean(part) for part in parts if part and not is_none(part)]
+    return [_clean(entry) for part in parts if part and not is_none(part) for entry in _paths_in(part)]
+
+
+def _paths_in(part: str) -> list[str]:
+    """Paths that are joined as in a sentence count one by one."""
+    words = [re.sub(r"(?<=[\w/`*])\.$", "", word) for word in re.split(r"; ?|(?:^| )(?:and|or|&) ", part) if word]
+    return words if words and all(looks_like_path(bare := undress(w)) and " " not in bare for w in words) else [part]
 
 
 def _clean(entry: str) -> str:

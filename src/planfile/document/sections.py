@@ -40,7 +40,11 @@ def heading_key(title: str) -> str:
 
 
 KNOWN = {heading_key(name): name for name in CONTENT}
-_FIRST_WORDS = {key.partition(" ")[0]: name for key, name in KNOWN.items()} | {"files": CHANGES, "questions": QUESTIONS}
+_FIRST_WORDS = {key.partition(" ")[0]: name for key, name in KNOWN.items()} | {
+    **dict.fromkeys(("files", "file"), CHANGES),
+    **dict.fromkeys(("validation", "verification", "tests", "testing"), VALIDATORS),
+    "questions": QUESTIONS,
+}
 
 
 @dataclass

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from planfile.document.edits import Mismatch, Target
 from planfile.document.mismatch import explain
 from planfile.document.model import Change, Finding
-from planfile.document.patterns import is_glob
+from planfile.document.patterns import is_glob, lineage
 from planfile.document.rules import Fault, Rule
 from planfile.files import read_bytes
 from planfile.paths import trespass
@@ -49,6 +50,10 @@ def fit_faults(space: Workspace, plans: Sequence[Loaded]) -> dict[str, list[Faul
                 )
             if isinstance(entry, Change) and entry.blocks:
                 now = Target(read_bytes(space.absolute(path)))
+                if now.content is None and (why := _in_the_way(space, path)):
+                    fault = Fault(Rule.FILE_EXISTS, index, why, "A block needs the path of a file.", path)
+                    faults[loaded.path].append(fault)
+                    continue
                 if mismatches := now.mismatches(entry.blocks):
                     suspects.append(_Suspect(loaded, entry, now, mismatches))
     if suspects:
@@ -59,6 +64,13 @@ def fit_faults(space: Workspace, plans: Sequence[Loaded]) -> dict[str, list[Faul
             unknown = bases[suspect.loaded.path].missing or (place not in blobs and space.git.partial)
             faults[suspect.loaded.path] += _judge(suspect, Target(blobs.get(place)), unknown)
     return faults
+
+
+def _in_the_way(space: Workspace, path: str) -> str | None:
+    if path.endswith("/") or os.path.isdir(space.absolute(path)):
+        return f"`{excerpt(path)}` is a folder"
+    file = next((folder for folder in lineage(path) if os.path.isfile(space.absolute(folder))), None)
+    return file and f"`{excerpt(path)}` lies below the file `{excerpt(file)}`"
 
 
 def _judge(suspect: _Suspect, then: Target, unknown: bool) -> Iterator[Fault]:

@@ -19,6 +19,8 @@ from planfile.files import read_text
 from planfile.paths import trespass
 from planfile.plans.workspace import PathLike, Workspace
 
+_PLANNING_FOLDERS = frozenset({"plan", "plans", "specs", "openspec", "execplans", "exec-plans", "exec_plans"})
+
 
 @dataclass
 class Loaded:
@@ -34,6 +36,12 @@ class Loaded:
             message = f"{self.path} is a {self.plan.dialect} plan, not one in planfile's format"
             raise Refusal("other-dialect", message, f"Convert it: `planfile new SLUG --from {self.path}`.")
         return self.document
+
+    def has_companion(self, path: str) -> bool:
+        """Whether a file is a planning document that lies with another tool's plan, as a spec does."""
+        folder = os.path.dirname(self.path)
+        beside = self.document is None and path.endswith(".md") and path.startswith(f"{folder}/")
+        return beside and not _PLANNING_FOLDERS.isdisjoint(folder.split("/"))
 
     def with_keys(self, values: dict[str, str | None]) -> str:
         return set_keys(self.text, values, bare=self.document is not None)

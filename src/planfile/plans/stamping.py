@@ -7,9 +7,10 @@ import os
 from datetime import UTC, datetime
 
 from planfile import worktree
-from planfile.document.header import format_time, header_faults
+from planfile.document.header import format_time, header_faults, read_header
 from planfile.document.model import Plan
 from planfile.document.rules import Rule
+from planfile.document.source import Source
 from planfile.errors import PlanfileError, Refusal
 from planfile.files import write_text
 from planfile.plans.loading import Loaded, load
@@ -21,7 +22,23 @@ def stamp(plan: PathLike, *, cwd: PathLike | None = None) -> Plan:
     """Record the time and HEAD in a plan, changing no other byte. It may lie outside the repository."""
     space = Workspace(cwd)
     with space.store:
-        return restamp(space, load(space, space.locate(plan))).plan
+        loaded = load(space, space.locate(plan))
+        if loaded.document is None and (obstacle := _obstacle(loaded)):
+            raise Refusal("unstampable", f"cannot add a stamp to {loaded.path}: {obstacle}", "It was left as it is.")
+        return restamp(space, loaded).plan
+
+
+def _obstacle(loaded: Loaded) -> str | None:
+    """Why a stamp would spoil another tool's file."""
+    source = Source(loaded.text)
+    header = read_header(source, bare=False)
+    if os.path.splitext(loaded.path)[1].lower() not in ("", ".md", ".markdown", ".mdx", ".mdc", ".txt"):
+        return "it is not Markdown"
+    front = [line for line in source.lines[: header.end] if line.strip()][1:-1]
+    if source.lines[:1] == ["+++"] or (front and not (header.entries and front[0][0] != "{")):
+        return "its front matter is not one `key: value` per line"
+    taken = [key for key in ("generated", "head") if header.get(key) and key not in header.values()]
+    return f"its own `{taken[0]}` would be overwritten" if taken else None
 
 
 def stamp_now(space: Workspace) -> dict[str, str | None]:

@@ -82,7 +82,7 @@ def verify(
     changed = [
         path
         for path in worktree.since(space.git, start.tree)
-        if path != loaded.path and (path in planned or not space.is_plan(path))
+        if path != loaded.path and (path in planned or not (space.is_plan(path) or loaded.has_companion(path)))
     ]
     pulled = pulled_in(space.git, start.tree, changed) if start.since == "approval" else []
     changed = sorted(set(changed) - set(pulled))

@@ -11,6 +11,8 @@ def advise(case: Evidence, files: list[AffectedFile], blocks: list[BlockStatus])
     planned = [file for file in files if file.role == "changes" and case.affected[file.path].exact]
     if gone := [file.path for file in planned if file.status == "deleted"]:
         return "replan", f"a file to edit is gone: {listing(gone)}"
+    if case.base.clue and case.base.commit is None and files and not blocks:
+        return "review", "it is as old as the first commit, so there is nothing to compare"
     edited = {path for path, carry in case.carries.items() if all(block.search for block in carry.blocks)}
     if there := [file.path for file in planned if file.status == "added" and file.path not in edited]:
         return "replan", f"a file to create is already there: {listing(there)}"

@@ -33,6 +33,7 @@ class Judge:
         self._max_age = config.seconds(max_age or space.config.max_age)
         self._now = now.timestamp() if now else time.time()
         self._judged = {case.loaded.path for case in cases}
+        self._foreign = [case.loaded for case in cases if case.loaded.document is None]
         self._news: dict[str, CommitInfo] = {}
 
     def verdicts(self) -> list[Staleness]:
@@ -53,7 +54,8 @@ class Judge:
         return frozenset(commit.id for commit in commits if commit.paths and all(map(self._is_plan, commit.paths)))
 
     def _is_plan(self, path: str) -> bool:
-        return path in self._judged or self._space.is_plan(path)
+        known = path in self._judged or self._space.is_plan(path)
+        return known or (path.endswith(".md") and any(plan.has_companion(path) for plan in self._foreign))
 
     def _verdict(self, case: Evidence) -> Staleness:
         base, plan = case.base, case.loaded.plan
@@ -98,7 +100,7 @@ class Judge:
             blocks=blocks,
             diff="".join(self._diff_of(file, case) for file in files) if self._diff else None,
             error="the plan is dated in the future" if future else None,
-            hint=self._how_to_fetch(case) if relation == "unknown" else self._how_to_fill(case),
+            hint=self._how_to_fetch(case) if relation == "unknown" else self._caveat(case),
         )
 
     def _own_commits(self, case: Evidence, since: frozenset[str]) -> frozenset[str] | None:
@@ -133,10 +135,12 @@ class Judge:
             return f"Binary file {file.path} differs\n"
         return unified(file.path, before, after, file.renamed_to)
 
-    def _how_to_fill(self, case: Evidence) -> str | None:
+    def _caveat(self, case: Evidence) -> str | None:
         stuck = (case.affected.get(path) for path, carry in case.carries.items() if carry.goal is None)
         if any(file and file.before is None for file in stuck) and self._space.git.partial:
             return "This clone is partial, so blocks could not be merged. Run `git fetch --refetch --no-filter`."
+        if case.base.clue == "saved":
+            return "Saving the plan moves that base. `planfile stamp PATH` pins it."
         return None
 
     def _how_to_fetch(self, case: Evidence) -> str:

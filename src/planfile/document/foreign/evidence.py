@@ -27,13 +27,15 @@ class Evidence(IntEnum):
 
 
 class Mention(NamedTuple):
-    """`folder` is where the surroundings suggest that a name without one belongs."""
+    """`folder` is where the surroundings suggest that a name without one belongs.
+    `new` is set where the plan says that it creates the file."""
 
     path: str
     evidence: Evidence
     summary: str = ""
     folder: str = ""
     linked: bool = False
+    new: bool = False
 
 
 def remark_in(text: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from planfile.document.foreign import wording
 from planfile.document.foreign.outline import Block, Kind, Outline
 
 _FIELD = re.compile(r"\W*+([A-Za-z][A-Za-z _]{1,20}):(.*)")
@@ -92,6 +93,17 @@ def progress_of(outline: Outline) -> list[bool]:
         states = (todo.get("status", "").lower() for todo in outline.todos)
         return [state in ("completed", "done") for state in states if state not in ("cancelled", "canceled")]
     return [block.ticked for block in outline.blocks if block.ticked is not None]
+
+
+def has_work_ticked(outline: Outline) -> bool:
+    """A plan's gates and prerequisites are ticked before any of its work is done."""
+    gate = 0  # The level of the heading that one is under.
+    for block in outline.blocks:
+        if block.kind is Kind.HEADING and not 0 < gate < block.depth:
+            gate = block.depth if block.depth > 1 and wording.GATE.search(block.text) else 0
+        elif block.ticked and not gate:
+            return True
+    return bool(outline.todos)
 
 
 def says_done(fields: dict[str, str]) -> bool:

@@ -42,6 +42,7 @@ class _Scope:
     topic: Topic
     folder: str = ""
     title: str = ""
+    creates: bool = False
 
 
 def find_mentions(outline: Outline, dialect: Dialect, repository: PathIndex) -> list[Mention]:
@@ -113,7 +114,7 @@ class _Reader:
         for name, folder in zip(entries, _folders(entries, outer.folder), strict=True):
             fallback = "" if name.path.endswith("/") else outer.title
             summary = remark or (lead if is_marked(lead) else fallback)
-            mention = Mention(name.path, evidence, summary, folder, name.linked)
+            mention = Mention(name.path, evidence, summary, folder, name.linked, outer.creates or _is_new(name))
             (self._layout if undecided else self.mentions).append(mention)
 
     def _add_prose(self, block: Block, names: Sequence[Name], skip: int, topic: Topic, outer: _Scope) -> None:
@@ -129,7 +130,11 @@ class _Reader:
         for name, folder, evidence in islice(weighed, skip, None):
             if topic is Topic.BACKGROUND or (skip and evidence is Evidence.IMPLIED):
                 evidence = Evidence.CITED
-            self.mentions.append(Mention(name.path, evidence, summary, folder, name.linked))
+            self.mentions.append(Mention(name.path, evidence, summary, folder, name.linked, _is_new(name)))
+
+
+def _is_new(name: Name) -> bool:
+    return bool(wording.CREATES.search(name.lead[-30:]))
 
 
 def _rank(block: Block) -> int:
@@ -182,7 +187,7 @@ def _scope_under(block: Block, rank: int, names: Sequence[Name], topic: Topic, o
         return _Scope(rank, topic, names[0].path, title)
     if names and topic in _LISTS:
         topic = Topic.WORK  # What stands under a file describes the change to it.
-    return _Scope(rank, topic, outer.folder, title)
+    return _Scope(rank, topic, outer.folder, title, not names and bool(wording.NEW_FILES.fullmatch(text)))
 
 
 def _folders(names: Sequence[Name], outer: str) -> Iterator[str]:

@@ -15,7 +15,7 @@ _EXTENSIONS = """
     adoc astro bash bat bazel bzl c cc cff cfg cjs clj cljs cmake conf cpp cs csproj css csv cts cu cxx dart
     dockerfile el erb erl ex exs feature fish fs ftl gd gemspec gif glsl go gql gradle graphql groovy h hbs
     hcl heex hpp hs html ico ini ipynb j2 java jinja jl jpg js json json5 jsonc jsonl jsx kt kts less lock
-    lua md mdc mdx mjs mk ml mm mts nim nix php pl plist png prisma properties proto ps1 py pyi pyx rake
+    lua md mdc mdx mjs mk ml mm mts nim nix php pl plist png prisma properties proto ps1 py pyi pyx R Rmd rake
     razor rb rs rst sass sbt scala scss sh sln sol sql svelte svg swift tex tf tmpl toml tpl ts tsv tsx txt
     vue wgsl xaml xml yaml yml zig zon zsh
 """

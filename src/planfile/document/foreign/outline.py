@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
+from planfile.document.foreign.wording import STARTS_ORDER
 from planfile.document.front_matter import read_front_matter
 from planfile.document.source import Source
 
@@ -20,7 +21,7 @@ _HEADING = re.compile(r" {0,3}(#{1,6})\s(.*)")
 _BRACKETED = re.compile(r"\[([A-Z][A-Za-z ]{2,30})\]")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s++(?:\[([ xX~-])\](?![(\[])\*?)?(.*)")
 _RULE = re.compile(r"[-*_=|: ]+")
-_STARTS_AFRESH = re.compile(r"\*\*|[A-Z][\w ]{1,24}:(?: |$)")
+_STARTS_AFRESH = re.compile(r"\*\*|[A-Z][\w ]{1,32}:(?: |$)")
 _BRANCH = re.compile(r"[│| ]*+[├└]")
 _FIELD = re.compile(r"(\s*+(?:- )?)(\w+):(.*)")
 
@@ -177,7 +178,7 @@ def _continues(last: Block, block: Block, line: str) -> bool:
     if _BRANCH.match(line):
         return last.kind is Kind.PARAGRAPH and last.lines[-1].endswith("/")
     wraps = last.kind in (Kind.PARAGRAPH, Kind.ITEM) and block.kind is Kind.PARAGRAPH
-    return wraps and not _STARTS_AFRESH.match(block.text)
+    return wraps and not (_STARTS_AFRESH.match(block.text) or STARTS_ORDER.match(block.text))
 
 
 def _indent(line: str) -> int:

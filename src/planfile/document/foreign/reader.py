@@ -53,6 +53,7 @@ def read_foreign(text: str, path: str, files: Collection[str]) -> ForeignPlan:
     named = dict.fromkeys(mention.path for mention in mentions)
     fields = header.header_fields(outline)
     tasks = header.progress_of(outline)
+    all_ticked = bool(tasks) and all(tasks) and header.has_work_ticked(outline)
     return ForeignPlan(
         dialect=dialect.name,
         title=header.title_of(outline, path),
@@ -61,7 +62,7 @@ def read_foreign(text: str, path: str, files: Collection[str]) -> ForeignPlan:
         cites=[name for name in named if name not in changes and _is_file(name)],
         tasks_done=sum(tasks),
         tasks_total=len(tasks),
-        done=(bool(tasks) and all(tasks)) or header.is_archived(path) or header.says_done(fields),
+        done=all_ticked or header.is_archived(path) or header.says_done(fields),
         commit=header.commit_of(fields),
         branch=header.branch_of(fields),
     )

@@ -96,7 +96,7 @@ class _Names:
                 path = nested
         elif "/" not in path and mention.evidence is Evidence.LISTED:
             path = nested
-        return self._in_repository(path)
+        return path if mention.new and "/" not in path else self._in_repository(path)
 
     def _is_whole(self, mention: Mention) -> bool:
         path = mention.path

@@ -1,4 +1,4 @@
-"""The paths in a block of code: a directory tree, a `git add`, or a comment that names the file."""
+"""The paths in a block of code: a directory tree, a diff, a `git add`, or a comment that names the file."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from planfile.document.foreign.repository import PathIndex
 from planfile.document.foreign.wording import Topic
 
 _NODE = re.compile(r"((?:[\s│├└─┬┃┣┗━|]|[`+\\]--|-(?=[- ]))*+)([^\s#←]++)(.*)")
-_GIT_STAGES = re.compile(r"\s*+git (?:add|rm|mv) ([^&;#|]*)")
+_GIT_STAGES = re.compile(r"\s*+(?:git (?:add|rm|mv)|rm(?! -\w*r)) ([^&;#|]*)")
+_DIFF_HEADER = re.compile(r"(?:--- a|\+\+\+ b)/(\S+)")
 _FILE_COMMENT = re.compile(r"\s*+(?://|#|--|/\*|<!--) (?:[Ff]ile: )?(\S++)(?: \(.*| \*/| -->)?")
 _ROOT_NAME = re.compile(r"[./]*|[<\[{(].*|(?:(?:repo|repository|project)[-_]?)?(?:root)?/?")
 _ONLY_AT_ROOT = frozenset({".github", ".specify", ".claude", ".git", "specs"})
@@ -39,6 +40,9 @@ def code_mentions(lines: Sequence[str], topic: Topic, repository: PathIndex) -> 
         return
     if lines and topic is not Topic.BACKGROUND and (comment := _FILE_COMMENT.fullmatch(lines[0])):
         yield from (Mention(path, Evidence.IMPLIED) for path in as_paths(comment[1], repository))
+    for header in filter(None, map(_DIFF_HEADER.match, lines)):
+        evidence = Evidence.CITED if topic is Topic.BACKGROUND else Evidence.ORDERED
+        yield from (Mention(path, evidence) for path in as_paths(header[1], repository))
     for command in filter(None, map(_GIT_STAGES.match, lines)):
         paths = (path for word in command[1].split() for path in as_paths(word.strip("\"'"), repository))
         yield from (Mention(path, Evidence.ORDERED) for path in paths if not path.endswith("/"))
@@ -46,6 +50,8 @@ def code_mentions(lines: Sequence[str], topic: Topic, repository: PathIndex) -> 
 
 def _is_tree(lines: Sequence[str], nodes: Sequence[_Node], topic: Topic, repository: PathIndex) -> bool:
     """Box drawing makes a tree, and so do mere paths where files are being listed."""
+    if any(map(_DIFF_HEADER.match, lines)):
+        return False
     if any(branch in line for line in lines for branch in ("├─", "└─", "|--", "`--")):
         return True
     if topic in (Topic.WORK, Topic.BACKGROUND):

@@ -21,12 +21,12 @@ def _pattern(source: str) -> re.Pattern[str]:
 _EDIT = _any("""
     add adjust amend append bump change convert create delete drop edit expand extend fix implement insert
     introduce migrate modify move overwrite patch refactor regenerate remove rename replace revise rewrite
-    scaffold simplify split update write
+    scaffold simplify split tweak update write get_rid_of touch
 """)
 _WORK = _any("""
     apply build configure consolidate cover declare define deprecate document enable enhance export expose
     extract harden improve integrate make mark populate port put record refresh register restructure rework
-    set store switch teach thread tighten wire wrap
+    set store switch teach thread tighten wire wrap hook
 """)
 _EDITED = _any("""
     added adjusted changed created deleted documented edited expanded extended fixed implemented introduced
@@ -50,8 +50,10 @@ _FILLER = _any("a an the new existing file files module root test tests unit to 
 # What comes before a name, within its sentence.
 ORDER = _pattern(rf"(?:{_CLAUSE}(?:{_EDIT}|{_EDITED})|^new)\b:?(?: {_FILLER}:?){{0,3}} ?$")
 ORDER_WITH_PLACE = _pattern(rf"^(?:{_EDIT}|{_EDITED})(?: [^ ,]+){{1,6}} (?:in|to|into|at)(?: {_FILLER})* ?$")
-WORK = _pattern(rf"{_CLAUSE}(?:{_EDIT}|{_WORK}|{_EDITED}|new)\b|{_EDIT_ABROAD}")
-REMOVAL = _pattern(r"\b(?:remove|delete|drop|move|extract|strip)d?\b")
+WORK = _pattern(rf"{_CLAUSE}(?:{_EDIT}|{_WORK}|{_EDITED}|new)\b|\b(?:go(?:es)?|belongs?) in(?:to)? ?$|{_EDIT_ABROAD}")
+STARTS_ORDER = re.compile(rf"(?=[A-Z])(?i:{_EDIT}) ")
+CREATES = _pattern(r"(?:^|\W)(?:new|create)(?: (?:a|an|the|new|files?)\b){0,3}\W*$")
+REMOVAL = _pattern(r"\b(?:remove|delete|drop|move|extract|strip|export|expose)d?\b")
 SOURCE = _pattern(r"\bfrom(?: [^ ]+){0,2} ?\(?$")
 _MODEL = _any(r"""
     see cf like unlike as_in as_with same similar mirror(?:s|ing)? follows? following_(?:the|existing)
@@ -78,7 +80,10 @@ JOINS = _pattern(r"(?:\([^()]*\)|[\s,;/+&*_、→]|->|\b(?:and|or|plus|und|to)\b
 NEXT_IN_LINE = _pattern(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(?")
 
 # What comes after a name.
-LEFT_ALONE = _pattern(rf"^(?:[\w_]+ ){{0,3}}{_UNCHANGED}|^\W*{_UNCHANGED}|\({_UNCHANGED}\)|^already\b")
+LEFT_ALONE = _pattern(
+    rf"^(?!{_EDIT}\b|make\b)(?:[\w_]+ ){{0,3}}{_UNCHANGED}(?!.*(?:[,;] |but )(?:only |just |but )?{_EDIT}\b)"
+    rf"|^\W+{_UNCHANGED}|\({_UNCHANGED}\)|^already\b|^(?:no|none) ?(?:\||$)"
+)
 WORK_FOLLOWS = _pattern(
     rf"^(?:to )?(?:{_EDIT}|{_WORK})\b|^(?:gains?|gets?|needs)\b|\b(?:be|is|are|was|were) {_EDITED}\b"
     rf"|^(?:must|should|will) (?!not|stay|remain|continue|still|pass)|{_EDIT_ABROAD}"
@@ -153,6 +158,8 @@ _TOPICS = {
         r"(?:structure|layout|locations|map|tree|inventory)"
     ),
 }
+NEW_FILES = _pattern(r"(?:new files?|files? to (?:be )?created?)\W*")
+GATE = _pattern(r"constitution|pre-?(?:requisite|condition|flight)|\bgates?\b")
 _FILE_COLUMN = _pattern(rf"{_FILES}|\bpath\b")
 _CHANGE_COLUMN = _pattern(rf"\b(?:changes?|actions?|modifications?|edits?)\b|änderung|{_EDIT_ABROAD}")
 
