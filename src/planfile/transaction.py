@@ -18,6 +18,7 @@ from planfile.errors import PlanfileError
 from planfile.files import stage
 from planfile.paths import STATE_DIR, trespass
 from planfile.state import Store
+from planfile.wording import listing
 from planfile.worktree import fingerprint
 
 STAGING, COMMITTED = "staging.json", "committed.json"
@@ -60,10 +61,12 @@ def recover(store: Store) -> None:
             _prune(store.root, journal["created"])
             store.remove(STAGING)
         if journal := _journal(store, COMMITTED):
-            for step in journal["steps"]:
-                _complete(store.root, **step)
+            edited = [step["path"] for step in journal["steps"] if not _complete(store.root, **step)]
             _prune(store.root, journal["emptied"])
             store.remove(COMMITTED)
+            if edited:
+                message = f"an interrupted change was completed, but not in what was edited since: {listing(edited)}"
+                raise PlanfileError("interrupted", message, "Run the command that was interrupted again.")
 
 
 def missing_folders(root: str, paths: list[str]) -> list[str]:
@@ -85,18 +88,23 @@ def _journal(store: Store, name: str) -> dict[str, Any] | None:
     return journal
 
 
-def _complete(root: str, path: str, staged: str | None, was: str) -> None:
+def _complete(root: str, path: str, staged: str | None, was: str) -> bool:
+    """False if the file was edited since the crash. That edit stays."""
     target = os.path.join(root, path)
+    if not os.path.lexists(os.path.join(root, staged or path)):  # Done already.
+        return True
     try:
-        if fingerprint(target) != was:  # Done already, or edited since the crash: that edit stays.
+        if fingerprint(target) != was:
             _discard(root, staged)
-        elif staged is None:
-            _discard(root, path)
-        elif os.path.exists(os.path.join(root, staged)):
+            return False
+        if staged is None:
+            os.unlink(target)
+        else:
             os.replace(os.path.join(root, staged), target)
     except OSError as error:
         hint = "Mend that, and the next planfile command completes the change."
         raise PlanfileError("unwritable", f"cannot write {path}: {error.strerror}", hint) from error
+    return True
 
 
 def _discard(root: str, path: str | None) -> None:

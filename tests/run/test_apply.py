@@ -141,6 +141,18 @@ def test_killed_at_any_step_the_next_command_completes_or_undoes_it(repo):
     assert outcomes == {False, True}
 
 
+def test_a_file_edited_after_a_kill_is_left_and_named(repo):
+    approve(repo, block("src/app.py", "line 1\n", ""), block("a/b.py", "", "b\n"))
+    for step in range(1, 40):
+        subprocess.run([sys.executable, "-c", KILLED_AT, str(step)], cwd=repo)
+        if (repo / ".planfile/committed.json").exists():
+            break
+    repo.write("src/app.py", NUMBERED + "mine\n")
+    assert repo.json("status", status=2)["error"]["message"].endswith("edited since: src/app.py")
+    assert planfile.apply(cwd=repo).changed == ["src/app.py"]
+    assert (repo.read("src/app.py"), repo.read("a/b.py")) == (NUMBERED.removeprefix("line 1\n") + "mine\n", "b\n")
+
+
 def test_a_write_that_fails_halfway_changes_nothing(repo):
     approve(repo, block("src/app.py", "line 1\n", ""), block("a/big.py", "", "x\n" * 20_000))
     start = tree(repo)
@@ -179,3 +191,36 @@ def test_a_block_that_was_undone_is_applied_again_and_one_that_was_edited_is_not
     assert repo.read("src/app.py") == NUMBERED.replace("line 5\n", replace) + "more\n"
     repo.edit("src/app.py", "five", "cinq")
     assert planfile.apply(cwd=repo).changed == []
+
+
+def test_a_replacement_that_stands_elsewhere_is_not_taken_for_the_block(repo):
+    approve(repo, block("src/app.py", "line 5\n", "line 9\n"))
+    repo.edit("src/app.py", "line 5\n", "five\n")
+    assert repo.json("apply", status=1)["error"]["code"] == "mismatch"
+    assert repo.json("rebase", status=1)["staleness"]["blocks"][0]["state"] == "conflicts"
+
+
+def test_rollback_works_once_an_edit_between_two_runs_is_gone(repo):
+    approve(repo, first := block("src/app.py", "line 5\n", "five\n"))
+    planfile.apply(cwd=repo)
+    repo.edit("src/app.py", "line 20", "mine")
+    approve(repo, first, block("src/app.py", "line 9\n", "nine\n"))
+    planfile.apply(cwd=repo)
+    assert repo.json("rollback", status=1)["error"]["code"] == "edited"
+    repo.edit("src/app.py", "mine", "line 20")
+    planfile.rollback(cwd=repo)
+    assert repo.read("src/app.py") == NUMBERED
+
+
+@pytest.mark.parametrize("mishap", ["abandoned", "plan deleted", "task damaged"])
+def test_rollback_outlasts_the_task(repo, mishap):
+    approve(repo, block("src/app.py", "line 5\n", "five\n"))
+    planfile.apply(cwd=repo)
+    if mishap == "abandoned":
+        assert "planfile rollback" in repo.run("done", "--abandon").out
+    elif mishap == "plan deleted":
+        (repo / ".temp/task/plan.md").unlink()
+        assert "plan.md, is gone" in repo.run("status").out
+    else:
+        repo.write(".planfile/task.json", "{")
+    assert planfile.rollback(None if mishap == "plan deleted" else "task", cwd=repo).restored == ["src/app.py"]

@@ -328,3 +328,20 @@ def test_plan_finds_a_slug_among_the_configured_plans(repo):
     repo.write(".planfile.toml", 'plans = ["docs/*.md"]\n')
     repo.write("docs/task.md", plan_text())
     assert planfile.plan("task", cwd=repo).path == "docs/task.md"
+
+
+def test_an_edit_in_plan_mode_is_still_shown_after_a_replan(repo):
+    repo.write("before.txt", "x\n")
+    repo.plan()
+    planfile.plan("task", cwd=repo)
+    repo.write("stray.txt", "x\n")
+    planfile.plan("task", cwd=repo)
+    assert planfile.act(cwd=repo).drift == ["stray.txt"]
+
+
+def test_proceeding_past_a_block_that_needs_a_merge_says_so(repo):
+    repo.plan(blocks=block("src/app.py", "line 4\nline 5\nline 6\nline 7\n", "four\nline 5\nline 6\nline 7\n"))
+    repo.commit({"src/app.py": NUMBERED.replace("line 7", "seven")})
+    assert "Not every block applies" in repo.run("act", "task", "-y", "--if-stale", "proceed").out
+    assert planfile.rebase(cwd=repo).warnings == ["The plan has changed, so it has to be approved again."]
+    assert repo.json("stale", "--fail-on", "re-plan")["ok"]

@@ -3,7 +3,7 @@ import select
 import subprocess
 
 import pytest
-from support import BIN
+from support import BIN, block
 
 import planfile
 
@@ -129,3 +129,11 @@ def test_a_validator_ends_with_a_killed_verify(repo, tmp_path):
     with subprocess.Popen([BIN / "planfile", "verify"], cwd=repo) as running, fifo.open() as pipe:
         running.kill()
         assert select.select([pipe], [], [], 60)[0]  # Its only writer is gone.
+
+
+def test_a_block_that_is_still_to_apply_is_noted(repo):
+    approve(repo, blocks=block("src/app.py", "line 5\n", "five\n"))
+    repo.edit("src/app.py", "line 20", "twenty")
+    assert planfile.verify(cwd=repo).unapplied == ["src/app.py"]
+    planfile.apply(cwd=repo)
+    assert planfile.verify(cwd=repo).unapplied == []

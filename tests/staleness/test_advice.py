@@ -175,3 +175,13 @@ def test_git_processes_do_not_grow_with_files_blocks_plans_or_bases(repo, tmp_pa
         return trace.read_text().count("built-in: git")
 
     assert processes(2) == processes(12)
+
+
+def test_rebase_puts_no_code_into_a_validator_and_says_what_is_left(repo):
+    repo.plan(blocks=block("src/app.py", "line 5\n", "five\n"), validators="- t (cat src/app.py)")
+    (repo / "vendor").mkdir()
+    repo.git("mv", "src/app.py", "vendor/$x.py")
+    repo.commit({"vendor/$x.py": NUMBERED.replace("line 5\n", "five\n")})
+    applied, quoting, scope = planfile.rebase("task", cwd=repo).warnings
+    assert ("remove its bullet" in applied, "needs quoting" in quoting, "out of scope" in scope) == (True, True, True)
+    assert planfile.show("task", cwd=repo).validators[0].command == "cat src/app.py"

@@ -92,7 +92,8 @@ def _approved(result: Gate, questions: list[str]) -> list[str]:
         parts.append("Post the findings, and change no file. Then run `planfile done`.")
     else:
         blocks = any(change.blocks for change in result.plan.changes)
-        first = "Run `planfile apply`, then make the rest of" if blocks else "Make"
+        stuck = result.staleness and not result.staleness.blocks_fit
+        first = "Run `planfile apply`, then make the rest of" if blocks and not stuck else "Make"
         parts.append(f"{first} the planned changes. {_ACT_STEPS}")
     parts.append("Editing the plan voids the approval. The user can say `cancel` to leave.")
     return parts
@@ -104,7 +105,7 @@ def rebased(result: Rebase, mode: str) -> str:
             f"planfile: the plan could not be rebased and is unchanged; this is {mode} mode. Show why, and stop.\n"
             f"{_evidence(result.staleness)}\nThe user can say `re-plan`, or `cancel` to leave."
         )
-    change = excerpt(result.diff, 3000)
+    change = "\n".join([*map(inert, result.warnings), excerpt(result.diff, 3000)])
     return f"planfile: the plan was rebased; this is {mode} mode. Show the change, and stop. {WAYS_ON}\n{change}"
 
 

@@ -42,6 +42,8 @@ class Interview:
                 return answer
             elif answer in ("n", "no"):
                 return "cancel"
+            else:
+                say("Type one of these words in full.")
 
     def _present(self, gate: Gate) -> None:
         """Once, and again if a rebase has changed the plan."""
@@ -94,6 +96,8 @@ class Interview:
 def _work(gate: Gate) -> str:
     if gate.plan.kind == "review":
         return "Post the findings"
+    if gate.staleness and not gate.staleness.blocks_fit:
+        return "Not every block applies: `planfile rebase` it and approve again, or make the changes by hand"
     return "Run `planfile apply`" if any(change.blocks for change in gate.plan.changes) else "Do the work"
 
 

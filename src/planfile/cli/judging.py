@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option("--max-age", metavar="DURATION", help="Older is stale: 90m, 24h (the default), 7d.")
 @click.option(
     "--fail-on",
-    type=click.Choice(["stale", "review", "replan", "never"]),
+    type=options.Choice(["stale", "review", "replan", "never"]),
     default="stale",
     help="What exits 1: the fixed rule (the default), or this advice or worse.",
 )
@@ -73,6 +73,8 @@ def rebase(plan: str | None, dry_run: bool, as_json: bool) -> int:
         emit_json(result)
     elif result.ok:
         say_diff(result.diff)
+        for warning in result.warnings:
+            say(style("warning: "), warning)
         if result.revision:
             say(f"Rebased. The earlier text is in {from_here(result.revision)}.")
     else:

@@ -15,6 +15,13 @@ from planfile.paths import require_root
 BY = "command"  # How the log says that a decision arrived.
 
 
+class Choice(click.Choice[str]):
+    """Takes `re-plan`, as the stale question spells it, for `replan`."""
+
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return str(choice).replace("-", "")
+
+
 def _slugs(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
     from click.shell_completion import CompletionItem
 

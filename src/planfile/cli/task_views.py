@@ -36,6 +36,7 @@ def verification(result: Verification) -> None:
     _paths("unplanned", result.tolerated, "faint", " (tolerated: within scope.in)")
     _paths("unplanned", unplanned)
     _paths("forbidden", result.forbidden, remark=" (by scope.out)")
+    _paths("unapplied", result.unapplied, "warn", " (a block's SEARCH is still there)")
     _paths("pulled", result.pulled, "faint", " (changed only by commits made elsewhere)")
     for run in result.validators:
         _validator(run)
@@ -48,6 +49,10 @@ def verification(result: Verification) -> None:
         say(style("Verified", "good"), f": the work since {since} matches the plan.")
         return
     say(style("Not verified", "bad"), f": the work since {since} falls short of the plan.")
+    if result.missing:
+        say("Make the missing changes, or take them out of the plan and have that approved.")
+    if any(run.exit_code for run in result.validators):
+        say("Mend what the validators found, and verify again.")
     if unplanned or result.forbidden:
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
 

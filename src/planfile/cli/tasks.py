@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,7 @@ def plan(slug: str | None, template: str, goal: str | None, as_json: bool) -> No
 @click.option("-y", "--yes", is_flag=True, help="Approve without questions. Alone, it never passes a stale plan.")
 @click.option(
     "--if-stale",
-    type=click.Choice(["ask", "proceed", "replan", "fail"]),
+    type=options.Choice(["ask", "proceed", "replan", "fail"]),
     default="ask",
     help="The answer to the stale question.",
 )
@@ -103,7 +104,7 @@ def rollback(plan: str | None, as_json: bool) -> None:
         emit_json(result)
         return
     for path in result.restored:
-        say(style("restored  ", "good"), path)
+        say(style("restored  " if os.path.lexists(from_here(path)) else "removed   ", "good"), path)
     if not result.restored:
         say("There is nothing to restore.", f" The plan says: {result.rollback}" if result.rollback else "")
 
@@ -119,6 +120,8 @@ def done(plan: str | None, abandon: bool, as_json: bool) -> None:
         emit_json(result)
     elif result.path and result.status:
         say(f"Closed {from_here(result.path)} as {result.status}.")
+        if result.warning:
+            say(style("warning: "), result.warning)
     else:
         say(style("warning: "), f"{result.warning}. The mode is off, but no plan was closed.")
 

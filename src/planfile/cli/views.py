@@ -145,6 +145,8 @@ def status(report: StatusReport) -> None:
         say_table(["plan", "status", "age", "check", "staleness", "advice"], rows)
     else:
         say(NO_PLANS)
+    for row in [row for row in report.plans if row.error][:10]:
+        say(style("warning: "), f"{row.slug}: {row.error}")
     for overlap in report.overlaps[:10]:
         say(style("warning: "), f"{overlap.path} is claimed by {listing(overlap.plans)}")
     if report.overlaps[10:]:

@@ -89,6 +89,10 @@ class Target:
             return False
         return all(found[0] <= start <= found[0] + len(replace) - len(search) for start in self.find(search))
 
+    def gained(self, block: Block, earlier: Target | None) -> bool:
+        """As `shows`, unless REPLACE was in the earlier version too, and so is some other part of the file."""
+        return self.shows(block) and not (earlier and any(True for _ in earlier.find(lines_of(block.replace))))
+
     def still_has(self, block: Block, original: Target) -> bool:
         """Whether the lines that a block was to replace are as in `original`, between the same neighbours."""
         start = original.locate(block)

@@ -153,7 +153,7 @@ def header_faults(header: Header, source: Source, folder: str | None) -> Iterato
         fix = [] if header.front and header.front.error else _splices(header, source, {"mode": "plan"})
         yield Fault(Rule.MISSING_KEY, index, "the header has no `mode`", "Add `mode: plan`.", fix=fix)
     if "generated" not in seen:
-        hint = "Add the time of writing, as in `generated: 2026-05-18T14:22Z`, or run `planfile stamp`."
+        hint = "Add the time of writing, as in `generated: 2026-05-18T14:22Z`. `check --fix` restores a task's own."
         yield Fault(Rule.MISSING_KEY, index, "the header has no `generated`", hint, at="generated")
     for index in header.strays[:1]:
         yield stray(index, "the header", "Move all but the title and keys into a section.")

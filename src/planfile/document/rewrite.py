@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from planfile.document.blocks import Span, block_lines, fence_for
 from planfile.document.model import Block
 from planfile.document.parser import Document
+from planfile.document.sections import VALIDATORS
 from planfile.document.source import Splice
 
 
@@ -25,12 +27,18 @@ def rewrite(document: Document, blocks: Mapping[int, Sequence[Block]], moved: Ma
         names = "|".join(map(re.escape, sorted(moved, key=len, reverse=True)))
         mention = re.compile(rf"(?:(?<![\w./-])|(?<=(?<![\w./-])\./))(?:{names})(?![\w/-]|\.\w)")
         code = {index for span in spans for index in range(span.start, span.end)}
+        commands = {i for s in document.sections if s.name == VALIDATORS for i in range(s.index, s.end)}
+        plain = {old: new for old, new in moved.items() if shlex.quote(new) == new}  # Others would be code there.
         for index, line in enumerate(document.source.lines):
             if index >= document.header.end and index not in code and index not in splices:
-                renamed = mention.sub(lambda match: moved[match[0]], line)
+                renamed = _renamed(mention, plain if index in commands else moved, line)
                 if renamed != line:
                     splices[index] = Splice(index, index + 1, [renamed])
     return document.source.splice(splices.values())
+
+
+def _renamed(mention: re.Pattern[str], moved: Mapping[str, str], line: str) -> str:
+    return mention.sub(lambda match: moved.get(match[0], match[0]), line)
 
 
 def _surroundings(document: Document, changed: list[tuple[Span, Sequence[Block]]]) -> Iterator[Splice]:

@@ -55,7 +55,11 @@ def show(plan: PathLike | None = None, *, cwd: PathLike | None = None) -> Plan:
 
 
 def load(space: Workspace, path: str, text: str | None = None) -> Loaded:
-    text = read_text(space.absolute(path)) if text is None else text
+    if text is None:
+        if not os.path.exists(space.absolute(path)) and space.task_for(path):
+            hint = "Write it again, or leave the mode with `planfile done`."
+            raise PlanfileError("unreadable", f"the active task's plan, {path}, is gone", hint)
+        text = read_text(space.absolute(path))
     folder = space.slug_of(path)
     document = read_document(text, path, folder, space.added_sections)
     if folder or is_native(document):

@@ -15,10 +15,12 @@ from planfile.errors import Refusal
 from planfile.files import read_bytes
 from planfile.model import Model
 from planfile.paths import resolved, trespass
+from planfile.plans.base import find_bases
 from planfile.plans.loading import Loaded, load
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.run import undo as undoing
 from planfile.run.log import record
+from planfile.run.planning import refuse_if_closed
 from planfile.run.undo import Applied, Undo
 from planfile.worktree import fingerprint_of
 
@@ -48,7 +50,7 @@ def apply(
         undo = Undo.load(space.store, loaded.path)
         files = dict(_real_files(space, loaded))
         before = {path: read_bytes(space.absolute(path)) for path in files}
-        after = _resolve_all(loaded, files, before, undo)
+        after = _resolve_all(space, loaded, files, before, undo)
         changed = {path: content for path, content in after.items() if content != before[path]}
         if changed and not dry_run:
             _remember(undo, files, before, changed)
@@ -66,6 +68,7 @@ def apply(
 
 
 def require_approval(space: Workspace, loaded: Loaded, alternative: str = "") -> None:
+    refuse_if_closed(loaded.plan)
     task = space.task_for(loaded.path)
     if task is None or not task.approves(loaded.text):
         why = "was edited after it was approved" if task and task.acting else "is not approved"
@@ -92,8 +95,10 @@ def _real_files(space: Workspace, loaded: Loaded) -> Iterator[tuple[str, Change]
 
 
 def _resolve_all(
-    loaded: Loaded, files: dict[str, Change], before: dict[str, bytes | None], undo: Undo
+    space: Workspace, loaded: Loaded, files: dict[str, Change], before: dict[str, bytes | None], undo: Undo
 ) -> dict[str, bytes | None]:
+    base = find_bases(space, [loaded])[loaded.path].commit
+    at_base = {path: Target(blob) for (_, path), blob in space.git.blobs([(base, p) for p in files if base]).items()}
     after, problems = {}, []
     for path, change in files.items():
         now, earlier = Target(before[path]), undo.files.get(path)
@@ -101,7 +106,8 @@ def _resolve_all(
         if earlier and not applied:  # Put back by hand since.
             del undo.files[path]
             earlier = None
-        pending = [block for block in change.blocks if block not in applied and not now.shows(block)]
+        applied |= {block for block in change.blocks if now.gained(block, at_base.get(path))}
+        pending = [block for block in change.blocks if block not in applied]
         result = now.apply(pending)
         if result is None and earlier and earlier.after == fingerprint_of(now.content or b""):
             result = Target(earlier.original).apply(change.blocks)  # An applied block was amended.
@@ -134,7 +140,9 @@ def _remember(
     for path, content in changed.items():
         first = path not in undo.files
         applied = undo.files.setdefault(path, Applied.starting_from(before[path]))
-        # After an edit by hand between two runs, the old fingerprint stays, and `rollback` refuses.
         if first or applied.after == fingerprint_of(before[path] or b""):
             applied.after = fingerprint_of(content or b"")
+        elif alone := Target(applied.original).apply(files[path].blocks):
+            # It was edited by hand between two runs, and `rollback` refuses until that edit is gone.
+            applied.after = fingerprint_of(alone.content or b"")
         applied.blocks = [[block.search, block.replace] for block in files[path].blocks]

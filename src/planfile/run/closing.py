@@ -14,7 +14,7 @@ from planfile.model import Model
 from planfile.plans.stamping import restore_stamp
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.run.log import record
-from planfile.run.undo import forget
+from planfile.run.undo import can_undo, forget
 from planfile.task import RECORD
 
 
@@ -63,8 +63,10 @@ def _leave(
             closed, written, warning = Plan(path=path, slug=task.slug), False, error.message
         if task:
             space.store.remove(RECORD)
-        if status != "open":
+        if status == "done":
             forget(space.store, path)
+        elif status == "abandoned" and not warning and can_undo(space.store, path):
+            warning = f"what `apply` changed is still there; `planfile rollback {path}` undoes it"
         mode = "off" if task else space.mode
         record(space, "cancel" if status == "open" else "done", closed, by=by, outcome=status, mode=mode)
     return Closing(path=path, status=status if written else None, warning=warning)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from planfile import worktree
+from planfile.document.edits import Target
 from planfile.document.model import Plan
 from planfile.document.patterns import Patterns, is_glob, lineage
 from planfile.errors import PlanfileError, Refusal
@@ -15,6 +16,7 @@ from planfile.plans.base import Clue, find_bases
 from planfile.plans.loading import Loaded, is_file
 from planfile.plans.stamping import noted_edits, unusable_stamp, with_own_stamp
 from planfile.plans.workspace import Workspace
+from planfile.staleness.evidence import current
 from planfile.staleness.history import History
 
 if TYPE_CHECKING:
@@ -62,6 +64,16 @@ def pulled_in(git: Git, approval: Snapshot, paths: Collection[str]) -> list[str]
     since, own = history.since(approval["head"]), worktree.made_here(git, approval)
     commits = {path: history.touching([path], since) for path in paths if path not in git.dirty}
     return [path for path, found in commits.items() if found and own.isdisjoint(commit.id for commit in found)]
+
+
+def unapplied(space: Workspace, plan: Plan) -> list[str]:
+    """The files in which lines that a block takes out are still there."""
+    files = ((change, Target(current(space, change.path))) for change in plan.changes if change.blocks)
+    return [
+        change.path
+        for change, now in files
+        if any(b.search not in b.replace and not now.shows(b) and not now.mismatches([b]) for b in change.blocks)
+    ]
 
 
 def compare(space: Workspace, plan: Plan, changed: Collection[str]) -> dict[str, list[str]]:

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from planfile.document.model import Plan
+from planfile.errors import PlanfileError
 from planfile.files import read_bytes
 from planfile.model import Model
 from planfile.plans.workspace import PathLike, Workspace
@@ -88,12 +89,20 @@ def log(*, cwd: PathLike | None = None) -> Log:
 
 
 def record(space: Workspace, event: Event, plan: Plan, staleness: Staleness | None = None, **details: Any) -> None:
+    """A full disk or damaged state may cost the log a line, but must not fail what has been done."""
+    with suppress(OSError, PlanfileError):
+        _append(space, _decision(space, event, plan, staleness, details))
+
+
+def _decision(
+    space: Workspace, event: Event, plan: Plan, staleness: Staleness | None, details: dict[str, Any]
+) -> Decision:
     task = space.task_for(plan.path)
     mode = details.pop("mode", space.mode)
     models = ({"plan": plan.model} if plan.model else {}) | (task.models if task else {})
     if staleness:
         details |= {"stale": staleness.stale, "reasons": staleness.reasons, "advice": staleness.advice}
-    decision = Decision(
+    return Decision(
         time=datetime.now(UTC).replace(microsecond=0),
         event=event,
         plan=plan.path,
@@ -106,9 +115,11 @@ def record(space: Workspace, event: Event, plan: Plan, staleness: Staleness | No
         user=space.git.user,
         **details,
     )
+
+
+def _append(space: Workspace, decision: Decision) -> None:
     line = dumps(decision.model_dump() | {"time": decision.time.isoformat()}).encode()
-    # A full disk may cost the log a line, but what was decided has been done.
-    with suppress(OSError), space.store, open(space.store.path(_FILE), "ab+") as file:
+    with space.store, open(space.store.path(_FILE), "ab+") as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
         torn = file.read(1) not in (b"", b"\n")  # A line that a crash cut short must not spoil this one.
         file.write(b"\n" * torn + line)

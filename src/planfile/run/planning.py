@@ -86,6 +86,8 @@ def begin(space: Workspace, plan: Plan) -> Task:
     """Put a plan's task into plan mode, starting the task if need be. Call it under the lock."""
     entered = worktree.snapshot(space.git)
     task = space.task_for(plan.path) or Task(os.urandom(6).hex(), plan.path, plan.slug, {}, entered)
+    if not task.acting:  # An edit made in plan mode is still one after a re-plan.
+        entered["dirty"] = {path: mark for path, mark in task.entered["dirty"].items() if path in entered["dirty"]}
     task.stamp, task.entered, task.acting, task.asked, task.questions = (stamp_of(plan), entered, False, None, [])
     task.save(space.store)
     space.task = task

@@ -11,7 +11,7 @@ from planfile.document.model import Progress, Status
 from planfile.errors import PlanfileError
 from planfile.model import Model
 from planfile.plans.check import check_each
-from planfile.plans.loading import Loaded, load_each
+from planfile.plans.loading import Loaded, load_each, load_paths
 from planfile.plans.workspace import PathLike, Unlisted, Workspace
 from planfile.staleness.model import Advice, Reason, Staleness
 from planfile.staleness.verdict import judge_each
@@ -55,6 +55,8 @@ def status(*plans: PathLike, closed: bool = False, cwd: PathLike | None = None) 
     """Report on the plans named, or every open one; with `closed`, on the closed ones too."""
     space = Workspace(cwd)
     found = load_each(space, plans, closed)
+    if space.task and not plans and space.task.plan not in found:  # It is gone, or lies elsewhere.
+        found |= load_paths(space, [space.task.plan], closed=True)
     own = {path: item for path, item in found.items() if isinstance(item, PlanfileError) or item.document}
     still_open = {
         path: item for path, item in found.items() if isinstance(item, PlanfileError) or item.plan.status == "open"

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from base64 import b64decode, b64encode
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 
 from planfile import transaction
+from planfile.document.model import Plan
 from planfile.errors import PlanfileError, Refusal
 from planfile.files import read_bytes
 from planfile.model import Model
@@ -74,8 +74,11 @@ def rollback(plan: PathLike | None = None, *, by: str = "library", cwd: PathLike
     """Restore exactly what `apply` changed. If any of it was edited since, nothing is touched."""
     space = Workspace(cwd)
     with space.store:
-        loaded = load(space, space.target(plan))
-        undo = Undo.load(space.store, loaded.path)
+        undo = Undo.load(space.store, space.target(plan))
+        try:
+            undone = load(space, undo.plan).plan
+        except PlanfileError:  # The record is enough.
+            undone = Plan(path=undo.plan, slug=space.name_of(undo.plan))
         restore = {
             path: applied.original
             for path, applied in undo.files.items()
@@ -91,11 +94,17 @@ def rollback(plan: PathLike | None = None, *, by: str = "library", cwd: PathLike
             raise Refusal("edited", f"edited since `apply`: {listing(edited)}", hint)
         if undo.files:
             transaction.commit(space.store, {**restore, PATH: None}, undo.folders)
-            record(space, "rollback", loaded.plan, by=by)
-    return Rollback(path=loaded.path, restored=list(restore), rollback=loaded.plan.rollback)
+            record(space, "rollback", undone, by=by)
+    return Rollback(path=undo.plan, restored=list(restore), rollback=undone.rollback)
+
+
+def can_undo(store: Store, plan: str) -> bool:
+    try:
+        return bool(Undo.load(store, plan).files)
+    except PlanfileError:
+        return False
 
 
 def forget(store: Store, plan: str) -> None:
-    with suppress(PlanfileError):
-        if Undo.load(store, plan).files:
-            store.remove(_RECORD)
+    if can_undo(store, plan):
+        store.remove(_RECORD)

@@ -19,7 +19,7 @@ from planfile.plans.base import Clue
 from planfile.plans.loading import load
 from planfile.plans.workspace import PathLike, Workspace
 from planfile.run.apply import require_approval
-from planfile.run.comparison import Since, compare, pulled_in, starting_point
+from planfile.run.comparison import Since, compare, pulled_in, starting_point, unapplied
 from planfile.run.log import record
 from planfile.run.validators import ValidatorRun, run_validator, tests_named_after
 
@@ -35,8 +35,8 @@ _UNREAD = (
 
 class Verification(Model):
     """Each path is in one of `done`, `missing`, `unplanned` and `forbidden`. `tolerated` repeats those
-    unplanned ones that `scope.in` covers, which do not fail. `pulled` were changed by others' commits alone.
-    The work is counted from the commit `base`, which `since` names."""
+    unplanned ones that `scope.in` covers, which do not fail. `pulled` were changed by others' commits alone, and
+    `unapplied` have a block still to apply. The work is counted from the commit `base`, which `since` names."""
 
     ok: bool
     path: str
@@ -49,6 +49,7 @@ class Verification(Model):
     forbidden: list[str]
     tolerated: list[str]
     pulled: list[str]
+    unapplied: list[str]
     validators: list[ValidatorRun]
 
 
@@ -110,6 +111,7 @@ def verify(
         since=start.since,
         inferred_from=start.clue,
         pulled=pulled,
+        unapplied=unapplied(space, loaded.plan),
         validators=runs,
         **lists,
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from planfile import git
-from planfile.document.edits import Target, lines_of
+from planfile.document.edits import Target
 from planfile.document.model import Block
 from planfile.staleness.model import BlockState
 
@@ -22,7 +22,7 @@ class Carry:
     def __init__(self, blocks: Sequence[Block], then: Target | None, now: Target) -> None:
         self.blocks, self.then, self.now = blocks, then, now
         self.states: dict[Block, BlockState] = dict.fromkeys(blocks, "applies")
-        self.states |= {block: "applied" for block in blocks if self._is_applied(block)}
+        self.states |= {block: "applied" for block in blocks if now.gained(block, then)}
         self.states |= {mismatch.block: "conflicts" for mismatch in now.mismatches(self.having("applies"))}
         self.goal = None if self.having("conflicts") else now.apply(self.having("applies"))
 
@@ -34,10 +34,6 @@ class Carry:
         applied = self.having("applied")
         expected = self.then.apply(applied) if self.then and applied else None
         return expected is not None and expected.lines == self.now.lines
-
-    def _is_applied(self, block: Block) -> bool:
-        there_before = self.then is not None and any(True for _ in self.then.find(lines_of(block.replace)))
-        return not there_before and self.now.shows(block)
 
     def reach(self, goal: Target) -> None:
         nothing_left = (rest := self.now.apply(self.having("applies"))) is not None and rest.lines == goal.lines

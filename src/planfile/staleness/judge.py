@@ -36,12 +36,13 @@ class Judge:
         self._foreign = [case.loaded for case in cases if case.loaded.document is None]
         self._news: dict[str, CommitInfo] = {}
 
-    def verdicts(self) -> list[Staleness]:
+    def verdicts(self, *, every_conflict: bool = False) -> list[Staleness]:
+        """With `every_conflict`, one with an approved task's own work counts too."""
         with ThreadPoolExecutor(1) as beside:  # In a large repository, each of the two mostly waits for git.
             walk = beside.submit(lambda: self._history)
             gather(self._space, self._cases, contents=self._diff)
             walk.result()
-        return [self._verdict(case) for case in self._cases]
+        return [self._verdict(case, every_conflict) for case in self._cases]
 
     @cached_property
     def _history(self) -> History:
@@ -57,7 +58,7 @@ class Judge:
         known = path in self._judged or self._space.is_plan(path)
         return known or (path.endswith(".md") and any(plan.has_companion(path) for plan in self._foreign))
 
-    def _verdict(self, case: Evidence) -> Staleness:
+    def _verdict(self, case: Evidence, every_conflict: bool) -> Staleness:
         base, plan = case.base, case.loaded.plan
         age = self._now - base.time
         relation = "unknown" if base.missing else self._history.relation(base.commit)
@@ -80,7 +81,9 @@ class Judge:
         if own is not None and relation == "ancestor":  # What no other commit touched is the task's work.
             files = [file for file in files if file.commits]
             touched = {file.path for file in files}
-            blocks = [block for block in blocks if block.state != "conflicts" or block.path in touched]
+            blocks = [
+                block for block in blocks if every_conflict or block.state != "conflicts" or block.path in touched
+            ]
         advice, why = advise(case, files, blocks)
         future = age < -CLOCK_SKEW.total_seconds()
         return Staleness(

@@ -63,6 +63,11 @@ class Staleness(Model):
     error: str | None = None
     hint: str | None = None
 
+    @property
+    def blocks_fit(self) -> bool:
+        """Whether `apply` can take the blocks as they are."""
+        return all(block.state in ("applies", "applied") for block in self.blocks)
+
     def fails(self, fail_on: FailOn) -> bool:
         failing = {"stale": self.stale, "review": self.advice != "proceed", "replan": self.advice == "replan"}
         return self.error is not None or failing.get(fail_on, False)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+
+from pydantic import Field
 
 from planfile.document.diff import diff
 from planfile.document.edits import blocks_between
+from planfile.document.lint import lint
 from planfile.document.model import Block
 from planfile.document.rewrite import rewrite
 from planfile.document.rules import Rule
@@ -26,13 +31,15 @@ _UNREAD_BLOCKS = (Rule.MALFORMED_BLOCK, Rule.AMBIGUOUS_DIVIDER, Rule.HOMELESS_BL
 
 class Rebase(Model):
     """`staleness` is the plan's before the rebase; where `ok` is false, it names the conflict.
-    `diff` is the change to the plan, and `revision` is where its earlier text was kept."""
+    `diff` is the change to the plan, and `revision` is where its earlier text was kept. `warnings` say what
+    is left to do by hand."""
 
     ok: bool
     path: str
     staleness: Staleness
     diff: str = ""
     revision: str | None = None
+    warnings: list[str] = Field(default_factory=list)
 
 
 def carry_plan(space: Workspace, path: str, dry_run: bool) -> Rebase:
@@ -41,7 +48,7 @@ def carry_plan(space: Workspace, path: str, dry_run: bool) -> Rebase:
     loaded = with_own_stamp(space, original, space.task_for(path))
     _refuse_if_unfit(loaded)
     case = Evidence(loaded, find_bases(space, [loaded])[path])
-    (staleness,) = Judge(space, [case]).verdicts()
+    (staleness,) = Judge(space, [case]).verdicts(every_conflict=True)
     if staleness.advice == "replan":
         return Rebase(ok=False, path=path, staleness=staleness)
 
@@ -49,10 +56,27 @@ def carry_plan(space: Workspace, path: str, dry_run: bool) -> Rebase:
     moved = {path: file.renamed_to for path, file in case.affected.items() if file.renamed_to}
     text = rewrite(loaded.native(), blocks, moved)
     carried = load(space, path, decode(text.encode(errors="surrogateescape"), "the rebased plan"))
+    warnings = list(_warnings(space, loaded, carried, moved))
     revision = None if dry_run else keep_revision(space, original)
     text = carried.with_keys(stamp_now(space)) if dry_run else restamp(space, carried).text
     change = diff(path, original.text.encode(), text.encode())
-    return Rebase(ok=True, path=path, staleness=staleness, diff=change, revision=revision)
+    return Rebase(ok=True, path=path, staleness=staleness, diff=change, revision=revision, warnings=warnings)
+
+
+def _warnings(space: Workspace, before: Loaded, after: Loaded, moved: Mapping[str, str]) -> Iterator[str]:
+    had_blocks = {moved.get(change.path, change.path) for change in before.plan.changes if change.blocks}
+    for change in after.plan.changes:
+        if change.path in had_blocks and not change.blocks:
+            yield f"{change.path} has its blocks already. If nothing is left to do there, remove its bullet."
+    for old, new in moved.items():
+        if shlex.quote(new) != new and any(old in validator.command for validator in after.plan.validators):
+            yield f"A validator names {old}, which is now {new}. That name needs quoting, so mend it by hand."
+    for fault in lint(after.native(), datetime.now(UTC)):
+        if fault.rule in (Rule.OUT_OF_SCOPE, Rule.FILE_LISTED_TWICE):
+            yield f"Line {fault.index + 1}: {fault.message}. {fault.hint}"
+    task = space.task_for(before.path)
+    if task and task.approves(before.text) and not task.approves(after.text):
+        yield "The plan has changed, so it has to be approved again."
 
 
 def _refuse_if_unfit(loaded: Loaded) -> None:
