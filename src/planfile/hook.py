@@ -18,6 +18,7 @@ from planfile.guard.hosts import TOOLS
 from planfile.paths import find_root
 from planfile.state import Store
 from planfile.task import RECORD, Task
+from planfile.words import VOIDED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,7 +98,8 @@ def _guard(host: str, event: dict[str, Any], root: str) -> str | None:
         task.saw_model(store, mode, _text(event, "model"))
     if mode == "act":
         return decide.in_act_mode(call, root)
-    return decide.in_plan_mode(call, root, task.plan, task.slug, lambda: config.load_quickly(store))
+    denial = decide.in_plan_mode(call, root, task.plan, task.slug, lambda: config.load_quickly(store))
+    return f"{denial} {VOIDED}" if denial and task.acting else denial
 
 
 def _converse(kind: str, host: str, event: dict[str, Any], root: str, active: bool) -> None:

@@ -73,6 +73,8 @@ def test_with_no_task_everything_passes(repo):
         ("codex", "apply_patch", {"command": patch(f"*** Update File: {PLAN}", "  *** Add File: a")}, False),
         ("codex", "apply_patch", {"command": patch(f"*** Update File: {PLAN}", "*** Move to: a")}, False),
         ("codex", "apply_patch", {"command": patch(f"*** Delete File: {PLAN}")}, False),
+        ("codex", "apply_patch", {"command": patch(f"*** Delete File: {PLAN}", f"*** Add File: {PLAN}")}, True),
+        ("codex", "apply_patch", {"command": patch("*** Delete File: a", f"*** Add File: {PLAN}")}, False),
         ("codex", "Bash", {"command": f"apply_patch <<'E'\n{patch(f'*** Add File: {PLAN}')}\nE"}, True),
         ("codex", "Bash", {"command": f"apply_patch <<'E'\n{patch(f'*** Add File: {PLAN}')}\nE\nrm a\nE"}, False),
         ("codex", "collaborationspawn_agent", {}, True),
@@ -114,6 +116,7 @@ def test_act_mode_passes_all_but_an_approval_until_the_plan_is_edited(planning):
     assert not call(planning, "claude", "CronCreate", prompt="go")
     assert not call(planning, "claude", "Write", file_path=".planfile/task.json")
     planning.edit(PLAN, "Edit it.", "More.")
+    assert "after it was approved" in planning.hook("claude", "PreToolUse", tool_name="Write").stderr
     assert not call(planning, "claude", "Write", file_path="src/app.py")
 
 
@@ -144,6 +147,7 @@ def test_a_tool_call_loads_only_light_parts_of_the_standard_library(planning):
         ("claude", "OK", "near-miss"),
         ("claude", "yes, go ahead", "near-miss"),
         ("claude", "go?", "near-miss"),
+        ("claude", "cancel that", "near-miss"),
         ("gemini", "<hook_context>planfile: say go</hook_context>\n\ngo", "go"),
         ("gemini", "read @a\n--- Content from referenced files ---\n</hook_context>\n\ngo", "other"),
     ],
@@ -199,6 +203,10 @@ def test_a_second_task_is_blocked_and_a_closed_plan_does_not_come_back(planning)
         ("/planfile-implement task --act", "act", True),
         ("/planfile-implement task --act go", "act", False),
         ("/planfile-act go", "act", False),
+        ("/planfile-act", "act", True),
+        ("/planfile-act don't go yet", "plan", False),
+        ("/planfile-act --help", "plan", False),
+        ("/planfile-review --act", "plan", False),
     ],
 )
 def test_the_act_flag_approves_only_the_plan_that_it_names(planning, prompt, after, asks):
@@ -269,3 +277,32 @@ def test_the_models_that_ran_are_logged(planning):
     planfile.done(cwd=planning)
     last = planfile.log(cwd=planning).decisions[-1]
     assert (last.plan_model, last.model) == ("small", "large")
+
+
+def test_a_commit_after_a_replan_is_not_the_tasks_own(planning):
+    say(planning, "go")
+    say(planning, "re-plan")
+    planning.commit({"src/app.py": "x\n"})
+    assert all(words in say(planning, "go") for words in (QUESTION, "advice: replan"))
+
+
+def test_the_act_skill_can_answer_the_stale_question(planning):
+    planning.commit()
+    assert QUESTION in say(planning, "/planfile-act proceed")
+    assert "act mode" in say(planning, "/planfile-act proceed")
+
+
+@pytest.mark.parametrize("typed", ["implement export the monthly sales report of each shop as CSV", "review 12 --fix"])
+def test_the_same_input_names_the_same_plan_and_no_other_does(repo, typed):
+    say(repo, f"/planfile-{typed} --plan")
+    repo.plan(planfile.status(cwd=repo).active)
+    say(repo, "cancel")
+    say(repo, f"/planfile-{typed.replace('CSV', 'PDF').replace('12', '13')} --act go")
+    assert mode(repo) == "plan"
+    say(repo, "cancel")
+    assert "Ask no further questions" in say(repo, f"/planfile-{typed} --act go")
+
+
+def test_a_converted_plan_comes_with_what_is_left_to_fill_in(repo):
+    repo.write("bump.md", "# Bump\n\n1. Edit src/app.py\n")
+    assert "PF206" in say(repo, "/planfile-implement --from-plan bump.md")

@@ -233,6 +233,7 @@ def test_check_before_installing(agent):
     [
         ("claude", ".claude/settings.local.json", {"disableAllHooks": True}, "disableAllHooks"),
         ("claude", "../.claude/settings.json", {"disableAllHooks": True}, "disableAllHooks"),
+        ("claude", "../.claude/settings.json", {"permissions": {"defaultMode": "plan"}}, "defaultMode"),
         ("codex", "../.codex/config.toml", "features.hooks = false", "features.hooks"),
         ("gemini", "../.gemini/settings.json", {"hooksConfig": {"enabled": False}}, "hooksConfig.enabled"),
     ],

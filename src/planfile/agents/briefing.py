@@ -11,7 +11,7 @@ from planfile.staleness.describe import report
 from planfile.staleness.model import Staleness
 from planfile.staleness.rebase import Rebase
 from planfile.wording import count, excerpt, inert, listing
-from planfile.words import WAYS_ON
+from planfile.words import VOIDED, WAYS_ON
 
 _MOST_DIAGNOSTICS = 20
 _PLAN_RULES = "You may read, search and ask, and write that file alone."
@@ -39,16 +39,20 @@ def planning(
     return "\n".join(parts)
 
 
-def adopted(standing: str) -> str:
-    return f"{standing}\nThe plan is written already: read it, present it, and stop."
+def adopted(verdict: Staleness, checked: PlanCheck) -> str:
+    if checked.ok:
+        return f"{situation('plan', verdict)}\nThe plan is written already: read it, present it, and stop."
+    faults = _diagnostics(checked.path, checked.diagnostics)
+    return f"{situation('plan', verdict)}\nThe plan is not complete. Mend this, present it, and stop:\n{faults}"
 
 
-def situation(mode: str, verdict: Staleness) -> str:
+def situation(mode: str, verdict: Staleness, was_approved: bool = False) -> str:
     if mode == "act":
         task = f"The user approved {verdict.path}. Carry it out; editing it voids the approval. {_ACT_STEPS}"
         ways = "The user can say `cancel` to leave."
     else:
         task, ways = f"The plan is {verdict.path}, from the repository root. {_PLAN_RULES}", WAYS_ON
+        task += f" {VOIDED}" if was_approved else ""
     return f"planfile: {mode} mode. {task}\n{_evidence(verdict)}\n{ways}"
 
 
@@ -111,8 +115,9 @@ def rebased(result: Rebase, mode: str) -> str:
 
 def near_miss() -> str:
     return (
-        "planfile: that message approves nothing, so this is still plan mode. If it was meant to, tell the user "
-        "that a whole message of `go`, `proceed` or `apply this plan` approves the plan, and `cancel` leaves."
+        "planfile: that message changes nothing, so this is still plan mode. If it was meant to, tell the user that "
+        "only a whole message counts: `go`, `proceed` or `apply this plan` approves the plan (only `proceed` answers "
+        "the stale question), `re-plan` plans again, and `cancel` leaves."
     )
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from planfile.agents import briefing
 from planfile.agents.slugs import slug_for
 from planfile.document.rules import Rule
-from planfile.errors import PlanfileError
+from planfile.errors import PlanfileError, Refusal
 from planfile.guard.messages import Message
-from planfile.plans.check import check_each
+from planfile.plans.check import check_each, check_one
 from planfile.plans.loading import load, load_each
 from planfile.plans.new import new
 from planfile.plans.stamping import restore_stamp
@@ -20,7 +20,7 @@ from planfile.run import planning
 from planfile.run.closing import cancel
 from planfile.run.gate import act, questions
 from planfile.run.log import Answer, record
-from planfile.staleness.verdict import judge_each
+from planfile.staleness.verdict import judge_each, judge_one
 from planfile.task import substance
 
 
@@ -50,7 +50,7 @@ class Conversation:
             if space.task is None:
                 return None
             found = load_each(space, [space.absolute(space.task.plan)])
-            return Reply(briefing.situation(space.task.mode(self.root), judge_each(space, found)[0]))
+            return Reply(briefing.situation(space.mode, judge_each(space, found)[0], space.task.acting))
         except PlanfileError as error:
             return Reply(briefing.failure(error))
 
@@ -92,27 +92,32 @@ class Conversation:
         return None
 
     def _skill(self, message: Message) -> str:
+        if message.skill == "act" and not message.approves:
+            raise PlanfileError("usage", "planfile-act takes only `go` or `--from-plan PATH`", "Nothing was approved.")
         space = Workspace(self.root)
-        rest = message.beside_approval()
         if message.from_plan is not None:
             planning.adopt(self._taken_from(space, message.from_plan), self.by, self.root)
-            return self._gate(rest is not None) if message.approves else briefing.adopted(self._standing())
+            return self._act(message, message.beside_approval() is not None) if message.approves else self._adopted()
         template = "implement" if message.skill != "review" else "fix" if "--fix" in message.flags else "review"
-        # In `port to go`, the last word may be part of the task's name.
-        if rest is None or _exists(space, slug_for(space, message.input, template)):
-            explicit, subject = False, message.input
-        else:
-            explicit, subject = True, rest
-        means_active = space.task is not None and (message.skill == "act" or not subject)
+        subject, explicit = _subject(space, message, template)
         slug = slug_for(space, subject, template)
-        if message.approves and (means_active or _exists(space, slug)):
-            if not means_active:
-                planning.adopt(space.path_for(slug), self.by, self.root)
-            return self._gate(explicit)
+        active = space.task if message.skill == "act" or not subject else None
+        if message.approves and active:
+            is_review = load(space, active.plan).plan.kind == "review"
+            if message.skill != "act" and is_review != (template == "review"):
+                hint = "`go` approves it as it is."
+                raise Refusal("busy", f"`{active.slug}` is not a plan of kind `{template}`", hint)
+            return self._act(message, explicit)
+        if message.approves and message.skill != "act" and _exists(space, slug):
+            planning.adopt(space.path_for(slug), self.by, self.root)
+            return self._act(message, explicit)
         if message.skill == "act":
             raise PlanfileError("no-task", "there is no plan to act on", "Start one with the planfile-implement skill.")
-        entered = planning.plan(None if means_active else slug, template=template, by=self.by, cwd=self.root)
+        entered = planning.plan(None if active else slug, template=template, by=self.by, cwd=self.root)
         return briefing.planning(entered, self.host, template, "--plan" in message.flags, message.approves)
+
+    def _act(self, message: Message, explicit: bool) -> str:
+        return self._gate(explicit, answers_stale=explicit and "proceed" in message.input.lower())
 
     def _taken_from(self, space: Workspace, name: str) -> str:
         """The plan that `--from-plan` names, converted first if it is another tool's."""
@@ -135,9 +140,10 @@ class Conversation:
         self._expect(to_ask, stale=bool(gate.question))
         return briefing.gate(gate, to_ask)
 
-    def _standing(self) -> str:
-        reply = self.start()
-        return reply.text if reply else ""
+    def _adopted(self) -> str:
+        space = Workspace(self.root)
+        loaded = load(space, space.target(None))
+        return briefing.adopted(judge_one(space, loaded), check_one(space, loaded))
 
     def _expect(self, questions: list[str], stale: bool = False) -> None:
         """Note what the person's next message may be an answer to."""
@@ -146,6 +152,15 @@ class Conversation:
             if task := space.task:
                 task.questions, task.asked = questions, _situation(space) if stale else None
                 task.save(space.store)
+
+
+def _subject(space: Workspace, message: Message, template: str) -> tuple[str, bool]:
+    """A skill's input without its `go`, and whether it had one. In `port to go`, that word may be the task's."""
+    rest = message.beside_approval()
+    whole = slug_for(space, message.input, template)
+    if rest is None or (whole != slug_for(space, rest, template) and _exists(space, whole)):
+        return message.input, False
+    return rest, True
 
 
 def _situation(space: Workspace) -> str:

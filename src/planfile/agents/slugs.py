@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 
 from planfile.plans.loading import load
 from planfile.plans.workspace import Workspace
 
-_LONGEST = 40
+_LONGEST, _SEARCHED = 40, 300
 _PULL_REQUEST = re.compile(r"(?:^|/(?:pull|merge_requests)/|#|\bPR ?)(\d+)\b", re.I)
 _URL = re.compile(r"https?://\S*?([^/\s]+/[^/\s]+)/?(?!\S)")  # Its last two parts say most.
 
@@ -20,7 +21,7 @@ def slug_for(space: Workspace, given: str, template: str) -> str:
         path = space.path_for(slug)
         return load(space, path).plan.status if os.path.isfile(space.absolute(path)) else None
 
-    slug = stem = given if re.fullmatch(r"\w[\w.-]*", given) and status(given) else _derived(given[:300], template)
+    slug = stem = given if re.fullmatch(r"\w[\w.-]*", given) and status(given) else _derived(given, template)
     number = 1
     while status(slug) not in (None, "open"):
         number += 1
@@ -30,10 +31,11 @@ def slug_for(space: Workspace, given: str, template: str) -> str:
 
 def _derived(given: str, template: str) -> str:
     slug = "" if template == "implement" else template
-    if slug and (number := _PULL_REQUEST.search(given)):
+    if slug and (number := _PULL_REQUEST.search(given, 0, _SEARCHED)):
         given = number[1]
-    for word in re.findall(r"[^\W_]+", _URL.sub(r"\1", given).lower()):
+    words = re.findall(r"[^\W_]+", (_URL.sub(r"\1", given[:_SEARCHED]) + given[_SEARCHED:]).lower())
+    for word in words:
         if slug and len(slug) + len(word) >= _LONGEST:
-            break
+            return f"{slug}-{hashlib.sha256(repr(words).encode()).hexdigest()[:4]}"  # The rest may be what differs.
         slug = f"{slug}-{word[:_LONGEST]}".lstrip("-")
     return slug or "task"

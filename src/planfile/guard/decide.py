@@ -49,8 +49,11 @@ def in_plan_mode(call: Call, root: str, plan: str, slug: str, settings: Callable
     own = os.path.join(os.path.realpath(folder), name)
     describe = f"Put the change in the plan: {own} is the one file that you may write, with your file tool."
     if (writes := call.writes()) is not None:
+        verbs = ["Add File", "Update File"]
+        if writes and writes[-1][0] == "Add File":  # That is how a patch rewrites a file whole.
+            verbs.append("Delete File")
         for verb, path in writes or [("", "")]:
-            if verb not in ("Add File", "Update File") or call.resolve(path) != own:
+            if verb not in verbs or call.resolve(path) != own:
                 return _denial(f"`{call.tool}` may not change {path or 'files'}", describe)
         return None
     config = settings()
@@ -61,7 +64,8 @@ def in_plan_mode(call: Call, root: str, plan: str, slug: str, settings: Callable
         explore = config.shell == "explore"
         command = call.text("command") or "\0"
         why = objection(command, explore=explore, allow=config.allow, cwd=cwd, root=root, plan=own, slug=slug)
-        return why and _denial(why, f"Use simple commands that only read, or your read and search tools. {describe}")
+        commands = "simple commands that only read" if explore else "git status, log, diff or show, gh pr view or diff"
+        return why and _denial(why, f"Use {commands}, or your read and search tools. {describe}")
     if call.tool in call.tools.denied:
         return _denial(f"`{call.tool}` {call.tools.denied[call.tool]}", f"Go on without it. The plan is {own}.")
     from fnmatch import fnmatchcase

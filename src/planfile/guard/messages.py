@@ -19,7 +19,7 @@ _WORDS = {
 _NEAR_MISSES = (
     r"(please |ok(ay)?,? |yes,? )?(y|yes|yep|yeah|ok|okay|sure|fine|lgtm|looks good|sounds good|approved?|do it|"
     r"ship it|continue|implement( it)?|apply( it| the plan| this plan)?|go( ahead| on| for it)?|let's go|proceed)"
-    r"(,? please| now)?\??"
+    r"(,? please| now)?\??|(cancel|re-?plan)[ ?].*"
 )
 _ARGUMENT = r"""(?:--from-plan=)?(?:"[^"\n]{0,999}+"|'[^'\n]{0,999}+')(?!\S)|\S+"""
 _SKILL = r"planfile-(implement|review|act)(?![\w-])"
@@ -43,6 +43,8 @@ class Message:
                 rest.append(word)
         self.input = " ".join(rest)
         if "--plan" in self.flags:  # Of the two, the one that approves nothing.
+            self.flags.discard("--act")
+        if skill == "act" and self.input and self.beside_approval() != "":  # It may be "not yet".
             self.flags.discard("--act")
 
     @property
@@ -70,7 +72,9 @@ def read_message(prompt: str, host: str = "") -> Message:
         line = text.partition("\n")[0]
         if host == "codex" and (skill := re.search(r"\$planfile-(implement|review)(?![\w-])", line)):
             # Codex loads a skill that is named in mid-sentence. That may start planning, never acting.
-            return Message("skill", text, skill[1], f"{line[skill.end() :]} --plan")
+            message = Message("skill", text, skill[1], line[skill.end() :].strip() or line[: skill.start()])
+            message.flags.discard("--act")
+            return message
     said = plain(text) if len(text) < 200 else ""
     return Message(_WORDS.get(said) or ("near-miss" if re.fullmatch(_NEAR_MISSES, said) else "other"), text)
 

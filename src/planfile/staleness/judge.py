@@ -107,9 +107,9 @@ class Judge:
         )
 
     def _own_commits(self, case: Evidence, since: frozenset[str]) -> frozenset[str] | None:
-        """The commits made in this work tree since the plan was approved; None if it never was."""
+        """The commits made in this work tree since the approval; None before it, and after a re-plan."""
         task = self._space.task_for(case.loaded.path)
-        return since & made_here(self._space.git, task.baseline) if task and task.baseline else None
+        return since & made_here(self._space.git, task.baseline) if task and task.acting and task.baseline else None
 
     def _count(self, case: Evidence, since: frozenset[str]) -> int:
         counted = since - self._plan_commits

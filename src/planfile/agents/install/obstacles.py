@@ -26,6 +26,9 @@ def _claude(root: Path, cwd: Path) -> Iterator[str]:
     disabled, path = _setting([local, shared, user], "disableAllHooks")
     if disabled:
         yield f"{path} sets disableAllHooks. Remove that key."
+    mode, path = _setting([local, shared, user], "permissions", "defaultMode")
+    if mode == "plan":
+        yield f"{path} starts Claude Code in its own plan mode, which refuses to write the plan. Remove defaultMode."
     if cwd != root and Settings(local, CLAUDE).folder is None:
         yield (
             f"Started in this subfolder, Claude Code does not load {CLAUDE.settings}. "
