@@ -141,3 +141,42 @@ def test_repetition(piece: str) -> None:
 )
 def test_wordings(text: str, paths: str) -> None:
     assert changes(text, FILES) == paths.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("- W2. Put the toll table in `a/x.py`.\n- FR-3: Edit `b/y.py`", "a/x.py b/y.py"),
+        ("Decompose `a/x.py` into `a/y.py` and `a/z.py`.", "a/x.py a/y.py a/z.py"),
+        ("1. 在 `a/x.py` 中实现缓存", "a/x.py"),
+        ("1. `ring()` in `a/x.py`: one more chime\n2. `mute()` in `b/y.py` stops it.", "a/x.py"),
+        ("Write tests for `a/x.py`.", ""),
+        ("Add the same long and short flags for quiet output as `a/x.sh`.", ""),
+        ("Today we store the tolls in `a/x.py`.", ""),
+        ("- Affects how tolls are rounded in `a/x.py`.", "a/x.py"),
+        (
+            "- Affected code: the rounding of night tolls in `a/x.py`, and the wording of a toll receipt in `b/y.py`",
+            "a/x.py b/y.py",
+        ),
+        ("- Affected code: none, since it is all handled already in `a/x.py`", ""),
+        ("## 4. Verification\n- [ ] 4.1 Extend `a/x.py`\n- [ ] 4.2 Run `b/y.py`", "a/x.py"),
+        ("## Verification\n- [ ] Edit `a/x.toml` and watch it reload", ""),
+    ],
+)
+def test_work_in_running_text(text: str, paths: str) -> None:
+    assert changes(text) == paths.split()
+
+
+@pytest.mark.parametrize("remark", ["REPLACES the stub", "adds a column", "Toll: +night_rate"])
+def test_a_remark_may_tell_of_a_change_without_a_tag(remark: str) -> None:
+    tree = f"a/\n├── w.py # NEW\n├── x.py # NEW\n├── y.py # {remark}\n└── z.py # the parser"
+    assert changes(f"## File structure\n```\n{tree}\n```") == ["a/w.py", "a/x.py", "a/y.py"]
+
+
+@pytest.mark.parametrize(
+    ("others", "files"),
+    [("└── specs/002-tolls/", frozenset()), ("└── tools/release", FILES)],
+)
+def test_a_tree_may_start_at_the_repositorys_name(others: str, files: frozenset[str]) -> None:
+    tree = f"Shop/\n├── tolls.py # NEW\n├── README.md # MODIFIED\n{others}"
+    assert changes(f"## File structure\n```\n{tree}\n```", files) == ["tolls.py", "README.md"]

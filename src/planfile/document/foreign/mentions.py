@@ -28,6 +28,7 @@ from planfile.document.foreign.wording import Topic
 
 _LABEL = re.compile(r"\W{0,4}?\*\*([^*]{1,80})\*\*|([^:：`|]{1,80})[:：]")
 _ENTRY_LEAD = re.compile(r"\W*(?:[^\s|]+\s+){0,3}\W*|[^.]{0,60}[:(—–]\W*|\|.*")
+_TASK_NUMBER = re.compile(r"\d+\.\d+ ")
 _LISTS = (Topic.CHANGES, Topic.FILES, Topic.LAYOUT)
 
 # A block's rank says which scopes it ends: those of the same or a higher rank. Headings rank by level.
@@ -126,9 +127,11 @@ class _Reader:
         weights = list(weigh(text, names, links_changes=self._dialect.links_changes))
         if _heads(block, names[0]):
             weights[0] = Evidence.ORDERED
+        # A numbered task is work even in a group called "Verification".
+        is_task = block.ticked is not None and _TASK_NUMBER.match(text)
         weighed = zip(names, _folders(names, outer.folder), weights, strict=True)
         for name, folder, evidence in islice(weighed, skip, None):
-            if topic is Topic.BACKGROUND or (skip and evidence is Evidence.IMPLIED):
+            if (topic is Topic.BACKGROUND and not is_task) or (skip and evidence is Evidence.IMPLIED):
                 evidence = Evidence.CITED
             self.mentions.append(Mention(name.path, evidence, summary, folder, name.linked, _is_new(name)))
 
@@ -153,19 +156,22 @@ def _within(outer: Topic, announced: Topic | None) -> Topic:
 def _entries(names: Sequence[Name], *, inline: bool) -> list[Name]:
     """The names that a block in a list of files is about, as against those in its description.
 
-    A list that is `inline`, on the line of its label, may have a few words around each entry.
+    A list that is `inline`, on the line of its label, may have a few words around each entry,
+    or say what changes in each: "retries in `a.py`, and their logging in `b.py`".
     """
     if not names or len(names[0].lead) > WINDOW:
         return []
     lead = names[0].lead.replace("*", "")
-    if not _ENTRY_LEAD.fullmatch(lead) or refers(lead.rpartition("|")[2]) or wording.NO_WORK.match(lead):
+    is_entry = _ENTRY_LEAD.fullmatch(lead) or (inline and wording.PLACE_IN_LINE.fullmatch(lead.partition(":")[2]))
+    if not is_entry or refers(lead.rpartition("|")[2]) or wording.NO_WORK.match(lead):
         return []
     return [names[0], *takewhile(_is_next_in_line if inline else joins, names[1:])]
 
 
 def _is_next_in_line(name: Name) -> bool:
     lead = name.lead[:WINDOW]
-    return joins(name) or (bool(wording.NEXT_IN_LINE.fullmatch(lead)) and not refers(lead))
+    is_next = wording.NEXT_IN_LINE.fullmatch(lead) or (lead[:1] == "," and wording.PLACE_IN_LINE.fullmatch(lead))
+    return joins(name) or (bool(is_next) and not refers(lead))
 
 
 def _heads(block: Block, name: Name) -> bool:

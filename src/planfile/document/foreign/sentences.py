@@ -12,8 +12,8 @@ from planfile.document.foreign.names import Name
 _NEAR = 60  # Characters enough for the few words that govern a name.
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?;]\s|。")
 _FRESH_START = re.compile(rf"{_SENTENCE_END.pattern}|\|")
-_OPENING = re.compile(r"(?i)^(?:\W|\d|P\)|T\d+|US\d+|(?:step|task|stage|phase) \w[\d.]*:?)*+")
-_INTRODUCES = re.compile(r"(?i)(?:[^:]{0,40}: ?)?(?:in |inside |tests? (?:in )?)?\(?|(?:\S+ ){1,3}\(")
+_OPENING = re.compile(r"^(?:\W|\d|P\)|[A-Z]{1,3}-?\d+\b|(?i:step|task|stage|phase) \w[\d.]*:?)*+")
+_INTRODUCES = re.compile(r"(?i)(?:[^:]{0,40}: ?)?(?:(?:_ )?in |inside |tests? (?:in )?)?\(?|(?:\S+ ){1,3}\(")
 _PREDICATE = re.compile(r"\** (?:is|are|was|has|have|does|can|currently|[a-z]+s) ")
 
 

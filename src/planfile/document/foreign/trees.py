@@ -9,7 +9,7 @@ from typing import NamedTuple
 from planfile.document.foreign.evidence import Evidence, Mention, changes_by_default, is_marked, remark_in, verdict_of
 from planfile.document.foreign.names import MAX_PATH, as_paths
 from planfile.document.foreign.repository import PathIndex
-from planfile.document.foreign.wording import Topic
+from planfile.document.foreign.wording import NEW, Topic
 
 _NODE = re.compile(r"((?:[\s│├└─┬┃┣┗━|]|[`+\\]--|-(?=[- ]))*+)([^\s#←]++)(.*)")
 _GIT_STAGES = re.compile(r"\s*+(?:git (?:add|rm|mv)|rm(?! -\w*r)) ([^&;#|]*)")
@@ -84,10 +84,12 @@ def _starts_at_root(nodes: Sequence[_Node], repository: PathIndex) -> bool:
         return True
     if "/" in name or repository.knows(f"{name}/"):
         return False
-    children = {node.name.rstrip("/") for node in nodes if node.indent == nodes[1].indent}
-    known = [child in repository or f"{child}/" in repository for child in children]
-    is_new = any(is_marked(node.remark) for node in nodes[:1])
-    return not children.isdisjoint(_ONLY_AT_ROOT) or (len(known) > 1 and all(known) and not is_new)
+    children = [node for node in nodes if node.indent == nodes[1].indent]
+    if any(child.name.partition("/")[0] in _ONLY_AT_ROOT for child in children):
+        return True
+    old = {child.name.rstrip("/") for child in children if not NEW.match(child.remark)}
+    known = [child in repository or f"{child}/" in repository for child in old]
+    return len(known) > 1 and all(known) and not is_marked(nodes[0].remark)
 
 
 def _leaves(nodes: Sequence[_Node]) -> Iterator[_Entry]:

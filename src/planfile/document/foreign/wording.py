@@ -26,14 +26,16 @@ _EDIT = _any("""
 _WORK = _any("""
     apply build configure consolidate cover declare define deprecate document enable enhance export expose
     extract harden improve integrate make mark populate port put record refresh register restructure rework
-    set store switch teach thread tighten wire wrap hook
+    set store switch teach thread tighten wire wrap hook clean_up decompose disable generali[sz]e inject
+    merge mount optimi[sz]e reorgani[sz]e restore unify upgrade affects
 """)
 _EDITED = _any("""
     added adjusted changed created deleted documented edited expanded extended fixed implemented introduced
     modified moved refactored regenerated removed renamed replaced rewritten rewrote updated wired wrote
 """)
 _EDIT_ABROAD = (
-    "追加|変更|更新|作成|修正|削除|新規|実装|新增|新建|修改|添加|创建|删除|추가|수정|생성|삭제|변경|신규"
+    "追加|変更|更新|作成|修正|削除|新規|実装|新增|新建|修改|添加|创建|删除|实现"
+    "|추가|수정|생성|삭제|변경|신규"
     r"|\b(?:neue?|ändern|geändert|anpassen|erweitern|ergänzen|entfernen|crear|criar|créer|modifi[ce]a?r)\b"
 )
 _FILES = r"(?:\b(?:files?|datei(?:en)?|fichiers?|archivos?|arquivos?|файлы?)\b|ファイル|文件|파일)"
@@ -63,14 +65,17 @@ _MODEL = _any(r"""
 _USE = _any(r"""
     per following e\.g match(?:es|ing)? us(?:e|es|ing) import(?:s|ing)? read(?:s|ing)? load(?:s|ing)? by with
     call(?:s|ing)? referenc(?:e|es|ing) without (?:link|point|refer)(?:s|ing)?_(?:to|at)
+    tests?_(?:for|of|covering)
 """)
-REFERENCE = _pattern(rf"\b(?:{_MODEL}\b[.:,]?(?: [^ ,;:]+){{0,4}}|{_USE}[.:,]?(?: {_ARTICLE}){{0,2}}) ?\(?$")
+REFERENCE = _pattern(
+    rf"\b(?:{_MODEL}\b[.:,]?(?: [^ ,;:]+){{0,4}}|{_USE}[.:,]?(?: {_ARTICLE}){{0,2}}|same [^,;:]* as) ?\(?$"
+)
 READING = _pattern(r"\b(?:review|read|study|consult|inspect)\b.*:\W*$")
 NO_WORK = _pattern(
     r"^"
     + _any("""
         run re-?run verify ensure confirm check expected read review inspect see keep leave note assert
-        execute study no not never do_not don't avoid source spec input
+        execute study no not never do_not don't avoid source spec input today currently
     """)
     + r"\b|\b(?:not|never|n't|without|no need to) (?:be )?"
     + rf"(?:{_EDIT}|touch)"
@@ -78,6 +83,7 @@ NO_WORK = _pattern(
 JOINS = _pattern(r"(?:\([^()]*\)|[\s,;/+&*_、→]|->|\b(?:and|or|plus|und|to)\b|<br/?>)*+")
 
 NEXT_IN_LINE = _pattern(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(?")
+PLACE_IN_LINE = _pattern(r"[^—–:.()]* in ")
 
 # What comes after a name.
 LEFT_ALONE = _pattern(
@@ -94,7 +100,8 @@ _MARKS = rf"(?:new|create|modify|update|edit|delete|remove|rename|move|extend|re
 MARK = re.compile(
     rf"\b{_MARKS.upper()}\b|(?i:(?:^|[(\[|] ?){_MARKS}(?: file)? ?(?:$|[)\]:|,(—–-]))|新規|新增|新建|신규|🆕"
 )
-ACTION = _pattern(rf"^\+|{WORK.pattern}")
+NEW = _pattern(r"\W*(?:new|created?)\b")
+ACTION = _pattern(rf"(?:^|: )\+|^(?:adds|gains|replaces|removes)\b|{WORK.pattern}")
 MODEL = _pattern(r"^\W*(?:reference|ref|pattern|reuse[ds]?|template for|see)\b|\((?:reference|reused?)\)")
 EXISTING = _pattern(
     r"^\W*(?:existing|exists|already|keep)\b|\((?:existing|exists)\)|\b(?:to follow|as (?:a )?reference)\b"
