@@ -133,6 +133,10 @@ class Git:
         """A latest ancestor of them all."""
         return self._text("merge-base", "--octopus", *commits, ok=(0, 1)) or None
 
+    def unpublished(self, floor: str | None) -> set[str]:
+        """HEAD's commits above `floor` that no remote-tracking branch has."""
+        return set(self._text("rev-list", "HEAD", "--not", "--remotes", *filter(None, [floor]), "--").split())
+
     def history(self, tips: Collection[str], floor: str | None) -> dict[str, Commit]:
         """The commits above `floor`, latest first. A merge's paths are those against its first parent."""
         wanted = "".join(f"{tip}\n" for tip in tips) + (f"^{floor}\n" if floor else "")

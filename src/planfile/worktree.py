@@ -14,7 +14,9 @@ from planfile.git import Git
 if TYPE_CHECKING:
     from planfile.task import Snapshot
 
-_CREATES = re.compile(r"commit|cherry-pick|revert|am:|[^:]* \((?:pick|continue|reword|edit|squash|fixup)\):")
+_CREATES = re.compile(
+    r"commit|cherry-pick|revert|am:|[^:]* \((?:pick|continue|reword|edit|squash|fixup)\):|.*: Merge made by"
+)
 Happening = Literal["added", "modified", "deleted"]
 
 

@@ -203,6 +203,7 @@ def test_a_second_task_is_blocked_and_a_closed_plan_does_not_come_back(planning)
         ("/planfile-implement task --act", "act", True),
         ("/planfile-implement task --act go", "act", False),
         ("/planfile-act go", "act", False),
+        ("/planfile-implement task --act and proceed", "act", False),
         ("/planfile-act", "act", True),
         ("/planfile-act don't go yet", "plan", False),
         ("/planfile-act --help", "plan", False),

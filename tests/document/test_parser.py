@@ -92,7 +92,18 @@ def test_the_clean_file():
 
 
 @pytest.mark.parametrize(
-    "path", ["docs/my notes.md", "app/[id]/page.tsx", "café/é.py", "a/(group)/b.ts", "Makefile", "@x/y.js", "a - b.md"]
+    "path",
+    [
+        "docs/my notes.md",
+        "app/[id]/page.tsx",
+        "café/é.py",
+        "a/(group)/b.ts",
+        "Makefile",
+        "@x/y.js",
+        "a - b.md",
+        "docs/01 - Intro.md",
+        "docs/Terms and Conditions.md",
+    ],
 )
 def test_odd_paths(path):
     plan = planfile.parse(
@@ -227,6 +238,7 @@ def test_a_block_goes_to_the_file_that_its_lead_names(lead):
         ({"changes": "- src/app.py: x\n  - src/db.py: y"}, "PF003"),
         ({"changes": "- Note: keep it compatible"}, "PF302"),
         ({"changes": "- No changes to `src/db.py`"}, "PF302"),
+        ({"validators": "- `make test` (slow)"}, "PF305"),
         ({"validators": "- Verify that `total` returns zero"}, "PF305"),
     ],
 )
@@ -245,6 +257,25 @@ def test_paths_joined_as_in_a_sentence(out):
     assert planfile.parse(plan_text(scope=f"in: []\nout: {out}")).scope.out == ("a/b.py", "c.py")
 
 
-@pytest.mark.parametrize("bullet", ["tests (fast): `make test`", "tests (`make test`)", "run `make test` to see"])
+@pytest.mark.parametrize(
+    "bullet",
+    [
+        "tests (fast): `make test`",
+        "tests (`make test`)",
+        "run `make test` to see",
+        "check `src/` (make test)",
+        "tests for `cart` (make test)",
+        "all: `make test` (slow)",
+    ],
+)
 def test_the_command_of_a_validator(bullet):
     assert planfile.parse(plan_text(validators=f"- {bullet}")).validators[0].command == "make test"
+
+
+@pytest.mark.parametrize(
+    "between", ["\n  It is tested by `src/b.py`.\n\n", "  - `Cart.total`: subtract\n", "  - mirror src/b.py\n"]
+)
+def test_a_mention_under_a_bullet_does_not_take_its_block(between):
+    changes = f"- src/a.py: x\n{between}  <<<<<<< SEARCH\n  =======\n  a\n  >>>>>>> REPLACE\n- src/b.py: y"
+    document = read_document(plan_text(changes=changes))
+    assert ([len(change.blocks) for change in document.plan.changes], document.faults) == ([1, 0], [])

@@ -224,3 +224,26 @@ def test_rollback_outlasts_the_task(repo, mishap):
     else:
         repo.write(".planfile/task.json", "{")
     assert planfile.rollback(None if mishap == "plan deleted" else "task", cwd=repo).restored == ["src/app.py"]
+
+
+def test_an_insertion_that_the_base_has_is_not_repeated(repo):
+    repo.commit({"src/app.py": "a\ndoc\nb\n"})
+    approve(repo, block("src/app.py", "a\n", "a\ndoc\n"))
+    assert planfile.apply(cwd=repo).changed == []
+
+
+def test_an_amended_insertion_takes_the_place_of_the_earlier_one_or_is_refused(repo):
+    for text in ("one", "two"):
+        approve(repo, block("src/app.py", "line 5\n", f"line 5\n{text}\n"))
+        planfile.apply(cwd=repo)
+    assert repo.read("src/app.py") == NUMBERED.replace("line 5\n", "line 5\ntwo\n")
+    repo.edit("src/app.py", "line 20", "mine")
+    approve(repo, block("src/app.py", "line 5\n", "line 5\nthree\n"))
+    assert "amended after it was applied" in repo.json("apply", status=1)["error"]["message"]
+
+
+def test_two_lines_that_were_swapped_stay_so_after_another_edit(repo):
+    approve(repo, block("src/app.py", "line 5\n", "line 6\n"), block("src/app.py", "line 6\n", "line 5\n"))
+    planfile.apply(cwd=repo)
+    repo.edit("src/app.py", "line 20", "mine")
+    assert planfile.apply(cwd=repo).changed == []

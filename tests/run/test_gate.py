@@ -126,11 +126,10 @@ def test_approval_is_bound_to_the_content(repo, old, new, after):
 
 def test_an_amended_plan_shows_its_difference_and_keeps_baseline_and_undo(repo):
     repo.plan(blocks=FIVE)
-    repo.commit()
-    planfile.act("task", yes=True, if_stale="proceed", cwd=repo)
+    planfile.act("task", yes=True, cwd=repo)
     planfile.apply(cwd=repo)
     repo.commit(message="The task's own")
-    assert planfile.stale(cwd=repo).plans[0].commits_since == 1
+    assert planfile.stale(cwd=repo).plans[0].commits_since == 0
     repo.edit(PLAN, FIVE, FIVE + block("src/app.py", "line 9\n", "nine\n"))
     with pytest.raises(planfile.Refusal, match="edited after it was approved"):
         planfile.apply(cwd=repo)
@@ -345,3 +344,12 @@ def test_proceeding_past_a_block_that_needs_a_merge_says_so(repo):
     assert "Not every block applies" in repo.run("act", "task", "-y", "--if-stale", "proceed").out
     assert planfile.rebase(cwd=repo).warnings == ["The plan has changed, so it has to be approved again."]
     assert repo.json("stale", "--fail-on", "re-plan")["ok"]
+
+
+def test_an_amended_plan_is_judged_from_its_own_base(repo):
+    repo.plan()
+    repo.commit({"src/util.py": "helper = 7\n"})
+    assert planfile.act("task", yes=True, if_stale="proceed", cwd=repo).ok
+    repo.edit(PLAN, "change it\n", "change it\n- src/util.py: x\n" + block("src/util.py", "helper = 1\n", "h\n"))
+    gate = planfile.act(yes=True, cwd=repo)
+    assert (gate.outcome, gate.staleness.advice) == ("stale", "replan")

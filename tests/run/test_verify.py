@@ -3,7 +3,7 @@ import select
 import subprocess
 
 import pytest
-from support import BIN, block
+from support import BIN, Repo, block
 
 import planfile
 
@@ -137,3 +137,21 @@ def test_a_block_that_is_still_to_apply_is_noted(repo):
     assert planfile.verify(cwd=repo).unapplied == ["src/app.py"]
     planfile.apply(cwd=repo)
     assert planfile.verify(cwd=repo).unapplied == []
+
+
+def test_work_merged_from_a_local_branch_is_the_tasks(repo, tmp_path):
+    approve(repo)
+    repo.git("worktree", "add", "-q", "-b", "side", str(tmp_path / "side"))
+    Repo(tmp_path / "side").commit({"src/app.py": "x\n", "vendor/x.py": "x\n"})
+    repo.git("merge", "-q", "side")
+    result = planfile.verify(cwd=repo)
+    assert (result.done, result.forbidden, result.pulled) == (["src/app.py"], ["vendor/x.py"], [])
+
+
+def test_the_tasks_own_merge_does_not_make_it_stale(repo):
+    approve(repo)
+    repo.git("switch", "-qc", "side")
+    repo.commit({"src/app.py": "x\n"})
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
+    assert not planfile.stale(cwd=repo).stale

@@ -185,3 +185,11 @@ def test_rebase_puts_no_code_into_a_validator_and_says_what_is_left(repo):
     applied, quoting, scope = planfile.rebase("task", cwd=repo).warnings
     assert ("remove its bullet" in applied, "needs quoting" in quoting, "out of scope" in scope) == (True, True, True)
     assert planfile.show("task", cwd=repo).validators[0].command == "cat src/app.py"
+
+
+def test_rebase_spells_a_new_name_so_that_it_reads_back(repo):
+    repo.plan(blocks=block("src/app.py", "line 5\n", "five\n"))
+    repo.git("mv", "src/app.py", "src/a.py and b.py")
+    repo.commit()
+    planfile.rebase("task", cwd=repo)
+    assert [(c.path, len(c.blocks)) for c in planfile.show("task", cwd=repo).changes] == [("src/a.py and b.py", 1)]

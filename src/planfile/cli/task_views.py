@@ -37,7 +37,7 @@ def verification(result: Verification) -> None:
     _paths("unplanned", unplanned)
     _paths("forbidden", result.forbidden, remark=" (by scope.out)")
     _paths("unapplied", result.unapplied, "warn", " (a block's SEARCH is still there)")
-    _paths("pulled", result.pulled, "faint", " (changed only by commits made elsewhere)")
+    _paths("pulled", result.pulled, "faint", " (changed only by commits from a remote)")
     for run in result.validators:
         _validator(run)
     since = {"approval": "the approval", "base": "the plan's base", "ref": (result.base or "")[:10]}[result.since]

@@ -91,7 +91,11 @@ class Target:
 
     def gained(self, block: Block, earlier: Target | None) -> bool:
         """As `shows`, unless REPLACE was in the earlier version too, and so is some other part of the file."""
-        return self.shows(block) and not (earlier and any(True for _ in earlier.find(lines_of(block.replace))))
+        in_place = f"\n{block.search}" in f"\n{block.replace}" and block.search
+        return self.shows(block) and bool(in_place or not (earlier and earlier.has(block.replace)))
+
+    def has(self, text: str) -> bool:
+        return next(self.find(lines_of(text)), None) is not None
 
     def still_has(self, block: Block, original: Target) -> bool:
         """Whether the lines that a block was to replace are as in `original`, between the same neighbours."""
@@ -102,9 +106,9 @@ class Target:
         found = self.locate(block)
         if isinstance(found, Mismatch) or self.shows(block):
             return False
-        if f"\n{block.search}" not in f"\n{block.replace}":
+        if f"\n{block.search}" not in f"\n{block.replace}" and not self.has(block.replace):
             return True
-        # A block that only adds lines leaves its SEARCH in the file, so only the neighbours can tell.
+        # Its SEARCH may be what it or another block put there, so only the neighbours can tell.
         after = found + end - start
         return (original.lines[start - 1 : start], original.lines[end : end + 1]) == (
             self.lines[found - 1 : found],

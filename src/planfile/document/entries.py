@@ -63,6 +63,11 @@ def looks_like_path(text: str) -> bool:
     return bool(_EXTENSION.search(text[-14:])) or ("/" in text and " " not in text) or text.endswith("/")
 
 
+def is_whole_path(text: str) -> bool:
+    """Whether a word is a path, and not the start of one with spaces as in `docs/Terms and Conditions.md`."""
+    return " " not in text and (bool(_EXTENSION.search(text[-14:])) or text.endswith(("/", "*")))
+
+
 def is_file_path(text: str) -> bool:
     """Stricter: `Cart.total` and `and/or` look like paths, but have no folder or no extension."""
     return "/" in text and " " not in text and bool(_EXTENSION.search(text[-14:]))
@@ -90,10 +95,14 @@ def split_change(text: str) -> tuple[list[str], str]:
     if bracket and remark.endswith(")"):
         head, summary = name, f"({remark} {summary}".strip()
     several = [clean_path(part) for part in re.split(r", (?:and )?| and | -> | → ", head)]
-    if all(looks_like_path(path) and " " not in path for path in several):
+    if all(map(is_whole_path, several)):
         return several, summary
     path = clean_path(head)
     return [path] if path and (" " not in path or looks_like_path(path)) else [], summary
+
+
+def _ends_path(text: str) -> bool:
+    return is_whole_path(text.rpartition(" ")[2]) or text.endswith(("`", ")"))
 
 
 def _cut(text: str) -> tuple[str, str]:
@@ -101,7 +110,7 @@ def _cut(text: str) -> tuple[str, str]:
     hidden = hide_code(text)
     colon = re.search(r"(?<!^[A-Za-z]):(?!\d+(?:[-–,]\d+){0,9}(?:\W|$))|(?<=^[A-Za-z]):(?![/\\])", hidden)
     cut = _DASH.search(hidden, 0, colon.start() if colon else len(hidden))
-    if not cut or (colon and looks_like_path(text[: colon.start()]) and not looks_like_path(text[: cut.start()])):
+    if not cut or (colon and looks_like_path(text[: colon.start()]) and not _ends_path(text[: cut.start()].strip())):
         cut = colon
     if not cut:
         return text.strip(), ""
@@ -131,7 +140,10 @@ def split_validator(text: str) -> tuple[str, list[str]]:
     labelled = [span for span in spans if _LABEL_END.search(text, max(span.start() - 6, 0), span.start())]
     if labelled and groups and groups[-1][1] <= labelled[0].start():  # tests (fast): `pytest`
         groups = [span.span() for span in spans if span.start() >= groups[-1][1]]
-    elif spans and (not groups or 0 < spans[0].start() < groups[0][0]):
+    elif spans and groups and spans[-1].end() <= groups[0][0] and not labelled:
+        # `name (command)`, unless the code in the name could be a command too.
+        groups = [span.span() for span in spans if " " in span[0]] + groups
+    elif spans and (not groups or spans[0].start() < groups[0][0]):
         before, after = text[: spans[0].start()].split(), text[spans[0].end() :].strip(" .")
         in_prose = not labelled and len(before) > 1 and after and " " not in spans[0][0]  # See that `total` is 0
         groups = [] if in_prose else [span.span() for span in spans]

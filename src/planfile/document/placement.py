@@ -30,12 +30,12 @@ def place_blocks(scan: Scan, lines: Sequence[str]) -> None:
     listed = {path for paths in bullets.values() for path in paths}
     paths: list[str] = []
     path_index: int | None = None
-    floor = 0
+    floor = depth = 0
     for span in scan.spans:
         for index in range(floor, span.start):
-            nested = masked[index][:1].isspace() and bool(paths)
-            if index in bullets and not (nested and not any(map(looks_like_path, bullets[index]))):
-                paths, path_index = bullets[index][:1], None
+            indent = len(masked[index]) - len(masked[index].lstrip())
+            if index in bullets and (not paths or indent < depth + 2 or any(map(is_file_path, bullets[index]))):
+                paths, path_index, depth = bullets[index][:1], None, indent
             elif masked[index].startswith("## "):
                 paths, path_index = [], None
         above = next((index for index in range(span.start - 1, floor - 1, -1) if masked[index].strip()), floor - 1)
@@ -68,7 +68,11 @@ def _named(masked: Sequence[str], index: int, span: Span, listed: set[str]) -> l
         return [bare]
     if " " not in path and line[0] != "#" and line[-1] not in ":.,-":
         return [path]
-    return [] if line.startswith("## ") else _among(line, listed, unlisted=line[0] == "#")
+    if line.startswith("## ") or masked[index][0].isspace():
+        return []
+    heading, label = line[0] == "#", line.rstrip("*").endswith(":")
+    # In any other sentence, a path that does not lead it is only mentioned.
+    return _among(line if heading or label else " ".join(line.split()[:2]), listed, unlisted=heading)
 
 
 def _among(text: str, listed: set[str], unlisted: bool) -> list[str]:

@@ -38,7 +38,11 @@ def rewrite(document: Document, blocks: Mapping[int, Sequence[Block]], moved: Ma
 
 
 def _renamed(mention: re.Pattern[str], moved: Mapping[str, str], line: str) -> str:
-    return mention.sub(lambda match: moved.get(match[0], match[0]), line)
+    def spelt(match: re.Match[str]) -> str:
+        name = moved.get(match[0], match[0])
+        return f"`{name}`" if name != match[0] and " " in name and not line.count("`", 0, match.start()) % 2 else name
+
+    return mention.sub(spelt, line)
 
 
 def _surroundings(document: Document, changed: list[tuple[Span, Sequence[Block]]]) -> Iterator[Splice]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from planfile.document.entries import BULLET, clean_path, is_none, looks_like_path, undress
+from planfile.document.entries import BULLET, clean_path, is_none, is_whole_path, undress
 from planfile.document.model import Scope
 from planfile.document.rules import Fault, Rule
 from planfile.document.sections import Section
@@ -69,7 +69,7 @@ def _entries(text: str, bullet: bool) -> list[str]:
 def _paths_in(part: str) -> list[str]:
     """Paths that are joined as in a sentence count one by one."""
     words = [re.sub(r"(?<=[\w/`*])\.$", "", word) for word in re.split(r"; ?|(?:^| )(?:and|or|&) ", part) if word]
-    return words if words and all(looks_like_path(bare := undress(w)) and " " not in bare for w in words) else [part]
+    return words if words and all(is_whole_path(undress(word)) for word in words) else [part]
 
 
 def _clean(entry: str) -> str:

@@ -56,7 +56,7 @@ class Message:
         said = plain(self.input)
         for approval in APPROVALS if self.approves else ():
             if f" {said}".endswith(f" {approval}") and not re.search(rf"(n't|not|never) {approval}$", said):
-                return said.removesuffix(approval).strip(" ,.;:-")
+                return re.sub(r"(?:^| )(?:and|then|please) $", "", said.removesuffix(approval)).strip(" ,.;:-")
             if re.match(rf"{approval}[,.;:!]", said):
                 return said[len(approval) + 1 :].strip()
         return None

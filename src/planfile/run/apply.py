@@ -108,10 +108,10 @@ def _resolve_all(
             earlier = None
         applied |= {block for block in change.blocks if now.gained(block, at_base.get(path))}
         pending = [block for block in change.blocks if block not in applied]
-        result = now.apply(pending)
-        if result is None and earlier and earlier.after == fingerprint_of(now.content or b""):
-            result = Target(earlier.original).apply(change.blocks)  # An applied block was amended.
-        if result is not None:
+        if earlier and (outdated := _superseded(applied - set(change.blocks), pending, Target(earlier.original))):
+            after[path] = _redone(path, now, Target(earlier.original), applied, [*(applied - outdated), *pending])
+            continue
+        if (result := now.apply(pending)) is not None:
             after[path] = result.content
             continue
         for mismatch in now.mismatches(pending)[:10]:
@@ -132,6 +132,20 @@ def _still_applied(earlier: Applied, now: Target) -> set[Block]:
         return blocks
     original = Target(earlier.original)
     return {block for block in blocks if not now.still_has(block, original)}
+
+
+def _superseded(dropped: set[Block], pending: list[Block], original: Target) -> set[Block]:
+    """The applied blocks that the plan has since replaced with others for the same lines."""
+    clashes = ((old, original.mismatches([old, new])) for old in dropped for new in pending)
+    return {old for old, found in clashes if any(mismatch.why == "overlap" for mismatch in found)}
+
+
+def _redone(path: str, now: Target, original: Target, applied: set[Block], wanted: list[Block]) -> bytes | None:
+    expected, result = original.apply(list(applied)), original.apply(wanted)
+    if expected is None or expected.content != now.content or result is None:
+        message = f"a block for {path} was amended after it was applied, and the file has changed in other ways too"
+        raise Refusal("mismatch", message, "Nothing was changed. Write the block for the file as it is now.")
+    return result.content
 
 
 def _remember(

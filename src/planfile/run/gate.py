@@ -144,7 +144,7 @@ def _inspect(space: Workspace, loaded: Loaded, yes: bool, diff: bool) -> Gate:
     seen |= _standing(space)
     if any(diagnostic.severity == "error" for diagnostic in diagnostics):
         return Gate(**seen, outcome="invalid", questions=[])
-    staleness = _staleness(space, loaded, task, diff)
+    staleness = _since_approval(space, loaded, task, diff) if task and approved else judge_one(space, loaded, diff=diff)
     in_doubt = staleness.stale or staleness.advice == "replan"
     if approved and not in_doubt:
         return Gate(**seen, ok=True, outcome="approved", questions=[])
@@ -160,14 +160,14 @@ def _inspect(space: Workspace, loaded: Loaded, yes: bool, diff: bool) -> Gate:
     )
 
 
-def _staleness(space: Workspace, loaded: Loaded, task: Task | None, diff: bool) -> Staleness:
-    """What was accepted at an approval is not asked about again."""
+def _since_approval(space: Workspace, loaded: Loaded, task: Task, diff: bool) -> Staleness:
+    """What was accepted for this very text is not asked about again."""
     generated = loaded.plan.generated
-    if task and task.acting and generated and generated.timestamp() <= task.entered["time"]:
-        head = task.entered["head"]
-        base = Base(head, task.entered["time"], missing=head is not None and not space.git.commits([head]))
-        return Judge(space, [Evidence(loaded, base)], diff=diff).verdicts()[0]
-    return judge_one(space, loaded, diff=diff)
+    if generated is None or generated.timestamp() > task.entered["time"]:  # It was rebased since.
+        return judge_one(space, loaded, diff=diff)
+    head = task.entered["head"]
+    base = Base(head, task.entered["time"], missing=head is not None and not space.git.commits([head]))
+    return Judge(space, [Evidence(loaded, base)], diff=diff).verdicts()[0]
 
 
 def _amendment(task: Task | None, loaded: Loaded) -> str:

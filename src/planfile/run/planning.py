@@ -96,7 +96,7 @@ def begin(space: Workspace, plan: Plan) -> Task:
 
 def refuse_if_busy(space: Workspace, path: str) -> None:
     if space.task and space.task.plan != path:
-        hint = "End it first: run `planfile done` (with `--abandon` to drop it), or tell the agent `cancel`."
+        hint = "Go on with it (`planfile act`, or `go` to the agent), or end it (`planfile done`, or `cancel`)."
         raise Refusal("busy", f"the task `{space.task.slug}` is active in this work tree", hint)
 
 

@@ -85,7 +85,7 @@ def verify(
         for path in worktree.since(space.git, start.tree)
         if path != loaded.path and (path in planned or not (space.is_plan(path) or loaded.has_companion(path)))
     ]
-    pulled = pulled_in(space.git, start.tree, changed) if start.since == "approval" else []
+    pulled = pulled_in(space.git, start.tree, sorted(set(changed) - planned)) if start.since == "approval" else []
     changed = sorted(set(changed) - set(pulled))
     lists = compare(space, loaded.plan, changed)
     in_scope = not lists["forbidden"] and lists["unplanned"] == lists["tolerated"]
