@@ -180,3 +180,39 @@ def test_a_remark_may_tell_of_a_change_without_a_tag(remark: str) -> None:
 def test_a_tree_may_start_at_the_repositorys_name(others: str, files: frozenset[str]) -> None:
     tree = f"Shop/\n├── tolls.py # NEW\n├── README.md # MODIFIED\n{others}"
     assert changes(f"## File structure\n```\n{tree}\n```", files) == ["tolls.py", "README.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("### Step 1: `a/x.c` and `a/x.h`", "a/x.c a/x.h"),
+        ("### Step 1: Leave `a/x.py` as-is", ""),
+        ("### Tolls\n**File**: `a/x.py`\n**Change**: None.\n### Fines\n**File**: `a/y.py`", "a/y.py"),
+        ("### x.py\n**File**: `a/x.py`\n**Change**: Already rounds down, so no change needed", ""),
+        ("### Tolls\n**File**: `a/x.py`\n**Change**: No changes to the rates, only to the rounding", "a/x.py"),
+        ("### Tolls\n**Files**: `a/x.py`, `a/y.py`\n\nThe schema:\n- Changes: none", "a/x.py a/y.py"),
+        ("## Files to create\n### `a/brief.md`\nModify files:\n- `b/y.py`\n### `a/x.py`", "a/brief.md a/x.py"),
+        ("## Files to modify (see `a/brief.md`)\n- Edit `a/x.py`\n", "a/x.py"),
+        ("**File**: `a/x.py`\n## Fines\n- In `b/y.py`:\n  - double them", "a/x.py b/y.py"),
+        ("Small edits in `a/x.py`:\n1. Round down", "a/x.py"),
+        (
+            "Files: a/x.py, a/y.py\n## Cases\n```\n# a/test_x.py\n```\n```\n# a/demo.py\n```",
+            "a/x.py a/y.py a/test_x.py",
+        ),
+        ("- **Modified code:** `a/x.py` (rates); the booth, `b/y.py`", "a/x.py b/y.py"),
+        ("## Idea\n```\ntolls/\n  night.rs  ← NEW\n  day.rs\n```", "tolls/night.rs"),
+        ("Work in `a/old/`.\n- Create `x.py`", "x.py"),
+        ("On launch, write `run/booth.pid` and `run/booth.log`.", ""),
+        ("**Standards:** `a/style.md`", ""),
+        ("## Relationship to other work\n- `a/roadmap.md`: the second half", ""),
+        ("## ディレクトリ構成\n```\na/\n└── x.py\n```", "a/x.py"),
+        ("1. 参照 `b/y.py` 实现缓存\n2. 重构 `a/x.py` 和 `a/z.py`", "a/x.py a/z.py"),
+    ],
+)
+def test_what_surrounds_a_name(text: str, paths: str) -> None:
+    assert changes(text) == paths.split()
+
+
+def test_the_specs_of_an_openspec_change_are_planning_documents() -> None:
+    plan = read_foreign("- [ ] 1.1 Implement `specs/tolls/spec.md` in `a/x.py`", "openspec/changes/t/tasks.md", ())
+    assert list(plan.changes) == ["a/x.py"]

@@ -22,7 +22,7 @@ class Dialect:
     links_changes: bool = False
     """It links to the files that it works on."""
     companions: tuple[str, ...] = ()
-    """Planning documents that share the plan's own folder."""
+    """Globs for the planning documents that share the plan's own folder."""
 
 
 _FALLBACK = Dialect("claude-code", (".claude/plans/*.md", ".claude/plan/*.md", "plans/*.md"))
@@ -61,7 +61,7 @@ _DIALECTS = (
         ("openspec/changes/*/proposal.md", "openspec/changes/*/tasks.md"),
         place="/openspec/changes/",
         signs=("^# why$(?=(?:\n.*){0,40}\n# what changes$)", "^# what changes$", "affected specs"),
-        companions=("proposal.md", "tasks.md", "design.md"),
+        companions=("proposal.md", "tasks.md", "design.md", "specs/*/spec.md"),
     ),
     Dialect(
         "kiro",

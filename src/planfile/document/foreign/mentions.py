@@ -44,6 +44,8 @@ class _Scope:
     folder: str = ""
     title: str = ""
     creates: bool = False
+    quotes: bool = False
+    """What stands under it is the content of a document that the plan writes."""
 
 
 def find_mentions(outline: Outline, dialect: Dialect, repository: PathIndex) -> list[Mention]:
@@ -65,6 +67,7 @@ class _Reader:
         self._scopes = [_Scope(0, Topic.WORK)]
         self._layout: list[Mention] = []
         self._has_title = False
+        self._section = 0  # Where the mentions since the last heading start.
 
     def leave(self, rank: int) -> None:
         """End the scopes that a block of this rank ends. A layout is judged once its section is over."""
@@ -78,17 +81,28 @@ class _Reader:
         rank = _rank(block)
         self.leave(rank)
         outer = self._scopes[-1]
+        if block.kind is Kind.HEADING:
+            self._section = len(self.mentions)
         if block.kind is Kind.CODE:
             self.mentions += code_mentions(block.lines, outer.topic, self._repository)
             return
         text = block.text
         names = list(find_names(text, self._repository))
-        announced = self._announced(block, names)
+        if not names and wording.NOTHING_TO_DO.match(remark_in(text)):
+            self._retract()
+        announced = None if outer.quotes else self._announced(block, names)
         topic = _within(outer.topic, announced)
         entries = _entries(names, inline=announced in _LISTS) if topic in _LISTS else []
         self._add_entries(text, entries, topic, outer)
         self._add_prose(block, names, len(entries), topic, outer)
         self._scopes.append(_scope_under(block, rank, names, topic, outer))
+
+    def _retract(self) -> None:
+        """A section on one file may find that there is nothing to change in it."""
+        section = self.mentions[self._section :]
+        if len({posixpath.basename(mention.path) for mention in section}) == 1:
+            self.mentions[self._section :] = [mention._replace(evidence=Evidence.CITED) for mention in section]
+        self._section = len(self.mentions)
 
     def _announced(self, block: Block, names: Sequence[Name]) -> Topic | None:
         if block.kind is Kind.HEADING:
@@ -126,7 +140,8 @@ class _Reader:
         summary = remark_in(text if names[0].lead.strip("* ") else text[names[0].end :]) or outer.title
         weights = list(weigh(text, names, links_changes=self._dialect.links_changes))
         if _heads(block, names[0]):
-            weights[0] = Evidence.ORDERED
+            subjects = 1 + len(list(takewhile(joins, names[1:])))
+            weights[:subjects] = [Evidence.ORDERED] * subjects
         # A numbered task is work even in a group called "Verification".
         is_task = block.ticked is not None and _TASK_NUMBER.match(text)
         weighed = zip(names, _folders(names, outer.folder), weights, strict=True)
@@ -180,6 +195,8 @@ def _heads(block: Block, name: Name) -> bool:
     after = remark_in(block.text[name.end : name.end + WINDOW])
     if block.kind is Kind.HEADING:
         return not (refers(lead) or wording.LEFT_ALONE.search(after))
+    if wording.PLACE_OF_STEPS.fullmatch(lead) and block.text.endswith(":") and not after:
+        return True
     return block.kind is Kind.PARAGRAPH and not lead.strip("* ") and not after
 
 
@@ -187,9 +204,13 @@ def _scope_under(block: Block, rank: int, names: Sequence[Name], topic: Topic, o
     text = remark_in(block.text)
     names_step = block.kind is Kind.HEADING and topic is Topic.WORK and not text.lower().startswith("changes")
     title = text if names_step else outer.title
+    heads_entry = block.kind is Kind.HEADING and outer.topic is Topic.CHANGES and len(names) == 1
+    if outer.quotes or (heads_entry and names[0].path.endswith(".md")):
+        return _Scope(rank, Topic.BACKGROUND, quotes=True)
     if wording.READING.search(text) and not wording.WORK.search(text):
         return _Scope(rank, Topic.BACKGROUND)
-    if len(names) == 1 and names[0].path.endswith("/"):
+    # A folder in a finished sentence introduces nothing.
+    if len(names) == 1 and names[0].path.endswith("/") and not block.text.endswith("."):
         return _Scope(rank, topic, names[0].path, title)
     if names and topic in _LISTS:
         topic = Topic.WORK  # What stands under a file describes the change to it.

@@ -36,6 +36,7 @@ _NOT_A_PATH = re.compile(
     r"(?i:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine|ember|angular|video|p5)\.js$"
     r"|(?:res|req|resp|response|request|this|self|ctx|c|r|std|express)\.(?:json|html|sql|lock|properties)$"
     r"|(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|in)/|(?:.*/)?path/to/|[@-]|.*(?:YYYY|NNN|XXX)"
+    r"|.*\.(?:pid|sock|log)$"
     rf"|.*(?!\.js/){_EXTENSION}/"
 )
 _PATH = re.compile(r"(?:~/|[A-Za-z]:/)?(?:[\w./@*+-]|\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\)|(?<=/)\$(?=[a-z]))+")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from planfile.document.foreign.dialects import Dialect
 from planfile.document.foreign.evidence import Evidence, Mention
@@ -25,7 +26,7 @@ def resolve(mentions: Sequence[Mention], plan: str, dialect: Dialect, repository
 
     def is_planning(path: str) -> bool:
         in_home = home and dialect.companions and path.startswith(f"{home}/")
-        return bool(in_home) or path == plan or path in dialect.companions
+        return bool(in_home) or path == plan or any(fnmatchcase(path, glob) for glob in dialect.companions)
 
     completed = (m._replace(path=names.complete(m)) for m in anchored if not is_planning(m.path))
     return [m for m in completed if _is_inside(m.path) and not is_planning(m.path)]

@@ -15,6 +15,8 @@ _NODE = re.compile(r"((?:[\s│├└─┬┃┣┗━|]|[`+\\]--|-(?=[- ]))*+)
 _GIT_STAGES = re.compile(r"\s*+(?:git (?:add|rm|mv)|rm(?! -\w*r)) ([^&;#|]*)")
 _DIFF_HEADER = re.compile(r"(?:--- a|\+\+\+ b)/(\S+)")
 _FILE_COMMENT = re.compile(r"\s*+(?://|#|--|/\*|<!--) (?:[Ff]ile: )?(\S++)(?: \(.*| \*/| -->)?")
+# Lists of files often leave out the tests that the plan goes on to spell out.
+_TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.")
 _ROOT_NAME = re.compile(r"[./]*|[<\[{(].*|(?:(?:repo|repository|project)[-_]?)?(?:root)?/?")
 _ONLY_AT_ROOT = frozenset({".github", ".specify", ".claude", ".git", "specs"})
 
@@ -39,7 +41,8 @@ def code_mentions(lines: Sequence[str], topic: Topic, repository: PathIndex) -> 
         yield from _tree_mentions(nodes, topic, repository)
         return
     if lines and topic is not Topic.BACKGROUND and (comment := _FILE_COMMENT.fullmatch(lines[0])):
-        yield from (Mention(path, Evidence.IMPLIED) for path in as_paths(comment[1], repository))
+        evidence = Evidence.ORDERED if _TEST_FILE.search(comment[1]) else Evidence.IMPLIED
+        yield from (Mention(path, evidence) for path in as_paths(comment[1], repository))
     for header in filter(None, map(_DIFF_HEADER.match, lines)):
         evidence = Evidence.CITED if topic is Topic.BACKGROUND else Evidence.ORDERED
         yield from (Mention(path, evidence) for path in as_paths(header[1], repository))
@@ -49,12 +52,12 @@ def code_mentions(lines: Sequence[str], topic: Topic, repository: PathIndex) -> 
 
 
 def _is_tree(lines: Sequence[str], nodes: Sequence[_Node], topic: Topic, repository: PathIndex) -> bool:
-    """Box drawing makes a tree, and so do mere paths where files are being listed."""
+    """Box drawing makes a tree, and so do mere paths where files are being listed or tagged."""
     if any(map(_DIFF_HEADER.match, lines)):
         return False
     if any(branch in line for line in lines for branch in ("├─", "└─", "|--", "`--")):
         return True
-    if topic in (Topic.WORK, Topic.BACKGROUND):
+    if topic is Topic.BACKGROUND or (topic is Topic.WORK and not any(is_marked(node.remark) for node in nodes)):
         return False
     return 2 * sum(bool(as_paths(node.name, repository)) for node in nodes) > len(nodes)
 

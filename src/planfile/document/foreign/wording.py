@@ -35,6 +35,7 @@ _EDITED = _any("""
 """)
 _EDIT_ABROAD = (
     "追加|変更|更新|作成|修正|削除|新規|実装|新增|新建|修改|添加|创建|删除|实现"
+    "|编写|重构|替换|提取|移除|改为|定义|导出|注册"
     "|추가|수정|생성|삭제|변경|신규"
     r"|\b(?:neue?|ändern|geändert|anpassen|erweitern|ergänzen|entfernen|crear|criar|créer|modifi[ce]a?r)\b"
 )
@@ -53,6 +54,7 @@ _FILLER = _any("a an the new existing file files module root test tests unit to 
 ORDER = _pattern(rf"(?:{_CLAUSE}(?:{_EDIT}|{_EDITED})|^new)\b:?(?: {_FILLER}:?){{0,3}} ?$")
 ORDER_WITH_PLACE = _pattern(rf"^(?:{_EDIT}|{_EDITED})(?: [^ ,]+){{1,6}} (?:in|to|into|at)(?: {_FILLER})* ?$")
 WORK = _pattern(rf"{_CLAUSE}(?:{_EDIT}|{_WORK}|{_EDITED}|new)\b|\b(?:go(?:es)?|belongs?) in(?:to)? ?$|{_EDIT_ABROAD}")
+PLACE_OF_STEPS = _pattern(r"in |(?:\w+ )?(?:changes|edits) (?:in|to) ")
 STARTS_ORDER = re.compile(rf"(?=[A-Z])(?i:{_EDIT}) ")
 CREATES = _pattern(r"(?:^|\W)(?:new|create)(?: (?:a|an|the|new|files?)\b){0,3}\W*$")
 REMOVAL = _pattern(r"\b(?:remove|delete|drop|move|extract|strip|export|expose)d?\b")
@@ -69,6 +71,7 @@ _USE = _any(r"""
 """)
 REFERENCE = _pattern(
     rf"\b(?:{_MODEL}\b[.:,]?(?: [^ ,;:]+){{0,4}}|{_USE}[.:,]?(?: {_ARTICLE}){{0,2}}|same [^,;:]* as) ?\(?$"
+    r"|(?:按照?|参考|参照|参见|详见|根据)[ :：]?$"
 )
 READING = _pattern(r"\b(?:review|read|study|consult|inspect)\b.*:\W*$")
 NO_WORK = _pattern(
@@ -80,7 +83,7 @@ NO_WORK = _pattern(
     + r"\b|\b(?:not|never|n't|without|no need to) (?:be )?"
     + rf"(?:{_EDIT}|touch)"
 )
-JOINS = _pattern(r"(?:\([^()]*\)|[\s,;/+&*_、→]|->|\b(?:and|or|plus|und|to)\b|<br/?>)*+")
+JOINS = _pattern(r"(?:\([^()]*\)|[\s,;/+&*_、→和或及]|->|\b(?:and|or|plus|und|to)\b|<br/?>)*+")
 
 NEXT_IN_LINE = _pattern(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(?")
 PLACE_IN_LINE = _pattern(r"[^—–:.()]* in ")
@@ -88,7 +91,7 @@ PLACE_IN_LINE = _pattern(r"[^—–:.()]* in ")
 # What comes after a name.
 LEFT_ALONE = _pattern(
     rf"^(?!{_EDIT}\b|make\b)(?:[\w_]+ ){{0,3}}{_UNCHANGED}(?!.*(?:[,;] |but )(?:only |just |but )?{_EDIT}\b)"
-    rf"|^\W+{_UNCHANGED}|\({_UNCHANGED}\)|^already\b|^(?:no|none) ?(?:\||$)"
+    rf"|^\W+{_UNCHANGED}|\({_UNCHANGED}\)|^(?:already|as.is)\b|^(?:no|none) ?(?:\||$)"
 )
 WORK_FOLLOWS = _pattern(
     rf"^(?:to )?(?:{_EDIT}|{_WORK})\b|^(?:gains?|gets?|needs)\b|\b(?:be|is|are|was|were) {_EDITED}\b"
@@ -133,9 +136,9 @@ _TOPICS = {
     Topic.BACKGROUND: _pattern(
         rf".*{_UNCHANGED}|.*\b(?:not (?:to )?(?:doing|do|in|included|modify|change|touch)|out.of.scope)\b"
         r"|.*\b(?:references|to (?:review|read|reuse|follow|study)|considered|rejected|used)\)?$"
-        r"|.*this feature|(?:code |files? )?reference\b|depends on"
+        r"|.*(?:this feature|この機能|本功能)|(?:code |files? )?reference\b|depends on"
         r"|.*(?:やらない|しない|参考|参照|現状|现状|背景|検証|验证|참고)|(?:bewusst )?nicht\b"
-        r"|(?:current|existing(?! files?)|related|why|what (?:already )?exists|prior art|non.goals?)\b"
+        r"|(?:current|existing(?! files?)|related|relationship to|why|what (?:already )?exists|prior art|non.goals?)\b"
         r"|(?:(?:key|automated|manual|final|technical|repository|code|open) )?"
         + _any("""
             context background problems? problem_statement motivation root_cause analysis findings research
@@ -143,7 +146,7 @@ _TOPICS = {
             future_\\w+ follow.ups? deferred (?:success|acceptance)_criteria acceptance questions assumptions
             prerequisites rollback idempotence tolerances examples? usage manual_test\\w*(?:_steps)? pros cons
             validation_and_acceptance validation_commands affected_specs
-            (?:new_|modified_)?capabilities reuse patterns? before evidence see_also sources
+            (?:new_|modified_)?capabilities reuse patterns? before evidence see_also sources standards
         """)
         + r"(?:$| ?[&/(:,]| and | (?:commands|steps|plan|checklist|assessment|files)$)"
     ),
@@ -151,7 +154,7 @@ _TOPICS = {
         rf"(?:\S+ ){{0,2}}{_FILES}\W+(?:(?:to|that|will|be|being|likely|expected) )*{_TOUCH}\b"
         rf"|(?:\S+ ){{0,2}}{_TOUCH}(?: (?:\w+|the following))? {_FILES}(?: ?[(/&].*| summary| list)?$"
         rf"|(?:{_TOUCH}\W*(?:and |or )?){{1,3}}$"
-        r"|(?:affected|impacted) (?:code|paths|modules|components|areas)"
+        r"|(?:affected|impacted|modified|changed) (?:code|paths|modules|components|areas)"
         r"|files?(?:.level|.by.file)? (?:changes?|modifications?|edits)|changes by file|code changes$"
         r"|art[ie]facts produced|(?:変更|修正|対象|新規|修改|新增|涉及|변경|수정).{0,4}" + _FILES
     ),
@@ -163,8 +166,10 @@ _TOPICS = {
         r"(?:key|critical|important|main|relevant|core) files|source code\b"
         r"|(?:\w+ )?(?:file|directory|folder|project|package) "
         r"(?:structure|layout|locations|map|tree|inventory)"
+        r"|ソースコード|源代?码|소스 코드|(?:プロジェクト|ディレクトリ|ファイル|项目|目录|文件)(?:構造|構成|结构)"
     ),
 }
+NOTHING_TO_DO = _pattern(r"(?:changes?|action)(?: required)?: (?:none\W*$|(?:already .*)?no changes?(?: \w+)?\W*$)")
 NEW_FILES = _pattern(r"(?:new files?|files? to (?:be )?created?)\W*")
 GATE = _pattern(r"constitution|pre-?(?:requisite|condition|flight)|\bgates?\b")
 _FILE_COLUMN = _pattern(rf"{_FILES}|\bpath\b")
