@@ -137,6 +137,9 @@ def test_repetition(piece: str) -> None:
         ("New files: a/b.py\nExisting files to be modified: a/c.py (add import)", "a/b.py a/c.py"),
         ("## New files\n- `total.py`", "total.py"),
         ("Create `total.py`.", "total.py"),
+        ("- [ ] 1. Cache it\n  - _Files: a/b.ts, a/c.ts_", "a/b.ts a/c.ts"),
+        ("## Files\n```\nshop/\n├── .env\n├── package.json\n└── a.ts\n```", ".env package.json a.ts"),
+        ("## Files\n```\nweb/\n├── .env\n└── package.json\n```", "web/.env web/package.json"),
     ],
 )
 def test_wordings(text: str, paths: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from planfile.document.foreign import wording
@@ -86,6 +86,8 @@ class _Reader:
         if block.kind is Kind.CODE:
             self.mentions += code_mentions(block.lines, outer.topic, self._repository)
             return
+        if block.text[:1] == block.text[-1:] == "_" and ": " in block.text:  # A whole line in italics.
+            block = replace(block, lines=[block.text[1:-1]])
         text = block.text
         names = list(find_names(text, self._repository))
         if not names and wording.NOTHING_TO_DO.match(remark_in(text)):

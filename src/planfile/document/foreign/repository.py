@@ -17,8 +17,8 @@ class PathIndex:
     def __contains__(self, path: str) -> bool:
         return path in self._paths
 
-    def __bool__(self) -> bool:
-        return bool(self._paths)
+    def __len__(self) -> int:
+        return len(self._paths)
 
     def longer(self, tail: str) -> list[str]:
         """Paths that end in `/tail`: two at most, which is enough to tell whether one is unique."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from planfile.document.foreign.evidence import Evidence, Mention, changes_by_default, is_marked, remark_in, verdict_of
-from planfile.document.foreign.names import MAX_PATH, as_paths
+from planfile.document.foreign.names import MAX_PATH, as_paths, is_root_file
 from planfile.document.foreign.repository import PathIndex
 from planfile.document.foreign.wording import NEW, Topic
 
@@ -18,6 +18,8 @@ _FILE_COMMENT = re.compile(r"\s*+(?://|#|--|/\*|<!--) (?:[Ff]ile: )?(\S++)(?: \(
 # Lists of files often leave out the tests that the plan goes on to spell out.
 _TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.")
 _ROOT_NAME = re.compile(r"[./]*|[<\[{(].*|(?:(?:repo|repository|project)[-_]?)?(?:root)?/?")
+_PARTS = frozenset({"frontend", "backend", "client", "server", "web", "app", "api", "ui", "docs", "src"})
+_FEW_FILES = 20
 _ONLY_AT_ROOT = frozenset({".github", ".specify", ".claude", ".git", "specs"})
 
 
@@ -92,7 +94,9 @@ def _starts_at_root(nodes: Sequence[_Node], repository: PathIndex) -> bool:
         return True
     old = {child.name.rstrip("/") for child in children if not NEW.match(child.remark)}
     known = [child in repository or f"{child}/" in repository for child in old]
-    return len(known) > 1 and all(known) and not is_marked(nodes[0].remark)
+    # In a repository with next to nothing in it, a tree that has a project's top files is that project.
+    is_project = len(repository) < _FEW_FILES and name not in _PARTS and sum(map(is_root_file, old)) > 1
+    return (is_project or (len(known) > 1 and all(known))) and not is_marked(nodes[0].remark)
 
 
 def _leaves(nodes: Sequence[_Node]) -> Iterator[_Entry]:
