@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 BULLET = re.compile(r"\s*+(?:[-*+•◦▪–]|\d{1,9}[.)])\s+")
 CHECKBOX = re.compile(r"\[([ xX])\]\s+")
@@ -73,7 +74,8 @@ def is_file_path(text: str) -> bool:
     return "/" in text and " " not in text and bool(_EXTENSION.search(text[-14:]))
 
 
-def split_change(text: str) -> tuple[list[str], str]:
+@lru_cache(maxsize=64)  # Each bullet is read to place the blocks, and again for the plan.
+def split_change(text: str) -> tuple[Sequence[str], str]:
     """The paths that a bullet lists, most often one, and its summary. No paths if it is prose."""
     head, summary = _cut(text)
     if re.fullmatch(_VERB, verb := head.strip("*"), re.I):

@@ -17,6 +17,7 @@ from planfile.wording import excerpt
 CLOCK_SKEW = timedelta(minutes=5)
 _ANGLED = re.compile(r"(?<![\w<\\])<([^\W\d][^<>=@\"]{0,120})(?<![\s-])>")
 _UNWRITTEN = re.compile(r"(?:^|: |\[|\()(TODO|TBD|FIXME|\.\.\.|…)[.\])]?$")
+_SUSPECT = re.compile(r"<|TODO|TBD|FIXME|\.\.\.|…")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bcf)[.!?]\s+[A-ZÀ-Þ]|\n\n|。.")
 
 
@@ -61,6 +62,8 @@ def _placeholders(document: Document) -> Iterator[Fault]:
     for section in document.sections:
         markup = section.name == "approach" and "\n" in document.plan.approach
         for index in range(section.index + 1, section.end):
+            if not _SUSPECT.search(document.scan.masked[index]):
+                continue
             line = hide_code(document.scan.masked[index]).strip()
             line = CHECKBOX.sub("", BULLET.sub("", line, count=1) if BULLET.match(line) else line, count=1)
             found = _UNWRITTEN.search(line[-12:]) if section.name != VALIDATORS or "./" not in line else None

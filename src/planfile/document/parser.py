@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from planfile.document import entries
@@ -140,7 +140,7 @@ class _Body:
             for path, summary, item in listed
         )
 
-    def _nested_files(self, item: Item, paths: list[str]) -> None:
+    def _nested_files(self, item: Item, paths: Sequence[str]) -> None:
         """What stands under a bullet is part of its summary, so a file listed there would go unseen."""
         nested = [path for text in item.nested for path in entries.split_change(text)[0]]
         hint = "Give each file a bullet of its own, not indented and with its whole path."

@@ -50,7 +50,7 @@ def place_blocks(scan: Scan, lines: Sequence[str]) -> None:
 
 def _bullet_paths(line: str) -> list[str]:
     text = BULLET.sub("", line, count=1)
-    return split_change(text[box.end() :] if (box := CHECKBOX.match(text)) else text)[0]
+    return list(split_change(text[box.end() :] if (box := CHECKBOX.match(text)) else text)[0])
 
 
 def _named(masked: Sequence[str], index: int, span: Span, listed: set[str]) -> list[str]:

@@ -13,6 +13,7 @@ from planfile.document.sections import Section
 _LABEL = re.compile(
     r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)", re.I
 )
+_JOINT = re.compile(r"; ?|(?:^| )(?:and|or|&) |(?<=[\w/`*])\.$")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _MOST_ENTRIES = 1000
 _HINT = "Write `in: [src/cart/, tests/]` and `out: [src/payments/**]`. A list may be empty: `out: []`."
@@ -68,8 +69,8 @@ def _entries(text: str, bullet: bool) -> list[str]:
 
 def _paths_in(part: str) -> list[str]:
     """Paths that are joined as in a sentence count one by one."""
-    words = [re.sub(r"(?<=[\w/`*])\.$", "", word) for word in re.split(r"; ?|(?:^| )(?:and|or|&) ", part) if word]
-    return words if words and all(is_whole_path(undress(word)) for word in words) else [part]
+    words = [*filter(None, _JOINT.split(part))]
+    return words if words and words != [part] and all(is_whole_path(undress(word)) for word in words) else [part]
 
 
 def _clean(entry: str) -> str:
