@@ -1,6 +1,6 @@
 """Time whole processes, each in turn with its peer, and print the ratios of their medians.
 
-python benchmarks/speed.py OPENSPEC [--runs 7]
+python benchmarks/speed.py OPENSPEC [--runs 15]
 """
 
 import argparse
@@ -180,7 +180,7 @@ class Bench:
             ),
             ("`planfile --help`", Job(folder, [BIN / "planfile", "--help"]), "≤ 6"),
         ):
-            self.compare(f"{work}: time against `python -c pass`", job, bare, target, runs=6 * self.runs)
+            self.compare(f"{work}: time against `python -c pass`", job, bare, target, runs=3 * self.runs)
 
     def growth(self):
         pairs = {
@@ -206,7 +206,7 @@ def stale(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("openspec", type=os.path.abspath)
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()
     compileall.compile_dir(Path(planfile.__file__).parent, quiet=1)  # As an installer would.
     with tempfile.TemporaryDirectory() as scratch:

@@ -16,10 +16,7 @@ class History:
     def __init__(self, git: Git, bases: Collection[str | None]) -> None:
         self._git = git
         self._since: dict[str | None, frozenset[str]] = {}
-        tips = {git.head, *bases}
-        commits = sorted(tip for tip in tips if tip)
-        self._floor = git.merge_base(commits) if len(tips) > 1 and None not in tips else None
-        self.commits: dict[str, Commit] = git.history(commits, self._floor) if len(tips) > 1 else {}
+        self._floor, self.commits = _walk(git, {*bases} - {git.head})
         self._behind_head = self._reach(git.head)
 
     def relation(self, base: str | None) -> Literal["ancestor", "rewritten", "unknown"]:
@@ -57,3 +54,17 @@ class History:
                 seen.add(id)
                 todo += self.commits[id].parents
         return seen
+
+
+def _walk(git: Git, bases: set[str | None]) -> tuple[str | None, dict[str, Commit]]:
+    """A common ancestor of the bases and HEAD, and the commits above it."""
+    if not bases:
+        return None, {}
+    if len(bases) == 1 and git.head and (base := next(iter(bases))):  # Most likely it is that ancestor itself.
+        commits = git.history([git.head], base)
+        if any(base in commit.parents for commit in commits.values()):
+            return base, commits
+    tips = {git.head, *bases}
+    known = sorted(tip for tip in tips if tip)
+    floor = None if None in tips else git.merge_base(known)
+    return floor, git.history(known, floor)
