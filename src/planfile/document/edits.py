@@ -24,6 +24,11 @@ def lines_of(text: str) -> list[str]:
     return text.split("\n")[:-1]
 
 
+def _holds(text: str, lines: str) -> bool:
+    """Whether these whole lines stand together in the text."""
+    return f"\n{lines}" in f"\n{text}"
+
+
 class Target:
     """A file that blocks are matched against: whole lines, whatever their ends. None is no file."""
 
@@ -85,13 +90,13 @@ class Target:
         if not search:
             return self.content is not None and self.lines == replace
         # Where REPLACE is only what is left of SEARCH, finding it proves nothing.
-        if f"\n{block.replace}" in f"\n{block.search}" or len(found := list(self.find(replace))) != 1:
+        if _holds(block.search, block.replace) or len(found := list(self.find(replace))) != 1:
             return False
         return all(found[0] <= start <= found[0] + len(replace) - len(search) for start in self.find(search))
 
     def gained(self, block: Block, earlier: Target | None) -> bool:
         """As `shows`, unless REPLACE was in the earlier version too, and so is some other part of the file."""
-        in_place = f"\n{block.search}" in f"\n{block.replace}" and block.search
+        in_place = block.search and _holds(block.replace, block.search)
         return self.shows(block) and bool(in_place or not (earlier and earlier.has(block.replace)))
 
     def has(self, text: str) -> bool:
@@ -106,7 +111,7 @@ class Target:
         found = self.locate(block)
         if isinstance(found, Mismatch) or self.shows(block):
             return False
-        if f"\n{block.search}" not in f"\n{block.replace}" and not self.has(block.replace):
+        if not _holds(block.replace, block.search) and not self.has(block.replace):
             return True
         # Its SEARCH may be what it or another block put there, so only the neighbours can tell.
         after = found + end - start

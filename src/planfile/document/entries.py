@@ -60,18 +60,22 @@ def clean_path(text: str) -> str:
     return posixpath.normpath(text) + ("/" if text.endswith("/") and text.strip("/") else "") if text else ""
 
 
+def _has_extension(text: str) -> bool:
+    return bool(_EXTENSION.search(text[-14:]))
+
+
 def looks_like_path(text: str) -> bool:
-    return bool(_EXTENSION.search(text[-14:])) or ("/" in text and " " not in text) or text.endswith("/")
+    return _has_extension(text) or ("/" in text and " " not in text) or text.endswith("/")
 
 
 def is_whole_path(text: str) -> bool:
     """Whether a word is a path, and not the start of one with spaces as in `docs/Terms and Conditions.md`."""
-    return " " not in text and (bool(_EXTENSION.search(text[-14:])) or text.endswith(("/", "*")))
+    return " " not in text and (_has_extension(text) or text.endswith(("/", "*")))
 
 
 def is_file_path(text: str) -> bool:
     """Stricter: `Cart.total` and `and/or` look like paths, but have no folder or no extension."""
-    return "/" in text and " " not in text and bool(_EXTENSION.search(text[-14:]))
+    return "/" in text and " " not in text and _has_extension(text)
 
 
 @lru_cache(maxsize=64)  # Each bullet is read to place the blocks, and again for the plan.

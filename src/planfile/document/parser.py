@@ -128,12 +128,13 @@ class _Body:
         listed: list[tuple[str, str, Item]] = []
         for item in self.bullets(CHANGES):
             paths, summary = entries.split_change(item.text)
-            self._nested_files(item, paths)
-            summary = "; ".join(filter(None, [summary, *item.nested]))
-            listed += [(path, summary, item) for path in paths]
-            if not paths and not re.match(r"<.+>", item.text) and not item.nested:
+            if item.nested:
+                self._nested_files(item, paths)
+            elif not paths and not re.match(r"<.+>", item.text):
                 hint = "Write `- path: what changes`, with backticks around a path that has spaces."
                 self._fault(Rule.MALFORMED_CHANGE, item, "this bullet does not start with a path", hint)
+            summary = "; ".join(filter(None, [summary, *item.nested]))
+            listed += [(path, summary, item) for path in paths]
         blocks = self._blocks({path for path, _, _ in listed})
         return tuple(
             Change(path=path, summary=summary, blocks=tuple(blocks.pop(path, ())), at=self._at(item))
@@ -144,7 +145,7 @@ class _Body:
         """What stands under a bullet is part of its summary, so a file listed there would go unseen."""
         nested = [path for text in item.nested for path in entries.split_change(text)[0]]
         hint = "Give each file a bullet of its own, not indented and with its whole path."
-        if item.nested and (not paths or (paths[0].endswith("/") and any(map(entries.looks_like_path, nested)))):
+        if not paths or (paths[0].endswith("/") and any(map(entries.looks_like_path, nested))):
             self._fault(Rule.MALFORMED_CHANGE, item, "files cannot be grouped under this bullet", hint)
         elif file := next((path for path in nested if entries.is_file_path(path)), None):
             self._fault(Rule.STRAY_TEXT, item, f"`{excerpt(file)}`, under this bullet, is not read as a change", hint)

@@ -57,8 +57,10 @@ def starting_point(space: Workspace, loaded: Loaded, ref: str | None) -> Start:
 
 def pulled_in(git: Git, approval: Snapshot, paths: Collection[str]) -> list[str]:
     """Those paths that were changed only by commits that came from a remote since the approval."""
+    if not paths:
+        return []
     moves = (move for move in git.reflog if move.time >= int(approval["time"]))
-    if not paths or not any(move.why.startswith(("pull", "merge", "rebase")) for move in moves):
+    if not any(move.why.startswith(("pull", "merge", "rebase")) for move in moves):
         return []
     history = History(git, [approval["head"]])
     since, own = history.since(approval["head"]), worktree.made_here(git, approval) | git.unpublished(approval["head"])

@@ -133,7 +133,8 @@ def _end(space: Workspace, gate: Gate, outcome: Outcome, answer: str | None, by:
 
 
 def _standing(space: Workspace) -> dict[str, Any]:
-    return {"mode": space.mode, "model": space.config.act_model if space.mode == "act" else space.config.plan_model}
+    mode = space.mode
+    return {"mode": mode, "model": space.config.act_model if mode == "act" else space.config.plan_model}
 
 
 def _inspect(space: Workspace, loaded: Loaded, yes: bool, diff: bool) -> Gate:
@@ -194,9 +195,10 @@ def _approve(space: Workspace, seen: Loaded, head: str | None) -> None:
     """Bind the approval to the text and the commit that the person saw."""
     with space.store:
         planning.refuse_if_busy(space, seen.path)
-        moved = "the plan" if read_text(space.absolute(seen.path)) != seen.text else space.git.head != head and "HEAD"
-        if moved:
-            raise Refusal("changed", f"{moved} changed while the gate waited", "Run `planfile act` again.")
+        edited = read_text(space.absolute(seen.path)) != seen.text
+        if edited or space.git.head != head:
+            message = f"{'the plan' if edited else 'HEAD'} changed while the gate waited"
+            raise Refusal("changed", message, "Run `planfile act` again.")
         task = space.task or planning.begin(space, seen.plan)
         task.entered = worktree.snapshot(space.git)
         task.baseline = task.baseline or _first_baseline(space, seen.path)

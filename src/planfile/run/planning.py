@@ -73,12 +73,12 @@ def rebase(
     """Follow renames, merge the blocks into today's code and stamp anew. A conflict changes nothing."""
     space = Workspace(cwd)
     with nullcontext() if dry_run else space.store:
-        path = space.target(plan)
-        refuse_if_closed(load(space, path).plan)
-        result = carry_plan(space, path, dry_run)
+        loaded = load(space, space.target(plan))
+        refuse_if_closed(loaded.plan)
+        result = carry_plan(space, loaded, dry_run)
         if not dry_run:
             outcome = "rebased" if result.ok else "conflict"
-            record(space, "rebase", load(space, path).plan, result.staleness, by=by, outcome=outcome)
+            record(space, "rebase", loaded.plan, result.staleness, by=by, outcome=outcome)
     return result
 
 
@@ -88,7 +88,8 @@ def begin(space: Workspace, plan: Plan) -> Task:
     task = space.task_for(plan.path) or Task(os.urandom(6).hex(), plan.path, plan.slug, {}, entered)
     if not task.acting:  # An edit made in plan mode is still one after a re-plan.
         entered["dirty"] = {path: mark for path, mark in task.entered["dirty"].items() if path in entered["dirty"]}
-    task.stamp, task.entered, task.acting, task.asked, task.questions = (stamp_of(plan), entered, False, None, [])
+    task.stamp, task.entered = stamp_of(plan), entered
+    task.acting, task.asked, task.questions = False, None, []
     task.save(space.store)
     space.task = task
     return task

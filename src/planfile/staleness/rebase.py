@@ -42,9 +42,9 @@ class Rebase(Model):
     warnings: list[str] = Field(default_factory=list)
 
 
-def carry_plan(space: Workspace, path: str, dry_run: bool) -> Rebase:
+def carry_plan(space: Workspace, original: Loaded, dry_run: bool) -> Rebase:
     """Call it under the lock, unless it is a dry run."""
-    original = load(space, path)
+    path = original.path
     loaded = with_own_stamp(space, original, space.task_for(path))
     _refuse_if_unfit(loaded)
     case = Evidence(loaded, find_bases(space, [loaded])[path])
