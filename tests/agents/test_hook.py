@@ -287,6 +287,14 @@ def test_a_commit_after_a_replan_is_not_the_tasks_own(planning):
     assert all(words in say(planning, "go") for words in (QUESTION, "advice: replan"))
 
 
+def test_proceed_within_a_tasks_name_does_not_answer_the_stale_question(repo):
+    repo.plan("proceed-button")
+    repo.commit()
+    for _ in range(2):
+        assert QUESTION in say(repo, "/planfile-implement proceed button --act go")
+    assert "act mode" in say(repo, "/planfile-implement proceed button --act proceed")
+
+
 def test_the_act_skill_can_answer_the_stale_question(planning):
     planning.commit()
     assert QUESTION in say(planning, "/planfile-act proceed")

@@ -166,3 +166,8 @@ def test_html_in_the_approach_is_no_placeholder(repo):
 def test_a_block_cannot_create_a_file_where_something_is_in_the_way(repo, path):
     repo.plan(changes=f"- {path}: x", blocks=block(path, "", "x\n"))
     assert [d.code for d in planfile.check(cwd=repo).plans[0].diagnostics] == ["PF606"]
+
+
+def test_an_overlap_is_reported_as_one_even_if_the_file_has_the_replacement(repo):
+    repo.plan(blocks=block("src/app.py", "line 1\nline 2\n", "") + block("src/app.py", "line 2\n", "line 2\nline 3\n"))
+    assert [d.code for d in planfile.check(cwd=repo).plans[0].diagnostics] == ["PF605"]

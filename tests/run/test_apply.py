@@ -141,13 +141,23 @@ def test_killed_at_any_step_the_next_command_completes_or_undoes_it(repo):
     assert outcomes == {False, True}
 
 
-def test_a_file_edited_after_a_kill_is_left_and_named(repo):
+def edit_after_a_kill(repo):
     approve(repo, block("src/app.py", "line 1\n", ""), block("a/b.py", "", "b\n"))
     for step in range(1, 40):
         subprocess.run([sys.executable, "-c", KILLED_AT, str(step)], cwd=repo)
         if (repo / ".planfile/committed.json").exists():
             break
     repo.write("src/app.py", NUMBERED + "mine\n")
+
+
+def test_done_names_a_file_that_recovery_left(repo):
+    edit_after_a_kill(repo)
+    closing = planfile.done(cwd=repo)
+    assert (closing.status, "edited since: src/app.py" in (closing.warning or "")) == ("done", True)
+
+
+def test_a_file_edited_after_a_kill_is_left_and_named(repo):
+    edit_after_a_kill(repo)
     assert repo.json("status", status=2)["error"]["message"].endswith("edited since: src/app.py")
     assert planfile.apply(cwd=repo).changed == ["src/app.py"]
     assert (repo.read("src/app.py"), repo.read("a/b.py")) == (NUMBERED.removeprefix("line 1\n") + "mine\n", "b\n")

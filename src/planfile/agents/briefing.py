@@ -122,8 +122,10 @@ def near_miss() -> str:
 
 
 def left(closing: Closing) -> str:
-    kept = f"The plan is kept at {closing.path}; do not carry it out." if closing.status else closing.warning
-    return f"planfile: the user cancelled the task, and the mode is off. {kept}"
+    kept = f"The plan is kept at {closing.path}; do not carry it out." if closing.status else None
+    return " ".join(
+        filter(None, ["planfile: the user cancelled the task, and the mode is off.", kept, closing.warning])
+    )
 
 
 def send_back(checked: PlanCheck) -> str:

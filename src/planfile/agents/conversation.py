@@ -117,7 +117,7 @@ class Conversation:
         return briefing.planning(entered, self.host, template, "--plan" in message.flags, message.approves)
 
     def _act(self, message: Message, explicit: bool) -> str:
-        return self._gate(explicit, answers_stale=explicit and "proceed" in message.input.lower())
+        return self._gate(explicit, answers_stale=explicit and message.says_proceed)
 
     def _taken_from(self, space: Workspace, name: str) -> str:
         """The plan that `--from-plan` names, converted first if it is another tool's."""

@@ -12,7 +12,7 @@ _MOST_LINES = 12
 def explain(mismatch: Mismatch, path: str, target: Target, *, search: bool = True) -> Fault:
     """With `search`, look for the nearest text, which takes a pass over the file."""
     index, name = mismatch.block.at.line - 1, f"`{excerpt(path)}`"
-    if target.shows(mismatch.block):
+    if mismatch.why != "overlap" and target.shows(mismatch.block):
         rule = Rule.FILE_EXISTS if mismatch.why == "exists" else Rule.SEARCH_NOT_FOUND
         hint = "If this block was applied, remove it. Otherwise copy the lines to replace into SEARCH."
         return Fault(rule, index, f"this block does not apply, and {name} has its REPLACE already", hint)

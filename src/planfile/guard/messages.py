@@ -53,13 +53,22 @@ class Message:
 
     def beside_approval(self) -> str | None:
         """The rest of a skill's input, if it starts or ends with `go` or the like; else None."""
+        return self._approval()[1]
+
+    @property
+    def says_proceed(self) -> bool:
+        """Whether the word that approves is the one that also answers the stale question."""
+        return self._approval()[0] == "proceed"
+
+    def _approval(self) -> tuple[str | None, str | None]:
         said = plain(self.input)
         for approval in APPROVALS if self.approves else ():
             if f" {said}".endswith(f" {approval}") and not re.search(rf"(n't|not|never) {approval}$", said):
-                return re.sub(r"(?:^| )(?:and|then|please) $", "", said.removesuffix(approval)).strip(" ,.;:-")
+                rest = re.sub(r"(?:^| )(?:and|then|please) $", "", said.removesuffix(approval))
+                return approval, rest.strip(" ,.;:-")
             if re.match(rf"{approval}[,.;:!]", said):
-                return said[len(approval) + 1 :].strip()
-        return None
+                return approval, said[len(approval) + 1 :].strip()
+        return None, None
 
 
 def read_message(prompt: str, host: str = "") -> Message:

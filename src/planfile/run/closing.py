@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from typing import Literal
 
 from planfile import transaction
@@ -43,11 +42,10 @@ def _leave(
 ) -> Closing:
     space = Workspace(cwd, recover=False)
     with space.store:
-        with suppress(PlanfileError):  # The next command reports it.
-            transaction.recover(space.store)
-        warning = _set_aside_if_damaged(space)
-        if warning and plan is None:
-            return Closing(path=None, status=None, warning=warning)
+        unrecovered, damage = _recover(space), _set_aside_if_damaged(space)
+        if damage and plan is None:
+            return Closing(path=None, status=None, warning=damage)
+        warning = damage or unrecovered
         named_task = space.task and plan is not None and os.fspath(plan) in (space.task.slug, space.task.plan)
         path = space.target(None if named_task else plan)
         task = space.task_for(path)
@@ -70,6 +68,15 @@ def _leave(
         mode = "off" if task else space.mode
         record(space, "cancel" if status == "open" else "done", closed, by=by, outcome=status, mode=mode)
     return Closing(path=path, status=status if written else None, warning=warning)
+
+
+def _recover(space: Workspace) -> str | None:
+    """What went wrong, if anything. It must be said, but must not keep anybody in the mode."""
+    try:
+        transaction.recover(space.store)
+    except PlanfileError as error:
+        return error.message
+    return None
 
 
 def _set_aside_if_damaged(space: Workspace) -> str | None:
