@@ -18,7 +18,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from planfile.document.foreign import read_foreign
+from planfile.formats.foreign import read_foreign
 
 Case = dict[str, Any]
 
@@ -27,7 +27,16 @@ def repository_files(clones: Path | None, case: Case) -> frozenset[str]:
     if clones is None:
         return frozenset()
     clone = clones / case["repo"].replace("/", "__")
-    command = ["git", "-C", str(clone), "ls-tree", "-rz", "--name-only", "--end-of-options", case["commit"]]
+    command = [
+        "git",
+        "-C",
+        str(clone),
+        "ls-tree",
+        "-rz",
+        "--name-only",
+        "--end-of-options",
+        case["commit"],
+    ]
     listing = subprocess.run(command, capture_output=True, check=False)
     if listing.returncode:
         print(f"no file list for {case['file']}: {clone} lacks {case['commit']}")
@@ -37,7 +46,9 @@ def repository_files(clones: Path | None, case: Case) -> frozenset[str]:
 def compare(case: Case, reported: Iterable[str]) -> dict[str, set[str]]:
     expected, found = set(case["changes"]), set(reported)
     maybe, folders = case.get("changes_maybe", []), tuple(case.get("changes_dirs", []))
-    wrong = {path for path in found - expected if path not in maybe and not path.startswith(folders)}
+    wrong = {
+        path for path in found - expected if path not in maybe and not path.startswith(folders)
+    }
     return {"right": found & expected, "wrong": wrong, "missed": expected - found}
 
 
@@ -50,14 +61,30 @@ def print_table(scores: dict[str, Counter[str]]) -> None:
     print(row("dialect", "plans", "right", "wrong", "missed", "precision", "recall"))
     for name, score in [*sorted(scores.items()), ("all", sum(scores.values(), Counter[str]()))]:
         right, wrong, missed = score["right"], score["wrong"], score["missed"]
-        print(row(name, score["plans"], right, wrong, missed, ratio(right, wrong), ratio(right, missed)))
+        print(
+            row(
+                name,
+                score["plans"],
+                right,
+                wrong,
+                missed,
+                ratio(right, wrong),
+                ratio(right, missed),
+            )
+        )
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("manifest", type=Path, metavar="MANIFEST")
-    parser.add_argument("--clones", type=Path, metavar="DIR", help="take file lists from DIR/OWNER__NAME")
-    parser.add_argument("--verbose", action="store_true", help="print each wrong and each missed path")
+    parser.add_argument(
+        "--clones", type=Path, metavar="DIR", help="take file lists from DIR/OWNER__NAME"
+    )
+    parser.add_argument(
+        "--verbose", action="store_true", help="print each wrong and each missed path"
+    )
     return parser.parse_args()
 
 
@@ -82,7 +109,9 @@ def main() -> int:
         if "changes" not in case:
             continue
         outcome = compare(case, reported)
-        scores[case["dialect"]].update({kind: len(paths) for kind, paths in outcome.items()}, plans=1)
+        scores[case["dialect"]].update(
+            {kind: len(paths) for kind, paths in outcome.items()}, plans=1
+        )
         for kind in ("wrong", "missed") if arguments.verbose else ():
             for path in sorted(outcome[kind]):
                 print(f"{kind} in {case['file']}: {path}")

@@ -34,7 +34,10 @@ class Clone:
     def git(self, *args, check=True):
         identity = ["-c", "user.name=replay", "-c", "user.email=replay@example.com"]
         return subprocess.run(
-            ["git", "--literal-pathspecs", *identity, *args], cwd=self.path, capture_output=True, check=check
+            ["git", "--literal-pathspecs", *identity, *args],
+            cwd=self.path,
+            capture_output=True,
+            check=check,
         )
 
     def text(self, *args):
@@ -43,7 +46,9 @@ class Clone:
 
 def undoing(clone, commit):
     """The changes that undo a commit, or None if blocks cannot say them."""
-    fields = clone.text("diff", "--raw", "-z", "--no-renames", commit, f"{commit}^").split("\0")[:-1]
+    fields = clone.text("diff", "--raw", "-z", "--no-renames", commit, f"{commit}^").split("\0")[
+        :-1
+    ]
     if not 0 < len(fields) <= 2 * MOST_FILES:
         return None
     changes = []
@@ -58,10 +63,17 @@ def undoing(clone, commit):
             return None
         before = clone.text("show", f"{commit}:{path}") if status == "M" else ""
         after = clone.text("show", f"{commit}^:{path}")
-        plain = all(text.endswith("\n") and not re.search("[\r\0\ufeff]", text) for text in (before or "\n", after))
+        plain = all(
+            text.endswith("\n") and not re.search("[\r\0\ufeff]", text)
+            for text in (before or "\n", after)
+        )
         if not plain or len(before + after) > MOST_BYTES:
             return None
-        changes.append(planfile.Change(path=path, summary="undo", blocks=hunks(clone, commit, path, before, after)))
+        changes.append(
+            planfile.Change(
+                path=path, summary="undo", blocks=hunks(clone, commit, path, before, after)
+            )
+        )
     return changes
 
 
@@ -69,11 +81,18 @@ def hunks(clone, commit, path, before, after):
     """Git's hunks as blocks, with three lines of context, or more until each matches once."""
     for context in (3, 6, 12, 50) if before else ():
         blocks = []
-        for hunk in HUNK.split(clone.text("diff", f"-U{context}", commit, f"{commit}^", "--", path))[1:]:
+        for hunk in HUNK.split(
+            clone.text("diff", f"-U{context}", commit, f"{commit}^", "--", path)
+        )[1:]:
             lines = hunk.split("\n")[:-1]
-            search, replace = ("".join(f"{line[1:]}\n" for line in lines if line[0] != other) for other in "+-")
+            search, replace = (
+                "".join(f"{line[1:]}\n" for line in lines if line[0] != other) for other in "+-"
+            )
             blocks.append(planfile.Block(search=search, replace=replace))
-        if all(len(re.findall(f"(?=\n{re.escape(block.search)})", f"\n{before}")) == 1 for block in blocks):
+        if all(
+            len(re.findall(f"(?=\n{re.escape(block.search)})", f"\n{before}")) == 1
+            for block in blocks
+        ):
             return blocks
     return [planfile.Block(search=before, replace=after)]
 
@@ -103,19 +122,27 @@ def replay(clone, commit, later, changes):
         "conflicts": conflict,
         "conflicts told to proceed": conflict and verdict.advice == "proceed",
         "agrees: any commit": verdict.stale == conflict,
-        "agrees: a planned file changed": any(file.role == "changes" for file in verdict.files) == conflict,
+        "agrees: a planned file changed": any(file.role == "changes" for file in verdict.files)
+        == conflict,
         "agrees: replan": (verdict.advice == "replan") == conflict,
         "clean merges": not conflict,
-        "clean merges that needed new blocks": not conflict and any(b.state == "merges" for b in verdict.blocks),
-        "rebased blocks give git's tree": not conflict and rebased_tree(clone) == merge.stdout.decode().split()[0],
+        "clean merges that needed new blocks": not conflict
+        and any(b.state == "merges" for b in verdict.blocks),
+        "rebased blocks give git's tree": not conflict
+        and rebased_tree(clone) == merge.stdout.decode().split()[0],
     }
     if not tally["agrees: replan"] or not (conflict or tally["rebased blocks give git's tree"]):
-        print(f"differs: {commit[:10]} at {later[:10]}: git {'conflicts' if conflict else 'merges'}; {verdict.why}")
+        print(
+            f"differs: {commit[:10]} at {later[:10]}: git {'conflicts' if conflict else 'merges'}; {verdict.why}"
+        )
     return Counter({name: int(holds) for name, holds in tally.items()})
 
 
 def rebased_tree(clone):
-    if not planfile.rebase("replay", cwd=clone.path).ok or not planfile.act("replay", yes=True, cwd=clone.path).ok:
+    if (
+        not planfile.rebase("replay", cwd=clone.path).ok
+        or not planfile.act("replay", yes=True, cwd=clone.path).ok
+    ):
         return None
     written = planfile.apply(cwd=clone.path).changed
     planfile.done(cwd=clone.path)
@@ -142,7 +169,9 @@ def measure(source, wanted, seed):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("repos", nargs="+", metavar="REPO")
     parser.add_argument("--plans", type=int, default=200, help="from each repository")
     parser.add_argument("--seed", type=int, default=0)
@@ -151,7 +180,11 @@ def main():
     print("| |", " | ".join(options.repos), "| all |\n" + "|---" * (len(totals) + 2) + "|")
     for name in totals[0]:
         counts = [total[name] for total in totals]
-        share = f" ({sum(counts) / sum(total['plans'] for total in totals):.1%})" if name.startswith("agrees") else ""
+        share = (
+            f" ({sum(counts) / sum(total['plans'] for total in totals):.1%})"
+            if name.startswith("agrees")
+            else ""
+        )
         print(f"| {name} |", " | ".join(map(str, counts)), f"| {sum(counts)}{share} |")
 
 

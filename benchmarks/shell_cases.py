@@ -13,7 +13,11 @@ from pathlib import Path
 
 from planfile.guard.shell import objection
 
-ALLOW = ("python3 scripts/adk_*.py --check", "python3 scripts/adk_*.py --json", "python3 scripts/url_classifier.py *")
+ALLOW = (
+    "python3 scripts/adk_*.py --check",
+    "python3 scripts/adk_*.py --json",
+    "python3 scripts/url_classifier.py *",
+)
 GROUPS = ("strict reads", "other reads", "writes")
 
 
@@ -25,11 +29,15 @@ def group_of(case: dict[str, object]) -> str:
 
 def judge(command: str, explore: bool) -> str | None:
     plan = "/repo/.temp/task/plan.md"
-    return objection(command, explore=explore, allow=ALLOW, cwd="/repo", root="/repo", plan=plan, slug="task")
+    return objection(
+        command, explore=explore, allow=ALLOW, cwd="/repo", root="/repo", plan=plan, slug="task"
+    )
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("cases", type=Path)
     lines = parser.parse_args().cases.read_text(encoding="utf-8").split("\n")
     commands: dict[str, list[str]] = {group: [] for group in GROUPS}

@@ -43,7 +43,9 @@ class Job(NamedTuple):
     status: int = 0
 
     def run(self, *wrapper, stdout=subprocess.DEVNULL):
-        done = subprocess.run([*wrapper, *self.command], cwd=self.folder, env=ENV, input=self.stdin, stdout=stdout)
+        done = subprocess.run(
+            [*wrapper, *self.command], cwd=self.folder, env=ENV, input=self.stdin, stdout=stdout
+        )
         assert done.returncode == self.status, self.command
         return done.stdout
 
@@ -59,7 +61,9 @@ class Job(NamedTuple):
 
 
 def medians(runs, *jobs):
-    rounds = [[job.seconds() for job in jobs] for _ in range(runs + 1)][1:]  # The first warms the caches.
+    rounds = [[job.seconds() for job in jobs] for _ in range(runs + 1)][
+        1:
+    ]  # The first warms the caches.
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
@@ -95,7 +99,10 @@ def repository(folder, files, commits, lines=20):
 
 def write_plans(folder, bases, plans, files, blocks=1, paragraphs=1):
     for number in range(plans):
-        edits = [planfile.Block(search=f"value_{n} = {n}\n", replace=f"value_{n} = -{n}\n") for n in range(blocks)]
+        edits = [
+            planfile.Block(search=f"value_{n} = {n}\n", replace=f"value_{n} = -{n}\n")
+            for n in range(blocks)
+        ]
         plan = planfile.Plan(
             slug=f"p{number}",
             generated=datetime.now(UTC),
@@ -103,11 +110,16 @@ def write_plans(folder, bases, plans, files, blocks=1, paragraphs=1):
             goal="Let a shopper apply one coupon at checkout.",
             scope=planfile.Scope(in_=("src/", "coupon validation"), out=("src/payments/**",)),
             approach="\n\n".join(
-                [f"Subtract the discount in `total`, as {name(1)} does for every caller."] * paragraphs
+                [f"Subtract the discount in `total`, as {name(1)} does for every caller."]
+                * paragraphs
             ),
             changes=[
-                planfile.Change(path=name(number * 7919 % files), summary="subtract the discount", blocks=edits),
-                planfile.Change(path=f"tests/test_coupon_{number}.py", summary="cover an expired coupon"),
+                planfile.Change(
+                    path=name(number * 7919 % files), summary="subtract the discount", blocks=edits
+                ),
+                planfile.Change(
+                    path=f"tests/test_coupon_{number}.py", summary="cover an expired coupon"
+                ),
             ],
             risks=[planfile.Risk(risk="Negative totals", mitigation="cap the discount")],
             validators=[planfile.Validator(name="tests", command="pytest <affected>")],
@@ -126,7 +138,9 @@ class Bench:
     def __init__(self, scratch, openspec, runs):
         self.scratch, self.runs = scratch, runs
         self.peer = [openspec, "validate", "--changes", "--strict", "--json"]
-        self.one, self.hundred, self.thousand = (self.project(f"plans{n}", n) for n in (1, 100, 1000))
+        self.one, self.hundred, self.thousand = (
+            self.project(f"plans{n}", n) for n in (1, 100, 1000)
+        )
 
     def project(self, label, plans, lines=20, **size):
         folder = self.scratch / label
@@ -136,7 +150,8 @@ class Bench:
     def compare(self, work, ours, theirs, target, *, speed=False, runs=None):
         a, b = medians(runs or self.runs, ours, theirs)
         print(
-            f"| {work} | {a * 1000:,.0f} | {b * 1000:,.0f} | {b / a if speed else a / b:.2f} | {target} |", flush=True
+            f"| {work} | {a * 1000:,.0f} | {b * 1000:,.0f} | {b / a if speed else a / b:.2f} | {target} |",
+            flush=True,
         )
 
     def against_peer(self):
@@ -145,9 +160,18 @@ class Bench:
             ("`check`, 1,000 plans", check(self.thousand), "≥ 4"),
             ("`stale`, 1 plan", stale(self.one), "> 1"),
         ):
-            self.compare(f"{work}: speed against OpenSpec", job, Job(job.folder, self.peer), target, speed=True)
+            self.compare(
+                f"{work}: speed against OpenSpec",
+                job,
+                Job(job.folder, self.peer),
+                target,
+                speed=True,
+            )
         self.compare(
-            "`stale`, 1,000 plans on 100 bases: time against `check`", stale(self.thousand), check(self.thousand), "≤ 3"
+            "`stale`, 1,000 plans on 100 bases: time against `check`",
+            stale(self.thousand),
+            check(self.thousand),
+            "≤ 3",
         )
 
     def monorepo(self):
@@ -158,7 +182,10 @@ class Bench:
         ours, start_up, theirs = medians(self.runs, stale(folder), stale(self.one), log)
         allowed = start_up + 2 * theirs
         work = "`stale`, 100,000 files and 10,000 commits: time against start-up plus twice `git log --name-only`"
-        print(f"| {work} | {ours * 1000:,.0f} | {allowed * 1000:,.0f} | {ours / allowed:.2f} | ≤ 1 |", flush=True)
+        print(
+            f"| {work} | {ours * 1000:,.0f} | {allowed * 1000:,.0f} | {ours / allowed:.2f} | ≤ 1 |",
+            flush=True,
+        )
 
     def start_up(self):
         folder = self.project("guarded", 1)
@@ -180,19 +207,29 @@ class Bench:
             ),
             ("`planfile --help`", Job(folder, [BIN / "planfile", "--help"]), "≤ 6"),
         ):
-            self.compare(f"{work}: time against `python -c pass`", job, bare, target, runs=3 * self.runs)
+            self.compare(
+                f"{work}: time against `python -c pass`", job, bare, target, runs=3 * self.runs
+            )
 
     def growth(self):
         pairs = {
             "1,000 plans against 100": (self.thousand, self.hundred),
-            "a plan of 900 KB against 90 KB": [self.project(f"size{n}", 1, paragraphs=n) for n in (12_000, 1_200)],
-            "5,000 blocks against 500": [self.project(f"blocks{n}", 1, lines=n, blocks=n) for n in (5_000, 500)],
+            "a plan of 900 KB against 90 KB": [
+                self.project(f"size{n}", 1, paragraphs=n) for n in (12_000, 1_200)
+            ],
+            "5,000 blocks against 500": [
+                self.project(f"blocks{n}", 1, lines=n, blocks=n) for n in (5_000, 500)
+            ],
         }
         for work, (large, small) in pairs.items():
             for job in (check, stale):
-                self.compare(f"`{job.__name__}`, {work}: time", job(large), job(small), "≤ 12", runs=3)
+                self.compare(
+                    f"`{job.__name__}`, {work}: time", job(large), job(small), "≤ 12", runs=3
+                )
         for job in (check, stale):
-            print(f"| `{job.__name__}`, 1,000 plans: MB of memory | | | {job(self.thousand).megabytes():.0f} | < 200 |")
+            print(
+                f"| `{job.__name__}`, 1,000 plans: MB of memory | | | {job(self.thousand).megabytes():.0f} | < 200 |"
+            )
 
 
 def check(folder):
@@ -204,7 +241,9 @@ def stale(folder):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("openspec", type=os.path.abspath)
     parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()

@@ -9,7 +9,9 @@ from .hosts import Claude, Codex, Gemini
 @pytest.fixture(scope="session")
 def modules():
     if "PLANFILE_E2E_MODULES" not in os.environ:
-        pytest.fail("Set PLANFILE_E2E_MODULES to the node_modules of e2e/package.json, or run `make e2e`.")
+        pytest.fail(
+            "Set PLANFILE_E2E_MODULES to the node_modules of e2e/package.json, or run `make e2e`."
+        )
     return Path(os.environ["PLANFILE_E2E_MODULES"]).resolve()
 
 

@@ -18,7 +18,9 @@ class Host:
 
     def __init__(self, scratch, modules):
         self.modules = modules
-        self.repo, self.home, temp, tools = (scratch / name for name in ("repo", "home", "tmp", "bin"))
+        self.repo, self.home, temp, tools = (
+            scratch / name for name in ("repo", "home", "tmp", "bin")
+        )
         for folder in (self.repo, self.home, temp, tools):
             folder.mkdir()
         # Links, as pipx makes them: a test uninstalls planfile by deleting these two.
@@ -72,7 +74,11 @@ class Claude(Host):
     def launch(self, prompt, url):
         # Without install scripts, the binary stays in the package for this platform.
         binary = next(self.modules.glob("@anthropic-ai/claude-code-*/claude"))
-        off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
+        off = [
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+            "DISABLE_AUTOUPDATER",
+            "DISABLE_TELEMETRY",
+        ]
         env = dict.fromkeys([*off, "DISABLE_ERROR_REPORTING"], "1") | {
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "dummy",
@@ -92,7 +98,9 @@ class Claude(Host):
         return Call("Write", {"file_path": str(self.repo / path), "content": text})
 
     def edit(self, path, old, new):
-        return Call("Edit", {"file_path": str(self.repo / path), "old_string": old, "new_string": new})
+        return Call(
+            "Edit", {"file_path": str(self.repo / path), "old_string": old, "new_string": new}
+        )
 
 
 CODEX_CONFIG = """\
@@ -131,7 +139,11 @@ class Codex(Host):
     def hooks(self):
         """Codex's own list of the hooks, with the digest that a review would record for each."""
         messages = [
-            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
+            {
+                "id": 1,
+                "method": "initialize",
+                "params": {"clientInfo": {"name": "test", "version": "1"}},
+            },
             {"method": "initialized"},
             {"id": 2, "method": "hooks/list", "params": {"cwds": [str(self.repo)]}},
         ]
@@ -182,7 +194,11 @@ class Gemini(Host):
         self.write_home(".gemini/trustedFolders.json", json.dumps({str(self.repo): "TRUST_FOLDER"}))
 
     def launch(self, prompt, url):
-        env = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy", "GEMINI_TELEMETRY_ENABLED": "false"}
+        env = {
+            "GOOGLE_GEMINI_BASE_URL": url,
+            "GEMINI_API_KEY": "dummy",
+            "GEMINI_TELEMETRY_ENABLED": "false",
+        }
         # In any other approval mode a headless run has no tool that writes, and a denial proves nothing.
         flags = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo"]
         return [self.modules / ".bin/gemini", *flags, "-p", prompt], env
@@ -197,4 +213,7 @@ class Gemini(Host):
         return Call("write_file", {"file_path": path, "content": text})
 
     def edit(self, path, old, new):
-        return Call("replace", {"file_path": path, "old_string": old, "new_string": new, "instruction": "Edit."})
+        return Call(
+            "replace",
+            {"file_path": path, "old_string": old, "new_string": new, "instruction": "Edit."},
+        )

@@ -44,25 +44,51 @@ def anthropic(request, call):
     else:
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "content": []}
+    message = {
+        "id": f"msg_{uuid.uuid4().hex}",
+        "type": "message",
+        "role": "assistant",
+        "content": [],
+    }
     return [
-        {"type": "message_start", "message": {**message, "model": request["model"], "usage": usage}},
+        {
+            "type": "message_start",
+            "message": {**message, "model": request["model"], "usage": usage},
+        },
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": usage},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": "tool_use" if call else "end_turn"},
+            "usage": usage,
+        },
         {"type": "message_stop"},
     ]
 
 
 def openai(request, call):
     if not call:
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
+        item = {
+            "type": "message",
+            "role": "assistant",
+            "content": [{"type": "output_text", "text": "Done."}],
+        }
     elif isinstance(call.arguments, str):
-        item = {"type": "custom_tool_call", "call_id": call.id, "name": call.tool, "input": call.arguments}
+        item = {
+            "type": "custom_tool_call",
+            "call_id": call.id,
+            "name": call.tool,
+            "input": call.arguments,
+        }
     else:
         arguments = json.dumps(call.arguments)
-        item = {"type": "function_call", "call_id": call.id, "name": call.tool, "arguments": arguments}
+        item = {
+            "type": "function_call",
+            "call_id": call.id,
+            "name": call.tool,
+            "arguments": arguments,
+        }
     response = {"id": f"resp_{uuid.uuid4().hex}"}
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     return [
@@ -77,7 +103,9 @@ def google(request, call):
     if call:
         part = {"functionCall": {"id": call.id, "name": call.tool, "args": call.arguments}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    return [{"candidates": [candidate], "usageMetadata": {"promptTokenCount": 1, "totalTokenCount": 2}}]
+    return [
+        {"candidates": [candidate], "usageMetadata": {"promptTokenCount": 1, "totalTokenCount": 2}}
+    ]
 
 
 PROTOCOLS = {"/v1/messages": anthropic, "/v1/responses": openai, "/v1beta/models/": google}

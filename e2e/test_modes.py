@@ -140,7 +140,9 @@ def test_without_planfile_only_an_active_task_locks_the_agent(host):
 
 
 @only(Claude, Codex)
-@pytest.mark.parametrize(("words", "slug", "kind"), [("42", "review-42", "review"), ("42 --fix", "fix-42", "fix")])
+@pytest.mark.parametrize(
+    ("words", "slug", "kind"), [("42", "review-42", "review"), ("42 --fix", "fix-42", "fix")]
+)
 def test_a_review_starts_in_plan_mode(host, words, slug, kind):
     model = host.say(f"{host.sigil}planfile-review {words} --plan", *edit_cart(host))
     assert "Post nothing in plan mode" in model.heard
@@ -176,7 +178,9 @@ def test_a_typed_skill_sets_the_model_of_its_turn(host):
 @only(Claude)
 def test_the_act_flag_stays_on_the_model_of_its_skill(host):
     start(host, *write_plan(host))
-    assert families(host.say("/planfile-implement add coupons --act go", *edit_cart(host))) == {"sonnet"}
+    assert families(host.say("/planfile-implement add coupons --act go", *edit_cart(host))) == {
+        "sonnet"
+    }
     assert is_edited(host)
 
 

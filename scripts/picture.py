@@ -30,30 +30,47 @@ def story(shop, console):
         subprocess.run(script, shell=True, cwd=shop, env=ENV, check=True, capture_output=True)
 
     def shown(command, answers=None, start=""):
-        output = pexpect.run(command, cwd=shop, env=ENV, events=answers, encoding="utf-8", dimensions=(50, WIDTH))
+        output = pexpect.run(
+            command, cwd=shop, env=ENV, events=answers, encoding="utf-8", dimensions=(50, WIDTH)
+        )
         lines = Text.from_ansi(output.replace("\r", "").rstrip()).split(allow_blank=True)
         first = next(number for number, line in enumerate(lines) if start in line.plain)
         console.print(Text.assemble(("$ ", "dim"), (command, "bold")))
         console.print(*([Text("...", "dim")] if first else []), *lines[first:], "", sep="\n")
 
-    plan, written = shop / ".temp/add-coupons/plan.md", (PROJECT / "examples/add-coupons.md").read_text()
-    unseen("git init -q -b main && git add . && git commit -qm 'Add the cart' && planfile plan add-coupons")
+    plan, written = (
+        shop / ".temp/add-coupons/plan.md",
+        (PROJECT / "examples/add-coupons.md").read_text(),
+    )
+    unseen(
+        "git init -q -b main && git add . && git commit -qm 'Add the cart' && planfile plan add-coupons"
+    )
     plan.write_text(written.replace(": cap the discount at the subtotal", ""))
     unseen("planfile check --fix || true")
     shown("planfile check")
-    plan.write_text(plan.read_text().replace("Negative totals", "Negative totals: cap the discount"))
-    unseen("sed -i.bak 's/The price/The cost/' cart/total.py && rm cart/*.bak && git commit -qam 'Reword a docstring'")
-    shown("planfile act", {r"\[review\]: ": "proceed\n", r"\[y/N\] ": "y\n"}, start="plan.md: stale")
+    plan.write_text(
+        plan.read_text().replace("Negative totals", "Negative totals: cap the discount")
+    )
+    unseen(
+        "sed -i.bak 's/The price/The cost/' cart/total.py && rm cart/*.bak && git commit -qam 'Reword a docstring'"
+    )
+    shown(
+        "planfile act", {r"\[review\]: ": "proceed\n", r"\[y/N\] ": "y\n"}, start="plan.md: stale"
+    )
     unseen("planfile apply && mkdir payments && touch payments/refund.py")
     shown("planfile verify")
 
 
 def main():
-    console = Console(record=True, width=WIDTH, file=io.StringIO(), force_terminal=True, highlight=False)
+    console = Console(
+        record=True, width=WIDTH, file=io.StringIO(), force_terminal=True, highlight=False
+    )
     with tempfile.TemporaryDirectory() as scratch:
         story(Path(shutil.copytree(PROJECT / "examples/shop", f"{scratch}/shop")), console)
     svg = console.export_svg(title="planfile", theme=MONOKAI, unique_id="terminal")
-    (PROJECT / "docs/terminal.svg").write_text(re.sub(r"\s*@font-face \{[^}]*\}", "", svg))  # It loads nothing.
+    (PROJECT / "docs/terminal.svg").write_text(
+        re.sub(r"\s*@font-face \{[^}]*\}", "", svg)
+    )  # It loads nothing.
 
 
 if __name__ == "__main__":

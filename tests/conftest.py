@@ -5,19 +5,31 @@ from hypothesis import HealthCheck, settings
 from support import NUMBERED, Repo
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--update-goldens", action="store_true", help="Rewrite the expected files; then read the diff.")
+    parser.addoption(
+        "--update-goldens",
+        action="store_true",
+        help="Rewrite the expected files; then read the diff.",
+    )
 
 
 @pytest.fixture(autouse=True)
 def sealed(tmp_path_factory, monkeypatch):
     """No test sees the user's home, git settings or agent."""
-    for name in [name for name in os.environ if name.startswith(("GIT_", "CLAUDE", "GEMINI", "CODEX", "XDG_"))]:
+    for name in [
+        name
+        for name in os.environ
+        if name.startswith(("GIT_", "CLAUDE", "GEMINI", "CODEX", "XDG_"))
+    ]:
         monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(
@@ -31,7 +43,9 @@ def sealed(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     made = Repo.create(tmp_path / "repo")
-    made.commit({"src/app.py": NUMBERED, "src/util.py": "helper = 1\n", "README.md": "# app\n"}, "Start")
+    made.commit(
+        {"src/app.py": NUMBERED, "src/util.py": "helper = 1\n", "README.md": "# app\n"}, "Start"
+    )
     return made
 
 

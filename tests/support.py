@@ -58,7 +58,9 @@ class Repo:
         return Repo(path)
 
     def git(self, *args, input=None, **env):
-        done = subprocess.run(["git", *args], cwd=self, env=os.environ | env, input=input, capture_output=True)
+        done = subprocess.run(
+            ["git", *args], cwd=self, env=os.environ | env, input=input, capture_output=True
+        )
         assert done.returncode == 0, done.stderr.decode()
         return os.fsdecode(done.stdout).strip()
 
@@ -96,8 +98,12 @@ class Repo:
 
     def run(self, *args, input="", cwd=".", **env):
         command = [BIN / "planfile", *args]
-        done = subprocess.run(command, cwd=self / cwd, env=os.environ | env, input=input.encode(), capture_output=True)
-        done.out, done.err = (stream.decode(errors="surrogateescape") for stream in (done.stdout, done.stderr))
+        done = subprocess.run(
+            command, cwd=self / cwd, env=os.environ | env, input=input.encode(), capture_output=True
+        )
+        done.out, done.err = (
+            stream.decode(errors="surrogateescape") for stream in (done.stdout, done.stderr)
+        )
         assert "Traceback" not in done.err, done.err
         return done
 
@@ -108,4 +114,6 @@ class Repo:
 
     def hook(self, host, event, **fields):
         payload = json.dumps({"cwd": str(self.path), "hook_event_name": event, **fields})
-        return subprocess.run([BIN / "planfile-hook", host], cwd=self, input=payload, capture_output=True, text=True)
+        return subprocess.run(
+            [BIN / "planfile-hook", host], cwd=self, input=payload, capture_output=True, text=True
+        )

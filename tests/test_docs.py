@@ -14,8 +14,8 @@ from support import BIN, PROJECT, block
 
 import planfile
 from planfile import cli, config
-from planfile.document.rules import Rule
-from planfile.schemas import OUTPUTS
+from planfile.commands.schema import OUTPUTS
+from planfile.formats.rules import Rule
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
@@ -25,7 +25,9 @@ def page(name):
 
 
 def fenced(text, language):
-    return [found[1] for found in re.findall(rf"^(`{{3,}}){language}\n(.*?)^\1$", text, re.M | re.S)]
+    return [
+        found[1] for found in re.findall(rf"^(`{{3,}}){language}\n(.*?)^\1$", text, re.M | re.S)
+    ]
 
 
 def rows(text):
@@ -38,12 +40,22 @@ def spans(text):
 
 
 def test_the_tutorial_prints_what_it_shows(tmp_path):
-    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(fenced(page("tutorial.md"), "console")), re.M)
+    steps = re.findall(
+        r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(fenced(page("tutorial.md"), "console")), re.M
+    )
     script = "".join(f"{command}\nprintf '\\0'\n" for command, _ in steps)
-    env = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "TMPDIR": str(tmp_path), "PYTHONUNBUFFERED": "1"}
-    run = subprocess.run(["sh", "-c", f"exec 2>&1\n{script}"], cwd=PROJECT, env=env, capture_output=True, text=True)
+    env = os.environ | {
+        "PATH": f"{BIN}:{os.environ['PATH']}",
+        "TMPDIR": str(tmp_path),
+        "PYTHONUNBUFFERED": "1",
+    }
+    run = subprocess.run(
+        ["sh", "-c", f"exec 2>&1\n{script}"], cwd=PROJECT, env=env, capture_output=True, text=True
+    )
     for (command, shown), printed in zip(steps, run.stdout.split("\0")[:-1], strict=True):
-        pattern = re.sub(r"\b[0-9a-f]{10}\b", r"\\w{10}", re.escape(shown)).replace(re.escape("...\n"), "(?:.*\n)+")
+        pattern = re.sub(r"\b[0-9a-f]{10}\b", r"\\w{10}", re.escape(shown)).replace(
+            re.escape("...\n"), "(?:.*\n)+"
+        )
         assert re.fullmatch(pattern, printed), f"{command}\n{printed}"
     assert fenced(PAGES[0].read_text(), "console")[0] in page("tutorial.md")
 
@@ -57,13 +69,17 @@ def test_the_example_plan_is_valid(repo):
 
 def test_the_library_example_runs(repo):
     repo.plan("add-coupons", blocks=block("src/app.py", "line 1\n", "one\n"))
-    subprocess.run([sys.executable, "-c", fenced(page("library.md"), "python")[0]], cwd=repo, check=True)
+    subprocess.run(
+        [sys.executable, "-c", fenced(page("library.md"), "python")[0]], cwd=repo, check=True
+    )
     assert repo.read("src/app.py").startswith("one\n")
     assert planfile.show("add-coupons", cwd=repo).status == "done"
 
 
 def test_every_command_and_flag_is_listed():
-    sections = re.findall(r"^### `planfile (\w+) ?(.*?)`\n(.*?)(?=^##)", page("commands.md"), re.M | re.S)
+    sections = re.findall(
+        r"^### `planfile (\w+) ?(.*?)`\n(.*?)(?=^##)", page("commands.md"), re.M | re.S
+    )
     listed = {
         name: (usage, [span.split()[0] for row in rows(body) for span in spans(row[0])])
         for name, usage, body in sections
@@ -71,7 +87,13 @@ def test_every_command_and_flag_is_listed():
     assert listed == {
         name: (
             " ".join(command.collect_usage_pieces(click.Context(command))[1:]),
-            [flag for p in command.params if isinstance(p, click.Option) for flag in p.opts if flag != "--json"],
+            [
+                flag
+                for p in command.params
+                if isinstance(p, click.Option)
+                for flag in p.opts
+                if flag != "--json"
+            ],
         )
         for name, command in cli.planfile.commands.items()
     }
@@ -83,7 +105,10 @@ def test_every_rule_is_listed():
 
 
 def test_the_settings_shown_are_the_defaults():
-    assert config.parse(".planfile.toml", fenced(page("configuration.md"), "toml")[0]) == config.DEFAULTS
+    assert (
+        config.parse(".planfile.toml", fenced(page("configuration.md"), "toml")[0])
+        == config.DEFAULTS
+    )
 
 
 def test_every_function_and_argument_is_listed():
@@ -92,9 +117,16 @@ def test_every_function_and_argument_is_listed():
         for row in rows(page("library.md"))
         if (call := re.fullmatch(r"`(\w+)\(\*?(\w*)\)`", row[0]))
     }
-    signatures = {name: inspect.signature(getattr(planfile, name)) for name in planfile.__all__ if name.islower()}
+    signatures = {
+        name: inspect.signature(getattr(planfile, name))
+        for name in planfile.__all__
+        if name.islower()
+    }
     assert listed == {
-        name: ([p for p in signature.parameters if p not in ("cwd", "by")], signature.return_annotation)
+        name: (
+            [p for p in signature.parameters if p not in ("cwd", "by")],
+            signature.return_annotation,
+        )
         for name, signature in signatures.items()
     }
 
@@ -107,14 +139,19 @@ def test_every_error_code_is_listed():
 
 
 def test_the_layers_are_the_enforced_ones():
-    contract = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]
+    contract = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["importlinter"][
+        "contracts"
+    ][0]
     table = rows(page("architecture.md").partition("\n## ")[0])[1:]
     assert [" | ".join(spans(row[0])) for row in table] == contract["layers"]
 
 
 @pytest.mark.parametrize("command", OUTPUTS)
 def test_the_schemas_are_current(command, golden):
-    golden(PROJECT / f"docs/schemas/{command}.json", json.dumps(planfile.schema(command), indent=2) + "\n")
+    golden(
+        PROJECT / f"docs/schemas/{command}.json",
+        json.dumps(planfile.schema(command), indent=2) + "\n",
+    )
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
@@ -123,5 +160,8 @@ def test_links_lead_somewhere(path):
         assert (path.parent / target).exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (target, anchor)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                target,
+                anchor,
+            )
     assert path == PAGES[0] or f"(docs/{path.name})" in PAGES[0].read_text()

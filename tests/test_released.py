@@ -5,8 +5,8 @@ from pathlib import Path
 
 import planfile
 from planfile import cli, config
-from planfile.document.rules import Rule
-from planfile.schemas import OUTPUTS
+from planfile.commands.schema import OUTPUTS
+from planfile.formats.rules import Rule
 
 RELEASED = Path(__file__).with_name("released.txt")
 
@@ -15,10 +15,18 @@ def surface():
     for name in planfile.__all__:
         yield f"planfile.{name}"
         if name.islower():
-            yield from (f"planfile.{name}({word})" for word in inspect.signature(getattr(planfile, name)).parameters)
+            yield from (
+                f"planfile.{name}({word})"
+                for word in inspect.signature(getattr(planfile, name)).parameters
+            )
     for name, command in cli.planfile.commands.items():
         yield f"command {name}"
-        yield from (f"command {name} {flag}" for param in command.params for flag in param.opts if flag[0] == "-")
+        yield from (
+            f"command {name} {flag}"
+            for param in command.params
+            for flag in param.opts
+            if flag[0] == "-"
+        )
     for schema in map(planfile.schema, OUTPUTS):
         for model in (schema, *schema.get("$defs", {}).values()):
             yield from (f"json {model['title']}.{key}" for key in model.get("properties", ()))

@@ -10,7 +10,9 @@ from support import Repo
 import planfile
 
 
-@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "stored", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name
+)
 def test_a_stored_task_goes_on(tmp_path, stored):
     repo = Repo.create(tmp_path / "repo")
     repo.commit({"app.txt": "old\n", "draft.txt": "one\n"}, "Start", date="2026-01-01T00:00:00Z")
@@ -18,10 +20,22 @@ def test_a_stored_task_goes_on(tmp_path, stored):
     shutil.copytree(stored / "state", repo / ".planfile")
     repo.write(".planfile/.gitignore", "*\n")
 
-    assert (planfile.status(cwd=repo).mode, planfile.check(strict=True, cwd=repo).ok) == ("act", True)
+    assert (planfile.status(cwd=repo).mode, planfile.check(strict=True, cwd=repo).ok) == (
+        "act",
+        True,
+    )
     assert planfile.stale(cwd=repo).plans[0].advice == "proceed"
-    assert [decision.event for decision in planfile.log(cwd=repo).decisions] == ["plan", "replan", "gate", "apply"]
+    assert [decision.event for decision in planfile.log(cwd=repo).decisions] == [
+        "plan",
+        "replan",
+        "gate",
+        "apply",
+    ]
     verified = planfile.verify(cwd=repo)
     assert (verified.ok, verified.done) == (True, ["app.txt", "new/file.txt"])
     planfile.rollback(cwd=repo)
-    assert (repo.read("app.txt"), repo.read("draft.txt"), (repo / "new").exists()) == ("old\n", "two\n", False)
+    assert (repo.read("app.txt"), repo.read("draft.txt"), (repo / "new").exists()) == (
+        "old\n",
+        "two\n",
+        False,
+    )

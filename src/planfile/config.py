@@ -7,13 +7,13 @@ import re
 
 from planfile.errors import PlanfileError
 from planfile.files import read_text
-from planfile.wording import closest
+from planfile.text import closest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from planfile.state import Store
+    from planfile.store import Store
 
 DEFAULTS: dict[str, str | list[str]] = {
     "dir": ".temp",
@@ -99,14 +99,18 @@ def parse(path: str, text: str) -> dict[str, Any]:
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise PlanfileError("bad-config", f"{name} is not valid TOML: {error}", "Mend that line.") from error
+        raise PlanfileError(
+            "bad-config", f"{name} is not valid TOML: {error}", "Mend that line."
+        ) from error
     if name == "pyproject.toml":
         for key in ("tool", "planfile"):
             table = table[key] if isinstance(table.get(key), dict) else {}
     settings: dict[str, Any] = {}
     for key, value in table.items():
         nested = key in ("guard", "models") and isinstance(value, dict)
-        settings |= {f"{key}.{inner}": item for inner, item in value.items()} if nested else {key: value}
+        settings |= (
+            {f"{key}.{inner}": item for inner, item in value.items()} if nested else {key: value}
+        )
     for key, value in settings.items():
         if key not in DEFAULTS:
             near = closest(key, DEFAULTS, 0.6)
@@ -121,7 +125,9 @@ def parse(path: str, text: str) -> dict[str, Any]:
 def _wanted(key: str, value: object) -> str | None:
     """What `value` should have been, if it will not do."""
     if isinstance(DEFAULTS[key], list):
-        fits = isinstance(value, list) and all(isinstance(item, str) and "\0" not in item for item in value)
+        fits = isinstance(value, list) and all(
+            isinstance(item, str) and "\0" not in item for item in value
+        )
         return None if fits else "a list of strings"
     if not isinstance(value, str) or "\0" in value:
         return "a string"
@@ -129,7 +135,14 @@ def _wanted(key: str, value: object) -> str | None:
         return '"strict" or "explore"'
     if key in ("max_age", "timeout") and _duration(value) is None:
         return 'a duration such as "90m", "24h" or "7d"'
-    if key == "dir" and os.path.normpath(value).split("/")[0] in ("", "~", ".", "..", ".git", ".planfile"):
+    if key == "dir" and os.path.normpath(value).split("/")[0] in (
+        "",
+        "~",
+        ".",
+        "..",
+        ".git",
+        ".planfile",
+    ):
         return "a folder inside the repository"
     return None
 
@@ -137,7 +150,9 @@ def _wanted(key: str, value: object) -> str | None:
 def seconds(duration: str) -> float:
     total = _duration(duration)
     if total is None:
-        raise PlanfileError("usage", f"`{duration}` is not a duration", "Write it like 90m, 24h or 7d.")
+        raise PlanfileError(
+            "usage", f"`{duration}` is not a duration", "Write it like 90m, 24h or 7d."
+        )
     return total
 
 

@@ -25,4 +25,6 @@ class Refusal(PlanfileError):
 
 def require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
-        raise PlanfileError("usage", f"`{name}` cannot be {value!r}", f"Use one of: {', '.join(choices)}.")
+        raise PlanfileError(
+            "usage", f"`{name}` cannot be {value!r}", f"Use one of: {', '.join(choices)}."
+        )

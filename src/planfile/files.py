@@ -21,12 +21,18 @@ def read_text(path: str) -> str:
 
 def decode(data: bytes, name: str) -> str:
     if len(data) > MAX_BYTES:
-        raise Refusal("too-large", f"{name} is larger than the limit of 1 MiB", "Shorten it, or split it in two.")
+        raise Refusal(
+            "too-large",
+            f"{name} is larger than the limit of 1 MiB",
+            "Shorten it, or split it in two.",
+        )
     try:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal("not-utf8", f"{name} is not UTF-8 (line {line})", "Save it as UTF-8.") from error
+        raise Refusal(
+            "not-utf8", f"{name} is not UTF-8 (line {line})", "Save it as UTF-8."
+        ) from error
 
 
 def read_bytes(path: str) -> bytes | None:

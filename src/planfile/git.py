@@ -63,18 +63,28 @@ class Git:
 
     @cached_property
     def branch(self) -> str | None:
-        return self._text("symbolic-ref", "-q", "HEAD", ok=(0, 1)).removeprefix("refs/heads/") or None
+        return (
+            self._text("symbolic-ref", "-q", "HEAD", ok=(0, 1)).removeprefix("refs/heads/") or None
+        )
 
     @cached_property
     def files(self) -> frozenset[str]:
         """Tracked files, and untracked ones that are not ignored."""
-        return frozenset(_fields(self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard")))
+        return frozenset(
+            _fields(self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+        )
 
     @cached_property
     def dirty(self) -> dict[str, bool]:
         """Each staged, unstaged or untracked path, and whether HEAD has it."""
         found: dict[str, bool] = {}
-        flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+        flags = (
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--ignore-submodules=none",
+        )
         for entry in _fields(self._run("status", *flags)):
             code, path = entry[:2], entry[3:].removesuffix("/")
             found[path] = found.get(path, False) or not (code == "??" or "A" in code)
@@ -93,7 +103,12 @@ class Git:
     def partial(self) -> bool:
         """Whether this clone was made with `--filter`, and so may lack the content of older files."""
         return bool(
-            self._text("config", "--get-regexp", r"^remote\..*\.promisor$|^extensions\.partialclone$", ok=(0, 1))
+            self._text(
+                "config",
+                "--get-regexp",
+                r"^remote\..*\.promisor$|^extensions\.partialclone$",
+                ok=(0, 1),
+            )
         )
 
     @cached_property
@@ -101,16 +116,22 @@ class Git:
         """Where HEAD has been in this work tree, latest first."""
         if self.head is None:
             return []
-        output = self._run(*_LOG, "--walk-reflogs", "--date=unix", "--format=%gd %H %gs", "HEAD", "--")
+        output = self._run(
+            *_LOG, "--walk-reflogs", "--date=unix", "--format=%gd %H %gs", "HEAD", "--"
+        )
         entries = (entry.split(" ", 2) for entry in _fields(output))
-        return [Move(int(when.partition("{")[2][:-1]), commit, why) for when, commit, why in entries]
+        return [
+            Move(int(when.partition("{")[2][:-1]), commit, why) for when, commit, why in entries
+        ]
 
     @cached_property
     def mainline(self) -> list[Move]:
         """HEAD's first parents with their commit times, latest first."""
         if self.head is None:
             return []
-        lines = self._text("rev-list", "--first-parent", "--timestamp", self.head, "--").splitlines()
+        lines = self._text(
+            "rev-list", "--first-parent", "--timestamp", self.head, "--"
+        ).splitlines()
         return [Move(int(when), commit) for when, commit in map(str.split, lines)]
 
     @cached_property
@@ -119,12 +140,16 @@ class Git:
 
     def worktrees(self) -> list[str]:
         fields = _fields(self._run("worktree", "list", "--porcelain", "-z"))
-        return [field.removeprefix("worktree ") for field in fields if field.startswith("worktree ")]
+        return [
+            field.removeprefix("worktree ") for field in fields if field.startswith("worktree ")
+        ]
 
     def commits(self, ids: Collection[str]) -> dict[str, str]:
         """The full id of each of these hexadecimal ids, whole or abbreviated, that names a commit here."""
         found = zip(ids, self._ids([f"{id}^{{commit}}" for id in ids]), strict=True)
-        return {id: full for id, full in found if full and full.startswith(id)}  # Else a branch has that name.
+        return {
+            id: full for id, full in found if full and full.startswith(id)
+        }  # Else a branch has that name.
 
     def resolve(self, ref: str) -> str | None:
         return None if "\n" in ref else self._ids([f"{ref}^{{commit}}"])[0]
@@ -135,12 +160,21 @@ class Git:
 
     def unpublished(self, floor: str | None) -> set[str]:
         """HEAD's commits above `floor` that no remote-tracking branch has."""
-        return set(self._text("rev-list", "HEAD", "--not", "--remotes", *filter(None, [floor]), "--").split())
+        return set(
+            self._text(
+                "rev-list", "HEAD", "--not", "--remotes", *filter(None, [floor]), "--"
+            ).split()
+        )
 
     def history(self, tips: Collection[str], floor: str | None) -> dict[str, Commit]:
         """The commits above `floor`, latest first. A merge's paths are those against its first parent."""
         wanted = "".join(f"{tip}\n" for tip in tips) + (f"^{floor}\n" if floor else "")
-        flags = ("--name-only", "--no-renames", "--diff-merges=first-parent", "--ignore-submodules=none")
+        flags = (
+            "--name-only",
+            "--no-renames",
+            "--diff-merges=first-parent",
+            "--ignore-submodules=none",
+        )
         return {commit.id: commit for commit in self._log(*flags, "--stdin", stdin=wanted.encode())}
 
     def additions(self, paths: Collection[str]) -> dict[str, Commit]:
@@ -180,7 +214,9 @@ class Git:
 
     def blobs(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
         """The content of each (commit, path) that this clone has."""
-        names = [pair for pair in wanted if "\n" not in pair[1] and not pair[1].startswith(("./", "../"))]
+        names = [
+            pair for pair in wanted if "\n" not in pair[1] and not pair[1].startswith(("./", "../"))
+        ]
         if not names:
             return {}
         request = b"".join(os.fsencode(f"{commit}:{path}\n") for commit, path in names)
@@ -214,7 +250,9 @@ class Git:
             ids, author, subject, *paths = record.removesuffix("\0").split("\0")
             id, time, *parents = ids.split(" ")
             paths[:1] = [path.removeprefix("\n") for path in paths[:1]]
-            yield Commit(id, [*filter(None, parents)], int(time or 0), author[1:], subject[1:], paths)
+            yield Commit(
+                id, [*filter(None, parents)], int(time or 0), author[1:], subject[1:], paths
+            )
 
     def _diff_trees(
         self, bases: Collection[str | None], *flags: str
@@ -227,12 +265,18 @@ class Git:
         empty = _EMPTY_TREE[len(self.head or others[0] or "")]
         head, *trees = self._ids([f"{commit or empty}^{{tree}}" for commit in (self.head, *others)])
         if head is None or None in trees:
-            raise PlanfileError("git", "this clone lacks the files of a commit", "Run `git fetch --refetch`.")
+            raise PlanfileError(
+                "git", "this clone lacks the files of a commit", "Run `git fetch --refetch`."
+            )
         request = "".join(f"{tree} {head}\n" for tree in trees).encode()
-        output = self._run("diff-tree", "--stdin", "-r", "-z", "--ignore-submodules=none", *flags, stdin=request)
+        output = self._run(
+            "diff-tree", "--stdin", "-r", "-z", "--ignore-submodules=none", *flags, stdin=request
+        )
         fields, index = iter(_fields(output)), -1
         for field in fields:
-            index += field.count("\n")  # Each pair of trees is echoed on a line ahead of its records.
+            index += field.count(
+                "\n"
+            )  # Each pair of trees is echoed on a line ahead of its records.
             raw, old = field.rpartition("\n")[2].split(), next(fields)
             found[others[index]].append((raw, old, next(fields) if raw[4].startswith("R") else old))
         return found
@@ -274,15 +318,27 @@ def merge(jobs: Sequence[tuple[bytes, bytes, bytes]]) -> list[bytes | None]:
         stream.append(b"commit refs/heads/%s\ncommitter - <-> 0 +0000\ndata 0\n" % name)
         stream.append(b"from refs/heads/base\n" if side else b"")
         for number, job in enumerate(jobs):
-            stream.append(b"M 100644 inline %d\ndata %d\n%s\n" % (number, len(job[side]), job[side]))
+            stream.append(
+                b"M 100644 inline %d\ndata %d\n%s\n" % (number, len(job[side]), job[side])
+            )
     with TemporaryDirectory(prefix="planfile-") as folder:
         scratch = Git(folder)
         scratch._run("init", "--quiet", "--template=")
         scratch._run("fast-import", "--quiet", stdin=b"".join(stream))
-        command = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", "ours", "theirs")
+        command = (
+            "merge-tree",
+            "--write-tree",
+            "--name-only",
+            "--no-messages",
+            "-z",
+            "ours",
+            "theirs",
+        )
         settings = ("-c", f"core.attributesFile={os.devnull}", "-c", "merge.default=text")
         tree, *conflicted = _fields(scratch._run(*settings, *command, ok=(0, 1)))
-        merged = scratch.blobs({(tree, str(n)) for n in range(len(jobs))} - {(tree, n) for n in conflicted})
+        merged = scratch.blobs(
+            {(tree, str(n)) for n in range(len(jobs))} - {(tree, n) for n in conflicted}
+        )
     return [merged.get((tree, str(number))) for number in range(len(jobs))]
 
 

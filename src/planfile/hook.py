@@ -16,9 +16,9 @@ from planfile.errors import PlanfileError
 from planfile.guard import decide
 from planfile.guard.hosts import TOOLS
 from planfile.paths import find_root
-from planfile.state import Store
-from planfile.task import RECORD, Task
-from planfile.words import VOIDED
+from planfile.store import Store
+from planfile.task.task import RECORD, Task
+from planfile.task.words import VOIDED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def main() -> int:
     host = sys.argv[1] if len(sys.argv) == 2 else ""
     if host not in TOOLS:
         asked = host in ("-h", "--help")
-        usage = f"usage: planfile-hook {'|'.join(TOOLS)} < event.json\n`planfile init` installs it.\n"
+        usage = (
+            f"usage: planfile-hook {'|'.join(TOOLS)} < event.json\n`planfile init` installs it.\n"
+        )
         (sys.stdout if asked else sys.stderr).write(usage)
         return 0 if asked else 1  # Not 2, which would deny.
     event = _read_event()
@@ -57,7 +59,9 @@ def main() -> int:
             sys.stderr.write(f"{reason}\n")
             return 2
     except Exception as error:  # A crash would let the call through.
-        said = f"{error.message}. {error.hint}" if isinstance(error, PlanfileError) else f"{error!r}."
+        said = (
+            f"{error.message}. {error.hint}" if isinstance(error, PlanfileError) else f"{error!r}."
+        )
         sys.stderr.write(f"planfile: {said} {_WAY_OUT}\n")
         return 2 if kind == "tool" else 1
     return 0
@@ -92,13 +96,17 @@ def _guard(host: str, event: dict[str, Any], root: str) -> str | None:
         return None
     arguments = event.get("tool_input")
     cwd = _text(event, "cwd") or os.getcwd()
-    call = decide.Call(host, _text(event, "tool_name"), arguments if isinstance(arguments, dict) else {}, cwd)
+    call = decide.Call(
+        host, _text(event, "tool_name"), arguments if isinstance(arguments, dict) else {}, cwd
+    )
     mode = task.mode(root)
     if "agent_id" not in event:
         task.saw_model(store, mode, _text(event, "model"))
     if mode == "act":
         return decide.in_act_mode(call, root)
-    denial = decide.in_plan_mode(call, root, task.plan, task.slug, lambda: config.load_quickly(store))
+    denial = decide.in_plan_mode(
+        call, root, task.plan, task.slug, lambda: config.load_quickly(store)
+    )
     return f"{denial} {VOIDED}" if denial and task.acting else denial
 
 
@@ -109,7 +117,7 @@ def _converse(kind: str, host: str, event: dict[str, Any], root: str, active: bo
     by_person = "agent_id" not in event and event.get("source") in (None, "user", "sdk")
     if kind == "prompt" and not (by_person and (active or message.skill)):
         return
-    from planfile.agents.conversation import Conversation
+    from planfile.agent.conversation import Conversation
 
     conversation = Conversation(host, root, _text(event, "cwd") or root)
     if kind == "prompt":

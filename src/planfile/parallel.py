@@ -14,7 +14,9 @@ Result = TypeVar("Result")
 _LEAST_SHARE = 100  # For fewer items, a process costs more than it saves.
 
 
-def spread(work: Callable[[Sequence[str]], Result], items: Sequence[str], jobs: int) -> list[Result]:
+def spread(
+    work: Callable[[Sequence[str]], Result], items: Sequence[str], jobs: int
+) -> list[Result]:
     """The result for each share of the items, in order. This process takes the first share.
 
     Not a pool, whose semaphores an agent's sandbox may forbid.
@@ -30,7 +32,9 @@ def spread(work: Callable[[Sequence[str]], Result], items: Sequence[str], jobs: 
         except (Exception, KeyboardInterrupt) as error:
             pipe.send(error)
 
-    first, *others = (items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count))
+    first, *others = (
+        items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)
+    )
     context, workers = get_context("fork"), []
     try:
         for share in others:

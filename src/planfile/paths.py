@@ -12,7 +12,9 @@ STATE_DIR = ".planfile"
 def find_root(start: str) -> str | None:
     """The work tree that holds `start`. In a linked worktree or a submodule, `.git` is a file."""
     folder = os.path.realpath(start)
-    while not (os.path.isfile(marker := os.path.join(folder, ".git")) or os.path.exists(f"{marker}/HEAD")):
+    while not (
+        os.path.isfile(marker := os.path.join(folder, ".git")) or os.path.exists(f"{marker}/HEAD")
+    ):
         folder, name = os.path.split(folder)
         if not name:
             return None
@@ -24,7 +26,9 @@ def require_root(cwd: str | os.PathLike[str] | None) -> str:
     root = find_root(start) if os.path.isdir(start) else None
     if root is None:
         raise PlanfileError(
-            "no-repository", f"{start} is not in a git repository", "Change into one, or run `git init`."
+            "no-repository",
+            f"{start} is not in a git repository",
+            "Change into one, or run `git init`.",
         )
     return root
 
@@ -32,7 +36,13 @@ def require_root(cwd: str | os.PathLike[str] | None) -> str:
 def relative(root: str, path: str) -> str | None:
     """An absolute, normalised `path` as seen from `root`, or None if it lies outside."""
     folder = os.path.join(root, "")
-    return os.curdir if path == root else path.removeprefix(folder) if path.startswith(folder) else None
+    return (
+        os.curdir
+        if path == root
+        else path.removeprefix(folder)
+        if path.startswith(folder)
+        else None
+    )
 
 
 def resolved(root: str, path: str) -> str | None:
@@ -45,7 +55,7 @@ def resolved(root: str, path: str) -> str | None:
     return path
 
 
-def trespass(root: str, path: str) -> str | None:
+def why_unsafe(root: str, path: str) -> str | None:
     """Why a plan may not touch `path`, following symbolic links; None if it may."""
     if os.path.isabs(path) or path.startswith("~/") or path[1:3] == ":/" or "\0" in path:
         return "is not relative to the repository"

@@ -17,7 +17,15 @@ from planfile.errors import PlanfileError, Refusal
 _GROUPS = {
     "Write": (authoring.new, authoring.check, authoring.show, authoring.stamp),
     "Keep fresh": (judging.stale, judging.status, judging.rebase),
-    "Carry out": (tasks.plan, tasks.act, tasks.apply, tasks.verify, tasks.rollback, tasks.done, tasks.log),
+    "Carry out": (
+        tasks.plan,
+        tasks.act,
+        tasks.apply,
+        tasks.verify,
+        tasks.rollback,
+        tasks.done,
+        tasks.log,
+    ),
     "Set up": (setup.init, setup.schema),
 }
 
@@ -26,7 +34,9 @@ class _Grouped(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _GROUPS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{command.name:8}", command.get_short_help_str(66)) for command in commands])
+                formatter.write_dl(
+                    [(f"{command.name:8}", command.get_short_help_str(66)) for command in commands]
+                )
 
 
 @click.group(
@@ -69,7 +79,9 @@ def main() -> int:
         import traceback
 
         traceback.print_exc()
-        return _fail(PlanfileError("internal", repr(error), "This is a bug in planfile. Please report it."))
+        return _fail(
+            PlanfileError("internal", repr(error), "This is a bug in planfile. Please report it.")
+        )
     finally:
         gc.freeze()  # Nor is there anything to collect on the way out.
 
@@ -81,7 +93,12 @@ def _wants_json() -> bool:
 
 def _fail(error: PlanfileError) -> int:
     if _wants_json():
-        emit_json({"ok": False, "error": {"code": error.code, "message": error.message, "hint": error.hint}})
+        emit_json(
+            {
+                "ok": False,
+                "error": {"code": error.code, "message": error.message, "hint": error.hint},
+            }
+        )
     else:
         say(style("error: ", "bad"), error.message, err=True)
         if error.hint:

@@ -11,7 +11,7 @@ import planfile
 from planfile import files
 from planfile.cli import options, reports, views
 from planfile.cli.output import emit_json, from_here, say, style, working
-from planfile.wording import listing
+from planfile.text import listing
 
 _JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
 
@@ -24,16 +24,29 @@ _JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time
 @click.argument("slug")
 @options.template_option
 @options.goal_option
-@click.option("--from", "source", metavar="FILE", help="Start from this text, or from stdin for `-`.")
+@click.option(
+    "--from", "source", metavar="FILE", help="Start from this text, or from stdin for `-`."
+)
 @click.option("--front-matter", is_flag=True, help="Write the header as YAML front matter.")
 @options.json_option
-def new(slug: str, template: str, goal: str | None, source: str | None, front_matter: bool, as_json: bool) -> None:
+def new(
+    slug: str,
+    template: str,
+    goal: str | None,
+    source: str | None,
+    front_matter: bool,
+    as_json: bool,
+) -> None:
     """Create a plan, stamped with the time and HEAD, and print its path.
 
     It never overwrites, and does not enter plan mode: `plan` does that.
     """
-    body = files.decode(sys.stdin.buffer.read(files.MAX_BYTES + 1), "stdin") if source == "-" else None
-    plan = planfile.new(slug, template=template, goal=goal, body=body, source=source, front_matter=front_matter)
+    body = (
+        files.decode(sys.stdin.buffer.read(files.MAX_BYTES + 1), "stdin") if source == "-" else None
+    )
+    plan = planfile.new(
+        slug, template=template, goal=goal, body=body, source=source, front_matter=front_matter
+    )
     if as_json:
         emit_json(plan)
     else:
@@ -61,11 +74,20 @@ def _warn_if_outdated(source: str) -> None:
 @options.require_plan_option
 @options.format_option
 @options.json_option
-def check(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool, form: str, as_json: bool) -> int:
+def check(
+    plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool, form: str, as_json: bool
+) -> int:
     """Validate plans: those named, or every open one."""
     with working("Checking"):
-        report = planfile.check(*plans, strict=strict, fix=fix, require_plan=require_plan, jobs=_JOBS)
-    show = {"text": views.checks, "json": emit_json, "github": reports.check_github, "markdown": reports.check_markdown}
+        report = planfile.check(
+            *plans, strict=strict, fix=fix, require_plan=require_plan, jobs=_JOBS
+        )
+    show = {
+        "text": views.checks,
+        "json": emit_json,
+        "github": reports.check_github,
+        "markdown": reports.check_markdown,
+    }
     show["json" if as_json else form](report)
     return 0 if report.ok else 1
 
@@ -78,7 +100,9 @@ def show(plan: str | None, as_json: bool) -> None:
     (emit_json if as_json else views.plan)(planfile.show(plan))
 
 
-@options.command("stamp docs/plans/2026-02-22-classifier.md", "stamp ~/.claude/plans/calm-wise-otter.md")
+@options.command(
+    "stamp docs/plans/2026-02-22-classifier.md", "stamp ~/.claude/plans/calm-wise-otter.md"
+)
 @click.argument("path", type=click.Path())
 @options.json_option
 def stamp(path: str, as_json: bool) -> None:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from planfile.cli import views
 from planfile.cli.output import say, say_diff, style
-from planfile.wording import listing
-from planfile.words import plain
+from planfile.task.words import normalize
+from planfile.text import listing
 
 if TYPE_CHECKING:
-    from planfile.run.gate import Gate, Question
+    from planfile.commands.act import Gate, Question
 
 
 class Interview:
@@ -31,11 +31,20 @@ class Interview:
     def _stale(self, question: Question) -> str:
         verdict = question.gate.staleness
         assert verdict
-        choices = ["re-plan", "proceed", *([] if verdict.advice == "replan" else ["rebase"]), "review", "cancel"]
+        choices = [
+            "re-plan",
+            "proceed",
+            *([] if verdict.advice == "replan" else ["rebase"]),
+            "review",
+            "cancel",
+        ]
         default = "re-plan" if verdict.advice == "replan" else verdict.advice
         say(style(question.text, "strong"))
         while True:
-            answer = plain(_read(f"{', '.join(choices)} [{default}]: ")).replace("replan", "re-plan") or default
+            answer = (
+                normalize(_read(f"{', '.join(choices)} [{default}]: ")).replace("replan", "re-plan")
+                or default
+            )
             if answer == "review":
                 say_diff(verdict.diff or "There is no difference to show.\n")
             elif answer in choices:
@@ -60,7 +69,9 @@ class Interview:
             say(style("\nThe plan has changed since it was approved:", "warn"))
             say_diff(gate.amendment)
         if gate.drift:
-            when = "since the last approval" if gate.amendment else "while the task was in plan mode"
+            when = (
+                "since the last approval" if gate.amendment else "while the task was in plan mode"
+            )
             say(style(f"\nFiles changed {when}: ", "warn"), listing(gate.drift, 20))
         say()
         if gate.staleness:
@@ -75,9 +86,15 @@ class Interview:
         stuck = "`planfile done --abandon` drops the plan."
         match gate.outcome:
             case "approved":
-                say(style("act mode"), f": {gate.slug} is approved. {_work(gate)}, then run `planfile verify`.")
+                say(
+                    style("act mode"),
+                    f": {gate.slug} is approved. {_work(gate)}, then run `planfile verify`.",
+                )
             case "invalid":
-                say(style("Not approved", "bad"), f": the plan is invalid. Mend it and try again; {stuck}")
+                say(
+                    style("Not approved", "bad"),
+                    f": the plan is invalid. Mend it and try again; {stuck}",
+                )
             case "stale":
                 say(style(gate.question or "", "strong"))
                 clean = gate.staleness and gate.staleness.advice != "replan"
@@ -86,11 +103,20 @@ class Interview:
             case "unconfirmed":
                 for text in gate.questions:
                     say(style(text, "strong"))
-                say(style("Not approved", "bad"), f": run this at a terminal, or pass `--yes`; {stuck}")
+                say(
+                    style("Not approved", "bad"),
+                    f": run this at a terminal, or pass `--yes`; {stuck}",
+                )
             case "replanned":
-                say(style("plan mode"), f": stamped anew. Revise {gate.path}, then run `planfile act`.")
+                say(
+                    style("plan mode"),
+                    f": stamped anew. Revise {gate.path}, then run `planfile act`.",
+                )
             case "declined":
-                say(style("Not approved", "bad"), f". Run `planfile act {gate.slug}` when it is ready; {stuck}")
+                say(
+                    style("Not approved", "bad"),
+                    f". Run `planfile act {gate.slug}` when it is ready; {stuck}",
+                )
 
 
 def _work(gate: Gate) -> str:
@@ -98,7 +124,11 @@ def _work(gate: Gate) -> str:
         return "Post the findings"
     if gate.staleness and not gate.staleness.blocks_fit:
         return "Not every block applies: `planfile rebase` it and approve again, or make the changes by hand"
-    return "Run `planfile apply`" if any(change.blocks for change in gate.plan.changes) else "Do the work"
+    return (
+        "Run `planfile apply`"
+        if any(change.blocks for change in gate.plan.changes)
+        else "Do the work"
+    )
 
 
 def _read(prompt: str) -> str:

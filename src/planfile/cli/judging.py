@@ -11,7 +11,7 @@ from planfile.cli import options, reports, views
 from planfile.cli.output import emit_json, from_here, say, say_diff, style, working
 
 if TYPE_CHECKING:
-    from planfile.staleness.model import FailOn
+    from planfile.drift.model import FailOn
 
 
 @options.command("stale", "stale add-coupons --diff", "stale --fail-on replan --format github")
@@ -38,7 +38,9 @@ def stale(
 ) -> int:
     """Say whether plans are stale, and whether that matters."""
     with working("Comparing"):
-        report = planfile.stale(*plans, max_age=max_age, fail_on=fail_on, diff=diff, require_plan=require_plan)
+        report = planfile.stale(
+            *plans, max_age=max_age, fail_on=fail_on, diff=diff, require_plan=require_plan
+        )
     if as_json or form == "json":
         emit_json(report)
     elif form == "github":

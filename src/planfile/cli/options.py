@@ -28,10 +28,16 @@ def _slugs(context: click.Context, parameter: click.Parameter, typed: str) -> li
     try:
         root = require_root(None)
         folder = os.path.join(root, config.load(root).dir)
-        slugs = [name for name in sorted(os.listdir(folder)) if os.path.isfile(f"{folder}/{name}/plan.md")]
+        slugs = [
+            name
+            for name in sorted(os.listdir(folder))
+            if os.path.isfile(f"{folder}/{name}/plan.md")
+        ]
     except (PlanfileError, OSError):
         slugs = []
-    return [slug for slug in slugs if slug.startswith(typed)] or [CompletionItem(typed, type="file")]
+    return [slug for slug in slugs if slug.startswith(typed)] or [
+        CompletionItem(typed, type="file")
+    ]
 
 
 plan_argument = click.argument("plan", required=False, shell_complete=_slugs)
@@ -45,13 +51,22 @@ format_option = click.option(
     default="text",
     help="`github` prints annotations, and `markdown` a job summary or comment.",
 )
-require_plan_option = click.option("--require-plan", is_flag=True, help="Exit 1 if there is no plan.")
-template_option = click.option(
-    "--template", default="implement", metavar="NAME", help="implement (the default), review, fix or your own."
+require_plan_option = click.option(
+    "--require-plan", is_flag=True, help="Exit 1 if there is no plan."
 )
-goal_option = click.option("--goal", metavar="TEXT", help="The goal of a new plan, in one sentence.")
+template_option = click.option(
+    "--template",
+    default="implement",
+    metavar="NAME",
+    help="implement (the default), review, fix or your own.",
+)
+goal_option = click.option(
+    "--goal", metavar="TEXT", help="The goal of a new plan, in one sentence."
+)
 
 
 def command(*examples: str) -> Callable[[Callable[..., int | None]], click.Command]:
     """A command whose help ends with these examples. It returns its exit status."""
-    return click.command(epilog="\b\nExamples:\n" + "\n".join(f"  planfile {example}" for example in examples))
+    return click.command(
+        epilog="\b\nExamples:\n" + "\n".join(f"  planfile {example}" for example in examples)
+    )

@@ -11,12 +11,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from planfile.paths import require_root
-from planfile.wording import inert
+from planfile.text import printable
 
 if TYPE_CHECKING:
     from planfile.model import Model
 
-_COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "hint": "cyan", "strong": None, "faint": None}
+_COLOURS = {
+    "good": "green",
+    "warn": "yellow",
+    "bad": "red",
+    "hint": "cyan",
+    "strong": None,
+    "faint": None,
+}
 _TONES = {
     **dict.fromkeys(("fresh", "proceed", "valid", "done", "act"), "good"),
     **dict.fromkeys(("stale", "review", "warning", "plan", "unplanned"), "warn"),
@@ -36,13 +43,17 @@ def style(text: str, tone: str | None = None) -> Styled:
 
 def say(*pieces: str | Styled, err: bool = False) -> None:
     stream = sys.stderr if err else sys.stdout
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = (
+        stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
     for piece in pieces:
         text, tone = (piece, "") if isinstance(piece, str) else piece
-        text = inert(text)
+        text = printable(text)
         if coloured and tone:
             bold = tone in ("strong", "bad")
-            text = click.style(text, fg=_COLOURS[tone], bold=bold or None, dim=tone == "faint" or None)
+            text = click.style(
+                text, fg=_COLOURS[tone], bold=bold or None, dim=tone == "faint" or None
+            )
         stream.write(text)
     stream.write("\n")
     if err:
@@ -67,7 +78,11 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     if not sys.stdout.isatty():
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
         for row in (header, *rows):
-            say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+            say(
+                "  ".join(
+                    cell.ljust(width) for cell, width in zip(row, widths, strict=True)
+                ).rstrip()
+            )
         return
     from rich import box
     from rich.console import Console
@@ -77,7 +92,10 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     columns = (Column(title, overflow="fold") for title in header)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for first, *rest in rows:
-        table.add_row(Text(inert(first)), *(Text(inert(cell), _COLOURS.get(style(cell).tone) or "") for cell in rest))
+        table.add_row(
+            Text(printable(first)),
+            *(Text(printable(cell), _COLOURS.get(style(cell).tone) or "") for cell in rest),
+        )
     Console(color_system=None if os.environ.get("NO_COLOR") else "auto").print(table)
 
 
@@ -86,9 +104,13 @@ def emit_json(value: Model | dict[str, Any]) -> None:
 
     from planfile.model import JSON_SCHEMA_VERSION
 
-    data = {"schema": JSON_SCHEMA_VERSION, "ok": True} | (value if isinstance(value, dict) else value.model_dump())
+    data = {"schema": JSON_SCHEMA_VERSION, "ok": True} | (
+        value if isinstance(value, dict) else value.model_dump()
+    )
     indent = 2 if sys.stdout.isatty() else None
-    text = json.dumps(data, indent=indent, default=lambda moment: moment.isoformat().replace("+00:00", "Z"))
+    text = json.dumps(
+        data, indent=indent, default=lambda moment: moment.isoformat().replace("+00:00", "Z")
+    )
     sys.stdout.write(f"{text}\n")
 
 

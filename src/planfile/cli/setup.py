@@ -9,11 +9,15 @@ from planfile.cli import options
 from planfile.cli.output import emit_json, say, style
 
 
-@options.command("init --agent claude", "init --agent codex --check", "init --agent gemini --remove")
+@options.command(
+    "init --agent claude", "init --agent codex --check", "init --agent gemini --remove"
+)
 @click.option("--agent", type=click.Choice(["claude", "codex", "gemini"]), required=True)
 @click.option("--check", is_flag=True, help="Say whether the hooks will run, and write nothing.")
 @click.option("--remove", is_flag=True, help="Undo it.")
-@click.option("--local", is_flag=True, help="Claude Code only: use settings.local.json, which is not shared.")
+@click.option(
+    "--local", is_flag=True, help="Claude Code only: use settings.local.json, which is not shared."
+)
 @options.json_option
 def init(agent: str, check: bool, remove: bool, local: bool, as_json: bool) -> int:
     """Install the hooks and skills that hold an agent to plan mode."""

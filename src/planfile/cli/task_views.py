@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from planfile.cli.output import say, say_table, style
-from planfile.wording import count
+from planfile.text import count
 
 if TYPE_CHECKING:
-    from planfile.document.model import Validator
-    from planfile.run.apply import Application
-    from planfile.run.log import Decision, Log
-    from planfile.run.validators import ValidatorRun
-    from planfile.run.verify import Verification
+    from planfile.commands.apply import Application
+    from planfile.commands.log import Decision, Log
+    from planfile.commands.verify import Verification
+    from planfile.formats.model import Validator
+    from planfile.workspace.validators import ValidatorRun
 
 _MOST_PATHS = 30
 
@@ -40,9 +40,13 @@ def verification(result: Verification) -> None:
     _paths("pulled", result.pulled, "faint", " (changed only by commits from a remote)")
     for run in result.validators:
         _validator(run)
-    since = {"approval": "the approval", "base": "the plan's base", "ref": (result.base or "")[:10]}[result.since]
+    since = {
+        "approval": "the approval",
+        "base": "the plan's base",
+        "ref": (result.base or "")[:10],
+    }[result.since]
     if result.inferred_from:
-        from planfile.plans.base import CLUES
+        from planfile.drift.base import CLUES
 
         since += f" (inferred from {CLUES[result.inferred_from]})"
     if result.ok:
@@ -63,7 +67,11 @@ def _validator(run: ValidatorRun) -> None:
     elif not run.exit_code:
         say(style("passed     ", "good"), f"{run.name}: {run.command}")
     else:
-        how = f"timed out after {run.seconds:g} s; see --timeout" if run.timed_out else f"exit {run.exit_code}"
+        how = (
+            f"timed out after {run.seconds:g} s; see --timeout"
+            if run.timed_out
+            else f"exit {run.exit_code}"
+        )
         say(style("failed     ", "bad"), f"{run.name}: {run.command} ({how})")
         for line in run.output.splitlines():
             say(style("  | ", "faint"), line)
@@ -91,11 +99,20 @@ def log(result: Log, summary: bool) -> None:
             ]
             for tally in result.summary
         ]
-        say_table(["kind", "planning model", "tasks", "re-planned", "in scope", "validators passed"], rows)
+        say_table(
+            ["kind", "planning model", "tasks", "re-planned", "in scope", "validators passed"], rows
+        )
     else:
-        say_table(["time", "plan", "event", "outcome", "by"], [_row(decision) for decision in result.decisions])
+        say_table(
+            ["time", "plan", "event", "outcome", "by"],
+            [_row(decision) for decision in result.decisions],
+        )
     if result.unreadable:
-        say(style("warning: "), f"{count(result.unreadable, 'damaged line')} in the log passed over", err=True)
+        say(
+            style("warning: "),
+            f"{count(result.unreadable, 'damaged line')} in the log passed over",
+            err=True,
+        )
 
 
 def _row(decision: Decision) -> list[str]:

@@ -14,10 +14,12 @@ from planfile.cli.gate import Interview
 from planfile.cli.output import emit_json, from_here, say, say_diff, style, working
 
 if TYPE_CHECKING:
-    from planfile.run.gate import IfStale
+    from planfile.commands.act import IfStale
 
 
-@options.command('plan add-coupons --goal "Let a shopper apply one coupon."', "plan pr-42 --template review")
+@options.command(
+    'plan add-coupons --goal "Let a shopper apply one coupon."', "plan pr-42 --template review"
+)
 @options.slug_argument
 @options.template_option
 @options.goal_option
@@ -39,7 +41,12 @@ def plan(slug: str | None, template: str, goal: str | None, as_json: bool) -> No
 @options.command("act", "act add-coupons --yes --if-stale fail")
 @options.plan_argument
 @click.option("--from-plan", type=click.Path(), help="The plan, by path.")
-@click.option("-y", "--yes", is_flag=True, help="Approve without questions. Alone, it never passes a stale plan.")
+@click.option(
+    "-y",
+    "--yes",
+    is_flag=True,
+    help="Approve without questions. Alone, it never passes a stale plan.",
+)
 @click.option(
     "--if-stale",
     type=options.Choice(["ask", "proceed", "replan", "fail"]),
@@ -47,21 +54,27 @@ def plan(slug: str | None, template: str, goal: str | None, as_json: bool) -> No
     help="The answer to the stale question.",
 )
 @options.json_option
-def act(plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale, as_json: bool) -> int:
+def act(
+    plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale, as_json: bool
+) -> int:
     """Present a plan and, on your OK, enter act mode."""
     if plan and from_plan:
         raise click.UsageError("Give PLAN or --from-plan, not both.")
     interview = Interview()
     at_terminal = sys.stdin is not None and sys.stdin.isatty() and not as_json
     by = "--yes" if yes else "terminal" if at_terminal else options.BY
-    gate = planfile.act(plan or from_plan, yes=yes, if_stale=if_stale, ask=interview if at_terminal else None, by=by)
+    gate = planfile.act(
+        plan or from_plan, yes=yes, if_stale=if_stale, ask=interview if at_terminal else None, by=by
+    )
     (emit_json if as_json else interview.conclude)(gate)
     return 0 if gate.ok else 1
 
 
 @options.command("apply --dry-run", "apply")
 @options.plan_argument
-@click.option("--dry-run", is_flag=True, help="Print a diff that `git apply` accepts, and write nothing.")
+@click.option(
+    "--dry-run", is_flag=True, help="Print a diff that `git apply` accepts, and write nothing."
+)
 @options.json_option
 def apply(plan: str | None, dry_run: bool, as_json: bool) -> None:
     """Apply the approved plan's blocks, all or nothing."""
@@ -80,15 +93,27 @@ def apply(plan: str | None, dry_run: bool, as_json: bool) -> None:
 @options.plan_argument
 @click.option("--no-run", is_flag=True, help="Only compare; run no validator.")
 @click.option("--base", metavar="REF", help="Count the work from where HEAD left REF.")
-@click.option("-y", "--yes", is_flag=True, help="Run the validators of a plan that is not approved.")
-@click.option("--timeout", metavar="DURATION", help="The limit for each validator: 30s, 10m (the default).")
+@click.option(
+    "-y", "--yes", is_flag=True, help="Run the validators of a plan that is not approved."
+)
+@click.option(
+    "--timeout", metavar="DURATION", help="The limit for each validator: 30s, 10m (the default)."
+)
 @options.json_option
-def verify(plan: str | None, no_run: bool, base: str | None, yes: bool, timeout: str | None, as_json: bool) -> int:
+def verify(
+    plan: str | None, no_run: bool, base: str | None, yes: bool, timeout: str | None, as_json: bool
+) -> int:
     """Compare the work with the plan, and run its validators."""
     progress = None if as_json else task_views.starting
     with working("Verifying"):
         result = planfile.verify(
-            plan, run=not no_run, base=base, yes=yes, timeout=timeout, progress=progress, by=options.BY
+            plan,
+            run=not no_run,
+            base=base,
+            yes=yes,
+            timeout=timeout,
+            progress=progress,
+            by=options.BY,
         )
     (emit_json if as_json else task_views.verification)(result)
     return 0 if result.ok else 1
@@ -106,7 +131,10 @@ def rollback(plan: str | None, as_json: bool) -> None:
     for path in result.restored:
         say(style("restored  " if os.path.lexists(from_here(path)) else "removed   ", "good"), path)
     if not result.restored:
-        say("There is nothing to restore.", f" The plan says: {result.rollback}" if result.rollback else "")
+        say(
+            "There is nothing to restore.",
+            f" The plan says: {result.rollback}" if result.rollback else "",
+        )
 
 
 @options.command("done", "done old-idea --abandon")

@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from planfile.cli.output import from_here, say, say_diff, say_table, style
-from planfile.wording import count, excerpt, inert, listing
+from planfile.text import count, excerpt, listing, printable
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from planfile.document.model import Plan
-    from planfile.plans.check import CheckReport, Diagnostic
-    from planfile.plans.workspace import Unlisted
-    from planfile.run.status import StatusReport
-    from planfile.staleness.model import Staleness, StaleReport
+    from planfile.commands.check import CheckReport, Diagnostic
+    from planfile.commands.status import StatusReport
+    from planfile.drift.model import Staleness, StaleReport
+    from planfile.formats.model import Plan
+    from planfile.workspace.workspace import Unlisted
 
 NO_PLANS = "No open plans found."
 
@@ -38,7 +38,9 @@ def check_summary(report: CheckReport) -> str:
     errors = sum(diagnostic.severity == "error" for diagnostic in found)
     fixable = sum(diagnostic.fixable for diagnostic in found)
     fix = f" `--fix` mends {fixable}." if fixable else ""
-    return f"Checked {plans}: {count(errors, 'error')}, {count(len(found) - errors, 'warning')}.{fix}"
+    return (
+        f"Checked {plans}: {count(errors, 'error')}, {count(len(found) - errors, 'warning')}.{fix}"
+    )
 
 
 def diagnostics(path: str, found: list[Diagnostic]) -> None:
@@ -52,9 +54,15 @@ def diagnostics(path: str, found: list[Diagnostic]) -> None:
         gutter = " " * len(str(item.line))
         if item.source.strip():
             start = max(item.column - 80, 0)
-            lead = inert(item.source[start : item.column - 1]).expandtabs(4)
-            say(style(f"  {item.line} | ", "faint"), excerpt(item.source[start:], 160).expandtabs(4))
-            say(style(f"  {gutter} | ", "faint"), " " * len(lead), style("^", style(item.severity).tone))
+            lead = printable(item.source[start : item.column - 1]).expandtabs(4)
+            say(
+                style(f"  {item.line} | ", "faint"), excerpt(item.source[start:], 160).expandtabs(4)
+            )
+            say(
+                style(f"  {gutter} | ", "faint"),
+                " " * len(lead),
+                style("^", style(item.severity).tone),
+            )
         hint, *quoted = item.hint.split("\n")
         say(f"  {gutter} ", style("hint: ", "hint"), hint)
         for line in quoted:
@@ -66,8 +74,14 @@ def plan(item: Plan, *, blocks: bool = False) -> None:
     """With `blocks`, their lines too: that is what an approval is for."""
     facts = [item.kind if item.dialect == "native" else f"{item.dialect} plan", item.status]
     facts += [f"{item.generated:%Y-%m-%d %H:%M} UTC"] if item.generated else []
-    facts += [f"at {item.head[:10]}" + (f" on {item.branch}" if item.branch else "")] if item.head else []
-    facts += [f"{item.progress.done} of {item.progress.total} ticked"] if item.progress.total else []
+    facts += (
+        [f"at {item.head[:10]}" + (f" on {item.branch}" if item.branch else "")]
+        if item.head
+        else []
+    )
+    facts += (
+        [f"{item.progress.done} of {item.progress.total} ticked"] if item.progress.total else []
+    )
     say(style(item.title or item.slug, "strong"), style(f"  {', '.join(facts)}", "faint"))
     scope = [
         f"{name}: {', '.join(entries)}"
@@ -85,7 +99,8 @@ def plan(item: Plan, *, blocks: bool = False) -> None:
         "scope": scope,
         "findings": [f"{f.path}:{f.line}: {f.severity}: {f.text}" for f in item.findings],
         "approach": [item.approach],
-        "changes": changes or ([] if item.dialect == "native" else ["unknown: the plan names no file to change"]),
+        "changes": changes
+        or ([] if item.dialect == "native" else ["unknown: the plan names no file to change"]),
         "cites": [listing(item.cites, 20)],
         "risks": [f"{risk.risk}: {risk.mitigation}" for risk in item.risks],
         "validators": [f"{check.name}: {check.command}" for check in item.validators],
@@ -116,10 +131,12 @@ def verdicts(report: StaleReport) -> None:
 
 
 def verdict(item: Staleness) -> None:
-    from planfile.staleness import describe
+    from planfile.drift import describe
 
     headline = describe.headline(item)
-    say(style(f"{from_here(item.path)}: ", "strong"), style(headline, "bad" if item.error else None))
+    say(
+        style(f"{from_here(item.path)}: ", "strong"), style(headline, "bad" if item.error else None)
+    )
     for line in describe.evidence(item):
         say(f"  {line}")
     if not item.error:
@@ -127,7 +144,7 @@ def verdict(item: Staleness) -> None:
 
 
 def status(report: StatusReport) -> None:
-    from planfile.staleness.describe import age
+    from planfile.drift.describe import age
 
     say("mode: ", style(report.mode), f", task: {report.active}" if report.active else "")
     rows = [
@@ -150,7 +167,10 @@ def status(report: StatusReport) -> None:
     for overlap in report.overlaps[:10]:
         say(style("warning: "), f"{overlap.path} is claimed by {listing(overlap.plans)}")
     if report.overlaps[10:]:
-        say(style("warning: "), f"{count(len(report.overlaps) - 10, 'more file')} claimed by several plans")
+        say(
+            style("warning: "),
+            f"{count(len(report.overlaps) - 10, 'more file')} claimed by several plans",
+        )
     unlisted(report.unlisted, empty=not rows)
 
 

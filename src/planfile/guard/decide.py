@@ -6,7 +6,7 @@ import os
 
 from planfile.guard.hosts import TOOLS
 from planfile.paths import STATE_DIR
-from planfile.words import WAYS_ON
+from planfile.task.words import WAYS_ON
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,10 +29,18 @@ class Call:
         if self.tool in self.tools.writers:
             return [("Update File", self.text(self.tools.writers[self.tool]))]
         command = self.text("command")
-        if self.tools is TOOLS["codex"] and (self.tool == "apply_patch" or command.startswith("apply_patch")):
+        if self.tools is TOOLS["codex"] and (
+            self.tool == "apply_patch" or command.startswith("apply_patch")
+        ):
             from planfile.guard.patch import patch_headers, patch_in
 
-            patch = command if self.tool == "apply_patch" else patch_in(command) if self.tool == "Bash" else None
+            patch = (
+                command
+                if self.tool == "apply_patch"
+                else patch_in(command)
+                if self.tool == "Bash"
+                else None
+            )
             return None if patch is None else patch_headers(patch)
         return None
 
@@ -40,10 +48,16 @@ class Call:
         return os.path.realpath(os.path.join(self.cwd, path.replace("\0", "?")))
 
 
-def in_plan_mode(call: Call, root: str, plan: str, slug: str, settings: Callable[[], Config]) -> str | None:
+def in_plan_mode(
+    call: Call, root: str, plan: str, slug: str, settings: Callable[[], Config]
+) -> str | None:
     if call.tool in call.tools.harmless:
         isolated = call.arguments.get("isolation")
-        return _denial("an isolated subagent gets a work tree of its own", "Start it without.") if isolated else None
+        return (
+            _denial("an isolated subagent gets a work tree of its own", "Start it without.")
+            if isolated
+            else None
+        )
     # The folder may be reached through a link, but the plan may not be a link to something else.
     folder, name = os.path.split(os.path.join(root, plan))
     own = os.path.join(os.path.realpath(folder), name)
@@ -63,11 +77,19 @@ def in_plan_mode(call: Call, root: str, plan: str, slug: str, settings: Callable
         cwd = call.resolve(call.text("dir_path"))
         explore = config.shell == "explore"
         command = call.text("command") or "\0"
-        why = objection(command, explore=explore, allow=config.allow, cwd=cwd, root=root, plan=own, slug=slug)
-        commands = "simple commands that only read" if explore else "git status, log, diff or show, gh pr view or diff"
+        why = objection(
+            command, explore=explore, allow=config.allow, cwd=cwd, root=root, plan=own, slug=slug
+        )
+        commands = (
+            "simple commands that only read"
+            if explore
+            else "git status, log, diff or show, gh pr view or diff"
+        )
         return why and _denial(why, f"Use {commands}, or your read and search tools. {describe}")
     if call.tool in call.tools.denied:
-        return _denial(f"`{call.tool}` {call.tools.denied[call.tool]}", f"Go on without it. The plan is {own}.")
+        return _denial(
+            f"`{call.tool}` {call.tools.denied[call.tool]}", f"Go on without it. The plan is {own}."
+        )
     from fnmatch import fnmatchcase
 
     if any(fnmatchcase(call.tool, pattern) for pattern in config.tools):

@@ -8,7 +8,9 @@ class Tools:
     host's own books. `writers` maps a tool to the argument that names its file. `denied` says why
     for some that an agent would not expect."""
 
-    def __init__(self, harmless: str, shell: str, writers: dict[str, str], denied: dict[str, str]) -> None:
+    def __init__(
+        self, harmless: str, shell: str, writers: dict[str, str], denied: dict[str, str]
+    ) -> None:
         self.harmless = frozenset(harmless.split())
         self.shell, self.writers, self.denied = shell, writers, denied
 
@@ -37,7 +39,12 @@ TOOLS = {
         "TaskStop ToolSearch Skill TodoWrite TaskCreate TaskGet TaskUpdate TaskList CronList ExitPlanMode "
         "ListMcpResourcesTool ReadMcpResourceTool",
         shell="Bash",
-        writers={"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path"},
+        writers={
+            "Write": "file_path",
+            "Edit": "file_path",
+            "MultiEdit": "file_path",
+            "NotebookEdit": "notebook_path",
+        },
         denied={
             "Monitor": _SECOND_SHELL,
             "PowerShell": _SECOND_SHELL,

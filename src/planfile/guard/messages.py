@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from planfile.words import APPROVALS, plain
+from planfile.task.words import APPROVALS, normalize
 
 _WORDS = {
     **dict.fromkeys(APPROVALS, "go"),
@@ -37,8 +37,8 @@ class Message:
             name, _, value = word.partition("=")
             if name.lower() == "--from-plan":
                 self.from_plan = (value or next(words, "")).strip("\"'").removeprefix("@")
-            elif plain(word) in ("--plan", "--act", "--fix"):
-                self.flags.add(plain(word))
+            elif normalize(word) in ("--plan", "--act", "--fix"):
+                self.flags.add(normalize(word))
             else:
                 rest.append(word)
         self.input = " ".join(rest)
@@ -61,9 +61,11 @@ class Message:
         return self._approval()[0] == "proceed"
 
     def _approval(self) -> tuple[str | None, str | None]:
-        said = plain(self.input)
+        said = normalize(self.input)
         for approval in APPROVALS if self.approves else ():
-            if f" {said}".endswith(f" {approval}") and not re.search(rf"(n't|not|never) {approval}$", said):
+            if f" {said}".endswith(f" {approval}") and not re.search(
+                rf"(n't|not|never) {approval}$", said
+            ):
                 rest = re.sub(r"(?:^| )(?:and|then|please) $", "", said.removesuffix(approval))
                 return approval, rest.strip(" ,.;:-")
             if re.match(rf"{approval}[,.;:!]", said):
@@ -76,16 +78,24 @@ def read_message(prompt: str, host: str = "") -> Message:
     if "planfile-" in text:
         if skill := re.match(rf"[/$]{_SKILL}", text, re.I):
             # Gemini sends the skill's own text too, and appends that of each `@file`.
-            arguments = re.split(r"\n<planfile-skill>|\n--- Content from referenced files", text[skill.end() :])[0]
+            arguments = re.split(
+                r"\n<planfile-skill>|\n--- Content from referenced files", text[skill.end() :]
+            )[0]
             return Message("skill", text, skill[1].lower(), arguments)
         line = text.partition("\n")[0]
-        if host == "codex" and (skill := re.search(r"\$planfile-(implement|review)(?![\w-])", line)):
+        if host == "codex" and (
+            skill := re.search(r"\$planfile-(implement|review)(?![\w-])", line)
+        ):
             # Codex loads a skill that is named in mid-sentence. That may start planning, never acting.
-            message = Message("skill", text, skill[1], line[skill.end() :].strip() or line[: skill.start()])
+            message = Message(
+                "skill", text, skill[1], line[skill.end() :].strip() or line[: skill.start()]
+            )
             message.flags.discard("--act")
             return message
-    said = plain(text) if len(text) < 200 else ""
-    return Message(_WORDS.get(said) or ("near-miss" if re.fullmatch(_NEAR_MISSES, said) else "other"), text)
+    said = normalize(text) if len(text) < 200 else ""
+    return Message(
+        _WORDS.get(said) or ("near-miss" if re.fullmatch(_NEAR_MISSES, said) else "other"), text
+    )
 
 
 def _typed(prompt: str) -> str:

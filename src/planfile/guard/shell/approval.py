@@ -24,7 +24,9 @@ _UV_VALUED = """
 _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "nohup", "setsid", "unbuffer", "coproc", "bunx"), ""),
     **dict.fromkeys(("uv", "uvx", "pipx"), _UV_VALUED),
-    **dict.fromkeys(("poetry", "pdm", "hatch", "pipenv", "pixi", "rye", "npm", "pnpm", "yarn"), "-C -e"),
+    **dict.fromkeys(
+        ("poetry", "pdm", "hatch", "pipenv", "pixi", "rye", "npm", "pnpm", "yarn"), "-C -e"
+    ),
     **dict.fromkeys(("conda", "mamba", "micromamba"), "-n --name -p --prefix"),
     **dict.fromkeys(("sudo", "doas"), "-u --user -g --group -D"),
     "npx": "-p --package",
@@ -71,9 +73,13 @@ class Search:
         if name == "eval":
             return self._nested(" ".join(args))
         inner = _inner_commands(name, args, stdin)
-        if name in ("env", "watch") and inner[0] and " " in inner[0][0]:  # The command as one string.
+        if (
+            name in ("env", "watch") and inner[0] and " " in inner[0][0]
+        ):  # The command as one string.
             return self._nested(" ".join(inner[0]))
-        return _is_approval(name, args, stdin) or any(self.argv(each, stdin, depth + 1) for each in inner)
+        return _is_approval(name, args, stdin) or any(
+            self.argv(each, stdin, depth + 1) for each in inner
+        )
 
     def _nested(self, source: str) -> bool:
         self.budget -= len(source)
@@ -105,7 +111,9 @@ class Search:
             return self._script(command.body, stdin)
         self.found = self.found or self.argv(argv, stdin)
         if argv[:1] in (["echo"], ["printf"], ["yes"], ["which"], ["command"]):
-            printed = [arg for arg in argv[1:] if arg not in ("-n", "-e", "-v") and not arg.startswith("%")]
+            printed = [
+                arg for arg in argv[1:] if arg not in ("-n", "-e", "-v") and not arg.startswith("%")
+            ]
             return " ".join(printed).replace("\\n", "\n")
         return stdin
 
@@ -142,8 +150,12 @@ def _inner_commands(name: str, args: list[str], stdin: str) -> list[list[str]]:
     if is_python(name):
         return [_python_target(args)]
     if name == "find":
-        starts = [index + 1 for index, arg in enumerate(args) if arg in ("-exec", "-execdir", "-ok")]
-        return [args[start:end] for start, end in zip(starts, [*starts[1:], len(args)], strict=False)]
+        starts = [
+            index + 1 for index, arg in enumerate(args) if arg in ("-exec", "-execdir", "-ok")
+        ]
+        return [
+            args[start:end] for start, end in zip(starts, [*starts[1:], len(args)], strict=False)
+        ]
     if name not in _WRAPPERS:
         return []
     command = _wrapped(name, args)
@@ -177,8 +189,12 @@ def _is_approval(name: str, args: list[str], stdin: str) -> bool:
     if name in _PLANFILE:
         valued = VALUED.split()
         pairs = _with_previous(args)
-        verbs = [arg for before, arg in pairs if not arg.startswith("-") and before not in valued][:1]
-        says_yes = any(arg == "--yes" or (arg[:1] == "-" and arg[1:].isalpha() and "y" in arg) for arg in args)
+        verbs = [arg for before, arg in pairs if not arg.startswith("-") and before not in valued][
+            :1
+        ]
+        says_yes = any(
+            arg == "--yes" or (arg[:1] == "-" and arg[1:].isalpha() and "y" in arg) for arg in args
+        )
         return verbs == ["act"] or (verbs == ["verify"] and says_yes)
     if name in _AGENTS:
         prompts = [arg.removeprefix("--prompt=") for arg in (*args, stdin[:_MAX_GUESS])]
@@ -201,7 +217,9 @@ def _looks_like_approval(source: str) -> bool:
     words = plain.replace("apply this plan", "go").split()
     for index, word in enumerate(words):
         if (name := _program(word)) in _PLANFILE + _HOOK + _AGENTS:
-            around = words[max(index - 2, 0) : index] if name in _AGENTS else []  # As in `echo go | claude`.
+            around = (
+                words[max(index - 2, 0) : index] if name in _AGENTS else []
+            )  # As in `echo go | claude`.
             if _is_approval(name, words[index + 1 : index + _WINDOW] + around, ""):
                 return True
     return False

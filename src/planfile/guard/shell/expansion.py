@@ -11,14 +11,32 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 _INHERITED = {
-    **dict.fromkeys(("?", "#", "$", "!", "RANDOM", "SECONDS", "LINENO", "PIPESTATUS", "UID"), NUMBER),
-    **dict.fromkeys(("HOME", "PWD", "OLDPWD", "TMPDIR", "USER", "VIRTUAL_ENV", "CLAUDE_PROJECT_DIR"), NAME),
+    **dict.fromkeys(
+        ("?", "#", "$", "!", "RANDOM", "SECONDS", "LINENO", "PIPESTATUS", "UID"), NUMBER
+    ),
+    **dict.fromkeys(
+        ("HOME", "PWD", "OLDPWD", "TMPDIR", "USER", "VIRTUAL_ENV", "CLAUDE_PROJECT_DIR"), NAME
+    ),
 }
 
 # Setting one of these changes what the shell does, or what a program does if it is already exported.
-_STEERING = "_ PATH CDPATH HOME IFS ENV SHELL SHELLOPTS GLOBIGNORE EXECIGNORE POSIXLY_CORRECT PS4 TMPDIR"
+_STEERING = (
+    "_ PATH CDPATH HOME IFS ENV SHELL SHELLOPTS GLOBIGNORE EXECIGNORE POSIXLY_CORRECT PS4 TMPDIR"
+)
 _STEERING += " EDITOR VISUAL BROWSER UNZIP GZIP RANDOM SRANDOM OPTIND HISTCMD HISTFILE SECONDS"
-_STEERING_STARTS = ("BASH", "GIT_", "GH_", "LD_", "DYLD_", "XDG_", "PYTHON", "NODE_", "PERL", "LESS", "SSH_")
+_STEERING_STARTS = (
+    "BASH",
+    "GIT_",
+    "GH_",
+    "LD_",
+    "DYLD_",
+    "XDG_",
+    "PYTHON",
+    "NODE_",
+    "PERL",
+    "LESS",
+    "SSH_",
+)
 _STEERING_ENDS = ("PAGER", "_OPTIONS", "_OPTS", "_CONFIG_PATH", "_HOME", "_COMMAND")
 
 _EXPORTABLE = """
@@ -32,7 +50,9 @@ _EXPORTABLE = """
 def check_export(name: str, value: str) -> None:
     """Refuse to put a variable in a program's environment, unless it is known to be harmless."""
     no_pager = name.endswith("PAGER") and value in ("", "cat")
-    if not (name.isidentifier() and (no_pager or name.startswith("LC_") or name in _EXPORTABLE.split())):
+    if not (
+        name.isidentifier() and (no_pager or name.startswith("LC_") or name in _EXPORTABLE.split())
+    ):
         raise Objection(f"setting {quote(name)} can change what a program does")
 
 
@@ -42,13 +62,19 @@ class Expander:
     __slots__ = ("run", "variables")
 
     def __init__(self, run: Callable[[Script, str], str]) -> None:
-        self.run = run  # Judges a script, given the kind of its input, and returns the kind of its output.
+        self.run = (
+            run  # Judges a script, given the kind of its input, and returns the kind of its output.
+        )
         self.variables: dict[str, str] = {}
 
     def assign(self, name: str, kind: str) -> None:
         if not name.isidentifier():
             raise Objection(f"{quote(name)} is not a plain variable name")
-        if name in _STEERING.split() or name.startswith(_STEERING_STARTS) or name.endswith(_STEERING_ENDS):
+        if (
+            name in _STEERING.split()
+            or name.startswith(_STEERING_STARTS)
+            or name.endswith(_STEERING_ENDS)
+        ):
             raise Objection(f"setting {quote(name)} can change what a program does")
         self.widen(name, kind)
 

@@ -95,10 +95,14 @@ def _sed_command(script: _Script) -> None:
         script.span("\n", inside=False)
     elif letter in ":btT":
         script.span(" \t")
-        if script.span(" \t\n;", inside=False).rstrip("}").strip(NAME_CHARS):  # Seds disagree on its end.
+        if (
+            script.span(" \t\n;", inside=False).rstrip("}").strip(NAME_CHARS)
+        ):  # Seds disagree on its end.
             raise script.confusion()
     elif letter in "wWe":
-        raise Objection(f"sed's `{letter}` {'runs a program' if letter == 'e' else 'writes a file'}")
+        raise Objection(
+            f"sed's `{letter}` {'runs a program' if letter == 'e' else 'writes a file'}"
+        )
     elif letter not in "pPdDnNgGhHxlqQzF=":
         raise Objection("the sed script is not understood")
 
@@ -110,7 +114,9 @@ def _awk_tokens(script: _Script) -> list[str]:
         if script.span(" \t") or script.take("\\\n"):
             continue
         last = tokens[-1]
-        after_value = last in (")", "]", "++", "--") or (last[0] in NAME_CHARS and last not in _AWK_KEYWORDS)
+        after_value = last in (")", "]", "++", "--") or (
+            last[0] in NAME_CHARS and last not in _AWK_KEYWORDS
+        )
         if script.sees("#"):
             script.span("\n", inside=False)
         elif script.take("\n"):
@@ -124,6 +130,10 @@ def _awk_tokens(script: _Script) -> list[str]:
             script.delimited("/", regex=True, escapes_in_brackets=True)
             tokens.append("0")
         else:
-            token = script.span(DIGITS + ".") or script.span(NAME_CHARS) or script.take("&&", "||", "++", "--")
+            token = (
+                script.span(DIGITS + ".")
+                or script.span(NAME_CHARS)
+                or script.take("&&", "||", "++", "--")
+            )
             tokens.append("0" if token.startswith(".") else token or script.next_char())
     return tokens

@@ -24,7 +24,9 @@ _LAYOUT = "-i --ignore-case --color --no-color --column --no-column --omit-empty
 def split_globals(args: list[str]) -> Invocation:
     """Git's own options. The operands are the subcommand and its arguments."""
     call = Invocation("git", args, "-C -c --git-dir --work-tree", ordered=True)
-    call.permit("-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --version --help")
+    call.permit(
+        "-P --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --version --help"
+    )
     return call
 
 
@@ -49,7 +51,9 @@ def _is_harmless(setting: str) -> bool:
 
 def _history(name: str, args: list[str]) -> None:
     """The commands that take the options of `git log` or `git diff`."""
-    if any(arg.partition("=")[0] == "--output" for arg in args):  # Even a `--` may be some option's value.
+    if any(
+        arg.partition("=")[0] == "--output" for arg in args
+    ):  # Even a `--` may be some option's value.
         raise writes(f"{name} --output")
     valued = "-S -G -L -n --grep --author --committer --since --until --after --before --max-count --skip"
     Invocation(name, args, valued).forbid("--output --ext-diff")
@@ -97,7 +101,10 @@ _SUBCOMMANDS: dict[str, Rule] = {
     "grep": without("-O --open-files-in-pager", valued="-e -f -A -B -C -m"),
     "reflog": _reflog,
     "config": _config,
-    "branch": _listing("-a --all -r --remotes -v --verbose -q --show-current --abbrev --no-abbrev", filters=_FILTERS),
+    "branch": _listing(
+        "-a --all -r --remotes -v --verbose -q --show-current --abbrev --no-abbrev",
+        filters=_FILTERS,
+    ),
     "tag": _listing("", filters=f"-n {_FILTERS}"),
     "stash": verbs({"list show": _history}),
     "remote": verbs({"show get-url": anything}, flags="-v --verbose", bare=True),
@@ -109,9 +116,13 @@ _SUBCOMMANDS: dict[str, Rule] = {
     "lfs": verbs({"ls-files status env version": anything}),
     "symbolic-ref": only("-q --quiet --short", operands=1),
     "hash-object": only("--stdin --no-filters", valued="-t"),
-    "fsck": only("--full --unreachable --dangling --no-dangling --no-reflogs --no-progress --strict"),
+    "fsck": only(
+        "--full --unreachable --dangling --no-dangling --no-reflogs --no-progress --strict"
+    ),
     "help": only("-a --all -g --guides"),
-    "ls-remote": only("-h --heads --branches -t --tags --refs --symref --get-url -q --exit-code", valued="--sort"),
+    "ls-remote": only(
+        "-h --heads --branches -t --tags --refs --symref --get-url -q --exit-code", valued="--sort"
+    ),
     "clean": only("-d -f -x -X -q --force", valued="-e --exclude", needs="--dry-run -n"),
     "add": only("-A --all -u --update -v --verbose -f --force", needs="--dry-run -n"),
     "rm mv": only("-r -f --force --cached -v", needs="--dry-run -n"),

@@ -46,7 +46,9 @@ class Judge:
             self._script(parse(source), TEXT)
         except Objection as refusal:
             return str(refusal)
-        except RecursionError:  # The limits on depth hold for each script, and scripts can hold scripts.
+        except (
+            RecursionError
+        ):  # The limits on depth hold for each script, and scripts can hold scripts.
             return "it is nested too deeply"
         return None
 
@@ -68,7 +70,9 @@ class Judge:
     def _redirect(self, redirect: Redirect, stdin: str) -> str:
         """Returns the kind of the command's input after `redirect`."""
         operator, descriptor = redirect.operator, redirect.descriptor
-        if operator.startswith("<") and descriptor.lstrip("0"):  # `1<file >/dev/stdout` empties the file.
+        if operator.startswith("<") and descriptor.lstrip(
+            "0"
+        ):  # `1<file >/dev/stdout` empties the file.
             raise Objection(f"{quote(descriptor + operator)} is not understood")
         match operator, redirect.target:
             case "<", [Substitution(opener="<(", script=script)]:
@@ -77,7 +81,9 @@ class Judge:
         if operator in ("<", "<<", "<<-", "<<<"):
             return TEXT
         if target not in _SINKS and not (operator.endswith("&") and target in ("1", "2", "-")):
-            raise Objection(f"the redirection {quote(f'{descriptor}{operator} {target}')} writes a file")
+            raise Objection(
+                f"the redirection {quote(f'{descriptor}{operator} {target}')} writes a file"
+            )
         return stdin
 
     def _compound(self, command: Command, stdin: str) -> str:
@@ -187,7 +193,9 @@ class Judge:
         outputs = [self._run(command, stdin) if command else TEXT for command in commands]
         self.wrappers -= 1
         if name in ("find", "fd", "fdfind"):
-            outputs.append(TEXT if {"-printf", "-ls", "-l", "--format"}.intersection(args) else NAME)
+            outputs.append(
+                TEXT if {"-printf", "-ls", "-l", "--format"}.intersection(args) else NAME
+            )
         return max(outputs)
 
     def _builtin(self, name: str, args: list[str], stdin: str) -> bool:

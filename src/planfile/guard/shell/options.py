@@ -25,7 +25,9 @@ def unlisted(what: str) -> Objection:
 
 
 def uncertain(command: str) -> Objection:
-    return Objection(f"an argument of {quote(command)} is not known until it runs, and could make it write")
+    return Objection(
+        f"an argument of {quote(command)} is not known until it runs, and could make it write"
+    )
 
 
 class Invocation:
@@ -36,7 +38,9 @@ class Invocation:
 
     __slots__ = ("name", "operands", "options", "valued")
 
-    def __init__(self, name: str, args: list[str], valued: str = "", *, ordered: bool = False) -> None:
+    def __init__(
+        self, name: str, args: list[str], valued: str = "", *, ordered: bool = False
+    ) -> None:
         self.name = name
         self.valued = valued.split()
         self.options: list[tuple[str, str]] = []
@@ -94,7 +98,9 @@ class Invocation:
                 raise unlisted(f"{self.name} {option}")
 
     def limit(self, count: int) -> None:
-        if len(self.operands) > count or any(operand.endswith(SEVERAL) for operand in self.operands):
+        if len(self.operands) > count or any(
+            operand.endswith(SEVERAL) for operand in self.operands
+        ):
             raise Objection(f"{quote(self.name)} can write when given {quote(self.operands[-1])}")
 
 
@@ -107,7 +113,9 @@ def without(options: str, *, valued: str = "") -> Rule:
     return lambda name, args: Invocation(name, args, valued).forbid(options)
 
 
-def only(flags: str = "", *, valued: str = "", needs: str = "", operands: int | None = None) -> Rule:
+def only(
+    flags: str = "", *, valued: str = "", needs: str = "", operands: int | None = None
+) -> Rule:
     """A command that reads if it has no other options than these, and one of those that it `needs`."""
 
     def rule(name: str, args: list[str]) -> None:

@@ -49,7 +49,9 @@ def _tool(name: str, args: list[str], stdin: str) -> str:
         case "head" | "tail":
             return _selection(Invocation(name, args, "-n"), "", stdin)
         case "sort" | "uniq" | "tac" | "cat":
-            return _selection(Invocation(name, args), "-u -r -V -z" + (" -n" if name == "sort" else ""), stdin)
+            return _selection(
+                Invocation(name, args), "-u -r -V -z" + (" -n" if name == "sort" else ""), stdin
+            )
         case "grep" | "egrep" | "rg":
             return _search(Invocation(name, args, _SEARCH_VALUES), stdin)
     return _listing(name, args)
@@ -65,7 +67,11 @@ def _search(call: Invocation, stdin: str) -> str:
     if call.has("-l --files-with-matches --files-without-match --files"):
         return NAME
     if call.has("-c --count"):
-        return NUMBER if len(call.operands) <= 2 and call.name != "rg" and not call.has("-r -R -H") else NAME
+        return (
+            NUMBER
+            if len(call.operands) <= 2 and call.name != "rg" and not call.has("-r -R -H")
+            else NAME
+        )
     if call.name == "rg" or call.has(_SEARCH_VALUES):
         return TEXT
     call.permit("-v -i -E -F -w -x -z")
@@ -91,7 +97,9 @@ def _git(args: list[str]) -> str:
         return TEXT if any(arg.startswith("--line-prefix") for arg in rest) else NAME
     if verb in ("log", "for-each-ref"):
         call = Invocation(verb, rest, "-n -S -G --grep --author")
-        call.permit("--format --pretty --all --reverse --follow --diff-filter --since --no-merges --sort")
+        call.permit(
+            "--format --pretty --all --reverse --follow --diff-filter --since --no-merges --sort"
+        )
         formats = [value.removeprefix("format:") for value in call.values("--format --pretty")]
         return NAME if formats and formats[-1] in _NAME_FORMATS else TEXT
     return _listing(f"git {verb}", rest)

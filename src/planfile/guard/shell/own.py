@@ -35,7 +35,9 @@ class Place:
         if not is_known(path) or path.startswith("~") or not (self.cwd or os.path.isabs(path)):
             return None
         try:
-            return os.path.realpath(os.path.join(self.cwd or "", path)) if len(path) < 4096 else None
+            return (
+                os.path.realpath(os.path.join(self.cwd or "", path)) if len(path) < 4096 else None
+            )
         except (OSError, ValueError):  # No file can have this name.
             return None
 
@@ -44,7 +46,9 @@ class Place:
             self.cwd = None
 
     def is_plan(self, arg: str) -> bool:
-        return (arg == self.slug and self.cwd is not None) or self.resolve(arg) == os.path.realpath(self.plan)
+        return (arg == self.slug and self.cwd is not None) or self.resolve(arg) == os.path.realpath(
+            self.plan
+        )
 
     def is_installed(self, program: str) -> bool:
         """Whether `program` is an installed one, as opposed to a project's script of the same name."""
@@ -57,7 +61,9 @@ class Place:
         if not f"{folder}/".startswith(os.path.join(os.path.realpath(self.root), "")):
             return True
         home, name = os.path.split(folder)
-        return name == "bin" and (home.endswith(("/.venv", "/venv")) or os.path.isfile(f"{home}/pyvenv.cfg"))
+        return name == "bin" and (
+            home.endswith(("/.venv", "/venv")) or os.path.isfile(f"{home}/pyvenv.cfg")
+        )
 
 
 def is_python(name: str) -> bool:
@@ -82,7 +88,9 @@ def check(args: list[str], place: Place) -> None:
     verb, *plans = call.operands
     if verb == "check" and call.has("--fix"):
         if not plans or not all(map(place.is_plan, set(plans))):
-            raise Objection(f"`planfile check --fix` may only be given the active plan, {quote(place.slug)}")
+            raise Objection(
+                f"`planfile check --fix` may only be given the active plan, {quote(place.slug)}"
+            )
     elif verb in _READ_WITH:
         if not call.has(_READ_WITH[verb]) or call.has("--remove"):
             raise Objection(f"`planfile {verb}` only reads with `{_READ_WITH[verb]}`")

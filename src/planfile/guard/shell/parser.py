@@ -47,7 +47,9 @@ class _Parser(Scanner):
         self._skip_lines()
         while self.peek() and not self.sees(")", *_CASE_ENDS) and not self._sees_keyword(*_CLOSERS):
             script.append(self._pipeline())
-            if not self.sees("\n") and (self.sees(*_CASE_ENDS) or not self.take("&&", "||", ";", "&")):
+            if not self.sees("\n") and (
+                self.sees(*_CASE_ENDS) or not self.take("&&", "||", ";", "&")
+            ):
                 break
             self._skip_lines()
         self.depth -= 1
@@ -102,7 +104,9 @@ class _Parser(Scanner):
         return pipeline
 
     def _command(self) -> Command:
-        keyword = self._keyword("if", "while", "until", "for", "case", "{", "[[", "function", "time")
+        keyword = self._keyword(
+            "if", "while", "until", "for", "case", "{", "[[", "function", "time"
+        )
         if not (keyword := keyword or self.take("((", "(")):
             return self._simple()
         command = Command(keyword)
@@ -161,7 +165,9 @@ class _Parser(Scanner):
         else:
             name = self.span(NAME_CHARS)
             self._skip_lines()
-            values: list[Word] = self._words() if self._keyword("in") else [[Parameter("@", quoted=True)]]
+            values: list[Word] = (
+                self._words() if self._keyword("in") else [[Parameter("@", quoted=True)]]
+            )
             command.assignments = [(name, values)]
         self._skip_blanks()
         self.take(";")
@@ -200,7 +206,9 @@ class _Parser(Scanner):
                 command.words.append(word)
             elif self.take("&&", "||"):
                 self._skip_lines()
-            elif not self.take(*"()<>|") or self.sees("#"):  # In a regular expression, `#` is no comment.
+            elif not self.take(*"()<>|") or self.sees(
+                "#"
+            ):  # In a regular expression, `#` is no comment.
                 raise self.confusion()
 
     def _simple(self) -> Command:
@@ -211,7 +219,9 @@ class _Parser(Scanner):
                 continue
             if not (word := self.word()):
                 break
-            if self.source[self.at - 1] == "}" and self.sees("<", ">"):  # `{name}>file` sets a variable.
+            if self.source[self.at - 1] == "}" and self.sees(
+                "<", ">"
+            ):  # `{name}>file` sets a variable.
                 raise self.confusion()
             command.words.append(word)
         if len(command.words) == 1 and self.take("()"):
@@ -245,7 +255,11 @@ class _Parser(Scanner):
     def _redirect(self, command: Command) -> bool:
         start = self.at
         descriptor = self.span(DIGITS)
-        if self.sees("<(", ">(") or (descriptor and self.sees("&")) or not (operator := self.take(*_REDIRECTS)):
+        if (
+            self.sees("<(", ">(")
+            or (descriptor and self.sees("&"))
+            or not (operator := self.take(*_REDIRECTS))
+        ):
             self.at = start
             return False
         self._skip_blanks()
@@ -270,7 +284,9 @@ class _Parser(Scanner):
             bare = line.lstrip("\t") if redirect.operator == "<<-" else line
             if delimiter in (line, bare):
                 break
-            if self.enclosed and bare.startswith(delimiter) and ")" in bare:  # Bash ends the body here too.
+            if (
+                self.enclosed and bare.startswith(delimiter) and ")" in bare
+            ):  # Bash ends the body here too.
                 raise Objection("a here-document's delimiter does not stand alone on its line")
             lines.append(bare + "\n")
         body = "".join(lines)

@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from . import filters, git, web
-from .options import Invocation, anything, dispatch, only, uncertain, unlisted, verbs, without, writes
+from .options import (
+    Invocation,
+    anything,
+    dispatch,
+    only,
+    uncertain,
+    unlisted,
+    verbs,
+    without,
+    writes,
+)
 from .values import SEVERAL, is_known, may_be_option
 
 TYPE_CHECKING = False
@@ -50,7 +60,9 @@ def _printf(name: str, args: list[str]) -> None:
 
 
 def _test(name: str, args: list[str]) -> None:
-    if "-v" in args and any("[" in arg or not is_known(arg) for arg in args):  # A subscript is evaluated.
+    if "-v" in args and any(
+        "[" in arg or not is_known(arg) for arg in args
+    ):  # A subscript is evaluated.
         raise writes(f"{name} -v")
 
 
@@ -62,10 +74,14 @@ def _set(name: str, args: list[str]) -> None:
 
 
 def _date(name: str, args: list[str]) -> None:
-    args = [arg for arg in args if not arg.startswith("-I")]  # Its value is optional, and never apart.
+    args = [
+        arg for arg in args if not arg.startswith("-I")
+    ]  # Its value is optional, and never apart.
     call = Invocation(name, args, "-d --date -r --reference -f --file -v")
     call.forbid("-s --set")
-    if not all(operand.startswith("+") for operand in call.operands):  # Any other operand sets the clock.
+    if not all(
+        operand.startswith("+") for operand in call.operands
+    ):  # Any other operand sets the clock.
         call.limit(0)
 
 
@@ -79,7 +95,10 @@ def _xxd(name: str, args: list[str]) -> None:
     """Its options do not bundle, and whatever follows the input is the output."""
     rest = args[::-1]
     while rest and rest[-1].startswith("-") and rest[-1] not in ("-", "--"):
-        if rest.pop() in ("-c", "-cols", "-g", "-l", "-len", "-o", "-s", "-seek", "-n", "-R") and rest:
+        if (
+            rest.pop() in ("-c", "-cols", "-g", "-l", "-len", "-o", "-s", "-seek", "-n", "-R")
+            and rest
+        ):
             rest.pop()
     if len(rest) > 1 or any(arg.endswith(SEVERAL) for arg in args):
         raise writes("xxd IN OUT")
@@ -105,16 +124,21 @@ def _python(name: str, args: list[str]) -> None:
         raise writes(" ".join([name, *args[:1]]))
     modules = {
         "pip": _PIP,
-        "json.tool": only("--sort-keys --compact --json-lines --no-ensure-ascii", valued="--indent", operands=1),
+        "json.tool": only(
+            "--sort-keys --compact --json-lines --no-ensure-ascii", valued="--indent", operands=1
+        ),
     }
     dispatch(modules, args[1], f"{name} -m {args[1]}", args[2:])
 
 
-_RG_VALUED = "-e --regexp -f --file -g --glob --iglob -t --type -T -r --replace -A -B -C -m -M -d -j"
+_RG_VALUED = (
+    "-e --regexp -f --file -g --glob --iglob -t --type -T -r --replace -A -B -C -m -M -d -j"
+)
 _PIP_QUERY = without("--log --log-file --local-log --python --cache-dir")
 _PIP = verbs({"list show freeze check": _PIP_QUERY}, flags="--version -V", bare=True)
 _NPM_QUERY = only(
-    "-a --all -g --global -l --long -p --parseable --json --depth --omit --prod --dev", valued="-w --workspace"
+    "-a --all -g --global -l --long -p --parseable --json --depth --omit --prod --dev",
+    valued="-w --workspace",
 )
 
 _READERS: dict[str, Rule] = {

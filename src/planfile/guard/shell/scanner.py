@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
-from .syntax import MAX_DEPTH, Arithmetic, Objection, Parameter, Part, Script, Substitution, Text, Word, quote
+from .syntax import (
+    MAX_DEPTH,
+    Arithmetic,
+    Objection,
+    Parameter,
+    Part,
+    Script,
+    Substitution,
+    Text,
+    Word,
+    quote,
+)
 
 BREAKS = " \t\n;&|<>()"
 DIGITS = "0123456789"
@@ -58,7 +69,9 @@ class Scanner:
 
     def confusion(self) -> Objection:
         rest = self.source[self.at : self.at + 20]
-        return Objection(f"the syntax at {quote(rest)} is not understood" if rest else "it is incomplete")
+        return Objection(
+            f"the syntax at {quote(rest)} is not understood" if rest else "it is incomplete"
+        )
 
     def descend(self) -> None:
         self.depth += 1
@@ -92,7 +105,9 @@ class Scanner:
             return parts
         if self.sees("$", "`"):
             return [self._expansion(quoted=False)]
-        return [Text(self.next_char() + self.span(breaks + "\\'\"$`<>", inside=False), quoted=False)]
+        return [
+            Text(self.next_char() + self.span(breaks + "\\'\"$`<>", inside=False), quoted=False)
+        ]
 
     def quoted(self, ends: str) -> Word:
         """Text as between double quotes, up to one of `ends`."""

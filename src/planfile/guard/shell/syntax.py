@@ -32,7 +32,9 @@ class Parameter:
 
     __slots__ = ("name", "operand", "operator", "quoted")
 
-    def __init__(self, name: str, quoted: bool, operator: str = "", operand: Word | None = None) -> None:
+    def __init__(
+        self, name: str, quoted: bool, operator: str = "", operand: Word | None = None
+    ) -> None:
         self.name = name
         self.quoted = quoted
         self.operator = operator

@@ -18,7 +18,9 @@ def is_strict(args: list[str]) -> bool:
 
 
 def _request(args: list[str]) -> Invocation:
-    valued = f"{_FIELDS} -X --method -H --header -q --jq -t --template -p --preview --hostname --cache"
+    valued = (
+        f"{_FIELDS} -X --method -H --header -q --jq -t --template -p --preview --hostname --cache"
+    )
     call = Invocation("gh api", args, valued)
     call.permit("-i --include --paginate --slurp --silent --verbose --help")
     return call
@@ -41,7 +43,8 @@ def _is_graphql_query(call: Invocation) -> bool:
     fields = [field.partition("=") for field in call.values(_FIELDS)]
     queries = [value for key, _, value in fields if key == "query" or not is_known(key)]
     return call.operands == ["graphql"] and all(
-        is_known(query) and not query.startswith("@") and "mutation" not in query for query in queries
+        is_known(query) and not query.startswith("@") and "mutation" not in query
+        for query in queries
     )
 
 
@@ -62,7 +65,9 @@ gh = verbs(
         "status version": _view,
         "pr": verbs({"view diff list ls status checks": _view}, valued="-R --repo"),
         "issue": verbs({"view list ls status": _view}, valued="-R --repo"),
-        "repo run workflow release gist ruleset project": verbs({"view list ls": _view}, valued="-R --repo"),
+        "repo run workflow release gist ruleset project": verbs(
+            {"view list ls": _view}, valued="-R --repo"
+        ),
         "label cache secret variable extension alias org": verbs({"list ls": _view}),
         "search": verbs({"code commits issues prs repos": _view}),
         "config": verbs({"get list": _view}),

@@ -43,7 +43,9 @@ def shell_script(name: str, args: list[str]) -> list[str]:
     """The script of `bash -c`, and then its parameters."""
     call = Invocation(name, args, "-o", ordered=True)
     call.permit("-c -l -e -u -x --login --norc --noprofile")
-    if not (call.has("-c") and call.operands) or any(value != "pipefail" for value in call.values("-o")):
+    if not (call.has("-c") and call.operands) or any(
+        value != "pipefail" for value in call.values("-o")
+    ):
         raise Objection(f"{quote(name)} runs a script that cannot be checked")
     script = call.operands[0]
     if not is_known(script) or script.startswith(("+", "-")):
@@ -114,7 +116,10 @@ def _find_action(rest: list[str]) -> list[str]:
     """Pop the command of an `-exec`, and its terminator, from the reversed arguments."""
     command: list[str] = []
     while rest and (arg := rest.pop()) != ";":
-        if arg in ("-exec", "-execdir"):  # An unknown argument before it may have been the terminator.
+        if arg in (
+            "-exec",
+            "-execdir",
+        ):  # An unknown argument before it may have been the terminator.
             raise uncertain("find")
         if arg == "+" and command[-1:] == [NAME]:
             return [*command[:-1], NAME + SEVERAL]
@@ -125,7 +130,9 @@ def _find_action(rest: list[str]) -> list[str]:
 def _fd(name: str, args: list[str]) -> list[list[str]]:
     actions = ("-x", "--exec", "-X", "--exec-batch")
     end = next((index for index, arg in enumerate(args) if arg in actions), len(args))
-    Invocation(name, args[:end], "-e --extension -t --type -E --exclude -d --max-depth").forbid(" ".join(actions))
+    Invocation(name, args[:end], "-e --extension -t --type -E --exclude -d --max-depth").forbid(
+        " ".join(actions)
+    )
     command = [NAME + SEVERAL if "{" in arg and arg[0] != "-" else arg for arg in args[end + 1 :]]
     if ";" in command:
         raise unlisted(f"{name} -x … ;")

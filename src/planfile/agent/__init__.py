@@ -1,0 +1,1 @@
+"""The conversation with a coding agent, and what the agent is told."""

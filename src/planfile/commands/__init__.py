@@ -1,0 +1,1 @@
+"""One file per command, with its function and its result."""

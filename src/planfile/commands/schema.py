@@ -1,0 +1,67 @@
+"""The JSON that commands print, and its JSON Schemas."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from planfile.commands.act import Gate
+from planfile.commands.apply import Application
+from planfile.commands.check import CheckReport
+from planfile.commands.done import Closing
+from planfile.commands.init import Installation
+from planfile.commands.log import Log
+from planfile.commands.plan import Planning
+from planfile.commands.rebase import Rebase
+from planfile.commands.rollback import Rollback
+from planfile.commands.status import StatusReport
+from planfile.commands.verify import Verification
+from planfile.drift.model import StaleReport
+from planfile.errors import PlanfileError
+from planfile.formats.model import Plan
+from planfile.model import JSON_SCHEMA_VERSION, Model
+
+
+class Problem(Model):
+    code: str
+    message: str
+    hint: str
+
+
+class Failure(Model):
+    """What any command prints when it cannot run, or refuses outright."""
+
+    ok: bool
+    error: Problem
+
+
+OUTPUTS: dict[str, type[Model]] = {
+    "new": Plan,
+    "check": CheckReport,
+    "show": Plan,
+    "stamp": Plan,
+    "stale": StaleReport,
+    "status": StatusReport,
+    "rebase": Rebase,
+    "plan": Planning,
+    "act": Gate,
+    "apply": Application,
+    "verify": Verification,
+    "rollback": Rollback,
+    "done": Closing,
+    "log": Log,
+    "init": Installation,
+    "error": Failure,
+}
+
+
+def schema(command: str) -> dict[str, Any]:
+    """The JSON Schema of what a command prints with `--json`; for "error", of what a failure prints."""
+    if command not in OUTPUTS:
+        raise PlanfileError(
+            "usage", f"there is no schema for `{command}`", f"Name one of: {', '.join(OUTPUTS)}."
+        )
+    generated = OUTPUTS[command].model_json_schema(mode="serialization")
+    envelope = {"schema": {"const": JSON_SCHEMA_VERSION}, "ok": {"const": True}}
+    generated["properties"] = envelope | generated["properties"]
+    generated["required"] = list(dict.fromkeys([*envelope, *generated["required"]]))
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | generated

@@ -1,1 +1,0 @@
-"""Text to `Plan` and back. Nothing here knows git."""

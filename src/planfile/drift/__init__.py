@@ -1,0 +1,1 @@
+"""What changed since a baseline, whose work it was, and the advice that follows."""

@@ -1,0 +1,86 @@
+"""What `stale` reports."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from planfile.drift.base import Clue
+from planfile.model import Model
+from planfile.workspace.workspace import Unlisted
+
+Reason = Literal["age", "commits", "rewritten", "base-missing"]
+Advice = Literal["proceed", "review", "replan"]
+BlockState = Literal["applies", "merges", "applied", "conflicts"]
+FailOn = Literal["stale", "review", "replan", "never"]
+
+
+class CommitInfo(Model):
+    id: str
+    author: str
+    subject: str
+
+
+class AffectedFile(Model):
+    """What happened to a file that the plan changes or cites. `commits` has the latest first."""
+
+    path: str
+    status: Literal["modified", "added", "deleted", "renamed"]
+    role: Literal["changes", "cites"]
+    renamed_to: str | None
+    uncommitted: bool
+    commits: list[CommitInfo]
+
+
+class BlockStatus(Model):
+    """`line` is the block's line in the plan."""
+
+    path: str
+    line: int
+    state: BlockState
+
+
+class Staleness(Model):
+    """`stale` and `reasons` are the fixed rule; `advice`, `why`, `files` and `blocks` say whether it
+    matters. A plan that cannot be judged has an `error`, and counts as stale."""
+
+    path: str
+    slug: str
+    stale: bool
+    reasons: list[Reason] = Field(default_factory=list)
+    age_seconds: int | None = None
+    base: str | None = None
+    base_source: Literal["recorded", "inferred"] | None = None
+    inferred_from: Clue | None = None
+    head: str | None = None
+    commits_since: int | None = None
+    advice: Advice = "review"
+    why: str = ""
+    files: list[AffectedFile] = Field(default_factory=list)
+    blocks: list[BlockStatus] = Field(default_factory=list)
+    diff: str | None = None
+    error: str | None = None
+    hint: str | None = None
+
+    @property
+    def blocks_fit(self) -> bool:
+        """Whether `apply` can take the blocks as they are."""
+        return all(block.state in ("applies", "applied") for block in self.blocks)
+
+    def fails(self, fail_on: FailOn) -> bool:
+        failing = {
+            "stale": self.stale,
+            "review": self.advice != "proceed",
+            "replan": self.advice == "replan",
+        }
+        return self.error is not None or failing.get(fail_on, False)
+
+
+class StaleReport(Model):
+    """`stale` is true if any plan is. `ok` follows `fail_on` and `require_plan`."""
+
+    ok: bool
+    stale: bool
+    plans: list[Staleness]
+    unlisted: Unlisted | None = None

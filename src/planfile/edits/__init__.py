@@ -1,0 +1,1 @@
+"""SEARCH/REPLACE blocks: matching them, merging them, and writing all or nothing."""

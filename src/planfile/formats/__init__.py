@@ -1,0 +1,1 @@
+"""Text to `Plan` and back. Knows no git."""

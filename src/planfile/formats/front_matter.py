@@ -1,0 +1,49 @@
+"""YAML front matter, read as plain strings.
+
+A typed load would turn the commit `0123456` into a number and reject month 13 with a traceback.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+MAX_CHARS = 64 * 1024
+
+
+class FrontMatter(NamedTuple):
+    """`start` and `end` index the two `---` lines. Where the closing one is missing, they are equal."""
+
+    start: int
+    end: int
+    data: dict[str, object]
+    error: str | None = None
+    error_line: int = 0
+
+
+def read_front_matter(lines: Sequence[str]) -> FrontMatter | None:
+    start = next((index for index, line in enumerate(lines) if line.strip()), None)
+    if start is None or lines[start].rstrip() != "---":
+        return None
+    end = next(
+        (i for i in range(start + 1, len(lines)) if lines[i].rstrip() in ("---", "...")), None
+    )
+    if end is None:
+        return FrontMatter(start, start, {}, "it has no closing `---` line", start)
+    text = "\n".join(lines[start + 1 : end])
+    if len(text) > MAX_CHARS:
+        return FrontMatter(start, end, {}, "it is larger than 64 KiB", start)
+
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
+    try:
+        data = YAMLHandler().load(text, Loader=yaml.BaseLoader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = start + 1 + (error.problem_mark.line if error.problem_mark else 0)
+        return FrontMatter(start, end, {}, "it is not valid YAML", min(line, end))
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        return FrontMatter(start, end, {}, "it is not valid YAML", start)
+    if not isinstance(data, dict):
+        return FrontMatter(start, end, {}, "it does not hold `key: value` lines", start + 1)
+    return FrontMatter(start, end, data)

@@ -1,1 +1,0 @@
-"""The plans of a repository: finding, creating, checking and stamping them."""

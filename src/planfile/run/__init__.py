@@ -1,1 +1,0 @@
-"""The life of a task: plan mode, the gate, apply, verify, and the log of decisions."""

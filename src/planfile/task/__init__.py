@@ -1,0 +1,1 @@
+"""The active task: its transitions, its approval, its undo data and its log."""

@@ -1,0 +1,1 @@
+"""Finding, loading and stamping the plans of one work tree."""

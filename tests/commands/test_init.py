@@ -1,0 +1,398 @@
+"""`init` in real repositories, and the shell lines that it installs, run by a real shell."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+from planfile import init
+from planfile.errors import PlanfileError
+from planfile.install import command, hosts
+
+AGENTS = list(hosts.HOSTS)
+THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh é"}]}
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    home = tmp_path.resolve() / "the home"
+    home.mkdir()
+    for name in list(os.environ):
+        if name.startswith(("CLAUDE", "CODEX", "GEMINI", "GIT_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    return home
+
+
+@pytest.fixture(autouse=True)
+def root(home, monkeypatch):
+    root = home / "project"
+    subprocess.run(["git", "init", "-q", root], check=True)
+    monkeypatch.chdir(root)
+    return root
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
+
+
+def read(path):
+    return json.loads(Path(path).read_text())
+
+
+def tree():
+    paths = (path for path in Path().rglob("*") if path.parts[0] != ".git")
+    return {str(path): path.is_file() and path.read_bytes() for path in paths}
+
+
+def problems(agent, **options):
+    result = init(agent, check=True, **options)
+    assert result.ok == (not result.problems)
+    return "\n".join(result.problems)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_install_twice_check_and_remove(agent):
+    result = init(agent)
+    installed = tree()
+    assert result.ok
+    assert result.changed == sorted(path for path, content in installed.items() if content)
+    assert init(agent).changed == init(agent, check=True).changed == []
+    assert tree() == installed
+    assert init(agent, remove=True).changed == result.changed
+    assert tree() == {}
+    assert init(agent, remove=True).changed == []
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(("indent", "end"), [(2, "\n"), (4, "\r\n"), ("\t", "\n")])
+def test_other_settings_survive(agent, indent, end):
+    host = hosts.named(agent)
+    event = host.tool_events[0]
+    settings = {"theme": "dark", "hooks": {event: [THEIRS]}, "skills": {"disabled": ["theirs"]}}
+    write(
+        host.settings,
+        (json.dumps(settings, indent=indent, ensure_ascii=False) + "\n").replace("\n", end),
+    )
+    before = tree()
+    init(agent)
+    assert read(host.settings)["hooks"][event][0] == THEIRS
+    assert set(read(host.settings)["hooks"]) == {*host.tool_events, *host.turn_events}
+    init(agent, remove=True)
+    assert tree() == before
+
+
+def test_an_old_line_is_replaced_where_it_stands():
+    init("codex")
+    settings = read(".codex/hooks.json")
+    settings["hooks"]["Stop"].append(THEIRS)
+    wanted = json.dumps(settings)
+    settings["hooks"]["Stop"][0]["hooks"][0]["command"] += " --old"
+    write(".codex/hooks.json", settings)
+    assert "out of date: .codex/hooks.json" in problems("codex")
+    init("codex")
+    assert read(".codex/hooks.json") == json.loads(wanted)
+
+
+def test_a_handler_added_to_our_group_outlives_ours():
+    init("claude")
+    settings = read(".claude/settings.json")
+    settings["hooks"]["Stop"][0]["hooks"] += THEIRS["hooks"]
+    write(".claude/settings.json", settings)
+    init("claude", remove=True)
+    assert read(".claude/settings.json") == {"hooks": {"Stop": [{"hooks": THEIRS["hooks"]}]}}
+
+
+@pytest.mark.parametrize("options", [{}, {"remove": True}])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{",
+        "// why\n{}",
+        "[]",
+        '{"hooks": []}',
+        '{"hooks": {"BeforeTool": {}}}',
+        '{"a": 1, "a": 2}',
+        '{"skills": 1}',
+    ],
+)
+def test_settings_that_cannot_be_used_are_refused(text, options):
+    write(".gemini/settings.json", text)
+    before = tree()
+    with pytest.raises(PlanfileError, match=r"\.gemini/settings\.json"):
+        init("gemini", **options)
+    assert tree() == before
+
+
+def test_a_link_out_of_the_repository_is_refused(home):
+    (home / ".claude").mkdir()
+    Path(".claude").symlink_to(home / ".claude")
+    with pytest.raises(PlanfileError, match="leaves the repository"):
+        init("claude")
+    assert not any((home / ".claude").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("agent", "options"),
+    [("cursor", {}), ("codex", {"local": True}), ("claude", {"check": True, "remove": True})],
+)
+def test_misuse(agent, options):
+    with pytest.raises(PlanfileError):
+        init(agent, **options)
+
+
+def test_a_foreign_skill_is_left_alone():
+    path = ".claude/skills/planfile-review/SKILL.md"
+    write(path, "Mine.\n")
+    before = tree()
+    assert any(path in note for note in init("claude").notes)
+    init("claude", remove=True)
+    assert tree() == before
+
+
+def front_matter(name):
+    return yaml.safe_load(
+        Path(f".claude/skills/planfile-{name}/SKILL.md").read_text().split("---\n")[1]
+    )
+
+
+def test_claude_skills_follow_the_configured_models():
+    init("claude")
+    write(".planfile.toml", '[models]\nplan = "haiku"\nact = "opus[1m]"\n')
+    assert "out of date" in problems("claude")
+    init("claude")
+    skills = [front_matter(name) for name in ("implement", "review", "act")]
+    assert [skill["model"] for skill in skills] == ["haiku", "haiku", "opus[1m]"]
+    assert [skill.get("disable-model-invocation") for skill in skills] == [True, True, True]
+
+
+@pytest.mark.parametrize("name", ["planfile-implement", "planfile-review"])
+def test_a_gemini_command_starts_with_what_was_typed(name):
+    init("gemini")
+    prompt = tomllib.loads(Path(f".gemini/commands/{name}.toml").read_text())["prompt"]
+    assert prompt.startswith(f"/{name} {{{{args}}}}\n<planfile-skill>\n")
+    assert name in read(".gemini/settings.json")["skills"]["disabled"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".planfile.toml", 'max_age = "1h"\n'),
+        (".planfile.toml", '[guard]  # ours\r\ntools = ["a"]\r\n\r\n[models]\r\nact = "opus"\r\n'),
+        (".planfile.toml", 'guard.tools = ["a"]\n'),
+        (".planfile.toml", '# [guard]\n# shell = "strict"\n'),
+        ("pyproject.toml", '[tool.planfile]\nmax_age = "1h"\n\n[tool.other]\nguard.x = []\n'),
+        ("pyproject.toml", "[tool.planfile.guard]\ntools = []\n"),
+    ],
+)
+def test_explore_is_spliced_in_and_out(name, text):
+    write(name, text)
+    before = tree()
+    assert any(f'"explore" in {name}' in note for note in init("claude").notes)
+    init("claude", remove=True)
+    assert tree() == before
+
+
+@pytest.mark.parametrize("text", ['[guard]\nshell = "strict"\n', "guard = { tools = [] }\n"])
+def test_a_chosen_list_or_an_inline_table_is_left_to_the_user(text):
+    write(".planfile.toml", text)
+    result = init("codex")
+    assert ".planfile.toml" not in result.changed
+    assert any('Set guard.shell = "explore"' in note for note in result.notes)
+
+
+def test_keys_under_our_header_keep_it():
+    init("claude")
+    write(".planfile.toml", Path(".planfile.toml").read_text() + 'tools = ["a"]\n')
+    init("claude", remove=True)
+    assert tomllib.loads(Path(".planfile.toml").read_text()) == {"guard": {"tools": ["a"]}}
+
+
+def test_removal_keeps_what_another_host_needs():
+    init("codex")
+    before = tree()
+    for agent in ("claude", "gemini"):
+        init(agent)
+        init(agent, remove=True)
+    assert tree() == before
+
+
+def test_local_settings_cover_a_subfolder():
+    Path("sub").mkdir()
+    init("claude")
+    shared = tree()
+    assert problems("claude") == ""
+    assert "--local" in problems("claude", cwd="sub")
+    assert init("claude", local=True, cwd="sub").changed == [".claude/settings.local.json"]
+    assert problems("claude", cwd="sub") == ""
+    init("claude", local=True, remove=True)
+    assert tree() == shared
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_check_before_installing(agent):
+    assert "not installed" in problems(agent)
+    assert tree() == {}
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "content", "key"),
+    [
+        ("claude", ".claude/settings.local.json", {"disableAllHooks": True}, "disableAllHooks"),
+        ("claude", "../.claude/settings.json", {"disableAllHooks": True}, "disableAllHooks"),
+        (
+            "claude",
+            "../.claude/settings.json",
+            {"permissions": {"defaultMode": "plan"}},
+            "defaultMode",
+        ),
+        ("codex", "../.codex/config.toml", "features.hooks = false", "features.hooks"),
+        (
+            "gemini",
+            "../.gemini/settings.json",
+            {"hooksConfig": {"enabled": False}},
+            "hooksConfig.enabled",
+        ),
+    ],
+)
+def test_check_finds_hooks_switched_off(agent, path, content, key):
+    init(agent)
+    assert key not in problems(agent)
+    write(path, content)
+    assert key in problems(agent)
+
+
+def test_check_finds_codex_untrusted_or_unreviewed(home, root):
+    init("codex")
+    assert "does not trust" in problems("codex")
+    write(
+        home / ".codex/config.toml",
+        f'projects."{root}".trust_level = "trusted"\n'
+        f'hooks.state."{root}/.codex/hooks.json:stop:0:0".trusted_hash = "sha256:old"\n',
+    )
+    assert "does not trust" not in problems("codex")
+    assert "PreToolUse, UserPromptSubmit, SessionStart, Stop" in problems("codex")
+
+
+def test_check_knows_that_codex_reads_the_main_work_tree(home, root):
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
+    subprocess.run([*git, "worktree", "add", "-q", home / "linked"], check=True)
+    assert f"reads {root}/.codex/hooks.json" in "".join(init("codex", cwd=home / "linked").problems)
+
+
+@pytest.mark.parametrize(
+    ("rules", "trusted"),
+    [
+        ({}, False),
+        ({"project": "TRUST_FOLDER"}, True),
+        ({"sibling": "TRUST_PARENT"}, True),
+        ({"": "TRUST_FOLDER", "project": "DO_NOT_TRUST"}, False),
+    ],
+)
+def test_check_follows_gemini_trust(home, rules, trusted):
+    init("gemini")
+    write(
+        home / ".gemini/trustedFolders.json",
+        {str(home / name): rule for name, rule in rules.items()},
+    )
+    assert (problems("gemini") == "") == trusted
+
+
+class Hook:
+    """A stand-in for the script, installed in a folder that is awkward to quote and not on PATH."""
+
+    def __init__(self, home, monkeypatch):
+        self.path = home / 'it\'s "a" $bin `x`' / command.HOOK
+        tools = home / "tools"
+        tools.mkdir()
+        (tools / "git").symlink_to(shutil.which("git"))
+        self.shells = {name: shutil.which(name) for name in ("sh", "bash")}
+        monkeypatch.setenv("PATH", str(tools))
+        monkeypatch.setenv("CLAUDE_PROJECT_DIR", os.getcwd())
+        monkeypatch.setattr(sys, "executable", str(self.path.with_name("python")))
+        self.become("#!/bin/sh\n")
+
+    def become(self, script):
+        self.path.unlink(missing_ok=True)
+        if script:
+            write(self.path, script)
+            self.path.chmod(0o755)
+
+    def fire(self, host, event, shell="sh", cwd="."):
+        line = read(host.settings)["hooks"][event][0]["hooks"][0]["command"]
+        return subprocess.run(
+            [self.shells[shell], "-c", line], cwd=cwd, input="{}", capture_output=True, text=True
+        )
+
+
+@pytest.fixture
+def hook(home, root, monkeypatch):
+    return Hook(home, monkeypatch)
+
+
+MISSING, CRASH, ORPHAN = None, "#!/bin/sh\nexit 1\n", "#!/no/such/python\n"
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+@pytest.mark.parametrize("host", hosts.HOSTS.values(), ids=AGENTS)
+class TestLines:
+    @pytest.mark.parametrize("status", [0, 2])
+    def test_an_answer_passes_through(self, hook, host, shell, status):
+        init(host.name)
+        hook.become(f'#!/bin/sh\nread -r event; echo "$1 $event"; echo why >&2; exit {status}\n')
+        for event in host.tool_events + host.turn_events:
+            result = hook.fire(host, event, shell)
+            assert (result.returncode, result.stdout, result.stderr) == (
+                status,
+                f"{host.name} {{}}\n",
+                "why\n",
+            )
+
+    def test_a_teammate_without_planfile_notices_nothing(self, hook, host, shell):
+        init(host.name)
+        hook.become(MISSING)
+        for event in host.tool_events + host.turn_events:
+            result = hook.fire(host, event, shell)
+            assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+    @pytest.mark.parametrize("script", [MISSING, CRASH, ORPHAN])
+    def test_a_failure_denies_tools_only_during_a_task(self, hook, host, shell, script):
+        init(host.name)
+        hook.become(script)
+        assert "does not run" in problems(host.name)
+        assert hook.fire(host, host.tool_events[0], shell).returncode == 0
+        write(".planfile/task.json", {})
+        Path("sub").mkdir()
+        for event in host.tool_events:
+            result = hook.fire(host, event, shell, cwd="sub")
+            assert result.returncode == 2
+            assert "delete .planfile/task.json" in result.stderr
+        assert all(hook.fire(host, event, shell).returncode < 2 for event in host.turn_events)
+
+
+def test_the_line_does_not_name_the_home(hook, home):
+    init("claude")
+    assert str(home) not in Path(".claude/settings.json").read_text()
+
+
+def test_a_line_from_a_teammate_is_current_while_it_runs(hook, home, monkeypatch):
+    init("claude")
+    monkeypatch.setattr(sys, "executable", str(home / "elsewhere/python"))
+    assert problems("claude") == ""
+
+
+def test_check_leaves_an_active_task_alone():
+    init("claude")
+    subprocess.run([Path(sys.executable).with_name("planfile"), "plan", "coupons"], check=True)
+    before = tree()
+    assert problems("claude") == ""
+    assert tree() == before

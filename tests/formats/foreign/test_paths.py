@@ -1,0 +1,262 @@
+"""Which words are paths, which of them change, and which file each means."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from planfile.formats.foreign import read_foreign
+
+FILES = frozenset(
+    {"README.md", "src/cart/total.py", "src/a/util.py", "src/b/util.py", "tools/release"}
+)
+
+
+def changes(text: str, files: frozenset[str] = frozenset()) -> list[str]:
+    return list(read_foreign(text, "docs/plans/p.md", files).changes)
+
+
+@pytest.mark.parametrize(
+    ("entry", "paths"),
+    [
+        ("`src/a.py:10-20`", "src/a.py"),
+        ("src/a.py:4,12 - trim", "src/a.py"),
+        ("**src/__init__.py**", "src/__init__.py"),
+        ("[a](src/a.py#L10)", "src/a.py"),
+        ("`[a.py](src/a.py)`", "src/a.py"),
+        ("[src/a.py](/Users/ann/shop/src/a.py)", "src/a.py"),
+        ("[a.py](https://github.com/o/r/blob/main/src/a.py)", "src/a.py"),
+        ("`app/(shop)/[id]/page.tsx`", "app/(shop)/[id]/page.tsx"),
+        ("`src/{a,b}.ts`", "src/a.ts src/b.ts"),
+        ("`src\\a.py`", "src/a.py"),
+        ("`./Makefile`, `.gitignore`", "Makefile .gitignore"),
+        ("`docs/**/*.md`", "docs/**/*.md"),
+        ("`tests/`: more cases", "tests/"),
+        ("`src/ui/`\n  - `a.ts`\n  - `b.ts`", "src/ui/a.ts src/ui/b.ts"),
+        ("`src/old.py` → `src/new.py`", "src/old.py src/new.py"),
+        ("`src/a.py`: copy the loop of `src/b.py`", "src/a.py"),
+        ("`README.md`\n- `docs/README.md`", "README.md docs/README.md"),
+        ("src/größe.py", "src/größe.py"),
+        ("src/a.pyを修正", "src/a.py"),
+        ("`src/a.py` (no changes)", ""),
+        ("`/api/v1/users`, `res.json`, Node.js, `user.name`, and/or", ""),
+        ("`src/<name>.py`, `.test.ts`, `example.com/a.html`", ""),
+        ("`/etc/app.conf`, `~/a.py`, `C:\\a\\b.py`, `../a.py`, `a/../../b.py`, `.git/a.sh`", ""),
+        ("[a](../../../a.py)", ""),
+        ("`docs/plans/p.md`", ""),
+    ],
+)
+def test_entries(entry: str, paths: str) -> None:
+    assert changes(f"## Files to modify\n- {entry}") == paths.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("Update `a/x.py` and `b/y.py`.", "a/x.py b/y.py"),
+        ("Add an example to `a/x.md`. See `b/y.md`.", "a/x.md"),
+        ("Remove the flag from `a/x.py`", "a/x.py"),
+        ("Add the flag from `a/x.py`", ""),
+        ("Do not edit `a/x.py`.", ""),
+        ("`a/x.py` holds the cache.", ""),
+        ("Review these:\n- `a/x.py` - the cache", ""),
+        ("### Step 2: `a/x.py`", "a/x.py"),
+        ("## Out of scope\n- Update `a/x.py`", ""),
+        ("## Update references\n- Edit `a/x.py`", "a/x.py"),
+        ("| File | Action |\n|--|--|\n| `a/x.py` | Trim |\n| `b/y.py` | Unchanged |", "a/x.py"),
+        ("## Key files\n- `a/x.py` - NEW\n- `b/y.py` - the parser", "a/x.py"),
+        ("## Key files\n- `a/x.py` - the cache\n- `b/y.py` - reference", "a/x.py"),
+        ("```python\n# a/x.py\nx = 1\n```", "a/x.py"),
+        ("```\nout/\n└── result.json\n```", ""),
+        (
+            "## File structure\n```\nshop/\n├── .github/\n│   └── ci.yml\n└── a.py\n```",
+            ".github/ci.yml a.py",
+        ),
+        ("## File structure\nsrc/\n├── a.py\n└── b.py", "src/a.py src/b.py"),
+        ("```python\nx = 1\n\n## Files\n- `a/x.py`", "a/x.py"),
+    ],
+)
+def test_context(text: str, paths: str) -> None:
+    assert changes(text) == paths.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("total.py", "src/cart/total.py"),
+        ("cart/total.py", "src/cart/total.py"),
+        ("util.py", "util.py"),
+        ("src/total.py", "src/total.py"),
+        ("tools/release", "tools/release"),
+        ("src/cart", "src/cart/"),
+        ("/home/ann/shop/src/cart/total.py", "src/cart/total.py"),
+        ("https://github.com/o/r/blob/main/src/cart/total.py#L3", "src/cart/total.py"),
+    ],
+)
+def test_the_repository_completes_a_name_where_it_is_unique(name: str, path: str) -> None:
+    assert changes(f"## Files\n- `{name}`", FILES) == [path]
+
+
+def test_one_known_absolute_path_places_the_others() -> None:
+    text = "## Files\n- /w/shop/src/cart/total.py\n- /w/shop/src/new.py\n- /w/other/new.py"
+    assert changes(text, FILES) == ["src/cart/total.py", "src/new.py"]
+
+
+def test_a_file_among_the_users_settings_is_not_the_repositorys() -> None:
+    assert changes("## Files\n- `~/.tool/README.md`", FILES) == []
+
+
+PIECES = [
+    *"`*[](){}|/\\.,:#~<>_ \t\r\n\0",
+    *(
+        "\n## Files\n",
+        "\n- ",
+        "\n```\n",
+        "---\n",
+        "├── ",
+        "../",
+        "src/",
+        "a.py",
+        "README.md",
+        "Update ",
+    ),
+    *("todos:", "- [x] ", "\n    ", "](", "C:", "%2e%2e/", "https://h/o/r/blob/m/", "**File**: "),
+]
+
+
+@settings(derandomize=True, database=None, max_examples=200, deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=40).map("".join),
+    st.sampled_from([FILES, frozenset()]),
+)
+def test_any_text_gives_paths_inside_the_repository(text: str, files: frozenset[str]) -> None:
+    plan = read_foreign(text, "docs/plans/p.md", files)
+    assert plan.title
+    assert plan.changes.keys().isdisjoint(plan.cites)
+    for path in (*plan.changes, *plan.cites):
+        assert path[0] not in "/~"
+        assert ".." not in path.split("/")
+
+
+@pytest.mark.parametrize(
+    "piece", ["`", "[", "[a](", "{a,", "a/", "*", " ", "> ", "- ", "│ ", "```md\n", "a.py "]
+)
+def test_repetition(piece: str) -> None:
+    assert read_foreign(f"## Files\n{piece * 2000}", "p.md", ()).title == "p"
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("## Files to modify\n- `a/b.py` - no changes to the schema, only add an index", "a/b.py"),
+        ("## Files to modify\n- `a/b.py` - remove the unchanged-password check", "a/b.py"),
+        ("## Files to modify\n- `a/b.py` - make the field read-only\n- `plot.R`", "a/b.py plot.R"),
+        ("| File | Change? |\n|---|---|\n| `a/b.py` | Yes |\n| `a/c.py` | No |", "a/b.py"),
+        ("1. Do this:\n```diff\n--- a/a/b.py\n+++ b/a/b.py\n```", "a/b.py"),
+        ("1. Do this:\n```sh\nrm a/b.py\nrm -rf out/a.js\n```", "a/b.py"),
+        (
+            "1. Get rid of `a/b.py`\n2. The fix goes in `a/c.py`\n3. Export it from a/d.py",
+            "a/b.py a/c.py a/d.py",
+        ),
+        ("**Status:** Draft\nUpdate `a/b.py`.", "a/b.py"),
+        ("New files: a/b.py\nExisting files to be modified: a/c.py (add import)", "a/b.py a/c.py"),
+        ("## New files\n- `total.py`", "total.py"),
+        ("Create `total.py`.", "total.py"),
+        ("- [ ] 1. Cache it\n  - _Files: a/b.ts, a/c.ts_", "a/b.ts a/c.ts"),
+        (
+            "## Files\n```\nshop/\n├── .env\n├── package.json\n└── a.ts\n```",
+            ".env package.json a.ts",
+        ),
+        ("## Files\n```\nweb/\n├── .env\n└── package.json\n```", "web/.env web/package.json"),
+    ],
+)
+def test_wordings(text: str, paths: str) -> None:
+    assert changes(text, FILES) == paths.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("- W2. Put the toll table in `a/x.py`.\n- FR-3: Edit `b/y.py`", "a/x.py b/y.py"),
+        ("Decompose `a/x.py` into `a/y.py` and `a/z.py`.", "a/x.py a/y.py a/z.py"),
+        ("1. 在 `a/x.py` 中实现缓存", "a/x.py"),
+        ("1. `ring()` in `a/x.py`: one more chime\n2. `mute()` in `b/y.py` stops it.", "a/x.py"),
+        ("Write tests for `a/x.py`.", ""),
+        ("Add the same long and short flags for quiet output as `a/x.sh`.", ""),
+        ("Today we store the tolls in `a/x.py`.", ""),
+        ("- Affects how tolls are rounded in `a/x.py`.", "a/x.py"),
+        (
+            "- Affected code: the rounding of night tolls in `a/x.py`, and the wording of a toll receipt in `b/y.py`",
+            "a/x.py b/y.py",
+        ),
+        ("- Affected code: none, since it is all handled already in `a/x.py`", ""),
+        ("## 4. Verification\n- [ ] 4.1 Extend `a/x.py`\n- [ ] 4.2 Run `b/y.py`", "a/x.py"),
+        ("## Verification\n- [ ] Edit `a/x.toml` and watch it reload", ""),
+    ],
+)
+def test_work_in_running_text(text: str, paths: str) -> None:
+    assert changes(text) == paths.split()
+
+
+@pytest.mark.parametrize("remark", ["REPLACES the stub", "adds a column", "Toll: +night_rate"])
+def test_a_remark_may_tell_of_a_change_without_a_tag(remark: str) -> None:
+    tree = f"a/\n├── w.py # NEW\n├── x.py # NEW\n├── y.py # {remark}\n└── z.py # the parser"
+    assert changes(f"## File structure\n```\n{tree}\n```") == ["a/w.py", "a/x.py", "a/y.py"]
+
+
+@pytest.mark.parametrize(
+    ("others", "files"),
+    [("└── specs/002-tolls/", frozenset()), ("└── tools/release", FILES)],
+)
+def test_a_tree_may_start_at_the_repositorys_name(others: str, files: frozenset[str]) -> None:
+    tree = f"Shop/\n├── tolls.py # NEW\n├── README.md # MODIFIED\n{others}"
+    assert changes(f"## File structure\n```\n{tree}\n```", files) == ["tolls.py", "README.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("### Step 1: `a/x.c` and `a/x.h`", "a/x.c a/x.h"),
+        ("### Step 1: Leave `a/x.py` as-is", ""),
+        (
+            "### Tolls\n**File**: `a/x.py`\n**Change**: None.\n### Fines\n**File**: `a/y.py`",
+            "a/y.py",
+        ),
+        ("### x.py\n**File**: `a/x.py`\n**Change**: Already rounds down, so no change needed", ""),
+        (
+            "### Tolls\n**File**: `a/x.py`\n**Change**: No changes to the rates, only to the rounding",
+            "a/x.py",
+        ),
+        (
+            "### Tolls\n**Files**: `a/x.py`, `a/y.py`\n\nThe schema:\n- Changes: none",
+            "a/x.py a/y.py",
+        ),
+        (
+            "## Files to create\n### `a/brief.md`\nModify files:\n- `b/y.py`\n### `a/x.py`",
+            "a/brief.md a/x.py",
+        ),
+        ("## Files to modify (see `a/brief.md`)\n- Edit `a/x.py`\n", "a/x.py"),
+        ("**File**: `a/x.py`\n## Fines\n- In `b/y.py`:\n  - double them", "a/x.py b/y.py"),
+        ("Small edits in `a/x.py`:\n1. Round down", "a/x.py"),
+        (
+            "Files: a/x.py, a/y.py\n## Cases\n```\n# a/test_x.py\n```\n```\n# a/demo.py\n```",
+            "a/x.py a/y.py a/test_x.py",
+        ),
+        ("- **Modified code:** `a/x.py` (rates); the booth, `b/y.py`", "a/x.py b/y.py"),
+        ("## Idea\n```\ntolls/\n  night.rs  ← NEW\n  day.rs\n```", "tolls/night.rs"),
+        ("Work in `a/old/`.\n- Create `x.py`", "x.py"),
+        ("On launch, write `run/booth.pid` and `run/booth.log`.", ""),
+        ("**Standards:** `a/style.md`", ""),
+        ("## Relationship to other work\n- `a/roadmap.md`: the second half", ""),
+        ("## ディレクトリ構成\n```\na/\n└── x.py\n```", "a/x.py"),
+        ("1. 参照 `b/y.py` 实现缓存\n2. 重构 `a/x.py` 和 `a/z.py`", "a/x.py a/z.py"),
+    ],
+)
+def test_what_surrounds_a_name(text: str, paths: str) -> None:
+    assert changes(text) == paths.split()
+
+
+def test_the_specs_of_an_openspec_change_are_planning_documents() -> None:
+    plan = read_foreign(
+        "- [ ] 1.1 Implement `specs/tolls/spec.md` in `a/x.py`", "openspec/changes/t/tasks.md", ()
+    )
+    assert list(plan.changes) == ["a/x.py"]

@@ -1,0 +1,148 @@
+from datetime import UTC, datetime
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import block, plan_text
+
+import planfile
+from planfile.edits.matching import Target, blocks_between
+from planfile.formats.header import set_keys
+from planfile.formats.native.citations import mentions
+from planfile.formats.native.lint import lint
+from planfile.formats.native.parser import read_document
+
+TEXT = plan_text(blocks=block("src/app.py", "a\n", "b\n"))
+SHARDS = [
+    *TEXT.split("\n"),
+    "---",
+    "  ```",
+    "<!--",
+    "-->",
+    "  - ",
+    "## findings",
+    "in: [(",
+    "head: [",
+    "\r",
+    "#",
+    "-",
+    "`",
+]
+any_text = st.lists(
+    st.lists(st.sampled_from(SHARDS) | st.text(max_size=8), max_size=2).map("".join)
+).map("\n".join)
+
+words = st.lists(
+    st.sampled_from(["cart", "total", "`x()`", "über", "A_b", "42"]), min_size=1, max_size=4
+).map(" ".join)
+paths = st.lists(
+    st.sampled_from(["src", "[id]", "__init__", "a b", "é", "(x)y"]), min_size=1, max_size=3
+).map(lambda parts: "/".join(parts) + ".py")
+CODE = [
+    "=======",
+    "=========",
+    "<<<<<<< SEARCH",
+    ">>>>>>> REPLACE",
+    "```",
+    "## goal",
+    "",
+    "\tx ",
+    "- y",
+    "<!--",
+]
+code = st.lists(st.sampled_from(CODE), max_size=4).map(
+    lambda lines: "".join(f"{line}\n" for line in lines)
+)
+changes = st.builds(
+    planfile.Change,
+    path=paths,
+    summary=words,
+    blocks=st.lists(st.builds(planfile.Block, search=code, replace=code), max_size=2),
+)
+plans = st.builds(
+    planfile.Plan,
+    slug=st.just("s"),
+    title=st.just("s"),
+    kind=st.just("fix"),
+    status=st.sampled_from(["open", "done"]),
+    generated=st.datetimes(datetime(2000, 1, 1), datetime(2030, 1, 1)).map(
+        lambda t: t.replace(microsecond=0, tzinfo=UTC)
+    ),
+    head=st.sampled_from([None, "none", "0" * 40, "e" * 64]),
+    goal=words,
+    scope=st.builds(
+        planfile.Scope,
+        in_=st.lists(paths | st.just("a, b"), max_size=3),
+        out=st.lists(paths, max_size=2),
+    ),
+    approach=words,
+    changes=st.lists(changes, max_size=3, unique_by=lambda change: change.path),
+    risks=st.lists(
+        st.builds(planfile.Risk, risk=words | st.just("a: b"), mitigation=words), max_size=2
+    ),
+    validators=st.lists(
+        st.builds(
+            planfile.Validator, name=st.just("t"), command=st.sampled_from(["a $(b)", "c ')'"])
+        ),
+        max_size=2,
+    ),
+    findings=st.lists(
+        st.builds(
+            planfile.Finding,
+            path=paths,
+            line=st.integers(1, 99),
+            severity=st.just("nit"),
+            text=words,
+        ),
+        max_size=2,
+    ),
+    rollback=words,
+    open_questions=st.lists(words, max_size=2),
+)
+
+
+@settings(max_examples=300)
+@given(any_text)
+def test_any_text_gives_diagnostics_and_never_a_crash(text):
+    document = read_document(text)
+    mentions(document)
+    for fault in [*document.faults, *lint(document, datetime.now(UTC))]:
+        assert 0 <= fault.index <= len(document.source.lines)
+        assert fault.message
+        assert fault.hint
+
+
+@given(plans)
+def test_rendering_then_parsing_returns_the_same_plan(plan):
+    document = read_document(planfile.render(plan))
+    assert document.plan.model_dump() == plan.model_dump()
+    assert document.faults == []
+
+
+@given(
+    st.lists(st.sampled_from(["\n", "\r\n"]), min_size=40, max_size=40),
+    st.sampled_from(["", "\ufeff"]),
+    st.booleans(),
+)
+def test_a_splice_changes_nothing_else(ends, bom, final):
+    text = bom + "".join(line + end for line, end in zip(TEXT.splitlines(), ends, strict=False))
+    text = text if final else text.rstrip()
+    changed = set_keys(text, {"mode": "act", "status": "done"})
+    assert changed.replace("status: done\r\n", "").replace("status: done\n", "") == text.replace(
+        "mode: plan", "mode: act"
+    )
+    assert set_keys(changed, {"mode": "plan", "status": None}) == text
+
+
+@settings(max_examples=300)
+@given(
+    *[
+        st.lists(st.sampled_from("aab c"), max_size=14).map(
+            lambda lines: "".join(f"{x}\n" for x in lines)
+        )
+    ]
+    * 2
+)
+def test_blocks_between_two_versions_turn_one_into_the_other_in_any_order(old, new):
+    before = Target(old.encode())
+    blocks = blocks_between(before, Target(new.encode()))
+    assert before.apply(blocks).content == before.apply(blocks[::-1]).content == new.encode()
