@@ -46,7 +46,7 @@ def verification(result: Verification) -> None:
         "ref": (result.base or "")[:10],
     }[result.since]
     if result.inferred_from:
-        from planfile.drift.base import CLUES
+        from planfile.drift.describe import CLUES
 
         since += f" (inferred from {CLUES[result.inferred_from]})"
     if result.ok:

@@ -11,11 +11,6 @@ from planfile.workspace.loading import Loaded
 from planfile.workspace.workspace import Workspace
 
 Clue = Literal["generated", "added", "saved"]
-CLUES = {
-    "generated": "its `generated` time",
-    "added": "the commit that added the plan",
-    "saved": "the file's time",
-}
 
 
 class Base(NamedTuple):

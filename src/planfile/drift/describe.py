@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 
-from planfile.drift.base import CLUES
 from planfile.drift.model import AffectedFile, Staleness
 from planfile.text import count, excerpt, listing
 
+CLUES = {
+    "generated": "its `generated` time",
+    "added": "the commit that added the plan",
+    "saved": "the file's time",
+}
 _MOST_FILES, _MOST_COMMITS, _MOST_BLOCKS = 10, 3, 10
 _STATES = {
     "applies": "still applies",
