@@ -16,9 +16,9 @@ from planfile.commands.log import Answer, record
 from planfile.commands.new import new
 from planfile.commands.stale import judge_each, judge_one
 from planfile.errors import PlanfileError, Refusal
+from planfile.formats.lexer import without_progress
 from planfile.formats.rules import Rule
 from planfile.guard.messages import Message
-from planfile.task.task import substance
 from planfile.workspace.loading import load, load_each
 from planfile.workspace.stamping import restore_stamp
 from planfile.workspace.workspace import Workspace
@@ -197,7 +197,7 @@ def _subject(space: Workspace, message: Message, template: str) -> tuple[str, bo
 
 def _situation(space: Workspace) -> str:
     text = load(space, space.target(None)).text
-    return hashlib.sha256(repr((space.git.head, substance(text))).encode()).hexdigest()
+    return hashlib.sha256(repr((space.git.head, without_progress(text))).encode()).hexdigest()
 
 
 def _exists(space: Workspace, slug: str) -> bool:

@@ -21,9 +21,10 @@ from planfile.drift.model import Staleness
 from planfile.edits.diff import diff
 from planfile.errors import Refusal, require_choice
 from planfile.files import read_text, write_text
+from planfile.formats.lexer import without_progress
 from planfile.formats.model import Plan
 from planfile.model import Model
-from planfile.task.task import Task, substance
+from planfile.task.task import Task
 from planfile.task.words import APPROVALS, STALE_QUESTION, normalize
 from planfile.workspace.loading import Loaded, is_file
 from planfile.workspace.stamping import restore_stamp
@@ -201,7 +202,11 @@ def _since_approval(space: Workspace, loaded: Loaded, task: Task, diff: bool) ->
 
 
 def _amendment(task: Task | None, loaded: Loaded) -> str:
-    if task is None or task.approved is None or substance(task.approved) == substance(loaded.text):
+    if (
+        task is None
+        or task.approved is None
+        or without_progress(task.approved) == without_progress(loaded.text)
+    ):
         return ""
     return diff(loaded.path, task.approved.encode(), loaded.text.encode())
 

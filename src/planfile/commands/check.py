@@ -13,7 +13,7 @@ from planfile.formats.native.lint import lint
 from planfile.formats.rules import Rule, Severity, Violation
 from planfile.formats.source import Source, Splice
 from planfile.model import Model
-from planfile.parallel import spread
+from planfile.system import in_parallel
 from planfile.workspace.fit import fit_faults
 from planfile.workspace.loading import Loaded, load, load_paths
 from planfile.workspace.stamping import with_own_stamp
@@ -65,7 +65,7 @@ def check(
     With `jobs` above 1, hundreds of plans are shared among up to that many forked processes.
     """
     space = Workspace(cwd)
-    shares = spread(
+    shares = in_parallel(
         lambda paths: _check_share(space, paths, bool(plans), strict, fix),
         space.select(plans),
         jobs,

@@ -19,6 +19,7 @@ from planfile.errors import Refusal
 from planfile.files import decode
 from planfile.formats.model import Block
 from planfile.formats.native.lint import lint
+from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.rewrite import rewrite
 from planfile.formats.rules import Rule
 from planfile.model import Model
@@ -67,7 +68,7 @@ def carry_plan(space: Workspace, original: Loaded, dry_run: bool) -> Rebase:
         line: new for carry in case.carries.values() for line, new in _new_blocks(carry).items()
     }
     moved = {path: file.renamed_to for path, file in case.affected.items() if file.renamed_to}
-    text = rewrite(loaded.native(), blocks, moved)
+    text = rewrite(NativePlan(loaded.text, added=space.added_sections), blocks, moved)
     carried = load(space, path, decode(text.encode(errors="surrogateescape"), "the rebased plan"))
     warnings = list(_warnings(space, loaded, carried, moved))
     revision = None if dry_run else keep_revision(space, original)

@@ -66,7 +66,7 @@ def load(space: Workspace, path: str, text: str | None = None) -> Loaded:
         text = read_text(space.absolute(path))
     folder = space.slug_of(path)
     document = read_document(text, path, folder, space.added_sections)
-    if folder or is_native(document):
+    if folder or is_native(text, space.added_sections):
         return Loaded(path, text, document.plan, document)
     return Loaded(path, text, foreign_plan(space, path, text), None)
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from planfile.formats.header import CHOICES
-from planfile.formats.native.parser import Document
+from planfile.formats.native.parser import read_document
 from planfile.formats.native.sections import CHANGES, CONTENT, VALIDATORS
 
 
-def is_native(document: Document) -> bool:
+def is_native(text: str, added: Collection[str] = ()) -> bool:
     """Any one mark that other tools do not leave is enough, so that a broken plan is still checked."""
+    document = read_document(text, added=added)
     header = document.header
     mode = header.get("mode")
     titled = header.slug is not None and " " not in header.slug

@@ -10,14 +10,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from planfile.formats.model import Block
 from planfile.formats.native.blocks import Span, block_lines, fence_for
 from planfile.formats.native.parser import Document
+from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.sections import VALIDATORS
 from planfile.formats.source import Splice
 
 
 def rewrite(
-    document: Document, blocks: Mapping[int, Sequence[Block]], moved: Mapping[str, str]
+    file: NativePlan, blocks: Mapping[int, Sequence[Block]], moved: Mapping[str, str]
 ) -> str:
     """`blocks` maps the line of a block's first marker to what takes its place, which may be nothing."""
+    document = file.document
     spans = document.scan.spans
     changed = [(span, blocks[span.start + 1]) for span in spans if span.start + 1 in blocks]
     splices = {

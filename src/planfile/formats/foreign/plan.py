@@ -1,0 +1,93 @@
+"""A plan that another tool wrote."""
+
+import os
+from collections.abc import Collection, Sequence
+from typing import NoReturn
+
+from planfile.errors import Refusal
+from planfile.formats.foreign.reader import read_foreign
+from planfile.formats.header import read_header, set_keys
+from planfile.formats.model import Change, Plan, Progress
+from planfile.formats.protocol import Keys
+from planfile.formats.source import Source
+
+_PLANNING_FOLDERS = {"plan", "plans", "specs", "openspec", "execplans", "exec-plans", "exec_plans"}
+_MARKDOWN_EXTENSIONS = ("", ".md", ".markdown", ".mdx", ".mdc", ".txt")
+
+
+class ForeignPlan:
+    """`files` are the repository's paths. planfile's own keys are kept in the front matter."""
+
+    is_native = False
+
+    def __init__(self, text: str, path: str, slug: str, files: Collection[str]) -> None:
+        self.path = path
+        self.text = text
+        found = read_foreign(text, path, files)
+        keys = read_header(Source(text), bare=False).values()
+        status = keys.get("status", "open")
+        if found.done and status != "abandoned":
+            status = "done"
+        changes = [Change(path=name, summary=summary) for name, summary in found.changes.items()]
+        self.plan = Plan(
+            path=path,
+            slug=slug,
+            title=found.title,
+            dialect=found.dialect,
+            status=status,
+            generated=keys.get("generated"),
+            head=keys.get("head") or found.commit,
+            branch=found.branch,
+            goal=found.goal,
+            changes=tuple(changes),
+            cites=tuple(found.cites),
+            progress=Progress(done=found.tasks_done, total=found.tasks_total),
+        )
+
+    def native(self) -> NoReturn:
+        message = f"{self.path} is a {self.plan.dialect} plan, not one in planfile's format"
+        hint = f"Convert it: `planfile new SLUG --from {self.path}`."
+        raise Refusal("other-dialect", message, hint)
+
+    def mentions(self) -> Sequence[str]:
+        return self.plan.cites
+
+    def has_companion(self, path: str) -> bool:
+        folder = os.path.dirname(self.path)
+        beside = path.endswith(".md") and path.startswith(f"{folder}/")
+        return beside and not _PLANNING_FOLDERS.isdisjoint(folder.split("/"))
+
+    def knows_its_changes(self) -> bool:
+        return bool(self.plan.changes)
+
+    def stamp_error(self) -> None:
+        """Without a stamp, the base is inferred."""
+
+    def with_keys(self, keys: Keys) -> str:
+        return set_keys(self.text, keys, bare=False)
+
+    def with_stamp(self, stamp: Keys) -> str:
+        message = f"cannot add a stamp to {self.path}"
+        obstacle = self._obstacle_to_stamp()
+        if obstacle:
+            raise Refusal("unstampable", f"{message}: {obstacle}", "It was left as it is.")
+        # Some tools have a `branch` key already, with a meaning of their own.
+        text = self.with_keys({key: value for key, value in stamp.items() if key != "branch"})
+        if read_header(Source(text), bare=False).values().get("head") != stamp["head"]:
+            hint = "Write its front matter as one `key: value` per line."
+            raise Refusal("bad-front-matter", message, hint)
+        return text
+
+    def _obstacle_to_stamp(self) -> str | None:
+        if os.path.splitext(self.path)[1].lower() not in _MARKDOWN_EXTENSIONS:
+            return "it is not Markdown"
+        source = Source(self.text)
+        header = read_header(source, bare=False)
+        front = [line for line in source.lines[: header.end] if line.strip()][1:-1]
+        is_toml = source.lines[:1] == ["+++"]
+        if is_toml or (front and (not header.entries or front[0].startswith("{"))):
+            return "its front matter is not one `key: value` per line"
+        for key in ("generated", "head"):
+            if header.get(key) and key not in header.values():
+                return f"its own `{key}` would be overwritten"
+        return None

@@ -1,0 +1,45 @@
+"""What every plan format answers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from planfile.errors import PlanfileError
+from planfile.formats.model import Plan
+
+if TYPE_CHECKING:
+    from planfile.formats.native.plan import NativePlan
+
+# Header keys to set. A value of None removes its key.
+Keys = Mapping[str, str | None]
+
+
+class PlanFile(Protocol):
+    """A plan's text and what was read from it: a `NativePlan` or a `ForeignPlan`."""
+
+    path: str
+    text: str
+    plan: Plan
+    is_native: bool
+
+    def native(self) -> NativePlan:
+        """This plan, for work that needs planfile's own format. Any other is refused."""
+
+    def mentions(self) -> Sequence[str]:
+        """The words that could name files. Only a repository can say which of them do."""
+
+    def has_companion(self, path: str) -> bool:
+        """Whether a file belongs with this plan, as its spec does, and is no part of the work."""
+
+    def knows_its_changes(self) -> bool:
+        """False if the list of changes is empty only because none could be found."""
+
+    def stamp_error(self) -> PlanfileError | None:
+        """Why the plan's time or base cannot be read from its header, if it cannot."""
+
+    def with_keys(self, keys: Keys) -> str:
+        """The text with these header keys set. No other byte changes."""
+
+    def with_stamp(self, stamp: Keys) -> str:
+        """As `with_keys`, for a new stamp. It is refused if it would damage the file."""

@@ -1,0 +1,109 @@
+"""Every call that needs a POSIX system: locks, permissions, process groups and `fork`.
+
+The hook imports this module, so each function imports what it needs.
+"""
+
+from __future__ import annotations
+
+import os
+
+from planfile.errors import PlanfileError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from multiprocessing.connection import Connection
+    from typing import IO, TypeVar
+
+    Result = TypeVar("Result")
+
+SHELL = "/bin/sh"
+_MIN_ITEMS_PER_PROCESS = 100  # For fewer, a process costs more than it saves.
+# Runs a script beside a watchdog. The watchdog reads a pipe that closes when planfile ends,
+# however it ends, and then kills the script's process group.
+_WITH_WATCHDOG = (
+    f'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -9 0) & ); exec {SHELL} -c "$@" 3<&-'
+)
+
+
+def lock_file(path: str) -> int:
+    """Wait for an exclusive lock. Closing the descriptor frees it, and so does a crash."""
+    import fcntl
+
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    return descriptor
+
+
+def copy_permissions(source: str, descriptor: int) -> None:
+    os.fchmod(descriptor, os.stat(source).st_mode & 0o7777)
+
+
+def run_script(
+    script: str, arguments: Sequence[str], cwd: str, output: IO[bytes], timeout: float
+) -> int | None:
+    """Run a shell script, then kill all that it started. Returns its status; None on a timeout."""
+    import signal
+    import subprocess
+    from contextlib import suppress
+
+    command = [SHELL, "-c", _WITH_WATCHDOG, "sh", script, "sh", *arguments]
+    process = subprocess.Popen(
+        command,
+        cwd=cwd,
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=output,
+        start_new_session=True,
+    )
+    try:
+        return process.wait(timeout)
+    except subprocess.TimeoutExpired:
+        return None
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+
+
+def in_parallel(
+    work: Callable[[Sequence[str]], Result], items: Sequence[str], jobs: int
+) -> list[Result]:
+    """Share the items among up to `jobs` processes, and return each share's result in order.
+
+    A process pool would need semaphores, which an agent's sandbox may forbid.
+    """
+    count = min(jobs, len(items) // _MIN_ITEMS_PER_PROCESS)
+    if count <= 1:
+        return [work(items)]
+    from multiprocessing import get_context
+
+    def serve(share: Sequence[str], pipe: Connection) -> None:
+        try:
+            pipe.send(work(share))
+        except (Exception, KeyboardInterrupt) as error:
+            pipe.send(error)
+
+    bounds = [len(items) * number // count for number in range(count + 1)]
+    own_share, *other_shares = (items[bounds[n] : bounds[n + 1]] for n in range(count))
+    context = get_context("fork")
+    workers = []
+    try:
+        for share in other_shares:
+            receiver, sender = context.Pipe(duplex=False)
+            with sender:
+                worker = context.Process(target=serve, args=(share, sender))
+                worker.start()
+            workers.append((worker, receiver))
+        results = [work(own_share)] + [receiver.recv() for _, receiver in workers]
+    except EOFError as error:
+        raise PlanfileError("system", "a worker process was killed", "Try again.") from error
+    finally:
+        for worker, receiver in workers:
+            worker.kill()
+            worker.join()
+            receiver.close()
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return results
