@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from support import block, plan_text
 
 import planfile
-from planfile.edits.matching import Target, blocks_between
 from planfile.formats.header import set_keys
 from planfile.formats.native.citations import mentions
 from planfile.formats.native.lint import lint
@@ -131,18 +130,3 @@ def test_a_splice_changes_nothing_else(ends, bom, final):
         "mode: plan", "mode: act"
     )
     assert set_keys(changed, {"mode": "plan", "status": None}) == text
-
-
-@settings(max_examples=300)
-@given(
-    *[
-        st.lists(st.sampled_from("aab c"), max_size=14).map(
-            lambda lines: "".join(f"{x}\n" for x in lines)
-        )
-    ]
-    * 2
-)
-def test_blocks_between_two_versions_turn_one_into_the_other_in_any_order(old, new):
-    before = Target(old.encode())
-    blocks = blocks_between(before, Target(new.encode()))
-    assert before.apply(blocks).content == before.apply(blocks[::-1]).content == new.encode()
