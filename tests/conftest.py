@@ -25,12 +25,9 @@ def pytest_addoption(parser):
 @pytest.fixture(autouse=True)
 def sealed(tmp_path_factory, monkeypatch):
     """No test sees the user's home, git settings or agent."""
-    for name in [
-        name
-        for name in os.environ
-        if name.startswith(("GIT_", "CLAUDE", "GEMINI", "CODEX", "XDG_"))
-    ]:
-        monkeypatch.delenv(name)
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "CLAUDE", "GEMINI", "CODEX", "XDG_")):
+            monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(
         '[user]\nname = tester\nemail = t@example.com\n[protocol "file"]\nallow = always\n'
@@ -47,6 +44,12 @@ def repo(tmp_path):
         {"src/app.py": NUMBERED, "src/util.py": "helper = 1\n", "README.md": "# app\n"}, "Start"
     )
     return made
+
+
+@pytest.fixture
+def clone(repo, tmp_path):
+    """A clone of `repo`, from which it can pull other people's commits."""
+    return repo.clone(tmp_path / "clone")
 
 
 @pytest.fixture

@@ -4,16 +4,33 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+
+import pytest
+
+import planfile
 
 BIN = Path(sys.executable).parent
 PROJECT = Path(__file__).parent.parent
 NUMBERED = "".join(f"line {n}\n" for n in range(1, 21))
+PLAN = ".temp/task/plan.md"
+LONG_AGO = "2020-01-01T00:00:00Z"
+STALE_QUESTION = "the plan is stale; re-plan or proceed?"
 
 
 def block(path, search, replace):
     return f"\n{path}\n```\n<<<<<<< SEARCH\n{search}=======\n{replace}>>>>>>> REPLACE\n```\n"
+
+
+FIVE = block("src/app.py", "line 5\n", "five\n")
+# The same edit with context, so that a change to line 8 needs a merge.
+FIVE_IN_CONTEXT = block(
+    "src/app.py",
+    "line 4\nline 5\nline 6\nline 7\nline 8\n",
+    "line 4\nfive\nline 6\nline 7\nline 8\n",
+)
 
 
 def plan_text(
@@ -30,10 +47,35 @@ def plan_text(
     tail="",
 ):
     return (
-        f"# plan: {slug}\nmode: plan\ngenerated: {generated}\n{header}\n## goal\nDo the thing.\n\n"
-        f"## scope\n{scope}\n\n## approach\n{approach}\n\n## changes-by-file\n{changes}\n{blocks}\n"
-        f"## risks\n{risks}\n\n## validators to run\n{validators}\n\n## rollback\nRevert the commit.\n{tail}"
+        f"# plan: {slug}\nmode: plan\ngenerated: {generated}\n{header}\n"
+        "## goal\nDo the thing.\n\n"
+        f"## scope\n{scope}\n\n"
+        f"## approach\n{approach}\n\n"
+        f"## changes-by-file\n{changes}\n{blocks}\n"
+        f"## risks\n{risks}\n\n"
+        f"## validators to run\n{validators}\n\n"
+        f"## rollback\nRevert the commit.\n{tail}"
     )
+
+
+def fields(model, *names):
+    return tuple(getattr(model, name) for name in names)
+
+
+@contextmanager
+def raises(kind, code, match=None):
+    """Expect exactly this class of error, since it decides the exit status, and this code."""
+    with pytest.raises(kind, match=match) as raised:
+        yield raised
+    assert (raised.type, raised.value.code) == (kind, code)
+
+
+def refused(code, match=None):
+    return raises(planfile.Refusal, code, match)
+
+
+def cannot_run(code, match=None):
+    return raises(planfile.PlanfileError, code, match)
 
 
 class Repo:
@@ -93,8 +135,40 @@ class Repo:
         parts.setdefault("generated", f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
         if "header" not in parts:
             parts["header"] = f"head: {self.head}\n"
-        self.write(path := f".temp/{slug}/plan.md", plan_text(slug, **parts))
+        path = f".temp/{slug}/plan.md"
+        self.write(path, plan_text(slug, **parts))
         return path
+
+    def approve(self, **parts):
+        """Write the plan `task`, and take it through the gate."""
+        self.plan(**parts)
+        gate = planfile.act("task", yes=True, cwd=self)
+        assert gate.ok, gate
+
+    def verdict(self, **options):
+        """What `stale` says of the only open plan."""
+        (verdict,) = planfile.stale(cwd=self, **options).plans
+        return verdict
+
+    @property
+    def mode(self):
+        return planfile.status(cwd=self).mode
+
+    @property
+    def decisions(self):
+        return planfile.log(cwd=self).decisions
+
+    @property
+    def events(self):
+        return [decision.event for decision in self.decisions]
+
+    def files(self):
+        """Each path of the project, with its bytes and mode if it is a file."""
+        found = {}
+        for path in self.path.rglob("*"):
+            if path.relative_to(self).parts[0] not in (".git", ".planfile", ".temp"):
+                found[path] = (path.read_bytes(), path.stat().st_mode) if path.is_file() else None
+        return found
 
     def run(self, *args, input="", cwd=".", **env):
         command = [BIN / "planfile", *args]

@@ -1,408 +1,495 @@
-import json
-import subprocess
+"""The gate: each outcome, each answer, each refusal, and what it shows and logs."""
 
 import pexpect
 import pytest
-from support import BIN, NUMBERED, block, plan_text
+from support import (
+    BIN,
+    FIVE,
+    FIVE_IN_CONTEXT,
+    LONG_AGO,
+    NUMBERED,
+    PLAN,
+    STALE_QUESTION,
+    block,
+    cannot_run,
+    fields,
+    plan_text,
+    refused,
+)
 
 import planfile
 
-PLAN = ".temp/task/plan.md"
-FIVE = block("src/app.py", "line 5\n", "five\n")
-QUESTION = "the plan is stale; re-plan or proceed?"
 OPEN = "\n## open questions\n- First?\n- Second?\n- Third?\n"
+GOAL = "Is this the goal? Do the thing."
 
 
-def mode(repo):
-    return planfile.status(cwd=repo).mode
+class Person:
+    """Gives these answers in order, and notes the questions."""
+
+    def __init__(self, *answers):
+        self.answers = list(answers)
+        self.asked = []
+
+    def __call__(self, question):
+        self.asked.append((question.kind, question.text))
+        return self.answers.pop(0)
 
 
-def terminal(repo, *args):
-    return pexpect.spawn(
-        str(BIN / "planfile"), list(args), cwd=str(repo.path), encoding="utf-8", timeout=60
-    )
+def act(repo, **options):
+    """Take `task` through the gate, whose result has to agree with the state that it leaves."""
+    gate = planfile.act("task", cwd=repo, **options)
+    assert gate.ok is (gate.outcome == "approved")
+    assert gate.mode == repo.mode
+    assert gate.model == ("opus" if gate.mode == "act" else "sonnet")
+    return gate
 
 
-def converse(repo, *turns):
-    child = terminal(repo, "act", "task")
-    for expected, answer in turns:
-        child.expect_exact(expected)
-        child.sendeof() if answer is None else child.sendline(answer)
-    child.expect(pexpect.EOF)
-    child.close()
-    return child.exitstatus
+def logged(repo):
+    last = repo.decisions[-1]
+    assert last.event == "gate"
+    return fields(last, "outcome", "answer", "mode")
 
 
-def test_one_task_at_a_time(repo):
-    planfile.plan("task", cwd=repo)
-    repo.plan("other")
-    for enter in (planfile.plan, planfile.act):
-        with pytest.raises(planfile.Refusal, match="`task` is active"):
-            enter("other", cwd=repo)
-    planfile.done(abandon=True, cwd=repo)
-    assert (mode(repo), planfile.show("task", cwd=repo).status) == ("off", "abandoned")
-    assert ".planfile" not in repo.git("status", "--porcelain")
-
-
-def test_a_rewrite_cannot_lose_or_freshen_the_stamp(repo):
-    planfile.plan("task", cwd=repo)
-    stamped = planfile.show(cwd=repo)
-    repo.commit()
+@pytest.fixture
+def stale_plan(repo):
     repo.plan()
-    assert planfile.stale(cwd=repo).stale
-    assert planfile.act(yes=True, cwd=repo).outcome == "stale"
-    repo.write(PLAN, plan_text().replace("generated: 2026-05-18T14:22Z\n", ""))
-    assert planfile.act(yes=True, if_stale="proceed", cwd=repo).ok
-    assert (planfile.show(cwd=repo).head, planfile.show(cwd=repo).generated) == (
-        stamped.head,
-        stamped.generated,
-    )
+    repo.commit()
 
 
-def test_replanning_keeps_a_revision_and_briefs(repo):
+def test_yes_approves_a_fresh_plan_and_changes_only_its_mode(repo):
     before = repo.read(repo.plan())
-    repo.commit({"src/app.py": "x\n"}, "Rewrite the app")
-    assert "Rewrite the app (tester)" in repo.run("plan", "task").out
-    assert repo.read(".planfile/revisions/task/1.md") == before
-    assert not planfile.stale(cwd=repo).stale
+    gate = act(repo, yes=True, ask=Person())
+    assert fields(gate, "outcome", "mode", "path", "slug") == ("approved", "act", PLAN, "task")
+    assert fields(gate, "question", "questions", "drift", "amendment") == (None, [], [], "")
+    assert repo.read(PLAN) == before.replace("mode: plan", "mode: act")
+    assert logged(repo) == ("approved", "yes", "act")
 
 
-@pytest.mark.parametrize("parts", [{"risks": "- bare"}, {"header": "status: done\n"}])
-def test_an_invalid_or_closed_plan_is_refused(repo, parts):
-    repo.plan(**parts)
-    assert repo.run("act", "task", "--yes", "--if-stale", "proceed").returncode == 1
-    assert mode(repo) == "off"
+def test_without_yes_or_a_person_it_is_unconfirmed(repo):
+    before = repo.read(repo.plan())
+    gate = act(repo)
+    assert fields(gate, "outcome", "question", "questions") == ("unconfirmed", None, [GOAL])
+    assert repo.read(PLAN) == before
+    assert logged(repo) == ("unconfirmed", None, "off")
 
 
-@pytest.mark.parametrize(
-    ("flags", "outcome", "after"),
-    [
-        ([], "stale", "off"),
-        (["--yes"], "stale", "off"),
-        (["--yes", "--if-stale", "fail"], "stale", "off"),
-        (["--if-stale", "proceed"], "unconfirmed", "off"),
-        (["--yes", "--if-stale", "replan"], "replanned", "plan"),
-        (["--yes", "--if-stale", "proceed"], "approved", "act"),
-    ],
-)
-def test_a_stale_plan_in_a_script(repo, flags, outcome, after):
-    repo.plan()
-    repo.commit()
-    gate = repo.json("act", "--from-plan", PLAN, *flags, status=0 if outcome == "approved" else 1)
-    assert (gate["outcome"], mode(repo), gate["model"]) == (
-        outcome,
-        after,
-        "opus" if after == "act" else "sonnet",
-    )
+def test_an_error_in_the_plan_stops_it_whatever_the_flags(repo):
+    repo.plan(risks="- bare")
+    gate = act(repo, yes=True, if_stale="proceed", ask=Person())
+    assert (gate.outcome, [found.code for found in gate.diagnostics]) == ("invalid", ["PF304"])
+    assert logged(repo) == ("invalid", None, "off")
 
 
-def test_yes_does_not_pass_a_fresh_plan_that_conflicts_and_a_pipe_is_no_person(repo):
-    repo.plan(blocks=FIVE)
-    assert repo.run("act", "task", input="y\ny\n").returncode == 1
-    repo.edit("src/app.py", "line 5\n", "cinq\n")
-    done = repo.run("act", "task", "--yes")
-    assert (done.returncode, QUESTION in done.out.split("\n"), mode(repo)) == (1, True, "off")
+def test_a_warning_does_not_stop_it(repo):
+    repo.plan(changes="- src/ap.py: change it")
+    gate = act(repo, yes=True)
+    assert (gate.ok, [found.severity for found in gate.diagnostics]) == (True, ["warning"])
 
 
-def test_files_changed_in_plan_mode_are_shown(repo):
-    repo.write("older.txt", "x")
+def test_a_foreign_plan_is_not_approved(repo):
+    repo.write("idea.md", "# Idea\n\n## Files to Modify\n- `src/app.py`\n")
+    gate = planfile.act("idea.md", yes=True, cwd=repo)
+    assert (gate.outcome, gate.diagnostics[0].code, repo.mode) == ("invalid", "PF002", "off")
+
+
+def test_writing_the_mode_into_the_plan_approves_nothing(repo):
     planfile.plan("task", cwd=repo)
+    repo.edit(repo.plan(), "mode: plan", "mode: act")
+    assert fields(act(repo), "outcome", "mode") == ("unconfirmed", "plan")
+
+
+def test_the_model_comes_from_the_settings(repo):
+    repo.commit({".planfile.toml": '[models]\nplan = "small"\nact = "large"\n'})
     repo.plan()
-    repo.write("README.md", "slipped\n")
-    assert planfile.act(cwd=repo).drift == ["README.md"]
-    assert "while the task was in plan mode: README.md" in repo.run("act", "--yes").out
+    assert planfile.act("task", cwd=repo).model == "small"
+    assert planfile.act("task", yes=True, cwd=repo).model == "large"
+
+
+# Refusals
+
+
+@pytest.mark.parametrize("status", ["done", "abandoned"])
+def test_a_closed_plan_is_refused(repo, status):
+    repo.plan(header=f"status: {status}\n")
+    with refused("closed", f"its status is {status}"):
+        act(repo, yes=True, if_stale="proceed")
+    assert repo.mode == "off"
+
+
+def test_it_is_refused_before_any_question_while_another_task_is_active(repo):
+    planfile.plan("other", cwd=repo)
+    repo.plan()
+    with refused("busy", "`other` is active"):
+        act(repo, ask=Person())
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "after"),
+    ("meanwhile", "code", "message"),
     [
-        ("- [ ] src", "- [x] src", "act"),
-        ("\n", "\r\n", "act"),
-        ("- [ ] in a block", "- [x] in a block", "plan"),
-        ("status: inside", "status: other", "plan"),
-        ("Edit it.", "Edit it all.", "plan"),
-        ("mode: act", "mode: act\nkind: fix", "plan"),
+        (lambda repo: repo.edit(PLAN, "Edit it.", "Delete it."), "changed", "the plan changed"),
+        (lambda repo: repo.commit(), "changed", "HEAD changed"),
+        (lambda repo: planfile.plan("other", cwd=repo), "busy", "`other` is active"),
     ],
+    ids=["edit", "commit", "another task"],
 )
-def test_approval_is_bound_to_the_content(repo, old, new, after):
-    repo.plan(
-        changes="- [ ] src/app.py: x",
-        blocks=block("src/app.py", "line 5\n", "- [ ] in a block\nstatus: inside\n"),
-    )
-    planfile.act("task", yes=True, cwd=repo)
-    repo.write(PLAN, repo.read(PLAN).replace(old, new))
-    assert mode(repo) == after
-
-
-def test_an_amended_plan_shows_its_difference_and_keeps_baseline_and_undo(repo):
-    repo.plan(blocks=FIVE)
-    planfile.act("task", yes=True, cwd=repo)
-    planfile.apply(cwd=repo)
-    repo.commit(message="The task's own")
-    assert planfile.stale(cwd=repo).plans[0].commits_since == 0
-    repo.edit(PLAN, FIVE, FIVE + block("src/app.py", "line 9\n", "nine\n"))
-    with pytest.raises(planfile.Refusal, match="edited after it was approved"):
-        planfile.apply(cwd=repo)
-    gate = planfile.act(yes=True, cwd=repo)
-    assert (gate.ok, "\n+nine\n" in gate.amendment) == (True, True)
-    planfile.apply(cwd=repo)
-    assert planfile.verify(cwd=repo).done == ["src/app.py"]
-    planfile.rollback(cwd=repo)
-    assert repo.read("src/app.py") == NUMBERED
-
-
-def test_others_commits_do_make_an_approved_plan_stale(repo, tmp_path):
-    clone = repo.clone(tmp_path / "clone")
-    clone.plan()
-    planfile.act("task", yes=True, cwd=clone)
-    repo.commit({"src/app.py": "theirs\n"})
-    clone.git("pull", "-q", "--ff-only")
-    clone.edit(PLAN, "Edit it.", "Edit.")
-    assert planfile.act(yes=True, cwd=clone).outcome == "stale"
-
-
-def test_a_plan_edited_at_the_prompt_is_not_approved(repo):
+def test_what_happens_at_the_prompt_is_not_approved(repo, meanwhile, code, message):
     repo.plan()
 
     def ask(question):
-        repo.edit(PLAN, "Edit it.", "Delete it.")
+        meanwhile(repo)
         return "yes"
 
-    with pytest.raises(planfile.Refusal, match="plan changed while the gate waited"):
-        planfile.act("task", ask=ask, cwd=repo)
+    with refused(code, message):
+        act(repo, ask=ask)
+    assert repo.mode != "act"
+    assert "mode: plan" in repo.read(PLAN)
 
 
-def test_the_questions_first_rule():
-    assert planfile.questions(planfile.parse(plan_text(tail=OPEN))) == ["First?", "Second?"]
-    assert planfile.questions(planfile.parse(plan_text(tail=OPEN)), explicit=True) == []
-    assert planfile.questions(planfile.parse(plan_text())) == ["Is this the goal? Do the thing."]
-
-
-@pytest.mark.parametrize(
-    ("answer", "status"), [("y", 0), ("Go.", 0), ("", 1), ("no", 1), (None, 1)]
-)
-def test_the_ok_at_a_terminal(repo, answer, status):
+def test_a_mistyped_choice_is_an_error(repo):
     repo.plan()
-    assert converse(repo, ("[y/N]", answer)) == status
-    assert mode(repo) == ("off" if status else "act")
+    with cannot_run("usage", "`if_stale` cannot be 're-plan'"):
+        act(repo, if_stale="re-plan")
 
 
-def test_questions_are_put_and_their_answers_logged(repo):
-    repo.plan(tail=OPEN)
-    assert converse(repo, ("stop): ", "One"), ("stop): ", "Two"), ("[y/N]", "yes")) == 0
-    (decision,) = planfile.log(cwd=repo).decisions
-    assert [(answer.question, answer.answer) for answer in decision.answers] == [
-        ("First?", "One"),
-        ("Second?", "Two"),
-    ]
-    assert (decision.by, decision.user, decision.outcome) == ("terminal", "tester", "approved")
+# The stale question
 
 
 @pytest.mark.parametrize(
-    ("path", "old", "turns", "after"),
+    ("parts", "content", "outcome"),
     [
-        ("README.md", "app", [("[proceed]", ""), ("[y/N]", "y")], "act"),
-        ("src/app.py", "line 5\n", [("re-plan, proceed, review, cancel [re-plan]", "")], "plan"),
-        (
-            "src/app.py",
-            "line 9\n",
-            [("[review]", ""), ("+changed", "rebase"), ("[y/N]", "y")],
-            "act",
-        ),
-        ("src/app.py", "line 9\n", [(QUESTION, "yes"), ("[review]", "cancel")], "off"),
+        ({"generated": LONG_AGO}, NUMBERED, "stale"),
+        ({"header": f"head: {'1' * 40}\n"}, NUMBERED, "stale"),
+        ({}, NUMBERED.replace("line 5\n", "cinq\n"), "stale"),
+        ({}, NUMBERED + "more\n", "approved"),
+    ],
+    ids=["old", "base missing", "fresh but replan", "fresh and review"],
+)
+def test_it_is_put_about_a_stale_plan_and_one_that_needs_a_replan(repo, parts, content, outcome):
+    repo.plan(blocks=FIVE, **parts)
+    repo.write("src/app.py", content)
+    assert act(repo, yes=True).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("if_stale", "yes", "outcome", "answer", "mode"),
+    [
+        ("ask", False, "stale", None, "off"),
+        ("ask", True, "stale", None, "off"),
+        ("fail", True, "stale", "fail", "off"),
+        ("proceed", False, "unconfirmed", "proceed", "off"),
+        ("proceed", True, "approved", "proceed", "act"),
+        ("replan", False, "replanned", "replan", "plan"),
+        ("replan", True, "replanned", "replan", "plan"),
     ],
 )
-def test_the_stale_question_at_a_terminal(repo, path, old, turns, after):
-    repo.plan(blocks=FIVE)
-    repo.edit(path, old, "changed\n")
-    repo.commit()
-    assert converse(repo, *turns) == (0 if after == "act" else 1)
-    assert mode(repo) == after
-
-
-def test_commands_at_once_lose_nothing(repo):
-    racers = [
-        subprocess.Popen(
-            [BIN / "planfile", "plan", f"t{n}"],
-            cwd=repo,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-        )
-        for n in range(4)
-    ]
-    for racer in racers:
-        racer.communicate()
-    assert sorted(racer.returncode for racer in racers) == [0, 1, 1, 1]
-    assert len(planfile.status(cwd=repo).plans) == len(planfile.log(cwd=repo).decisions) == 1
-
-
-@pytest.mark.parametrize("damage", ["", "{", "[]", '{"format": 1}'])
-def test_a_damaged_task_names_the_way_out_and_is_kept(repo, damage):
-    planfile.plan("task", cwd=repo)
-    repo.write(".planfile/task.json", damage)
-    with pytest.raises(planfile.PlanfileError) as raised:
-        planfile.status(cwd=repo)
-    assert "planfile done" in raised.value.hint
-    planfile.done(cwd=repo)
-    assert mode(repo) == "off"
-    assert [kept.read_text() for kept in (repo / ".planfile").glob("task.json.damaged*")] == [
-        damage
-    ]
-
-
-def test_state_from_a_later_version_is_left_alone(repo):
-    repo.write(".planfile/task.json", json.dumps({"format": 99}))
-    with pytest.raises(planfile.PlanfileError, match="later planfile"):
-        planfile.done(cwd=repo)
-
-
-def test_done_leaves_the_mode_even_without_the_plan(repo):
-    planfile.plan("task", cwd=repo)
-    (repo / PLAN).unlink()
-    assert planfile.done("task", cwd=repo).warning
-    assert mode(repo) == "off"
-
-
-def test_the_summary_and_a_torn_log(repo):
-    for slug, validator in (("a", "true"), ("b", "false")):
-        repo.plan(slug, header="model: small\n", validators=f"- t ({validator})")
-        planfile.plan(slug, cwd=repo)
-        if slug == "b":
-            planfile.plan(cwd=repo)
-        planfile.act(yes=True, cwd=repo)
-        repo.write("src/app.py", slug)
-        planfile.verify(cwd=repo)
-        planfile.done(cwd=repo)
-        repo.write(".planfile/log.jsonl", repo.read(".planfile/log.jsonl") + '{"torn')
-    log = planfile.log(cwd=repo)
-    expected = {
-        "tasks": 2,
-        "replanned": 1,
-        "verified": 2,
-        "in_scope": 2,
-        "validated": 2,
-        "passed": 1,
-    }
-    assert [tally.model_dump() for tally in log.summary] == [
-        {"kind": "implement", "model": "small"} | expected
-    ]
-    assert log.unreadable == 2
-    assert "1/2 (50%)" in repo.run("log", "--summary").out
-
-
-def test_a_commit_at_the_prompt_is_not_approved(repo):
-    repo.plan()
-    with pytest.raises(planfile.Refusal, match="HEAD changed"):
-        planfile.act("task", ask=lambda question: repo.commit() and "yes", cwd=repo)
-    assert mode(repo) == "off"
-
-
-def test_an_approved_plan_is_asked_about_again_after_a_pull(repo, tmp_path):
-    clone = repo.clone(tmp_path / "clone")
-    clone.plan(blocks=FIVE)
-    assert planfile.act("task", cwd=clone).mode == "off"
-    assert planfile.act("task", yes=True, cwd=clone).ok
-    clone.commit({"src/util.py": "mine\n"})
-    assert planfile.act(cwd=clone).ok
-    repo.commit({"src/app.py": "theirs\n"})
-    clone.git("pull", "-q", "--rebase")
-    gate = planfile.act(yes=True, if_stale="fail", cwd=clone)
-    assert (gate.outcome, gate.mode, gate.staleness.commits_since) == ("stale", "act", 1)
-    assert planfile.act(yes=True, if_stale="proceed", cwd=clone).ok
-    assert planfile.act(cwd=clone).ok
-
-
-@pytest.mark.parametrize("marks", ["#", "##", "###"])
-def test_a_line_of_the_body_that_looks_like_a_header_key_is_bound(repo, marks):
-    repo.write(
-        PLAN, repo.read(repo.plan(validators="- status: `true`")).replace("## ", f"{marks} ")
+def test_answered_in_advance(repo, stale_plan, if_stale, yes, outcome, answer, mode):
+    gate = act(repo, yes=yes, if_stale=if_stale)
+    assert (gate.outcome, gate.mode) == (outcome, mode)
+    assert gate.question == (STALE_QUESTION if outcome == "stale" else None)
+    assert logged(repo) == (outcome, answer, mode)
+    assert fields(repo.decisions[-1], "stale", "reasons", "advice") == (
+        True,
+        ["commits"],
+        "proceed",
     )
-    assert planfile.act("task", yes=True, cwd=repo).ok
-    repo.edit(PLAN, "`true`", "`false`")
-    assert mode(repo) == "plan"
+    assert repo.verdict().stale is (outcome != "replanned")
 
 
-def test_what_was_applied_before_a_cancel_is_still_the_plans_work(repo):
-    repo.plan(blocks=FIVE)
-    planfile.act("task", yes=True, cwd=repo)
-    planfile.apply(cwd=repo)
-    assert (planfile.cancel(cwd=repo).status, mode(repo)) == ("open", "off")
-    planfile.act("task", yes=True, cwd=repo)
-    assert planfile.verify(cwd=repo).done == ["src/app.py"]
+@pytest.mark.parametrize("if_stale", ["fail", "replan", "proceed"])
+def test_an_answer_in_advance_is_not_used_on_a_fresh_plan(repo, if_stale):
+    repo.plan()
+    act(repo, yes=True, if_stale=if_stale)
+    assert logged(repo) == ("approved", "yes", "act")
 
 
-def test_a_damaged_journal_does_not_keep_anybody_in_the_mode(repo):
-    planfile.plan("task", cwd=repo)
-    repo.write(".planfile/committed.json", "")
-    assert repo.json("done")["status"] == "done"
-    assert repo.json("status", status=2)["error"]["code"] == "damaged-state"
+def test_an_answer_in_advance_is_not_asked_for_again(repo, stale_plan):
+    assert act(repo, if_stale="fail", ask=Person()).outcome == "stale"
 
 
 @pytest.mark.parametrize(
-    ("call", "choice"), [(planfile.stale, "fail_on"), (planfile.act, "if_stale")]
+    ("answers", "outcome", "answer", "events"),
+    [
+        (["proceed", "yes"], "approved", "proceed", ["gate"]),
+        ([" Proceed. ", "yes"], "approved", "proceed", ["gate"]),
+        (["proceed", "no"], "declined", "no", ["gate"]),
+        (["re-plan"], "replanned", "replan", ["replan", "gate"]),
+        (["replan"], "replanned", "replan", ["replan", "gate"]),
+        (["rebase", "yes"], "approved", "yes", ["rebase", "gate"]),
+        (["rebase", "no"], "declined", "no", ["rebase", "gate"]),
+        (["cancel"], "declined", "cancel", ["gate"]),
+        (["yes"], "declined", "yes", ["gate"]),
+        (["go"], "declined", "go", ["gate"]),
+        ([""], "declined", "", ["gate"]),
+    ],
 )
-def test_a_mistyped_choice_is_an_error(repo, call, choice):
-    with pytest.raises(planfile.PlanfileError, match=f"`{choice}` cannot be 're-plan'"):
-        call(repo.plan(), cwd=repo, **{choice: "re-plan"})
+def test_answered_by_a_person(repo, stale_plan, answers, outcome, answer, events):
+    person = Person(*answers)
+    assert act(repo, ask=person).outcome == outcome
+    assert person.asked == [("stale", STALE_QUESTION), ("approve", GOAL)][: len(answers)]
+    assert (logged(repo)[:2], repo.events) == ((outcome, answer), events)
 
 
-def test_the_log_has_the_real_mode_and_no_verify_from_before_the_approval(repo):
-    repo.plan("other")
+@pytest.mark.parametrize("answer", ["proceed", "rebase"])
+def test_with_yes_a_person_is_asked_only_that(repo, stale_plan, answer):
+    person = Person(answer)
+    assert act(repo, yes=True, ask=person).ok
+    assert person.asked == [("stale", STALE_QUESTION)]
+
+
+def test_a_rebase_that_conflicts_approves_nothing(repo):
+    before = repo.read(repo.plan(blocks=FIVE))
+    repo.commit({"src/app.py": "rewritten\n"})
+    assert act(repo, yes=True, ask=Person("rebase")).outcome == "declined"
+    assert repo.read(PLAN) == before
+
+
+# The OK, and the open questions
+
+
+@pytest.mark.parametrize("answer", ["y", "YES", "ok", "Go.", "proceed", "apply this plan"])
+def test_a_word_that_approves(repo, answer):
     repo.plan()
+    person = Person(answer)
+    gate = act(repo, ask=person)
+    assert (gate.mode, person.asked) == ("act", [("approve", GOAL)])
+    assert gate.answers == [planfile.Answer(question=GOAL, answer=answer)]
+
+
+@pytest.mark.parametrize("answer", ["", "no", "cancel", "go?", "yes, but not yet", "do not go"])
+def test_any_other_word_declines(repo, answer):
+    repo.plan()
+    assert act(repo, ask=Person(answer)).outcome == "declined"
+    assert logged(repo) == ("declined", "no", "off")
+
+
+@pytest.mark.parametrize(
+    ("answers", "outcome"),
+    [
+        (["One", "Two", "yes"], "approved"),
+        (["One", "Two", "no"], "declined"),
+        (["yes", "yes", "no"], "declined"),
+        (["no", "no", "yes"], "approved"),
+        (["go"], "approved"),
+        (["One", "go"], "approved"),
+        (["cancel"], "declined"),
+    ],
+)
+def test_two_open_questions_come_before_the_ok(repo, answers, outcome):
+    repo.plan(tail=OPEN)
+    person = Person(*answers)
+    gate = act(repo, ask=person)
+    in_full = [("open", "First?"), ("open", "Second?"), ("approve", "Approve this plan?")]
+    assert (gate.outcome, person.asked) == (outcome, in_full[: len(answers)])
+    given = [(answer.question, answer.answer) for answer in gate.answers]
+    assert given == list(zip(["First?", "Second?"], answers, strict=False))
+    assert repo.decisions[-1].answers == gate.answers
+
+
+@pytest.mark.parametrize(
+    ("tail", "explicit", "expected"),
+    [(OPEN, False, ["First?", "Second?"]), (OPEN, True, []), ("", False, [GOAL]), ("", True, [])],
+)
+def test_questions(tail, explicit, expected):
+    plan = planfile.parse(plan_text(tail=tail))
+    assert planfile.questions(plan, explicit=explicit) == expected
+
+
+# Files that changed in plan mode
+
+
+def test_drift_is_what_changed_in_plan_mode_apart_from_plans(repo):
+    repo.write("older.txt", "x\n")
     planfile.plan("task", cwd=repo)
-    planfile.verify(run=False, cwd=repo)
-    planfile.done("other", cwd=repo)
-    assert [(d.event, d.mode) for d in planfile.log(cwd=repo).decisions] == [
-        ("plan", "plan"),
-        ("done", "plan"),
-    ]
-    with pytest.raises(planfile.Refusal, match="closed"):
-        planfile.rebase("other", cwd=repo)
-
-
-def test_a_log_that_cannot_be_written_does_not_fail_what_was_done(repo):
     repo.plan()
-    (repo / ".planfile/log.jsonl").mkdir(parents=True)
-    assert repo.json("act", "task", "--yes")["mode"] == "act"
+    repo.plan("another")
+    assert act(repo).drift == []
+    repo.write("README.md", "slipped\n")
+    assert act(repo).drift == ["README.md"]
+    done = repo.run("act", "--yes")
+    assert done.returncode == 0
+    assert "while the task was in plan mode: README.md" in done.out
 
 
-def test_plan_finds_a_slug_among_the_configured_plans(repo):
-    repo.write(".planfile.toml", 'plans = ["docs/*.md"]\n')
-    repo.write("docs/task.md", plan_text())
-    assert planfile.plan("task", cwd=repo).path == "docs/task.md"
-
-
-def test_an_edit_in_plan_mode_is_still_shown_after_a_replan(repo):
-    repo.write("before.txt", "x\n")
+def test_drift_is_still_shown_after_a_replan(repo):
+    repo.write("older.txt", "x\n")
     repo.plan()
     planfile.plan("task", cwd=repo)
     repo.write("stray.txt", "x\n")
     planfile.plan("task", cwd=repo)
-    assert planfile.act(cwd=repo).drift == ["stray.txt"]
+    assert act(repo).drift == ["stray.txt"]
 
 
-def test_proceeding_past_a_block_that_needs_a_merge_says_so(repo):
-    repo.plan(
-        blocks=block(
-            "src/app.py", "line 4\nline 5\nline 6\nline 7\n", "four\nline 5\nline 6\nline 7\n"
-        )
-    )
-    repo.commit({"src/app.py": NUMBERED.replace("line 7", "seven")})
-    assert "Not every block applies" in repo.run("act", "task", "-y", "--if-stale", "proceed").out
-    assert planfile.rebase(cwd=repo).warnings == [
-        "The plan has changed, so it has to be approved again."
-    ]
-    assert repo.json("stale", "--fail-on", "re-plan")["ok"]
+def test_work_done_in_act_mode_is_no_drift_after_a_replan(repo):
+    repo.approve()
+    repo.write("src/app.py", "work\n")
+    planfile.plan(cwd=repo)
+    assert act(repo).drift == []
+
+
+# A plan that was approved before
+
+
+def test_an_approved_plan_passes_again_with_no_question_and_no_log(repo):
+    repo.approve()
+    repo.commit({"src/app.py": "the task's own\n"})
+    assert act(repo, ask=Person()).ok
+    assert repo.events == ["gate"]
+
+
+@pytest.mark.parametrize("cause", ["age", "commits"])
+def test_staleness_that_was_accepted_is_not_asked_about_again(repo, cause):
+    if cause == "age":
+        repo.plan(generated=LONG_AGO)
+    else:
+        repo.plan()
+        repo.commit()
+    act(repo, yes=True, if_stale="proceed")
+    assert act(repo).ok
+
+
+def test_an_approved_plan_is_asked_about_again_after_a_pull(repo, clone):
+    clone.approve(blocks=FIVE)
+    clone.commit({"src/util.py": "mine\n"})
+    repo.commit({"src/app.py": "theirs\n"})
+    clone.git("pull", "-q", "--rebase")
+    gate = act(clone, yes=True, if_stale="fail")
+    assert (gate.outcome, gate.mode, gate.staleness.commits_since) == ("stale", "act", 1)
+    assert act(clone, yes=True, if_stale="proceed").ok
+    assert act(clone).ok
+
+
+def test_an_amended_plan_needs_the_ok_again_and_shows_what_changed(repo):
+    repo.approve()
+    repo.write("src/app.py", "work\n")
+    repo.edit(PLAN, "Edit it.", "Rewrite it.")
+    gate = act(repo)
+    assert fields(gate, "outcome", "mode", "drift") == ("unconfirmed", "plan", ["src/app.py"])
+    assert "\n-Edit it.\n+Rewrite it.\n" in gate.amendment
+    assert act(repo, yes=True).mode == "act"
+
+
+def test_a_second_amendment_is_shown_against_the_last_approval(repo):
+    repo.approve()
+    repo.write("src/app.py", "work\n")
+    repo.edit(PLAN, "Edit it.", "Rewrite it.")
+    act(repo, yes=True)
+    repo.edit(PLAN, "Rewrite it.", "Delete it.")
+    gate = act(repo)
+    assert "\n-Rewrite it.\n+Delete it.\n" in gate.amendment
+    assert gate.drift == []
+
+
+def test_an_amended_plan_is_checked_again(repo):
+    repo.approve()
+    repo.edit(PLAN, "- It breaks: test it", "- bare")
+    assert fields(act(repo, yes=True), "outcome", "mode") == ("invalid", "plan")
+
+
+def test_the_tasks_own_commit_does_not_make_an_amended_plan_stale(repo):
+    repo.approve()
+    repo.commit({"src/app.py": "mine\n"})
+    repo.edit(PLAN, "Edit it.", "Edit.")
+    assert act(repo, yes=True).ok
+
+
+def test_a_pulled_commit_makes_an_amended_plan_stale(repo, clone):
+    clone.approve()
+    repo.commit({"src/app.py": "theirs\n"})
+    clone.git("pull", "-q", "--ff-only")
+    clone.edit(PLAN, "Edit it.", "Edit.")
+    assert act(clone, yes=True).outcome == "stale"
 
 
 def test_an_amended_plan_is_judged_from_its_own_base(repo):
     repo.plan()
     repo.commit({"src/util.py": "helper = 7\n"})
-    assert planfile.act("task", yes=True, if_stale="proceed", cwd=repo).ok
-    repo.edit(
-        PLAN,
-        "change it\n",
-        "change it\n- src/util.py: x\n" + block("src/util.py", "helper = 1\n", "h\n"),
-    )
-    gate = planfile.act(yes=True, cwd=repo)
+    assert act(repo, yes=True, if_stale="proceed").ok
+    outdated = block("src/util.py", "helper = 1\n", "h\n")
+    repo.edit(PLAN, "change it\n", f"change it\n- src/util.py: x\n{outdated}")
+    gate = act(repo, yes=True)
     assert (gate.outcome, gate.staleness.advice) == ("stale", "replan")
+
+
+# The command
+
+
+@pytest.mark.parametrize(
+    ("flags", "outcome", "status"),
+    [
+        (["--yes"], "stale", 1),
+        (["--if-stale", "proceed"], "unconfirmed", 1),
+        (["--yes", "--if-stale", "replan"], "replanned", 1),
+        (["--yes", "--if-stale", "proceed"], "approved", 0),
+    ],
+)
+def test_the_exit_status(repo, stale_plan, flags, outcome, status):
+    assert repo.json("act", "--from-plan", PLAN, *flags, status=status)["outcome"] == outcome
+
+
+def test_an_invalid_plan_exits_1(repo):
+    repo.plan(risks="- bare")
+    assert repo.run("act", "task", "--yes").returncode == 1
+
+
+def test_a_pipe_is_no_person(repo):
+    repo.plan()
+    assert repo.run("act", "task", input="y\ny\n").returncode == 1
+    assert repo.mode == "off"
+
+
+def test_the_stale_question_has_a_line_of_its_own(repo, stale_plan):
+    assert STALE_QUESTION in repo.run("act", "task", "--yes").out.splitlines()
+
+
+def test_proceeding_past_a_block_that_needs_a_merge_says_so(repo):
+    repo.plan(blocks=FIVE_IN_CONTEXT)
+    repo.commit({"src/app.py": NUMBERED.replace("line 8", "eight")})
+    assert "Not every block applies" in repo.run("act", "task", "-y", "--if-stale", "proceed").out
+
+
+def converse(repo, *turns):
+    """Answer each expected prompt at a terminal, with None for Ctrl-D. Return the exit status."""
+    command = str(BIN / "planfile")
+    child = pexpect.spawn(command, ["act", "task"], cwd=repo.path, encoding="utf-8", timeout=60)
+    for expected, answer in turns:
+        child.expect_exact(expected)
+        if answer is None:
+            child.sendeof()
+        else:
+            child.sendline(answer)
+    child.expect(pexpect.EOF)
+    child.close()
+    return child.exitstatus
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "mode"), [("y", 0, "act"), ("", 1, "off"), (None, 1, "off")]
+)
+def test_the_ok_at_a_terminal(repo, answer, status, mode):
+    repo.plan()
+    assert (converse(repo, ("[y/N]", answer)), repo.mode) == (status, mode)
+
+
+def test_open_questions_at_a_terminal(repo):
+    repo.plan(tail=OPEN)
+    assert converse(repo, ("stop): ", "One"), ("stop): ", "Two"), ("[y/N]", "yes")) == 0
+    (decision,) = repo.decisions
+    assert [answer.answer for answer in decision.answers] == ["One", "Two"]
+    assert decision.by == "terminal"
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "turns", "mode"),
+    [
+        ("README.md", "app", [("[proceed]", ""), ("[y/N]", "y")], "act"),
+        ("src/app.py", "line 5", [("re-plan, proceed, review, cancel [re-plan]", "")], "plan"),
+        ("src/app.py", "line 9", [("[review]", ""), ("+changed", "rebase"), ("[y/N]", "y")], "act"),
+        ("src/app.py", "line 9", [(STALE_QUESTION, "yes"), ("[review]", "cancel")], "off"),
+    ],
+)
+def test_the_stale_question_at_a_terminal(repo, path, old, turns, mode):
+    repo.plan(blocks=FIVE)
+    repo.edit(path, old, "changed")
+    repo.commit()
+    assert converse(repo, *turns) == (0 if mode == "act" else 1)
+    assert repo.mode == mode

@@ -1,175 +1,371 @@
-import os
-import select
-import subprocess
+"""The verdict of `verify`, one cause at a time; its refusals, its starting point and its log."""
 
 import pytest
-from support import BIN, Repo, block
+from support import FIVE, LONG_AGO, PLAN, cannot_run, fields, refused
 
 import planfile
 
-
-def approve(repo, **parts):
-    repo.plan(**parts)
-    assert planfile.act("task", yes=True, cwd=repo).ok
+APP = "src/app.py"
 
 
-def test_the_four_lists_and_what_is_not_blamed(repo):
-    repo.write("older.txt", "mine\n")
-    approve(
-        repo, changes="- src/app.py: a\n- src/new.py: b\n- src/util.py: c", validators="- t (true)"
-    )
-    repo.commit({"src/app.py": "x\n", "vendor/lib.py": "x\n", "older.txt": "mine\n"})
-    repo.write("src/new.py", "x\n")
-    repo.write("src/extra.py", "x\n")
-    (repo / "README.md").unlink()
-    repo.plan("another")
-    result = repo.json("verify", status=1)
-    assert {
-        key: result[key] for key in ("done", "missing", "unplanned", "forbidden", "tolerated")
-    } == {
-        "done": ["src/app.py", "src/new.py"],
-        "missing": ["src/util.py"],
-        "unplanned": ["README.md", "src/extra.py"],
-        "forbidden": ["vendor/lib.py"],
-        "tolerated": ["src/extra.py"],
-    }
-    assert result["validators"][0]["exit_code"] == 0
+def verdict(repo, *plan, **options):
+    """Whether the work passes, and the lists that are not empty."""
+    result = planfile.verify(*plan, cwd=repo, **options)
+    names = ("done", "missing", "unplanned", "forbidden", "tolerated", "pulled", "unapplied")
+    return result.ok, {name: getattr(result, name) for name in names if getattr(result, name)}
 
 
-def test_scope_in_is_tolerated_an_ignored_file_is_seen_and_litter_is_not_blamed(repo):
-    repo.commit({".gitignore": ".env\n"})
-    approve(repo, changes="- .env: a", validators="- t (date +%N >> litter)")
-    repo.write(".env", "x\n")
-    repo.write("src/extra.py", "x\n")
-    for _ in range(2):
-        result = planfile.verify(cwd=repo)
-        assert (result.ok, result.done, result.unplanned) == (True, [".env"], ["src/extra.py"])
+def write(repo, *paths):
+    for path in paths:
+        repo.write(path, "changed\n")
 
 
-def test_a_review_may_change_no_file(repo):
-    planfile.new(
-        "r", body="## goal\nReview.\n## scope\nin: [src/]\nout: []\n## findings\n- none\n", cwd=repo
-    )
-    planfile.act("r", yes=True, cwd=repo)
-    assert planfile.verify(cwd=repo).ok
-    repo.write("src/app.py", "x\n")
-    assert not planfile.verify(cwd=repo).ok
+@pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.parametrize(
+    ("changed", "ok", "lists"),
+    [
+        ([APP], True, {"done": [APP]}),
+        ([], False, {"missing": [APP]}),
+        ([APP, "README.md"], False, {"done": [APP], "unplanned": ["README.md"]}),
+        ([APP, "src/b"], True, {"done": [APP], "unplanned": ["src/b"], "tolerated": ["src/b"]}),
+        ([APP, "vendor/b"], False, {"done": [APP], "forbidden": ["vendor/b"]}),
+    ],
+    ids=["done", "missing", "unplanned", "tolerated", "forbidden"],
+)
+def test_each_list_alone(repo, changed, ok, lists, committed):
+    repo.approve()
+    write(repo, *changed)
+    if committed:
+        repo.commit(dict.fromkeys(changed, "changed\n"))
+    assert verdict(repo) == (ok, lists)
 
 
-def test_in_ci_with_no_local_state(repo):
-    repo.git("checkout", "-qb", "topic")
-    repo.git("add", repo.plan(header="status: done\n", validators="- t (touch ran)"))
-    repo.commit({"src/app.py": "x\n"})
-    repo.git("checkout", "-q", "main")
-    repo.commit({"README.md": "moved on\n"})
-    repo.git("checkout", "-q", "topic")
-    assert repo.json("verify", "task", "--no-run", "--base", "main")["done"] == ["src/app.py"]
-    assert (
-        repo.json("verify", "task", "--no-run", "--base=--output=x", status=2)["error"]["code"]
-        == "no-base"
-    )
-    assert repo.git("status", "--porcelain", "--ignored") == ""
+def test_one_missing_file_fails_though_another_is_done(repo):
+    repo.approve(changes="- src/app.py: a\n- src/util.py: b")
+    write(repo, APP)
+    assert verdict(repo) == (False, {"done": [APP], "missing": ["src/util.py"]})
 
 
-def test_validators_run_only_when_approved_or_with_yes(repo):
+def test_a_tolerated_file_does_not_excuse_an_unplanned_one(repo):
+    repo.approve()
+    write(repo, APP, "src/b", "z")
+    lists = {"done": [APP], "unplanned": ["src/b", "z"], "tolerated": ["src/b"]}
+    assert verdict(repo) == (False, lists)
+
+
+def test_scope_out_wins_over_scope_in(repo):
+    repo.approve(scope="in: [src/]\nout: [src/util.py]")
+    write(repo, APP, "src/util.py")
+    assert verdict(repo) == (False, {"done": [APP], "forbidden": ["src/util.py"]})
+
+
+def test_a_pulled_file_is_listed_and_passes(repo, clone):
+    clone.approve()
+    repo.commit({"vendor/theirs.py": "x\n"})
+    clone.git("pull", "-q", "--ff-only")
+    write(clone, APP)
+    assert verdict(clone) == (True, {"done": [APP], "pulled": ["vendor/theirs.py"]})
+
+
+def test_a_block_that_is_still_to_apply_is_listed_and_passes(repo):
+    repo.approve(blocks=FIVE)
+    repo.edit(APP, "line 20", "twenty")
+    assert verdict(repo) == (True, {"done": [APP], "unapplied": [APP]})
+    planfile.apply(cwd=repo)
+    assert verdict(repo) == (True, {"done": [APP]})
+
+
+def test_a_review_tolerates_no_change(repo):
+    body = "## goal\nReview.\n## scope\nin: [src/]\nout: []\n## findings\n- none\n"
+    planfile.new("review", body=body, cwd=repo)
+    planfile.act("review", yes=True, cwd=repo)
+    assert verdict(repo) == (True, {})
+    write(repo, APP)
+    assert verdict(repo) == (False, {"unplanned": [APP]})
+
+
+@pytest.mark.parametrize(
+    ("validators", "ok", "exit_codes"),
+    [
+        ("- none", True, []),
+        ("- a (true)", True, [0]),
+        ("- a (exit 3)", False, [3]),
+        ("- a (false)\n- b (true)", False, [1, 0]),
+        ("- a (true)\n- b (false)", False, [0, 1]),
+        ("- a (no-such-program)", False, [127]),
+    ],
+)
+def test_every_validator_runs_and_has_to_pass(repo, validators, ok, exit_codes):
+    repo.approve(validators=validators)
+    write(repo, APP)
+    result = planfile.verify(cwd=repo)
+    assert (result.ok, [run.exit_code for run in result.validators]) == (ok, exit_codes)
+
+
+def test_a_validator_that_times_out_fails(repo):
+    repo.approve(validators="- slow (sleep 60 & sleep 60)")
+    write(repo, APP)
+    result = planfile.verify(timeout="0.1s", cwd=repo)
+    (run,) = result.validators
+    assert (result.ok, run.timed_out, run.exit_code) == (False, True, 124)
+
+
+def test_a_skipped_validator_does_not_fail(repo):
+    repo.approve(changes="- src/app.py: delete it", validators="- lint (false <changed>)")
+    (repo / APP).unlink()
+    result = planfile.verify(cwd=repo)
+    (run,) = result.validators
+    assert (result.ok, run.exit_code, run.skipped) == (True, None, "<changed> is empty")
+    assert "skipped    lint: <changed> is empty\n" in repo.run("verify").out
+    assert repo.decisions[-1].validators_passed is None
+
+
+def test_passing_validators_do_not_excuse_missing_work(repo):
+    repo.approve(validators="- a (true)")
+    result = planfile.verify(cwd=repo)
+    assert (result.ok, result.validators[0].exit_code) == (False, 0)
+
+
+def test_no_run_only_compares(repo):
+    repo.approve(validators="- a (touch ran; false)")
+    write(repo, APP)
+    result = planfile.verify(run=False, cwd=repo)
+    assert (result.ok, result.validators, (repo / "ran").exists()) == (True, [], False)
+
+
+@pytest.mark.parametrize(
+    ("changed", "command", "status", "line"),
+    [
+        ([APP], "true", 0, "Verified: the work since the approval matches the plan."),
+        ([], "true", 1, "missing    src/app.py (planned, but not changed)"),
+        ([APP, "README.md"], "true", 1, "unplanned  README.md"),
+        ([APP, "src/b"], "true", 0, "unplanned  src/b (tolerated: within scope.in)"),
+        ([APP, "vendor/b"], "true", 1, "forbidden  vendor/b (by scope.out)"),
+        ([APP], "echo oops; exit 3", 1, "failed     t: echo oops; exit 3 (exit 3)\n  | oops"),
+    ],
+)
+def test_the_exit_status_and_the_line_that_explains_it(repo, changed, command, status, line):
+    repo.approve(validators=f"- t ({command})")
+    write(repo, *changed)
+    done = repo.run("verify")
+    assert done.returncode == status
+    assert f"{line}\n" in done.out
+    assert ("Not verified" in done.out) is bool(status)
+    assert done.err == f"running    t: {command}\n"
+
+
+def test_the_timeout_flag(repo):
+    repo.approve(validators="- slow (sleep 60)")
+    write(repo, APP)
+    done = repo.run("verify", "--timeout", "0.1s")
+    assert done.returncode == 1
+    assert "timed out after" in done.out
+
+
+# Refusals
+
+
+def never_approved(repo):
     repo.plan(validators="- t (touch ran)")
-    with pytest.raises(planfile.Refusal, match="not approved"):
+
+
+def in_plan_mode(repo):
+    never_approved(repo)
+    planfile.plan("task", cwd=repo)
+
+
+def edited_after_approval(repo):
+    repo.approve(validators="- t (true)")
+    repo.edit(PLAN, "(true)", "(touch ran)")
+
+
+def closed(repo):
+    repo.approve(validators="- t (touch ran)")
+    planfile.done(cwd=repo)
+
+
+@pytest.mark.parametrize(
+    ("arrange", "code", "message"),
+    [
+        (never_approved, "not-approved", "is not approved"),
+        (in_plan_mode, "not-approved", "is not approved"),
+        (edited_after_approval, "not-approved", "was edited after it was approved"),
+        (closed, "closed", "its status is done"),
+    ],
+)
+def test_validators_run_only_when_approved_or_with_yes(repo, arrange, code, message):
+    arrange(repo)
+    write(repo, APP)
+    with refused(code, message):
         planfile.verify("task", cwd=repo)
+    assert planfile.verify("task", run=False, cwd=repo).ok
     assert not (repo / "ran").exists()
-    planfile.verify("task", yes=True, cwd=repo)
+    assert planfile.verify("task", yes=True, cwd=repo).ok
     assert (repo / "ran").exists()
 
 
-def test_file_names_stay_file_names(repo):
-    repo.commit({"tests/test_app.py": "", "web/app.spec.ts": "", "tests/test_other.py": ""})
-    approve(
-        repo,
-        validators="- c (printf '%s\\0' <changed> > .git/c)\n- a (printf '%s\\0' \"<affected>\" > .git/a)",
-    )
-    names = [
-        "$(touch pwned)",
-        "-rf",
-        "a b'\"; *.py",
-        "line\nbreak",
-        os.fsdecode(b"caf\xe9"),
-        "<affected>",
-        "src/app.py",
-    ]
-    for name in names:
-        repo.write(name, "x\n")
-    (repo / "README.md").unlink()
-    assert [run["exit_code"] for run in repo.json("verify", status=1)["validators"]] == [0, 0]
-    changed, affected = (
-        set(os.fsdecode((repo / f".git/{name}").read_bytes()).split("\0")[:-1]) for name in "ca"
-    )
-    assert changed == set(names) - {"-rf"} | {"./-rf"}
-    assert affected - changed == {"tests/test_app.py", "web/app.spec.ts"}
-    assert not (repo / "pwned").exists()
-
-
-def test_failure_output_time_limit_and_an_empty_list(repo):
-    approve(
-        repo,
-        validators="- bad (echo oops >&2; exit 3)\n- slow (sleep 60 & sleep 60)\n- lint (false <changed>)",
-    )
-    done = repo.run("verify", "--timeout", "0.5s")
-    assert done.returncode == 1
-    for expected in ("(exit 3)\n  | oops\n", "timed out", "skipped    lint: <changed> is empty"):
-        assert expected in done.out
-    assert "running    slow" in done.err
-
-
-@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
-def test_pulled_commits_are_listed_but_not_blamed(repo, tmp_path, how):
-    clone = repo.clone(tmp_path / "clone")
-    approve(clone)
-    clone.commit({"src/app.py": "x\n", "mine.txt": "x\n"})
-    repo.commit({"vendor/theirs.py": "x\n", "README.md": "x\n"})
-    clone.git("pull", "-q", "--no-edit", how)
-    clone.write("README.md", "and mine\n")
-    result = planfile.verify(cwd=clone)
-    assert (result.done, result.unplanned) == (["src/app.py"], ["README.md", "mine.txt"])
-    assert (result.pulled, result.forbidden) == (["vendor/theirs.py"], [])
+def test_the_approval_of_one_plan_does_not_run_the_validators_of_another(repo):
+    repo.approve()
+    repo.plan("other", validators="- t (touch ran)")
+    assert repo.json("verify", "other", status=1)["error"]["code"] == "not-approved"
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("out:", "out"), ("## scope", "## reach"), ("- src/app.py: change it", "- <path>: <what>")],
+    [
+        ("out:", "out"),
+        ("## scope", "## reach"),
+        ("## changes-by-file", "## appendix"),
+        ("- src/app.py: change it", ""),
+        ("- src/app.py: change it", "- <path>: <what>"),
+        ("- src/app.py: change it", "- change the whole app"),
+        ("generated: ", "generated: about "),
+    ],
 )
-def test_a_plan_whose_lists_cannot_be_read_is_not_verified(repo, old, new):
+def test_a_plan_whose_lists_or_stamp_cannot_be_read_is_refused(repo, old, new):
     repo.edit(repo.plan(), old, new)
-    assert repo.json("verify", "task", "--no-run", status=1)["error"]["code"] == "invalid"
+    with refused("invalid"):
+        planfile.verify("task", run=False, cwd=repo)
 
 
-def test_a_validator_ends_with_a_killed_verify(repo, tmp_path):
-    os.mkfifo(fifo := tmp_path / "fifo")
-    approve(repo, validators=f"- t (sleep 600 > {fifo})")
-    with subprocess.Popen([BIN / "planfile", "verify"], cwd=repo) as running, fifo.open() as pipe:
-        running.kill()
-        assert select.select([pipe], [], [], 60)[0]  # Its only writer is gone.
+@pytest.mark.parametrize("validators", ["", "- run the tests", '- t (echo "files: <changed>")'])
+def test_unreadable_validators_matter_only_if_they_are_to_run(repo, validators):
+    repo.plan(validators=validators)
+    write(repo, APP)
+    assert planfile.verify("task", run=False, cwd=repo).ok
+    with refused("invalid"):
+        planfile.verify("task", yes=True, cwd=repo)
 
 
-def test_a_block_that_is_still_to_apply_is_noted(repo):
-    approve(repo, blocks=block("src/app.py", "line 5\n", "five\n"))
-    repo.edit("src/app.py", "line 20", "twenty")
-    assert planfile.verify(cwd=repo).unapplied == ["src/app.py"]
-    planfile.apply(cwd=repo)
-    assert planfile.verify(cwd=repo).unapplied == []
+@pytest.mark.parametrize("risks", ["- bare", "", "- <risk>: <mitigation>"])
+def test_an_error_in_another_section_is_no_obstacle(repo, risks):
+    repo.plan(risks=risks)
+    write(repo, APP)
+    assert planfile.verify("task", yes=True, cwd=repo).ok
 
 
-def test_work_merged_from_a_local_branch_is_the_tasks(repo, tmp_path):
-    approve(repo)
-    repo.git("worktree", "add", "-q", "-b", "side", str(tmp_path / "side"))
-    Repo(tmp_path / "side").commit({"src/app.py": "x\n", "vendor/x.py": "x\n"})
-    repo.git("merge", "-q", "side")
-    result = planfile.verify(cwd=repo)
-    assert (result.done, result.forbidden, result.pulled) == (["src/app.py"], ["vendor/x.py"], [])
+def test_a_foreign_plan_needs_no_approval_but_has_to_name_a_file(repo):
+    repo.write("idea.md", "# Idea\n\nMake it faster.\n")
+    with refused("unknown-files"):
+        planfile.verify("idea.md", cwd=repo)
+    repo.write("idea.md", "# Idea\n\n## Files to Modify\n- `src/app.py`\n")
+    assert verdict(repo, "idea.md") == (False, {"missing": [APP]})
+    write(repo, APP)
+    assert verdict(repo, "idea.md") == (True, {"done": [APP]})
 
 
-def test_the_tasks_own_merge_does_not_make_it_stale(repo):
-    approve(repo)
-    repo.git("switch", "-qc", "side")
-    repo.commit({"src/app.py": "x\n"})
-    repo.git("switch", "-q", "main")
-    repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
-    assert not planfile.stale(cwd=repo).stale
+def test_without_a_task_the_plan_has_to_be_named(repo):
+    repo.plan()
+    with cannot_run("no-task"):
+        planfile.verify(cwd=repo)
+
+
+# Where the work is counted from
+
+
+def start(repo, **options):
+    result = planfile.verify("task", run=False, cwd=repo, **options)
+    return fields(result, "since", "base", "inferred_from")
+
+
+def test_from_the_approval_and_not_from_the_plans_base(repo):
+    repo.plan()
+    approved_at = repo.commit({"README.md": "before the approval\n"})
+    planfile.act("task", yes=True, if_stale="proceed", cwd=repo)
+    repo.commit({APP: "x\n"})
+    assert start(repo) == ("approval", approved_at, None)
+    assert verdict(repo) == (True, {"done": [APP]})
+
+
+def test_from_the_plans_base_without_an_approval(repo):
+    base = repo.head
+    repo.plan()
+    repo.commit({APP: "x\n"})
+    assert start(repo) == ("base", base, None)
+    assert verdict(repo, "task", run=False) == (True, {"done": [APP]})
+
+
+def test_from_an_inferred_base(repo):
+    repo.git("checkout", "-q", "--orphan", "dated")
+    base = repo.commit(date=LONG_AGO)
+    repo.commit({APP: "x\n"})
+    repo.plan(generated="2020-01-02T00:00Z", header="")
+    assert start(repo) == ("base", base, "generated")
+
+
+def test_from_a_ref_even_with_an_approval(repo):
+    earlier = repo.head
+    repo.commit({"README.md": "before the approval\n"})
+    repo.approve()
+    write(repo, APP)
+    assert start(repo, base="HEAD~") == ("ref", earlier, None)
+    assert verdict(repo, base="HEAD~") == (False, {"done": [APP], "unplanned": ["README.md"]})
+
+
+def test_in_ci_from_where_the_branch_left_the_ref_and_with_no_state_written(repo):
+    fork = repo.head
+    repo.git("checkout", "-qb", "topic")
+    repo.git("add", repo.plan(header="status: done\n", validators="- t (touch ran)"))
+    repo.commit({APP: "x\n"})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"README.md": "moved on\n"})
+    repo.git("checkout", "-q", "topic")
+    result = repo.json("verify", "task", "--no-run", "--base", "main")
+    assert (result["base"], result["done"]) == (fork, [APP])
+    assert repo.git("status", "--porcelain", "--ignored") == ""
+
+
+@pytest.mark.parametrize("ref", ["nowhere", "--output=x"])
+def test_a_ref_that_names_no_commit(repo, ref):
+    repo.plan()
+    with cannot_run("no-base", "names no commit"):
+        start(repo, base=ref)
+
+
+def test_a_ref_with_no_commit_in_common(repo):
+    repo.git("checkout", "-q", "--orphan", "unrelated")
+    repo.commit()
+    repo.plan()
+    with cannot_run("no-base", "have no common commit"):
+        start(repo, base="main")
+
+
+def test_a_base_that_this_clone_lacks(repo):
+    repo.plan(header=f"head: {'1' * 40}\n")
+    assert repo.json("verify", "task", "--no-run", status=2)["error"]["code"] == "no-base"
+    assert start(repo, base="HEAD") == ("ref", repo.head, None)
+
+
+# The log
+
+
+@pytest.mark.parametrize(
+    ("changed", "validators", "outcome", "in_scope", "validators_passed"),
+    [
+        ([APP], "- t (true)", "passed", True, True),
+        ([APP], "- none", "passed", True, None),
+        ([APP], "- t (false)", "failed", True, False),
+        ([], "- t (true)", "failed", True, True),
+        ([APP, "src/b"], "- t (true)", "passed", True, True),
+        ([APP, "README.md"], "- t (true)", "failed", False, True),
+        ([APP, "vendor/b"], "- t (true)", "failed", False, True),
+    ],
+)
+def test_what_is_logged(repo, changed, validators, outcome, in_scope, validators_passed):
+    repo.approve(validators=validators)
+    write(repo, *changed)
+    planfile.verify(by="a script", cwd=repo)
+    _, logged = repo.decisions
+    assert fields(logged, "event", "mode", "by", "outcome") == (
+        "verify",
+        "act",
+        "a script",
+        outcome,
+    )
+    assert (logged.in_scope, logged.validators_passed) == (in_scope, validators_passed)
+
+
+def test_nothing_is_logged_before_the_approval(repo):
+    in_plan_mode(repo)
+    planfile.verify(run=False, cwd=repo)
+    assert repo.events == ["plan"]
