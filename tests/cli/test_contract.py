@@ -111,7 +111,10 @@ def test_slugs_are_completed(repo):
 )
 def test_a_command_loads_only_what_it_uses(repo, command, unneeded):
     repo.plan(blocks=block("src/app.py", "line 1\n", "one\n"))
-    script = "import sys, json; from planfile.cli import main; assert main() == 0; print(json.dumps([*sys.modules]))"
+    script = (
+        "import sys, json; from planfile.cli import main;"
+        "assert main() == 0; print(json.dumps([*sys.modules]))"
+    )
     done = subprocess.run(
         [sys.executable, "-c", script, *command.split()], cwd=repo, capture_output=True, check=True
     )

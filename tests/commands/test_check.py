@@ -6,7 +6,7 @@ import pytest
 from support import block, plan_text
 
 import planfile
-from planfile.cli import views
+from planfile.cli.check import print_text
 from planfile.formats.rules import Rule
 
 GOLDEN = Path(__file__).parent / "diagnostics"
@@ -84,7 +84,7 @@ def test_golden(rule, repo, golden, capsys, monkeypatch):
     repo.write(path, text if isinstance(text, bytes) else text.replace("BASE", repo.head))
     monkeypatch.chdir(repo)
     report = planfile.check(path)
-    views.checks(report)
+    print_text(report)
     assert {diagnostic.code for diagnostic in report.plans[0].diagnostics} == {rule.code}
     assert report.ok is (rule.severity == "warning")
     assert not planfile.check(path, strict=True).ok

@@ -1,62 +1,58 @@
-"""The `planfile` command. Its modules load the library only when a command runs."""
+"""The `planfile` command.
 
-from __future__ import annotations
+Each subcommand is the module of its name. `options`, `output`, `views` and `markup` hold what
+several of them share. None of them loads the library until a command runs.
+"""
 
 import gc
 import io
 import sys
-from itertools import pairwise
+from importlib import import_module
+from itertools import chain, pairwise
 
 import click
 
 from planfile import __version__
-from planfile.cli import authoring, judging, setup, tasks
-from planfile.cli.output import emit_json, say, style
+from planfile.cli.output import say, say_json, style
 from planfile.errors import PlanfileError, Refusal
 
-_GROUPS = {
-    "Write": (authoring.new, authoring.check, authoring.show, authoring.stamp),
-    "Keep fresh": (judging.stale, judging.status, judging.rebase),
-    "Carry out": (
-        tasks.plan,
-        tasks.act,
-        tasks.apply,
-        tasks.verify,
-        tasks.rollback,
-        tasks.done,
-        tasks.log,
-    ),
-    "Set up": (setup.init, setup.schema),
+_SECTIONS = {
+    "Write": ("new", "check", "show", "stamp"),
+    "Keep fresh": ("stale", "status", "rebase"),
+    "Carry out": ("plan", "act", "apply", "verify", "rollback", "done", "log"),
+    "Set up": ("init", "schema"),
 }
-
-
-class _Grouped(click.Group):
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _GROUPS.items():
-            with formatter.section(title):
-                formatter.write_dl(
-                    [(f"{command.name:8}", command.get_short_help_str(66)) for command in commands]
-                )
-
-
-@click.group(
-    cls=_Grouped,
-    commands=[command for commands in _GROUPS.values() for command in commands],
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="""\b
+_EPILOG = """\b
 Examples:
   planfile plan add-coupons    start a plan, in plan mode
   planfile stale               has the code moved on under any plan?
   planfile act                 approve it; then apply, verify and done
 
-Exit status: 0 fine, 1 a finding or a refusal, 2 could not run.""",
+Exit status: 0 fine, 1 a finding or a refusal, 2 could not run."""
+
+
+class _SectionedGroup(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            rows = [(f"{name:8}", self.commands[name].get_short_help_str(66)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+@click.group(
+    cls=_SectionedGroup, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EPILOG
 )
 @click.version_option(__version__, prog_name="planfile", message="%(prog)s %(version)s")
 def planfile() -> None:
     """A coding agent's plan.md: checked, tied to a commit, approved and verified."""
 
 
+for _name in chain(*_SECTIONS.values()):
+    planfile.add_command(getattr(import_module(f"planfile.cli.{_name}"), _name))
+
+
 def main() -> int:
+    """Run the command line, report any failure, and return the exit status."""
     gc.disable()  # Importing and parsing make many objects, and next to no cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -64,7 +60,7 @@ def main() -> int:
     try:
         return int(planfile.main(prog_name="planfile", standalone_mode=False) or 0)
     except click.ClickException as error:
-        if _wants_json():
+        if _json_in_arguments():
             return _fail(PlanfileError("usage", error.format_message(), "See `planfile --help`."))
         error.show()
         return 2
@@ -79,28 +75,24 @@ def main() -> int:
         import traceback
 
         traceback.print_exc()
-        return _fail(
-            PlanfileError("internal", repr(error), "This is a bug in planfile. Please report it.")
-        )
+        hint = "This is a bug in planfile. Please report it."
+        return _fail(PlanfileError("internal", repr(error), hint))
     finally:
-        gc.freeze()  # Nor is there anything to collect on the way out.
+        gc.freeze()  # Spares the collection at exit.
 
 
-def _wants_json() -> bool:
+def _json_in_arguments() -> bool:
+    """Whether JSON was asked for, even by arguments that click cannot parse."""
     words = sys.argv[1:]
     return "--json" in words or "--format=json" in words or ("--format", "json") in pairwise(words)
 
 
 def _fail(error: PlanfileError) -> int:
-    if _wants_json():
-        emit_json(
-            {
-                "ok": False,
-                "error": {"code": error.code, "message": error.message, "hint": error.hint},
-            }
-        )
+    if _json_in_arguments():
+        details = {"code": error.code, "message": error.message, "hint": error.hint}
+        say_json({"ok": False, "error": details})
     else:
-        say(style("error: ", "bad"), error.message, err=True)
+        say(style("error: "), error.message, err=True)
         if error.hint:
             say(style("hint: ", "hint"), error.hint, err=True)
     return 1 if isinstance(error, Refusal) else 2

@@ -1,55 +1,71 @@
 """The arguments and options that several commands share, so that each is spelt one way."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from typing import Any
 
 import click
 
-from planfile import config
 from planfile.errors import PlanfileError
 from planfile.paths import require_root
 
 BY = "command"  # How the log says that a decision arrived.
 
 
+def command(*examples: str, json: bool = True) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command that takes `--json`, and whose help ends with these examples."""
+    epilog = "\b\nExamples:" + "".join(f"\n  planfile {example}" for example in examples)
+
+    def decorate(function: Callable[..., Any]) -> click.Command:
+        made = click.command(epilog=epilog)(function)
+        return _json_option(made) if json else made
+
+    return decorate
+
+
 class Choice(click.Choice[str]):
-    """Takes `re-plan`, as the stale question spells it, for `replan`."""
+    """A choice that ignores hyphens: the stale question spells `replan` as `re-plan`."""
 
     def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
         return str(choice).replace("-", "")
 
 
-def _slugs(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+def _complete_plan(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
+    """The slugs that start with what was typed, or else file names."""
     from click.shell_completion import CompletionItem
+
+    from planfile import config
 
     try:
         root = require_root(None)
         folder = os.path.join(root, config.load(root).dir)
-        slugs = [
-            name
-            for name in sorted(os.listdir(folder))
-            if os.path.isfile(f"{folder}/{name}/plan.md")
-        ]
+        names = [name for name in sorted(os.listdir(folder)) if name.startswith(typed)]
     except (PlanfileError, OSError):
-        slugs = []
-    return [slug for slug in slugs if slug.startswith(typed)] or [
-        CompletionItem(typed, type="file")
-    ]
+        names = []
+    slugs = [name for name in names if os.path.isfile(f"{folder}/{name}/plan.md")]
+    return slugs or [CompletionItem(typed, type="file")]
 
 
-plan_argument = click.argument("plan", required=False, shell_complete=_slugs)
-plans_argument = click.argument("plans", nargs=-1, metavar="[PLAN]...", shell_complete=_slugs)
-slug_argument = click.argument("slug", required=False, shell_complete=_slugs)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def _store(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    """Keep an option for `output.output_format`, so that no command has to pass it on."""
+    context.meta[f"planfile.{parameter.name}"] = value
+
+
+_json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_store, help="Print one JSON object."
+)
 format_option = click.option(
     "--format",
-    "form",
     type=click.Choice(["text", "json", "github", "markdown"]),
     default="text",
+    expose_value=False,
+    callback=_store,
     help="`github` prints annotations, and `markdown` a job summary or comment.",
+)
+plan_argument = click.argument("plan", required=False, shell_complete=_complete_plan)
+slug_argument = click.argument("slug", required=False, shell_complete=_complete_plan)
+plans_argument = click.argument(
+    "plans", nargs=-1, metavar="[PLAN]...", shell_complete=_complete_plan
 )
 require_plan_option = click.option(
     "--require-plan", is_flag=True, help="Exit 1 if there is no plan."
@@ -63,10 +79,3 @@ template_option = click.option(
 goal_option = click.option(
     "--goal", metavar="TEXT", help="The goal of a new plan, in one sentence."
 )
-
-
-def command(*examples: str) -> Callable[[Callable[..., int | None]], click.Command]:
-    """A command whose help ends with these examples. It returns its exit status."""
-    return click.command(
-        epilog="\b\nExamples:\n" + "\n".join(f"  planfile {example}" for example in examples)
-    )

@@ -1,12 +1,12 @@
-"""Writing to a terminal or a pipe. Text from plans and commits never reaches either raw."""
+"""Writing to a terminal or a pipe. Control characters from plans and commits are spelt out."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -16,112 +16,127 @@ from planfile.text import printable
 if TYPE_CHECKING:
     from planfile.model import Model
 
-_COLOURS = {
-    "good": "green",
-    "warn": "yellow",
-    "bad": "red",
-    "hint": "cyan",
-    "strong": None,
-    "faint": None,
+Result = TypeVar("Result", bound="Model")
+Styled = tuple[str, str]  # A text and its tone, which is a key of `_STYLES` or empty.
+
+_STYLES: dict[str, dict[str, Any]] = {
+    "good": {"fg": "green"},
+    "warn": {"fg": "yellow"},
+    "bad": {"fg": "red", "bold": True},
+    "hint": {"fg": "cyan"},
+    "strong": {"bold": True},
+    "faint": {"dim": True},
 }
-_TONES = {
+_WORD_TONES = {
     **dict.fromkeys(("fresh", "proceed", "valid", "done", "act"), "good"),
     **dict.fromkeys(("stale", "review", "warning", "plan", "unplanned"), "warn"),
     **dict.fromkeys(("replan", "invalid", "error", "missing", "forbidden"), "bad"),
 }
+_DIFF_TONES = {"+": "good", "-": "bad", "@": "hint"}
 
 
-class Styled(NamedTuple):
-    text: str
-    tone: str
+def output_format() -> str:
+    """What the running command's `--json` and `--format` ask for."""
+    stored = click.get_current_context().meta
+    return "json" if stored["planfile.json"] else str(stored.get("planfile.format", "text"))
 
 
-def style(text: str, tone: str | None = None) -> Styled:
-    """With no tone, the one that goes with the text's first word."""
-    return Styled(text, tone or _TONES.get(text.partition(" ")[0].rstrip(":"), ""))
+def respond(
+    result: Result, text: Callable[[Result], None], **others: Callable[[Result], None]
+) -> int:
+    """Print a command's result as JSON, or with the function given for the format asked for.
+
+    Return the exit status, which is 1 if the result has an `ok` that is false.
+    """
+    if output_format() == "json":
+        say_json(result.model_dump())
+    else:
+        others.get(output_format(), text)(result)
+    return 0 if getattr(result, "ok", True) else 1
+
+
+def tone_of(text: str) -> str:
+    """The tone that goes with the text's first word, if any."""
+    first_word = text.partition(" ")[0].rstrip(":")
+    return _WORD_TONES.get(first_word, "")
+
+
+def style(text: str, tone: str = "") -> Styled:
+    return text, tone or tone_of(text)
 
 
 def say(*pieces: str | Styled, err: bool = False) -> None:
+    """Print one line, in colour if it goes to a terminal that wants that."""
     stream = sys.stderr if err else sys.stdout
-    coloured = (
-        stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
+    plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     for piece in pieces:
         text, tone = (piece, "") if isinstance(piece, str) else piece
         text = printable(text)
-        if coloured and tone:
-            bold = tone in ("strong", "bad")
-            text = click.style(
-                text, fg=_COLOURS[tone], bold=bold or None, dim=tone == "faint" or None
-            )
+        if tone and not plain:
+            text = click.style(text, **_STYLES[tone])
         stream.write(text)
     stream.write("\n")
     if err:
         stream.flush()
 
 
-def say_diff(diff: str, *, exact: bool = False) -> None:
-    """With `exact`, a pipe gets the very bytes, for `git apply`."""
-    if exact and not sys.stdout.isatty():
-        sys.stdout.write(diff)
-        return
+def warn(message: str, *, err: bool = False) -> None:
+    say(style("warning: "), message, err=err)
+
+
+def say_diff(diff: str) -> None:
     for line in diff.split("\n")[:-1]:
-        tone = (
-            "strong"
-            if line.startswith(("diff ", "+++ ", "--- "))
-            else {"+": "good", "-": "bad", "@": "hint"}.get(line[:1])
-        )
-        say(Styled(line.removesuffix("\r"), tone or ""))
+        tone = _DIFF_TONES.get(line[:1], "")
+        if line.startswith(("diff ", "+++ ", "--- ")):
+            tone = "strong"
+        say((line.removesuffix("\r"), tone))
 
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Print padded columns to a pipe, and a table that fits the window to a terminal."""
     if not sys.stdout.isatty():
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
         for row in (header, *rows):
-            say(
-                "  ".join(
-                    cell.ljust(width) for cell, width in zip(row, widths, strict=True)
-                ).rstrip()
-            )
+            say("  ".join(map(str.ljust, row, widths)).rstrip())
         return
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
+    def coloured(cell: str) -> Text:
+        return Text(printable(cell), _STYLES.get(tone_of(cell), {}).get("fg", ""))
+
     columns = (Column(title, overflow="fold") for title in header)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for first, *rest in rows:
-        table.add_row(
-            Text(printable(first)),
-            *(Text(printable(cell), _COLOURS.get(style(cell).tone) or "") for cell in rest),
-        )
+    for name, *cells in rows:
+        table.add_row(Text(printable(name)), *map(coloured, cells))
     Console(color_system=None if os.environ.get("NO_COLOR") else "auto").print(table)
 
 
-def emit_json(value: Model | dict[str, Any]) -> None:
+def say_json(fields: dict[str, Any]) -> None:
     import json
 
     from planfile.model import JSON_SCHEMA_VERSION
 
-    data = {"schema": JSON_SCHEMA_VERSION, "ok": True} | (
-        value if isinstance(value, dict) else value.model_dump()
-    )
-    indent = 2 if sys.stdout.isatty() else None
     text = json.dumps(
-        data, indent=indent, default=lambda moment: moment.isoformat().replace("+00:00", "Z")
+        {"schema": JSON_SCHEMA_VERSION, "ok": True} | fields,
+        indent=2 if sys.stdout.isatty() else None,
+        default=lambda moment: moment.isoformat().replace("+00:00", "Z"),
     )
     sys.stdout.write(f"{text}\n")
 
 
 def from_here(path: str) -> str:
-    """A plan's path as it can be opened from the current folder."""
-    return path if os.path.isabs(path) else os.path.relpath(os.path.join(require_root(None), path))
+    """A path from the work tree's root, as it can be opened from the current folder."""
+    if os.path.isabs(path):
+        return path
+    return os.path.relpath(os.path.join(require_root(None), path))
 
 
 @contextmanager
-def working(what: str, after: float = 1) -> Iterator[None]:
-    """Show a spinner and the time taken on a terminal, once the work has lasted `after` seconds."""
+def spinner(label: str) -> Iterator[None]:
+    """Show a spinner and the time taken on a terminal, once the work has lasted a second."""
     if not sys.stderr.isatty():
         yield
         return
@@ -130,21 +145,21 @@ def working(what: str, after: float = 1) -> Iterator[None]:
     finished = threading.Event()
 
     def spin() -> None:
-        if finished.wait(after):
+        if finished.wait(1):
             return
         from rich.console import Console
         from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-        columns = (SpinnerColumn(), TextColumn(what), TimeElapsedColumn())
+        columns = (SpinnerColumn(), TextColumn(label), TimeElapsedColumn())
         console = Console(stderr=True)
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
-            progress.add_task(what)
+            progress.add_task(label)
             finished.wait()
 
-    spinner = threading.Thread(target=spin, daemon=True)
-    spinner.start()
+    thread = threading.Thread(target=spin, daemon=True)
+    thread.start()
     try:
         yield
     finally:
         finished.set()
-        spinner.join()
+        thread.join()

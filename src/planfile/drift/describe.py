@@ -3,105 +3,115 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
-from planfile.drift.model import AffectedFile, Staleness
 from planfile.text import count, excerpt, listing
+
+if TYPE_CHECKING:  # `planfile --help` imports this module, and must not load pydantic.
+    from planfile.drift.model import AffectedFile, Staleness
 
 CLUES = {
     "generated": "its `generated` time",
     "added": "the commit that added the plan",
     "saved": "the file's time",
 }
-_MOST_FILES, _MOST_COMMITS, _MOST_BLOCKS = 10, 3, 10
-_STATES = {
+_BLOCK_STATES = {
     "applies": "still applies",
     "merges": "merges",
     "applied": "already applied",
     "conflicts": "conflicts",
 }
+_MOST_FILES, _MOST_COMMITS, _MOST_BLOCKS = 10, 3, 10
 
 
-def age(seconds: int) -> str:
-    from pendulum import duration
-
-    span = duration(seconds=max(seconds, 0))
-    units = {
-        "day": span.in_days() if span.in_hours() >= 48 else 0,
-        "hour": span.in_hours(),
-        "minute": span.in_minutes(),
-    }
-    return next(
-        (count(number, unit) for unit, number in units.items() if number),
-        count(span.in_seconds(), "second"),
-    )
+def report(verdict: Staleness) -> str:
+    """The whole verdict: its headline, its evidence and its advice."""
+    lines = [f"{verdict.path}: {headline(verdict)}", *evidence(verdict)]
+    if not verdict.error:
+        lines.append(f"advice: {advice(verdict)}")
+    return "\n  ".join(lines)
 
 
 def headline(verdict: Staleness) -> str:
     """The fixed rule's answer, with its reasons."""
     if verdict.error:
         return f"cannot be judged: {verdict.error}"
-    base = verdict.base[:10] if verdict.base else "before the first commit"
-    reasons = {
-        "commits": f"{count(verdict.commits_since or 0, 'commit')} since its base",
-        "rewritten": f"its base {base} is not an ancestor of HEAD",
-        "base-missing": "its base, or the history back to it, is not in this clone",
-    }
-    said = [
-        f"{age(verdict.age_seconds or 0)} old" if reason == "age" else reasons[reason]
-        for reason in verdict.reasons
-    ]
-    return f"stale: {'; '.join(said)}" if verdict.stale else "fresh"
+    if not verdict.stale:
+        return "fresh"
+    return "stale: " + "; ".join(_reason(verdict, reason) for reason in verdict.reasons)
 
 
-def happening(file: AffectedFile) -> str:
-    what = f"renamed to {file.renamed_to}" if file.renamed_to else file.status
-    return (
-        what
-        + (", uncommitted" if file.uncommitted else "")
-        + (" (cited)" if file.role == "cites" else "")
-    )
+def advice(verdict: Staleness) -> str:
+    return "" if verdict.error else f"{verdict.advice} ({verdict.why})"
 
 
 def evidence(verdict: Staleness) -> list[str]:
     """The lines that stand under the headline, cut to what can be read at a glance."""
     lines = []
     if verdict.inferred_from:
-        lines.append(
-            f"base {(verdict.base or 'none')[:10]}, inferred from {CLUES[verdict.inferred_from]}"
-        )
+        base = verdict.base or "none"
+        lines.append(f"base {base[:10]}, inferred from {CLUES[verdict.inferred_from]}")
     for file in verdict.files[:_MOST_FILES]:
-        lines.append(f"{file.path}: {happening(file)}")
-        lines += [
-            f"  {c.id[:10]} {excerpt(c.subject, 60)} ({c.author})"
-            for c in file.commits[:_MOST_COMMITS]
-        ]
-        lines += _more(len(file.commits) - _MOST_COMMITS, "commit", "  ")
-    lines += _more(len(verdict.files) - _MOST_FILES, "file")
-    affected = {file.path for file in verdict.files}
-    notable = [
-        block for block in verdict.blocks if block.state != "applies" or block.path in affected
-    ]
-    notable.sort(key=lambda block: block.state != "conflicts")
-    lines += [
-        f"block for {b.path} (plan line {b.line}): {_STATES[b.state]}"
-        for b in notable[:_MOST_BLOCKS]
-    ]
-    if rest := Counter(block.state for block in notable[_MOST_BLOCKS:]):
-        tally = listing([f"{_STATES[state]}: {number}" for state, number in rest.items()])
-        lines.append(f"and {count(rest.total(), 'more block')} ({tally})")
+        lines += _file_lines(file)
+    if len(verdict.files) > _MOST_FILES:
+        lines.append(f"and {count(len(verdict.files) - _MOST_FILES, 'more file')}")
+    lines += _block_lines(verdict)
     if verdict.hint:
         lines.append(verdict.hint)
     return lines
 
 
-def advice(verdict: Staleness) -> str:
-    return f"advice: {verdict.advice} ({verdict.why})"
+def age(seconds: int) -> str:
+    """A span of time in its largest whole unit. Days start at two."""
+    from pendulum import duration
+
+    span = duration(seconds=max(seconds, 0))
+    if span.in_days() >= 2:
+        return count(span.in_days(), "day")
+    if span.in_hours():
+        return count(span.in_hours(), "hour")
+    if span.in_minutes():
+        return count(span.in_minutes(), "minute")
+    return count(span.in_seconds(), "second")
 
 
-def report(verdict: Staleness) -> str:
-    lines = [*evidence(verdict), *([] if verdict.error else [advice(verdict)])]
-    return "\n".join([f"{verdict.path}: {headline(verdict)}", *(f"  {line}" for line in lines)])
+def _reason(verdict: Staleness, reason: str) -> str:
+    if reason == "age":
+        return f"{age(verdict.age_seconds or 0)} old"
+    if reason == "commits":
+        return f"{count(verdict.commits_since or 0, 'commit')} since its base"
+    if reason == "rewritten":
+        base = verdict.base[:10] if verdict.base else "before the first commit"
+        return f"its base {base} is not an ancestor of HEAD"
+    return "its base, or the history back to it, is not in this clone"
 
 
-def _more(left: int, noun: str, indent: str = "") -> list[str]:
-    return [f"{indent}and {count(left, f'more {noun}')}"] if left > 0 else []
+def _file_lines(file: AffectedFile) -> list[str]:
+    """What happened to a file, and under that its latest commits."""
+    change = f"renamed to {file.renamed_to}" if file.renamed_to else file.status
+    if file.uncommitted:
+        change += ", uncommitted"
+    if file.role == "cites":
+        change += " (cited)"
+    lines = [f"{file.path}: {change}"]
+    for commit in file.commits[:_MOST_COMMITS]:
+        lines.append(f"  {commit.id[:10]} {excerpt(commit.subject, 60)} ({commit.author})")
+    if len(file.commits) > _MOST_COMMITS:
+        lines.append(f"  and {count(len(file.commits) - _MOST_COMMITS, 'more commit')}")
+    return lines
+
+
+def _block_lines(verdict: Staleness) -> list[str]:
+    """The blocks that do not apply as they are or whose file changed, with conflicts first."""
+    affected = {file.path for file in verdict.files}
+    blocks = [b for b in verdict.blocks if b.state != "applies" or b.path in affected]
+    blocks.sort(key=lambda block: block.state != "conflicts")
+    lines = [
+        f"block for {block.path} (plan line {block.line}): {_BLOCK_STATES[block.state]}"
+        for block in blocks[:_MOST_BLOCKS]
+    ]
+    left_out = Counter(_BLOCK_STATES[block.state] for block in blocks[_MOST_BLOCKS:])
+    if left_out:
+        tally = listing([f"{state}: {number}" for state, number in left_out.items()])
+        lines.append(f"and {count(left_out.total(), 'more block')} ({tally})")
+    return lines

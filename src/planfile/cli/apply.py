@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+import sys
+
+import click
+
+import planfile
+from planfile.cli import options, views
+from planfile.cli.output import respond, say, say_diff
+
+
+@options.command("apply --dry-run", "apply")
+@options.plan_argument
+@click.option(
+    "--dry-run", is_flag=True, help="Print a diff that `git apply` accepts, and write nothing."
+)
+def apply(plan: str | None, dry_run: bool) -> int:
+    """Apply the approved plan's blocks, all or nothing."""
+    result = planfile.apply(plan, dry_run=dry_run, by=options.BY)
+    return respond(result, print_diff if dry_run else print_text)
+
+
+def print_text(result: planfile.Application) -> None:
+    views.print_paths("applied", result.changed, "good")
+    views.print_paths("unchanged", result.unchanged, "faint", " (already applied)")
+    views.print_paths("by hand", result.remaining, "warn", " (it has no block)")
+    say("Next: `planfile verify`.", " To undo: `planfile rollback`." if result.changed else "")
+
+
+def print_diff(result: planfile.Application) -> None:
+    if not result.diff:
+        say("There is nothing to apply.", err=True)
+    elif sys.stdout.isatty():
+        say_diff(result.diff)
+    else:
+        sys.stdout.write(result.diff)  # Unescaped, for `git apply`.

@@ -1,0 +1,72 @@
+from __future__ import annotations
+
+import os
+
+import click
+
+import planfile
+from planfile.cli import markup, options, views
+from planfile.cli.output import from_here, respond, say, spinner, style
+from planfile.text import count, listing
+
+_JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
+
+
+@options.command("check", "check add-coupons --fix", "check --strict --format github")
+@options.plans_argument
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--fix", is_flag=True, help="Mend what has one safe mend.")
+@options.require_plan_option
+@options.format_option
+def check(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool) -> int:
+    """Validate plans: those named, or every open one."""
+    with spinner("Checking"):
+        report = planfile.check(
+            *plans, strict=strict, fix=fix, require_plan=require_plan, jobs=_JOBS
+        )
+    return respond(report, print_text, github=print_github, markdown=print_markdown)
+
+
+def print_text(report: planfile.CheckReport) -> None:
+    for plan in report.plans:
+        if plan.fixed:
+            say(style("fixed ", "good"), from_here(plan.path))
+        views.print_diagnostics(plan.path, plan.diagnostics)
+    say(style(_summary(report), "good" if report.ok and report.plans else "strong"))
+    if report.skipped:
+        say(f"Not checked, being other tools' plans: {listing(report.skipped, 3)}.")
+    views.print_plans_hint(report)
+
+
+def print_github(report: planfile.CheckReport) -> None:
+    for plan in report.plans:
+        for item in plan.diagnostics:
+            message = f"{item.code} {item.message}\n{item.hint}"
+            place = {"file": plan.path, "line": item.line, "col": item.column}
+            markup.annotate(item.severity, message, **place, title=f"planfile {item.code}")
+    say(_summary(report))
+
+
+def print_markdown(report: planfile.CheckReport) -> None:
+    say(f"### planfile check\n\n{_summary(report)}")
+    rows = []
+    for plan in report.plans:
+        for item in plan.diagnostics:
+            rule = f"{item.severity} {item.code}"
+            rows.append([f"{plan.path}:{item.line}", rule, item.message, item.hint])
+    markup.table(["Where", "Rule", "Fault", "Hint"], rows)
+
+
+def _summary(report: planfile.CheckReport) -> str:
+    if not report.plans:
+        return views.NO_PLANS
+    checked = f"Checked {count(len(report.plans), 'plan')}"
+    found = [item for plan in report.plans for item in plan.diagnostics]
+    if not found:
+        return f"{checked}: no faults."
+    errors = sum(item.severity == "error" for item in found)
+    fixable = sum(item.fixable for item in found)
+    summary = f"{checked}: {count(errors, 'error')}, {count(len(found) - errors, 'warning')}."
+    if fixable:
+        summary += f" `--fix` mends {fixable}."
+    return summary

@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+from functools import partial
+
+import planfile
+from planfile.cli import options, views
+from planfile.cli.output import from_here, respond, say, style, warn
+
+
+@options.command(
+    'plan add-coupons --goal "Let a shopper apply one coupon."', "plan pr-42 --template review"
+)
+@options.slug_argument
+@options.template_option
+@options.goal_option
+def plan(slug: str | None, template: str, goal: str | None) -> int:
+    """Enter plan mode: create a plan, or re-plan an existing one."""
+    result = planfile.plan(slug, template=template, goal=goal, by=options.BY)
+    return respond(result, partial(print_text, customised=bool(goal) or template != "implement"))
+
+
+def print_text(result: planfile.Planning, customised: bool) -> None:
+    if customised and not result.created:
+        warn("the plan exists, so --goal and --template were not used", err=True)
+    if result.brief and result.revision:
+        views.print_verdict(result.brief)
+        say(f"Stamped anew. The earlier text is in {from_here(result.revision)}.")
+    say(style("plan mode"), f": write {from_here(result.path)}, then run `planfile act`.")

@@ -1,0 +1,23 @@
+from __future__ import annotations
+
+import os
+
+import planfile
+from planfile.cli import options
+from planfile.cli.output import from_here, respond, say, style
+
+
+@options.command("rollback")
+@options.plan_argument
+def rollback(plan: str | None) -> int:
+    """Undo `apply`, unless its files were edited since."""
+    return respond(planfile.rollback(plan, by=options.BY), print_text)
+
+
+def print_text(result: planfile.Rollback) -> None:
+    for path in result.restored:
+        label = "restored" if os.path.lexists(from_here(path)) else "removed"
+        say(style(f"{label:10}", "good"), path)
+    if not result.restored:
+        quote = f" The plan says: {result.rollback}" if result.rollback else ""
+        say("There is nothing to restore.", quote)

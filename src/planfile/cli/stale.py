@@ -1,0 +1,81 @@
+from __future__ import annotations
+
+from functools import partial
+from typing import Literal, get_args
+
+import click
+
+import planfile
+from planfile.cli import markup, options, views
+from planfile.cli.output import respond, say, say_diff, spinner
+from planfile.drift import describe
+
+FailOn = Literal["stale", "review", "replan", "never"]
+
+
+@options.command("stale", "stale add-coupons --diff", "stale --fail-on replan --format github")
+@options.plans_argument
+@click.option("--max-age", metavar="DURATION", help="Older is stale: 90m, 24h (the default), 7d.")
+@click.option(
+    "--fail-on",
+    type=options.Choice(get_args(FailOn)),
+    default="stale",
+    help="What exits 1: the fixed rule (the default), or this advice or worse.",
+)
+@click.option("--diff", is_flag=True, help="Show what changed in the affected files.")
+@options.require_plan_option
+@options.format_option
+def stale(
+    plans: tuple[str, ...], max_age: str | None, fail_on: FailOn, diff: bool, require_plan: bool
+) -> int:
+    """Say whether plans are stale, and whether that matters."""
+    with spinner("Comparing"):
+        report = planfile.stale(
+            *plans, max_age=max_age, fail_on=fail_on, diff=diff, require_plan=require_plan
+        )
+    github = partial(print_github, fail_on=fail_on)
+    return respond(report, print_text, github=github, markdown=print_markdown)
+
+
+def print_text(report: planfile.StaleReport) -> None:
+    if not report.plans:
+        say(views.NO_PLANS)
+    for index, verdict in enumerate(report.plans):
+        if index:
+            say()
+        views.print_verdict(verdict)
+        say_diff(verdict.diff or "")
+    views.print_plans_hint(report)
+
+
+def print_github(report: planfile.StaleReport, fail_on: FailOn) -> None:
+    if not report.plans:
+        markup.annotate("notice" if report.ok else "error", views.NO_PLANS, title="planfile")
+    for verdict in report.plans:
+        level = "notice"
+        if verdict.fails(fail_on):
+            level = "error"
+        elif verdict.stale or verdict.advice != "proceed":
+            level = "warning"
+        title = f"planfile: {verdict.advice}"
+        markup.annotate(level, describe.report(verdict), file=verdict.path, line=1, title=title)
+
+
+def print_markdown(report: planfile.StaleReport) -> None:
+    from planfile.formats.native.blocks import fence_for
+
+    say("### planfile stale")
+    if not report.plans:
+        say(f"\n{views.NO_PLANS}")
+    rows = [[plan.path, describe.headline(plan), describe.advice(plan)] for plan in report.plans]
+    markup.table(["Plan", "Fixed rule", "Advice"], rows)
+    for verdict in report.plans:
+        evidence = describe.evidence(verdict)
+        if evidence:
+            say(f"\n#### {markup.escape(verdict.path)}\n")
+        for line in evidence:
+            bullet = "  - " if line.startswith("  ") else "- "
+            say(bullet, markup.escape(line))
+        if verdict.diff:
+            fence = fence_for(verdict.diff)
+            say(f"\n{fence}diff\n{verdict.diff}{fence}")

@@ -1,0 +1,80 @@
+from __future__ import annotations
+
+import click
+
+import planfile
+from planfile.cli import options
+from planfile.cli.output import output_format, respond, say, spinner, style
+from planfile.cli.views import print_paths
+from planfile.drift.describe import CLUES
+
+
+@options.command("verify", "verify add-coupons --no-run --base origin/main")
+@options.plan_argument
+@click.option("--no-run", is_flag=True, help="Only compare; run no validator.")
+@click.option("--base", metavar="REF", help="Count the work from where HEAD left REF.")
+@click.option(
+    "-y", "--yes", is_flag=True, help="Run the validators of a plan that is not approved."
+)
+@click.option(
+    "--timeout", metavar="DURATION", help="The limit for each validator: 30s, 10m (the default)."
+)
+def verify(plan: str | None, no_run: bool, base: str | None, yes: bool, timeout: str | None) -> int:
+    """Compare the work with the plan, and run its validators."""
+    with spinner("Verifying"):
+        result = planfile.verify(
+            plan, run=not no_run, base=base, yes=yes, timeout=timeout, progress=_note, by=options.BY
+        )
+    return respond(result, print_text)
+
+
+def _note(validator: planfile.Validator) -> None:
+    """Say that a validator starts."""
+    if output_format() == "text":
+        say(style("running    ", "faint"), f"{validator.name}: {validator.command}", err=True)
+
+
+def print_text(result: planfile.Verification) -> None:
+    tolerated = set(result.tolerated)
+    unplanned = [path for path in result.unplanned if path not in tolerated]
+    print_paths("done", result.done, "good")
+    print_paths("missing", result.missing, "bad", " (planned, but not changed)")
+    print_paths("unplanned", result.tolerated, "faint", " (tolerated: within scope.in)")
+    print_paths("unplanned", unplanned, "warn")
+    print_paths("forbidden", result.forbidden, "bad", " (by scope.out)")
+    print_paths("unapplied", result.unapplied, "warn", " (a block's SEARCH is still there)")
+    print_paths("pulled", result.pulled, "faint", " (changed only by commits from a remote)")
+    for run in result.validators:
+        _print_run(run)
+    if result.ok:
+        say(style("Verified", "good"), f": the work since {_start(result)} matches the plan.")
+        return
+    say(style("Not verified", "bad"), f": the work since {_start(result)} falls short of the plan.")
+    if result.missing:
+        say("Make the missing changes, or take them out of the plan and have that approved.")
+    if any(run.exit_code for run in result.validators):
+        say("Mend what the validators found, and verify again.")
+    if unplanned or result.forbidden:
+        say("Undo what the plan does not cover, or add it to the plan and have that approved.")
+
+
+def _print_run(run: planfile.ValidatorRun) -> None:
+    if run.skipped:
+        say(style("skipped    ", "warn"), f"{run.name}: {run.skipped}")
+    elif not run.exit_code:
+        say(style("passed     ", "good"), f"{run.name}: {run.command}")
+    else:
+        reason = f"exit {run.exit_code}"
+        if run.timed_out:
+            reason = f"timed out after {run.seconds:g} s; see --timeout"
+        say(style("failed     ", "bad"), f"{run.name}: {run.command} ({reason})")
+        for line in run.output.splitlines():
+            say(style("  | ", "faint"), line)
+
+
+def _start(result: planfile.Verification) -> str:
+    """The point from which the work is counted."""
+    names = {"approval": "the approval", "base": "the plan's base", "ref": (result.base or "")[:10]}
+    if result.inferred_from:
+        return f"{names[result.since]} (inferred from {CLUES[result.inferred_from]})"
+    return names[result.since]
