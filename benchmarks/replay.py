@@ -2,9 +2,10 @@
 
     python benchmarks/replay.py REPO [REPO ...] [--plans 200] [--seed 0]
 
-Undoing a commit makes a fair plan: it is written against that commit, knows nothing of what follows,
-and touches code that people really work on. Its blocks are the hunks of git's own diff. It is judged 1
-to 20 commits later, where `git merge-tree` says whether that change still merges, and to what.
+Undoing a commit makes a fair plan: it is written against that commit, knows nothing of what
+follows, and touches code that people really work on. Its blocks are the hunks of git's own diff.
+It is judged 1 to 20 commits later, where `git merge-tree` says whether that change still merges,
+and to what.
 """
 
 import argparse
@@ -33,12 +34,8 @@ class Clone:
 
     def git(self, *args, check=True):
         identity = ["-c", "user.name=replay", "-c", "user.email=replay@example.com"]
-        return subprocess.run(
-            ["git", "--literal-pathspecs", *identity, *args],
-            cwd=self.path,
-            capture_output=True,
-            check=check,
-        )
+        command = ["git", "--literal-pathspecs", *identity, *args]
+        return subprocess.run(command, cwd=self.path, capture_output=True, check=check)
 
     def text(self, *args):
         return self.git(*args).stdout.decode()
@@ -46,53 +43,46 @@ class Clone:
 
 def undoing(clone, commit):
     """The changes that undo a commit, or None if blocks cannot say them."""
-    fields = clone.text("diff", "--raw", "-z", "--no-renames", commit, f"{commit}^").split("\0")[
-        :-1
-    ]
+    listing = clone.text("diff", "--raw", "-z", "--no-renames", commit, f"{commit}^")
+    fields = listing.split("\0")[:-1]
     if not 0 < len(fields) <= 2 * MOST_FILES:
         return None
     changes = []
     for raw, path in zip(fields[::2], fields[1::2], strict=True):
         old_mode, new_mode, _, _, status = raw[1:].split()
-        created_with = "100644"  # A block cannot set a mode.
-        if (
-            status not in "AM"
-            or not new_mode.startswith("100")
-            or new_mode != (old_mode if status == "M" else created_with)
-        ):
+        kept_mode = old_mode if status == "M" else "100644"  # A block cannot set a mode.
+        if status not in "AM" or not new_mode.startswith("100") or new_mode != kept_mode:
             return None
         before = clone.text("show", f"{commit}:{path}") if status == "M" else ""
         after = clone.text("show", f"{commit}^:{path}")
-        plain = all(
-            text.endswith("\n") and not re.search("[\r\0\ufeff]", text)
-            for text in (before or "\n", after)
-        )
-        if not plain or len(before + after) > MOST_BYTES:
+        if not is_plain(before or "\n") or not is_plain(after) or len(before + after) > MOST_BYTES:
             return None
-        changes.append(
-            planfile.Change(
-                path=path, summary="undo", blocks=hunks(clone, commit, path, before, after)
-            )
-        )
+        blocks = hunks(clone, commit, path, before, after)
+        changes.append(planfile.Change(path=path, summary="undo", blocks=blocks))
     return changes
+
+
+def is_plain(text):
+    """Whether text is whole lines, with no carriage return, NUL or byte order mark."""
+    return text.endswith("\n") and not re.search("[\r\0\ufeff]", text)
+
+
+def occurrences(lines, text):
+    """How often whole lines occur in a text, overlaps included."""
+    return len(re.findall(f"(?=\n{re.escape(lines)})", f"\n{text}"))
 
 
 def hunks(clone, commit, path, before, after):
     """Git's hunks as blocks, with three lines of context, or more until each matches once."""
     for context in (3, 6, 12, 50) if before else ():
+        diff = clone.text("diff", f"-U{context}", commit, f"{commit}^", "--", path)
         blocks = []
-        for hunk in HUNK.split(
-            clone.text("diff", f"-U{context}", commit, f"{commit}^", "--", path)
-        )[1:]:
+        for hunk in HUNK.split(diff)[1:]:
             lines = hunk.split("\n")[:-1]
-            search, replace = (
-                "".join(f"{line[1:]}\n" for line in lines if line[0] != other) for other in "+-"
-            )
+            search = "".join(f"{line[1:]}\n" for line in lines if line[0] != "+")
+            replace = "".join(f"{line[1:]}\n" for line in lines if line[0] != "-")
             blocks.append(planfile.Block(search=search, replace=replace))
-        if all(
-            len(re.findall(f"(?=\n{re.escape(block.search)})", f"\n{before}")) == 1
-            for block in blocks
-        ):
+        if all(occurrences(block.search, before) == 1 for block in blocks):
             return blocks
     return [planfile.Block(search=before, replace=after)]
 
@@ -117,32 +107,30 @@ def replay(clone, commit, later, changes):
     (clone.path / ".temp/replay").mkdir(parents=True, exist_ok=True)
     (clone.path / ".temp/replay/plan.md").write_bytes(planfile.render(plan).encode())
     (verdict,) = planfile.stale(cwd=clone.path).plans
+    planned_file_changed = any(file.role == "changes" for file in verdict.files)
+    needed_new_blocks = any(block.state == "merges" for block in verdict.blocks)
+    same_tree = not conflict and rebased_tree(clone) == merge.stdout.decode().split()[0]
     tally = {
         "plans": True,
         "conflicts": conflict,
         "conflicts told to proceed": conflict and verdict.advice == "proceed",
         "agrees: any commit": verdict.stale == conflict,
-        "agrees: a planned file changed": any(file.role == "changes" for file in verdict.files)
-        == conflict,
+        "agrees: a planned file changed": planned_file_changed == conflict,
         "agrees: replan": (verdict.advice == "replan") == conflict,
         "clean merges": not conflict,
-        "clean merges that needed new blocks": not conflict
-        and any(b.state == "merges" for b in verdict.blocks),
-        "rebased blocks give git's tree": not conflict
-        and rebased_tree(clone) == merge.stdout.decode().split()[0],
+        "clean merges that needed new blocks": not conflict and needed_new_blocks,
+        "rebased blocks give git's tree": same_tree,
     }
-    if not tally["agrees: replan"] or not (conflict or tally["rebased blocks give git's tree"]):
-        print(
-            f"differs: {commit[:10]} at {later[:10]}: git {'conflicts' if conflict else 'merges'}; {verdict.why}"
-        )
+    if not tally["agrees: replan"] or not (conflict or same_tree):
+        outcome = "conflicts" if conflict else "merges"
+        print(f"differs: {commit[:10]} at {later[:10]}: git {outcome}; {verdict.why}")
     return Counter({name: int(holds) for name, holds in tally.items()})
 
 
 def rebased_tree(clone):
-    if (
-        not planfile.rebase("replay", cwd=clone.path).ok
-        or not planfile.act("replay", yes=True, cwd=clone.path).ok
-    ):
+    if not planfile.rebase("replay", cwd=clone.path).ok:
+        return None
+    if not planfile.act("replay", yes=True, cwd=clone.path).ok:
         return None
     written = planfile.apply(cwd=clone.path).changed
     planfile.done(cwd=clone.path)
@@ -180,11 +168,9 @@ def main():
     print("| |", " | ".join(options.repos), "| all |\n" + "|---" * (len(totals) + 2) + "|")
     for name in totals[0]:
         counts = [total[name] for total in totals]
-        share = (
-            f" ({sum(counts) / sum(total['plans'] for total in totals):.1%})"
-            if name.startswith("agrees")
-            else ""
-        )
+        share = ""
+        if name.startswith("agrees"):
+            share = f" ({sum(counts) / sum(total['plans'] for total in totals):.1%})"
         print(f"| {name} |", " | ".join(map(str, counts)), f"| {sum(counts)}{share} |")
 
 

@@ -55,16 +55,21 @@ class Job(NamedTuple):
         return time.perf_counter() - started
 
     def megabytes(self):
-        """The peak of the largest process. A child starts from its parent's peak, so a small one starts it."""
+        """The largest process's peak. A child inherits its parent's, so a small one starts it."""
         peak = int(self.run(sys.executable, "-c", PEAK, stdout=subprocess.PIPE))
         return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def medians(runs, *jobs):
-    rounds = [[job.seconds() for job in jobs] for _ in range(runs + 1)][
-        1:
-    ]  # The first warms the caches.
+    for job in jobs:
+        job.run()  # Warm the caches.
+    rounds = [[job.seconds() for job in jobs] for _ in range(runs)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def print_row(work, ours, theirs, result, target):
+    times = f"{ours * 1000:,.0f} | {theirs * 1000:,.0f}"
+    print(f"| {work} | {times} | {result:.2f} | {target} |", flush=True)
 
 
 def git(folder, *args, stdin=None):
@@ -78,15 +83,14 @@ def name(number):
 
 
 def repository(folder, files, commits, lines=20):
-    """A first commit of all the files, then commits that each change one's last line. Returns their ids."""
+    """Commit all the files, then change one's last line in each commit. Return the commit ids."""
     folder.mkdir()
     git(folder, "init", "-q", "-b", "main")
     body = "".join(f"value_{n} = {n}\n" for n in range(lines))
     stream = []
     for commit in range(commits + 1):
-        stream.append(
-            f"commit refs/heads/main\ncommitter bench <b@example.com> {1_700_000_000 + commit} +0000\ndata 0\n"
-        )
+        committer = f"bench <b@example.com> {1_700_000_000 + commit} +0000"
+        stream.append(f"commit refs/heads/main\ncommitter {committer}\ndata 0\n")
         for number in [commit * 7919 % files] if commit else range(files):
             content = f"{body}# {number} at {commit}\n"
             stream.append(f"M 100644 inline {name(number)}\ndata {len(content)}\n{content}\n")
@@ -98,28 +102,23 @@ def repository(folder, files, commits, lines=20):
 
 
 def write_plans(folder, bases, plans, files, blocks=1, paragraphs=1):
+    edits = [
+        planfile.Block(search=f"value_{n} = {n}\n", replace=f"value_{n} = -{n}\n")
+        for n in range(blocks)
+    ]
+    paragraph = f"Subtract the discount in `total`, as {name(1)} does for every caller."
     for number in range(plans):
-        edits = [
-            planfile.Block(search=f"value_{n} = {n}\n", replace=f"value_{n} = -{n}\n")
-            for n in range(blocks)
-        ]
+        source, test = name(number * 7919 % files), f"tests/test_coupon_{number}.py"
         plan = planfile.Plan(
             slug=f"p{number}",
             generated=datetime.now(UTC),
             head=bases[number % len(bases)],
             goal="Let a shopper apply one coupon at checkout.",
             scope=planfile.Scope(in_=("src/", "coupon validation"), out=("src/payments/**",)),
-            approach="\n\n".join(
-                [f"Subtract the discount in `total`, as {name(1)} does for every caller."]
-                * paragraphs
-            ),
+            approach="\n\n".join([paragraph] * paragraphs),
             changes=[
-                planfile.Change(
-                    path=name(number * 7919 % files), summary="subtract the discount", blocks=edits
-                ),
-                planfile.Change(
-                    path=f"tests/test_coupon_{number}.py", summary="cover an expired coupon"
-                ),
+                planfile.Change(path=source, summary="subtract the discount", blocks=edits),
+                planfile.Change(path=test, summary="cover an expired coupon"),
             ],
             risks=[planfile.Risk(risk="Negative totals", mitigation="cap the discount")],
             validators=[planfile.Validator(name="tests", command="pytest <affected>")],
@@ -138,9 +137,9 @@ class Bench:
     def __init__(self, scratch, openspec, runs):
         self.scratch, self.runs = scratch, runs
         self.peer = [openspec, "validate", "--changes", "--strict", "--json"]
-        self.one, self.hundred, self.thousand = (
-            self.project(f"plans{n}", n) for n in (1, 100, 1000)
-        )
+        self.one = self.project("plans1", 1)
+        self.hundred = self.project("plans100", 100)
+        self.thousand = self.project("plans1000", 1000)
 
     def project(self, label, plans, lines=20, **size):
         folder = self.scratch / label
@@ -149,10 +148,7 @@ class Bench:
 
     def compare(self, work, ours, theirs, target, *, speed=False, runs=None):
         a, b = medians(runs or self.runs, ours, theirs)
-        print(
-            f"| {work} | {a * 1000:,.0f} | {b * 1000:,.0f} | {b / a if speed else a / b:.2f} | {target} |",
-            flush=True,
-        )
+        print_row(work, a, b, b / a if speed else a / b, target)
 
     def against_peer(self):
         for work, job, target in (
@@ -160,19 +156,10 @@ class Bench:
             ("`check`, 1,000 plans", check(self.thousand), "≥ 4"),
             ("`stale`, 1 plan", stale(self.one), "> 1"),
         ):
-            self.compare(
-                f"{work}: speed against OpenSpec",
-                job,
-                Job(job.folder, self.peer),
-                target,
-                speed=True,
-            )
-        self.compare(
-            "`stale`, 1,000 plans on 100 bases: time against `check`",
-            stale(self.thousand),
-            check(self.thousand),
-            "≤ 3",
-        )
+            peer = Job(job.folder, self.peer)
+            self.compare(f"{work}: speed against OpenSpec", job, peer, target, speed=True)
+        work = "`stale`, 1,000 plans on 100 bases: time against `check`"
+        self.compare(work, stale(self.thousand), check(self.thousand), "≤ 3")
 
     def monorepo(self):
         folder = self.scratch / "large"
@@ -181,11 +168,9 @@ class Bench:
         log = Job(folder, ["git", "log", "--name-only", f"{base}..HEAD"])
         ours, start_up, theirs = medians(self.runs, stale(folder), stale(self.one), log)
         allowed = start_up + 2 * theirs
-        work = "`stale`, 100,000 files and 10,000 commits: time against start-up plus twice `git log --name-only`"
-        print(
-            f"| {work} | {ours * 1000:,.0f} | {allowed * 1000:,.0f} | {ours / allowed:.2f} | ≤ 1 |",
-            flush=True,
-        )
+        work = "`stale`, 100,000 files and 10,000 commits"
+        against = "start-up plus twice `git log --name-only`"
+        print_row(f"{work}: time against {against}", ours, allowed, ours / allowed, "≤ 1")
 
     def start_up(self):
         folder = self.project("guarded", 1)
@@ -199,17 +184,11 @@ class Bench:
             "tool_input": {"command": command},
         }
         bare = Job(folder, [sys.executable, "-c", "pass"])
-        for work, job, target in (
-            (
-                "`planfile-hook`, a shell command",
-                Job(folder, [BIN / "planfile-hook", "claude"], json.dumps(event).encode()),
-                "≤ 2.5",
-            ),
-            ("`planfile --help`", Job(folder, [BIN / "planfile", "--help"]), "≤ 6"),
-        ):
-            self.compare(
-                f"{work}: time against `python -c pass`", job, bare, target, runs=3 * self.runs
-            )
+        hook = Job(folder, [BIN / "planfile-hook", "claude"], json.dumps(event).encode())
+        usage = Job(folder, [BIN / "planfile", "--help"])
+        against, runs = "time against `python -c pass`", 3 * self.runs
+        self.compare(f"`planfile-hook`, a shell command: {against}", hook, bare, "≤ 2.5", runs=runs)
+        self.compare(f"`planfile --help`: {against}", usage, bare, "≤ 6", runs=runs)
 
     def growth(self):
         pairs = {
@@ -223,13 +202,11 @@ class Bench:
         }
         for work, (large, small) in pairs.items():
             for job in (check, stale):
-                self.compare(
-                    f"`{job.__name__}`, {work}: time", job(large), job(small), "≤ 12", runs=3
-                )
+                label = f"`{job.__name__}`, {work}: time"
+                self.compare(label, job(large), job(small), "≤ 12", runs=3)
         for job in (check, stale):
-            print(
-                f"| `{job.__name__}`, 1,000 plans: MB of memory | | | {job(self.thousand).megabytes():.0f} | < 200 |"
-            )
+            peak = job(self.thousand).megabytes()
+            print(f"| `{job.__name__}`, 1,000 plans: MB of memory | | | {peak:.0f} | < 200 |")
 
 
 def check(folder):

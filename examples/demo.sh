@@ -15,7 +15,8 @@ git add . && git commit -qm "Add the cart"
 
 say() { printf '\n# %s\n' "$1"; }
 run() { printf '$ %s\n' "$*"; "$@"; }
-expect() { # STATUS LINES COMMAND...: show the last lines of a command that must end with this status.
+# expect STATUS LINES COMMAND...: show the last lines of a command that must end with this status.
+expect() {
     wanted=$1 lines=$2 status=0
     shift 2
     printf '$ %s\n' "$*"

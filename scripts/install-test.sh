@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install the wheel, the sdist and a git URL, each into an environment of its own, and run the demo there.
+# Install the wheel, the sdist and a git URL, each into its own environment, and run the demo there.
 set -eu
 project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)

@@ -36,27 +36,25 @@ def story(shop, console):
         lines = Text.from_ansi(output.replace("\r", "").rstrip()).split(allow_blank=True)
         first = next(number for number, line in enumerate(lines) if start in line.plain)
         console.print(Text.assemble(("$ ", "dim"), (command, "bold")))
-        console.print(*([Text("...", "dim")] if first else []), *lines[first:], "", sep="\n")
+        if first:
+            console.print(Text("...", "dim"))
+        console.print(*lines[first:], "", sep="\n")
 
-    plan, written = (
-        shop / ".temp/add-coupons/plan.md",
-        (PROJECT / "examples/add-coupons.md").read_text(),
-    )
-    unseen(
-        "git init -q -b main && git add . && git commit -qm 'Add the cart' && planfile plan add-coupons"
-    )
+    unseen("git init -q -b main && git add . && git commit -qm 'Add the cart'")
+    unseen("planfile plan add-coupons")
+    plan = shop / ".temp/add-coupons/plan.md"
+    written = (PROJECT / "examples/add-coupons.md").read_text()
     plan.write_text(written.replace(": cap the discount at the subtotal", ""))
     unseen("planfile check --fix || true")
     shown("planfile check")
-    plan.write_text(
-        plan.read_text().replace("Negative totals", "Negative totals: cap the discount")
-    )
-    unseen(
-        "sed -i.bak 's/The price/The cost/' cart/total.py && rm cart/*.bak && git commit -qam 'Reword a docstring'"
-    )
-    shown(
-        "planfile act", {r"\[review\]: ": "proceed\n", r"\[y/N\] ": "y\n"}, start="plan.md: stale"
-    )
+
+    plan.write_text(plan.read_text().replace("totals", "totals: cap the discount"))
+    code = shop / "cart/total.py"
+    code.write_text(code.read_text().replace("The price", "The cost"))
+    unseen("git commit -qam 'Reword a docstring'")
+    answers = {r"\[review\]: ": "proceed\n", r"\[y/N\] ": "y\n"}
+    shown("planfile act", answers, start="plan.md: stale")
+
     unseen("planfile apply && mkdir payments && touch payments/refund.py")
     shown("planfile verify")
 
@@ -68,9 +66,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         story(Path(shutil.copytree(PROJECT / "examples/shop", f"{scratch}/shop")), console)
     svg = console.export_svg(title="planfile", theme=MONOKAI, unique_id="terminal")
-    (PROJECT / "docs/terminal.svg").write_text(
-        re.sub(r"\s*@font-face \{[^}]*\}", "", svg)
-    )  # It loads nothing.
+    svg = re.sub(r"\s*@font-face \{[^}]*\}", "", svg)  # So that the picture downloads no font.
+    (PROJECT / "docs/terminal.svg").write_text(svg)
 
 
 if __name__ == "__main__":
