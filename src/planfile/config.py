@@ -13,8 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from planfile.store import Store
-
 DEFAULTS: dict[str, str | list[str]] = {
     "dir": ".temp",
     "plans": [],
@@ -65,23 +63,6 @@ def locate(root: str) -> str | None:
 def load(root: str) -> Config:
     path = locate(root)
     return Config(parse(path, read(path)) if path else {})
-
-
-def load_quickly(store: Store) -> Config:
-    """As `load`, for the hook. Importing a TOML parser would double its time, so the parsed settings
-    are kept beside the very text that they came from."""
-    path = locate(store.root)
-    if path is None:
-        return Config({})
-    source = [os.path.basename(path), read(path)]
-    try:
-        kept = store.read("settings.json", {"source": [str], "settings": {str: (str, [str])}})
-    except PlanfileError:
-        kept = None
-    if kept is None or kept["source"] != source:
-        kept = {"source": source, "settings": parse(path, source[1])}
-        store.write("settings.json", kept)
-    return Config(kept["settings"])
 
 
 def read(path: str) -> str:

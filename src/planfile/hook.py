@@ -1,8 +1,8 @@
-"""`planfile-hook HOST`: one hook event on stdin.
+"""`planfile-hook HOST`: decode the event on stdin, decide, and encode the answer.
 
-It passes with exit 0 and denies with exit 2, and never answers "allow", which would skip the host's own
-permission prompt. It runs before every tool call, so that path loads the standard library only and
-runs no git; the rest of planfile is imported only for the events of a conversation.
+It never answers "allow", which would skip the host's own permission prompt. It runs before every
+tool call, so that path loads only the standard library and runs no git. The rest of planfile is
+imported for the events of a conversation.
 """
 
 from __future__ import annotations
@@ -11,124 +11,119 @@ import json
 import os
 import sys
 
-from planfile import config
+from planfile import hosts
 from planfile.errors import PlanfileError
-from planfile.guard import decide
-from planfile.guard.hosts import TOOLS
+from planfile.guard.decide import decide
+from planfile.hosts import Answer, Event, Host
 from planfile.paths import find_root
 from planfile.store import Store
 from planfile.task.task import RECORD, Task
-from planfile.task.words import VOIDED
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-_EVENTS = {
-    "PreToolUse": "tool",
-    "PreSkillShellCommand": "tool",
-    "BeforeTool": "tool",
-    "UserPromptSubmit": "prompt",
-    "BeforeAgent": "prompt",
-    "SessionStart": "start",
-    "Stop": "stop",
-    "AfterAgent": "stop",
-}
-_PROJECT_VARIABLES = {"claude": "CLAUDE_PROJECT_DIR", "gemini": "GEMINI_PROJECT_DIR"}
+_NO_ANSWER = Answer()
 _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to leave the mode."
 
 
 def main() -> int:
-    host = sys.argv[1] if len(sys.argv) == 2 else ""
-    if host not in TOOLS:
-        asked = host in ("-h", "--help")
-        usage = (
-            f"usage: planfile-hook {'|'.join(TOOLS)} < event.json\n`planfile init` installs it.\n"
-        )
-        (sys.stdout if asked else sys.stderr).write(usage)
-        return 0 if asked else 1  # Not 2, which would deny.
-    event = _read_event()
-    kind = _EVENTS.get(_text(event, "hook_event_name") or "PreToolUse")
-    root, active = _work_tree(host, event)
-    if root is None or kind is None or (not active and kind != "prompt"):
-        return 0
-    try:
-        if kind != "tool":
-            _converse(kind, host, event, root, active)
-        elif reason := _guard(host, event, root):
-            sys.stderr.write(f"{reason}\n")
-            return 2
-    except Exception as error:  # A crash would let the call through.
-        said = (
-            f"{error.message}. {error.hint}" if isinstance(error, PlanfileError) else f"{error!r}."
-        )
-        sys.stderr.write(f"planfile: {said} {_WAY_OUT}\n")
-        return 2 if kind == "tool" else 1
-    return 0
+    arguments = sys.argv[1:]
+    if len(arguments) == 1 and arguments[0] in hosts.NAMES:
+        host = hosts.load(arguments[0])
+        answer = _answer(host, host.decode(_read_payload()))
+    else:
+        answer = _usage(arguments)
+    sys.stdout.write(answer.stdout)
+    sys.stderr.write(answer.stderr)
+    return answer.status
 
 
-def _read_event() -> dict[str, Any]:
-    """Input that cannot be read is a call to no known tool."""
+def _usage(arguments: list[str]) -> Answer:
+    names = "|".join(hosts.NAMES)
+    usage = f"usage: planfile-hook {names} < event.json\n`planfile init` installs it.\n"
+    if arguments in (["-h"], ["--help"]):
+        return Answer(stdout=usage)
+    return Answer(stderr=usage, status=1)  # Not 2, which would deny.
+
+
+def _read_payload() -> dict[str, object]:
+    """Input that cannot be read is empty, and so a call to no known tool."""
     try:
-        event = json.loads(sys.stdin.buffer.read())
+        payload = json.loads(sys.stdin.buffer.read())
     except (ValueError, RecursionError):
         return {}
-    return event if isinstance(event, dict) else {}
+    return payload if isinstance(payload, dict) else {}
 
 
-def _text(event: dict[str, Any], key: str) -> str:
-    value = event.get(key)
-    return value if isinstance(value, str) else ""
+def _answer(host: Host, event: Event) -> Answer:
+    root = _work_tree(host, event)
+    if root is None or event.kind is None:
+        return _NO_ANSWER
+    if event.kind != "prompt" and not _has_task(root):
+        return _NO_ANSWER
+    try:
+        if event.kind == "tool":
+            return _guard(host, event, root)
+        return _converse(host, event, root)
+    except PlanfileError as error:
+        return _failure(host, event, f"{error.message}. {error.hint}")
+    except Exception as error:  # A crash would let the call through.
+        return _failure(host, event, f"{error!r}.")
 
 
-def _work_tree(host: str, event: dict[str, Any]) -> tuple[str | None, bool]:
-    """The root, and whether it has a task. An agent cannot shed a task by changing its folder."""
-    places = (_text(event, "cwd"), os.environ.get(_PROJECT_VARIABLES.get(host, ""), ""), os.curdir)
-    roots = [root for place in places if os.path.isdir(place) and (root := find_root(place))]
-    busy = next((root for root in roots if os.path.lexists(Store(root).path(RECORD))), None)
-    return busy or next(iter(roots), None), busy is not None
+def _work_tree(host: Host, event: Event) -> str | None:
+    """The work tree, preferring one with a task: an agent cannot shed its task with `cd`."""
+    folders = (event.cwd, os.environ.get(host.project_variable, ""), os.curdir)
+    first = None
+    for folder in filter(os.path.isdir, folders):
+        root = find_root(folder)
+        if root and _has_task(root):
+            return root
+        if first is None:
+            first = root
+    return first
 
 
-def _guard(host: str, event: dict[str, Any], root: str) -> str | None:
+def _has_task(root: str) -> bool:
+    return os.path.lexists(Store(root).path(RECORD))
+
+
+def _guard(host: Host, call: Event, root: str) -> Answer:
     store = Store(root)
     task = Task.load(store)
     if task is None:
-        return None
-    arguments = event.get("tool_input")
-    cwd = _text(event, "cwd") or os.getcwd()
-    call = decide.Call(
-        host, _text(event, "tool_name"), arguments if isinstance(arguments, dict) else {}, cwd
-    )
+        return _NO_ANSWER
     mode = task.mode(root)
-    if "agent_id" not in event:
-        task.saw_model(store, mode, _text(event, "model"))
-    if mode == "act":
-        return decide.in_act_mode(call, root)
-    denial = decide.in_plan_mode(
-        call, root, task.plan, task.slug, lambda: config.load_quickly(store)
-    )
-    return f"{denial} {VOIDED}" if denial and task.acting else denial
+    if not call.in_subagent:
+        task.saw_model(store, mode, call.model)
+    reason = decide(host, call, task, mode, root)
+    return host.deny(reason) if reason else _NO_ANSWER
 
 
-def _converse(kind: str, host: str, event: dict[str, Any], root: str, active: bool) -> None:
+def _converse(host: Host, event: Event, root: str) -> Answer:
     from planfile.guard.messages import read_message
 
-    message = read_message(_text(event, "prompt"), host)
-    by_person = "agent_id" not in event and event.get("source") in (None, "user", "sdk")
-    if kind == "prompt" and not (by_person and (active or message.skill)):
-        return
+    message = read_message(event.prompt, host)
+    is_for_planfile = event.by_person and (message.skill or _has_task(root))
+    if event.kind == "prompt" and not is_for_planfile:
+        return _NO_ANSWER
+
     from planfile.agent.conversation import Conversation
 
-    conversation = Conversation(host, root, _text(event, "cwd") or root)
-    if kind == "prompt":
+    conversation = Conversation(host.name, root, event.cwd or root)
+    if event.kind == "prompt":
         reply = conversation.hear(message)
-    elif kind == "start":
+    elif event.kind == "start":
         reply = conversation.start()
     else:
-        last_words = _text(event, "last_assistant_message") or _text(event, "prompt_response")
-        reply = conversation.stop(last_words, again=bool(event.get("stop_hook_active")))
-    if reply and reply.block:
-        sys.stdout.write(json.dumps({"decision": "block", "reason": reply.text}))
-    elif reply:
-        context = {"hookEventName": event["hook_event_name"], "additionalContext": reply.text}
-        sys.stdout.write(json.dumps({"hookSpecificOutput": context}))
+        reply = conversation.stop(event.last_words, again=event.again)
+    if reply is None:
+        return _NO_ANSWER
+    if reply.block:
+        return host.block(reply.text)
+    return host.inform(event, reply.text)
+
+
+def _failure(host: Host, event: Event, what: str) -> Answer:
+    """An error denies a tool call, and lets any other event go on."""
+    text = f"planfile: {what} {_WAY_OUT}"
+    if event.kind == "tool":
+        return host.deny(text)
+    return Answer(stderr=f"{text}\n", status=1)

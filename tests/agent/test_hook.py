@@ -6,6 +6,7 @@ import pytest
 from support import BIN, NUMBERED, block
 
 import planfile
+from planfile import hosts
 from planfile.guard.messages import read_message
 
 PLAN = ".temp/task/plan.md"
@@ -184,7 +185,8 @@ def test_a_tool_call_loads_only_light_parts_of_the_standard_library(planning):
         }
     )
     script = (
-        "import sys; before = set(sys.modules); from planfile.hook import main; sys.argv[1:] = ['claude'];"
+        "import sys; before = set(sys.modules); from planfile.hook import main;"
+        "sys.argv[1:] = ['claude'];"
         "print(main(), *{name.partition('.')[0] for name in set(sys.modules) - before})"
     )
     for _ in range(2):  # The first call parses the settings.
@@ -230,7 +232,7 @@ def test_a_tool_call_loads_only_light_parts_of_the_standard_library(planning):
     ],
 )
 def test_messages(host, prompt, intent):
-    assert read_message(prompt, host).intent == intent
+    assert read_message(prompt, hosts.load(host)).intent == intent
 
 
 @pytest.mark.parametrize(
@@ -251,7 +253,7 @@ def test_messages(host, prompt, intent):
     ],
 )
 def test_only_a_typed_act_flag_approves(host, prompt, approves, explicit):
-    message = read_message(prompt, host)
+    message = read_message(prompt, hosts.load(host))
     assert (message.intent, message.approves, message.beside_approval() is not None) == (
         "skill",
         approves,

@@ -11,11 +11,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from planfile import init
+from planfile import hosts, init
 from planfile.errors import PlanfileError
-from planfile.install import command, hosts
 
-AGENTS = list(hosts.HOSTS)
+AGENTS = hosts.NAMES
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh é"}]}
 
 
@@ -53,6 +52,14 @@ def tree():
     return {str(path): path.is_file() and path.read_bytes() for path in paths}
 
 
+def tool_events(host):
+    return [event for event, kind in host.events.items() if kind == "tool"]
+
+
+def turn_events(host):
+    return [event for event, kind in host.events.items() if kind != "tool"]
+
+
 def problems(agent, **options):
     result = init(agent, check=True, **options)
     assert result.ok == (not result.problems)
@@ -75,8 +82,8 @@ def test_install_twice_check_and_remove(agent):
 @pytest.mark.parametrize("agent", AGENTS)
 @pytest.mark.parametrize(("indent", "end"), [(2, "\n"), (4, "\r\n"), ("\t", "\n")])
 def test_other_settings_survive(agent, indent, end):
-    host = hosts.named(agent)
-    event = host.tool_events[0]
+    host = hosts.load(agent)
+    event = tool_events(host)[0]
     settings = {"theme": "dark", "hooks": {event: [THEIRS]}, "skills": {"disabled": ["theirs"]}}
     write(
         host.settings,
@@ -85,7 +92,7 @@ def test_other_settings_survive(agent, indent, end):
     before = tree()
     init(agent)
     assert read(host.settings)["hooks"][event][0] == THEIRS
-    assert set(read(host.settings)["hooks"]) == {*host.tool_events, *host.turn_events}
+    assert set(read(host.settings)["hooks"]) == set(host.events)
     init(agent, remove=True)
     assert tree() == before
 
@@ -311,7 +318,7 @@ class Hook:
     """A stand-in for the script, installed in a folder that is awkward to quote and not on PATH."""
 
     def __init__(self, home, monkeypatch):
-        self.path = home / 'it\'s "a" $bin `x`' / command.HOOK
+        self.path = home / 'it\'s "a" $bin `x`' / "planfile-hook"
         tools = home / "tools"
         tools.mkdir()
         (tools / "git").symlink_to(shutil.which("git"))
@@ -343,13 +350,13 @@ MISSING, CRASH, ORPHAN = None, "#!/bin/sh\nexit 1\n", "#!/no/such/python\n"
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash"])
-@pytest.mark.parametrize("host", hosts.HOSTS.values(), ids=AGENTS)
+@pytest.mark.parametrize("host", hosts.load_all(), ids=AGENTS)
 class TestLines:
     @pytest.mark.parametrize("status", [0, 2])
     def test_an_answer_passes_through(self, hook, host, shell, status):
         init(host.name)
         hook.become(f'#!/bin/sh\nread -r event; echo "$1 $event"; echo why >&2; exit {status}\n')
-        for event in host.tool_events + host.turn_events:
+        for event in host.events:
             result = hook.fire(host, event, shell)
             assert (result.returncode, result.stdout, result.stderr) == (
                 status,
@@ -360,7 +367,7 @@ class TestLines:
     def test_a_teammate_without_planfile_notices_nothing(self, hook, host, shell):
         init(host.name)
         hook.become(MISSING)
-        for event in host.tool_events + host.turn_events:
+        for event in host.events:
             result = hook.fire(host, event, shell)
             assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
@@ -369,14 +376,14 @@ class TestLines:
         init(host.name)
         hook.become(script)
         assert "does not run" in problems(host.name)
-        assert hook.fire(host, host.tool_events[0], shell).returncode == 0
+        assert hook.fire(host, tool_events(host)[0], shell).returncode == 0
         write(".planfile/task.json", {})
         Path("sub").mkdir()
-        for event in host.tool_events:
+        for event in tool_events(host):
             result = hook.fire(host, event, shell, cwd="sub")
             assert result.returncode == 2
             assert "delete .planfile/task.json" in result.stderr
-        assert all(hook.fire(host, event, shell).returncode < 2 for event in host.turn_events)
+        assert all(hook.fire(host, event, shell).returncode < 2 for event in turn_events(host))
 
 
 def test_the_line_does_not_name_the_home(hook, home):

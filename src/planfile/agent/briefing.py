@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from planfile import hosts
 from planfile.commands.act import Gate
 from planfile.commands.check import Diagnostic, PlanCheck
 from planfile.commands.done import Closing
@@ -46,10 +47,9 @@ def planning(
     parts.append(
         f"Run `planfile check {entered.slug}`, then present the plan and {ending}. {WAYS_ON}"
     )
-    if host == "claude":
-        parts.append(
-            "Tell the user that `/planfile-act go` approves it too, and switches to the model for acting."
-        )
+    hint = hosts.load(host).planning_hint
+    if hint:
+        parts.append(hint)
     return "\n".join(parts)
 
 

@@ -1,1 +1,1 @@
-"""A tool call and a mode in, a decision out. Standard library only."""
+"""What a tool call may do, and what a person's message asks. Standard library only."""

@@ -1,106 +1,131 @@
 """What a person's message asks of planfile. Only a whole message counts."""
 
-from __future__ import annotations
-
 import re
 
+from planfile.hosts import Host
+from planfile.record import Record
 from planfile.task.words import APPROVALS, normalize
 
-_WORDS = {
+_INTENTS = {
     **dict.fromkeys(APPROVALS, "go"),
     "proceed": "proceed",
-    "re-plan": "replan",
-    "replan": "replan",
-    "re plan": "replan",
+    **dict.fromkeys(("re-plan", "replan", "re plan"), "replan"),
     "rebase": "rebase",
     "cancel": "cancel",
 }
-# Likely meant as an approval, but too easily said about something else.
-_NEAR_MISSES = (
-    r"(please |ok(ay)?,? |yes,? )?(y|yes|yep|yeah|ok|okay|sure|fine|lgtm|looks good|sounds good|approved?|do it|"
-    r"ship it|continue|implement( it)?|apply( it| the plan| this plan)?|go( ahead| on| for it)?|let's go|proceed)"
-    r"(,? please| now)?\??|(cancel|re-?plan)[ ?].*"
+_LONGEST_COMMAND = 200
+# Likely meant for planfile, but too easily said about something else.
+_NEAR_MISS = (
+    r"(please |ok(ay)?,? |yes,? )?"
+    r"(y|yes|yep|yeah|ok|okay|sure|fine|lgtm|looks good|sounds good|approved?|do it|ship it"
+    r"|continue|implement( it)?|apply( it| the plan| this plan)?|go( ahead| on| for it)?"
+    r"|let's go|proceed)"
+    r"(,? please| now)?\??"
+    r"|(cancel|re-?plan)[ ?].*"
 )
+_SKILL = r"planfile-(?P<skill>{})(?![\w-])"
+# A quoted text, which may be the value of `--from-plan=`, or else a word.
 _ARGUMENT = r"""(?:--from-plan=)?(?:"[^"\n]{0,999}+"|'[^'\n]{0,999}+')(?!\S)|\S+"""
-_SKILL = r"planfile-(implement|review|act)(?![\w-])"
+_FLAGS = ("--plan", "--act", "--fix")
 
 
-class Message:
-    """`intent` is skill, go, proceed, replan, rebase, cancel, near-miss or other. The rest describes a skill."""
-
-    def __init__(self, intent: str, text: str, skill: str = "", arguments: str = "") -> None:
-        self.intent, self.text, self.skill = intent, text, skill
-        self.flags: set[str] = {"--act"} if skill == "act" else set()
-        self.from_plan: str | None = None
-        words, rest = iter(re.findall(_ARGUMENT, arguments) if skill else ()), []
-        for word in words:
-            name, _, value = word.partition("=")
-            if name.lower() == "--from-plan":
-                self.from_plan = (value or next(words, "")).strip("\"'").removeprefix("@")
-            elif normalize(word) in ("--plan", "--act", "--fix"):
-                self.flags.add(normalize(word))
-            else:
-                rest.append(word)
-        self.input = " ".join(rest)
-        if "--plan" in self.flags:  # Of the two, the one that approves nothing.
-            self.flags.discard("--act")
-        if skill == "act" and self.input and self.beside_approval() != "":  # It may be "not yet".
-            self.flags.discard("--act")
+class Message(Record):
+    intent: str  # skill, go, proceed, replan, rebase, cancel, near-miss or other.
+    text: str
+    skill: str = ""  # implement, review or act.
+    flags: frozenset[str] = frozenset()
+    from_plan: str | None = None
+    input: str = ""  # The rest of the skill's arguments.
 
     @property
     def approves(self) -> bool:
         return self.intent in ("go", "proceed") or "--act" in self.flags
 
-    def beside_approval(self) -> str | None:
-        """The rest of a skill's input, if it starts or ends with `go` or the like; else None."""
-        return self._approval()[1]
-
     @property
     def says_proceed(self) -> bool:
-        """Whether the word that approves is the one that also answers the stale question."""
-        return self._approval()[0] == "proceed"
+        """Whether a skill approves with the word that also answers the stale question."""
+        word, _ = _split_approval(self.input)
+        return self.approves and word == "proceed"
 
-    def _approval(self) -> tuple[str | None, str | None]:
-        said = normalize(self.input)
-        for approval in APPROVALS if self.approves else ():
-            if f" {said}".endswith(f" {approval}") and not re.search(
-                rf"(n't|not|never) {approval}$", said
-            ):
-                rest = re.sub(r"(?:^| )(?:and|then|please) $", "", said.removesuffix(approval))
-                return approval, rest.strip(" ,.;:-")
-            if re.match(rf"{approval}[,.;:!]", said):
-                return approval, said[len(approval) + 1 :].strip()
-        return None, None
+    def beside_approval(self) -> str | None:
+        """The rest of an approving skill's input, if it starts or ends with `go` or the like."""
+        _, rest = _split_approval(self.input)
+        return rest if self.approves else None
 
 
-def read_message(prompt: str, host: str = "") -> Message:
-    text = _typed(prompt) if host == "gemini" else prompt.strip()
-    if "planfile-" in text:
-        if skill := re.match(rf"[/$]{_SKILL}", text, re.I):
-            # Gemini sends the skill's own text too, and appends that of each `@file`.
-            arguments = re.split(
-                r"\n<planfile-skill>|\n--- Content from referenced files", text[skill.end() :]
-            )[0]
-            return Message("skill", text, skill[1].lower(), arguments)
-        line = text.partition("\n")[0]
-        if host == "codex" and (
-            skill := re.search(r"\$planfile-(implement|review)(?![\w-])", line)
-        ):
-            # Codex loads a skill that is named in mid-sentence. That may start planning, never acting.
-            message = Message(
-                "skill", text, skill[1], line[skill.end() :].strip() or line[: skill.start()]
-            )
-            message.flags.discard("--act")
+def read_message(prompt: str, host: Host) -> Message:
+    text = host.unwrap(prompt)
+    if "planfile-" in text:  # Spares most prompts the compiling of two patterns.
+        message = _typed_skill(text, host) or _mentioned_skill(text, host)
+        if message:
             return message
-    said = normalize(text) if len(text) < 200 else ""
-    return Message(
-        _WORDS.get(said) or ("near-miss" if re.fullmatch(_NEAR_MISSES, said) else "other"), text
-    )
+    if len(text) < _LONGEST_COMMAND:
+        said = normalize(text)
+        if said in _INTENTS:
+            return Message(intent=_INTENTS[said], text=text)
+        if re.fullmatch(_NEAR_MISS, said):
+            return Message(intent="near-miss", text=text)
+    return Message(intent="other", text=text)
 
 
-def _typed(prompt: str) -> str:
-    """A Gemini prompt without what session-start hooks put in front of it."""
-    text = prompt.strip()
-    while text.startswith("<hook_context>") and "</hook_context>" in text:
-        text = text.partition("</hook_context>")[2].lstrip()
-    return text
+def _typed_skill(text: str, host: Host) -> Message | None:
+    """A message that starts with a skill, such as `/planfile-implement coupons --plan`."""
+    typed = re.match("[/$]" + _SKILL.format("implement|review|act"), text, re.IGNORECASE)
+    if not typed:
+        return None
+    arguments = text[typed.end() :]
+    for suffix in host.skill_suffixes:
+        arguments = arguments.partition(suffix)[0]
+    message = _skill_message(text, typed["skill"].lower(), arguments)
+    if "--plan" in message.flags:  # Of two flags that disagree, the one that approves nothing wins.
+        return _without_approval(message)
+    if message.skill == "act" and message.input and message.beside_approval() != "":
+        return _without_approval(message)  # The input may be "not yet".
+    return message
+
+
+def _mentioned_skill(text: str, host: Host) -> Message | None:
+    """A skill named within the first line. That may start planning, but it never approves."""
+    if not host.loads_mentioned_skills:
+        return None
+    line = text.partition("\n")[0]
+    mention = re.search(re.escape(host.sigil) + _SKILL.format("implement|review"), line)
+    if not mention:
+        return None
+    before, after = line[: mention.start()], line[mention.end() :].strip()
+    return _without_approval(_skill_message(text, mention["skill"], after or before))
+
+
+def _skill_message(text: str, skill: str, arguments: str) -> Message:
+    flags = {"--act"} if skill == "act" else set()
+    from_plan = None
+    rest = []
+    words = iter(re.findall(_ARGUMENT, arguments))
+    for word in words:
+        name, _, value = word.partition("=")
+        if name.lower() == "--from-plan":
+            path = value or next(words, "")
+            from_plan = path.strip("\"'").removeprefix("@")
+        elif normalize(word) in _FLAGS:
+            flags.add(normalize(word))
+        else:
+            rest.append(word)
+    message = Message(intent="skill", text=text, skill=skill)
+    return message._replace(flags=frozenset(flags), from_plan=from_plan, input=" ".join(rest))
+
+
+def _without_approval(message: Message) -> Message:
+    return message._replace(flags=message.flags - {"--act"})
+
+
+def _split_approval(text: str) -> tuple[str | None, str | None]:
+    """The approving word and the rest, in `coupons and go` or `go: coupons`, but not `don't go`."""
+    said = normalize(text)
+    for word in APPROVALS:
+        negated = said.endswith((f"n't {word}", f"not {word}", f"never {word}"))
+        if f" {said}".endswith(f" {word}") and not negated:
+            rest = re.sub(r"(?:^| )(?:and|then|please) $", "", said.removesuffix(word))
+            return word, rest.strip(" ,.;:-")
+        if re.match(rf"{word}[,.;:!]", said):
+            return word, said[len(word) + 1 :].strip()
+    return None, None

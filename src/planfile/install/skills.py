@@ -1,38 +1,38 @@
-"""The skills' files for a host, and how to tell them from anybody else's."""
-
-from __future__ import annotations
+"""The files of a host's skills. One without planfile's mark is the user's, and is left alone."""
 
 from pathlib import Path
 
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from planfile.config import Config
+from planfile import config
 from planfile.files import read_bytes, template_dir
-from planfile.install.hosts import Host
+from planfile.hosts import Host
 
 
-def render(host: Host, config: Config) -> dict[str, str]:
-    """Each file's text, by its path from the root."""
+def render(host: Host, root: Path) -> dict[str, str]:
+    """The text of each file that planfile may write, by its path from the root."""
+    settings = config.load(str(root))
     templates = SandboxedEnvironment(
         loader=FileSystemLoader(Path(template_dir(), "skills")),
         undefined=StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    return {
-        path: templates.get_template(f"hosts/{wrapper}").render(
-            name=f"planfile-{skill}",
-            skill=templates.get_template(f"{skill}.md").module,
-            model=config.act_model if skill == "act" else config.plan_model,
-            mark=_mark(host),
-        )
-        for path, (skill, wrapper) in files(host).items()
-    }
+    texts = {}
+    for path, (skill, wrapper) in files(host).items():
+        if not is_users(host, root / path):
+            texts[path] = templates.get_template(f"hosts/{wrapper}").render(
+                name=f"planfile-{skill}",
+                skill=templates.get_template(f"{skill}.md").module,
+                model=settings.act_model if skill == "act" else settings.plan_model,
+                mark=_mark(host),
+            )
+    return texts
 
 
 def files(host: Host) -> dict[str, tuple[str, str]]:
-    """The skill and the wrapper that make each file."""
+    """Each file's path, with its skill and the template that wraps the skill for the host."""
     return {
         path.format(name=f"planfile-{skill}"): (skill, wrapper)
         for skill in host.skills
@@ -40,12 +40,12 @@ def files(host: Host) -> dict[str, tuple[str, str]]:
     }
 
 
-def is_foreign(path: Path, host: Host) -> bool:
-    return path.exists() and _mark(host).encode() not in (read_bytes(str(path)) or b"")
+def is_users(host: Host, path: Path) -> bool:
+    content = read_bytes(str(path)) or b""
+    return path.exists() and _mark(host).encode() not in content
 
 
 def _mark(host: Host) -> str:
     # It names the host, since some projects link one host's skills folder to another's.
-    return (
-        f"Written by `planfile init --agent {host.name}`. Delete this line to keep your own edits."
-    )
+    command = f"planfile init --agent {host.name}"
+    return f"Written by `{command}`. Delete this line to keep your own edits."

@@ -1,0 +1,31 @@
+"""The configuration, for the hook.
+
+Importing a TOML parser would double the hook's time, so the parsed settings are stored beside the
+text that they came from.
+"""
+
+import os
+
+from planfile import config
+from planfile.errors import PlanfileError
+from planfile.store import Store
+
+_RECORD = "settings.json"
+_SHAPE = {"source": [str], "settings": {str: (str, [str])}}
+
+
+def load_config(root: str) -> config.Config:
+    path = config.locate(root)
+    if path is None:
+        return config.Config({})
+    store = Store(root)
+    text = config.read(path)
+    source = [os.path.basename(path), text]
+    try:
+        cached = store.read(_RECORD, _SHAPE)
+    except PlanfileError:
+        cached = None
+    if cached is None or cached["source"] != source:
+        cached = {"source": source, "settings": config.parse(path, text)}
+        store.write(_RECORD, cached)
+    return config.Config(cached["settings"])

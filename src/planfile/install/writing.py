@@ -1,0 +1,50 @@
+"""Bringing files to the text that they should have."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from planfile import paths
+from planfile.errors import PlanfileError
+from planfile.files import read_bytes, write_text
+
+# The text of each file, by its path from the root. None stands for no file.
+Texts = Mapping[str, str | None]
+
+
+def outdated(root: Path, texts: Texts) -> list[str]:
+    """The paths of the files that differ from their text."""
+    differing = []
+    for path, text in texts.items():
+        wanted = None if text is None else text.encode()
+        if read_bytes(str(root / path)) != wanted:
+            differing.append(path)
+    return differing
+
+
+def write(root: Path, texts: Texts) -> list[str]:
+    """Write or delete the outdated files, provided that all are safe, and return their paths."""
+    changed = outdated(root, texts)
+    for path in changed:
+        reason = paths.why_unsafe(str(root), path)
+        if reason:
+            hint = "Replace the symbolic link with a real file or folder. Nothing was changed."
+            raise PlanfileError("unwritable", f"{path} {reason}", hint)
+    for path in changed:
+        text = texts[path]
+        if text is None:
+            _delete(root, path)
+        else:
+            write_text(str(root / path), text)
+    return sorted(changed)
+
+
+def _delete(root: Path, path: str) -> None:
+    """Delete a file, and the folders that this leaves empty."""
+    try:
+        (root / path).resolve().unlink()
+    except OSError as error:
+        raise PlanfileError("unwritable", f"cannot delete {path}: {error.strerror}") from error
+    with suppress(OSError):
+        os.removedirs((root / path).parent)  # It stops at the root, which holds .git.
