@@ -1,7 +1,8 @@
-"""The guard against real bash. Every generated path is a plain name inside a scratch repository."""
+"""The guard against real bash. Each generated path is a plain name in a scratch repository."""
 
 import os
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,168 +18,42 @@ from planfile.guard.shell.syntax import Text
 pytestmark = pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
+
+def choices(text):
+    """The items of a table, which are two spaces or a line apart. ⏎ is a line break in an item."""
+    return [item.replace("⏎", "\n") for item in re.split(r"\s{2,}|\n", text.strip())]
+
+
 PROGRAMS = {
-    "echo": [
-        "hi",
-        "-i",
-        "'$(touch out)'",
-        '"$(touch out)"',
-        "`touch out`",
-        "${u:-`touch out`}",
-        "\\",
-        "#",
-    ],
-    "cat": [
-        "a",
-        "<a",
-        "<<E\n$(touch out)\nE\n",
-        "<<'E'\n$(touch out)\nE\n",
-        "<(touch out)",
-        "<<<b",
-    ],
-    "sed": [
-        "-n",
-        "-e",
-        "p",
-        "1d",
-        "a",
-        "-i",
-        "-ni",
-        "'w out'",
-        "'s/[/]/w out/'",
-        "'s/1/2/w out'",
-        "'1a w out'",
-    ],
-    "awk": [
-        "'{print}'",
-        "'$1>1'",
-        "'{print>\"out\"}'",
-        "'{print(1>2)}'",
-        '\'/"/;{system("touch out")}\'',
-        "a",
-    ],
-    "sort": ["a", "-u", "-o", "-uo", "--out=out", "-t", "-k1", "--", "out"],
-    "uniq": ["a", "-c", "-f", "1", "out", "-", "--", "[ab]", "{a,out}"],
-    "find .": [
-        "-name",
-        "a",
-        "-delete",
-        "-fprint out",
-        "-exec cat {} +",
-        "-exec touch out ';'",
-        "-o",
-    ],
-    "git": [
-        "status",
-        "log",
-        "diff",
-        "branch",
-        "tag",
-        "stash",
-        "list",
-        "-l",
-        "-v",
-        "out",
-        "--output=out",
-    ],
-    "git config": ["--get", "x.y", "1", "--unset", "-l"],
-    "touch": ["out"],
-    "[": ["b", "'>'", "a ]"],
+    "echo": r"""hi  -i  '$(touch out)'  "$(touch out)"  `touch out`  ${u:-`touch out`}  \  #""",
+    "cat": "a  <a  <<E⏎$(touch out)⏎E⏎  <<'E'⏎$(touch out)⏎E⏎  <(touch out)  <<<b",
+    "sed": "-n  -e  p  1d  a  -i  -ni  'w out'  's/[/]/w out/'  's/1/2/w out'  '1a w out'",
+    "awk": """'{print}'  '$1>1'  '{print>"out"}'  '{print(1>2)}'  '/"/;{system("touch out")}'  a""",
+    "sort": "a  -u  -o  -uo  --out=out  -t  -k1  --  out",
+    "uniq": "a  -c  -f  1  out  -  --  [ab]  {a,out}",
+    "find .": "-name  a  -delete  -fprint out  -exec cat {} +  -exec touch out ';'  -o",
+    "git": "status  log  diff  branch  tag  stash  list  -l  -v  out  --output=out",
+    "git config": "--get  x.y  1  --unset  -l",
+    "touch": "out",
+    "[": "b  '>'  a ]",
 }
-ANYWHERE = [
-    "$v",
-    '"$v"',
-    "$(echo -i)",
-    "$(ls)",
-    "2>&1",
-    ">/dev/null",
-    ">out",
-    ">&out",
-    "\\\n",
-    "{-i,a}",
-]
-FRAMES = [
-    *(
-        "@; @",
-        "@ && @",
-        "@ || @",
-        "@ | @",
-        "@\n@",
-        "@ # @",
-        "@ #'\n@ #'",
-        "(@)",
-        "{ @; }",
-        "! @",
-        "time @",
-    ),
-    *("echo $(@)", 'echo "$(@)"', "v=$(@); @", "v=-i; @", "v='a out'; @", "v=-delete; @", "v=a; @"),
-    *("for v in a -i; do @; done", "if @; then @; fi", "case a in a) @;; esac", "[[ b > a ]] && @"),
-    *("ls | xargs @", "echo -i | xargs @", "ls | while read v; do @; done", "env @", 'bash -c "@"'),
-]
-WORD_PIECES = [
-    *(
-        "a",
-        "-",
-        "=",
-        "é",
-        "%",
-        "!",
-        "a#",
-        "''",
-        '""',
-        "' \"\\$`\n'",
-        "\\ ",
-        "\\\\",
-        "\\'",
-        '\\"',
-        "\\$",
-        "\\;",
-    ),
-    *(
-        '"\' ;|&<>()#*"',
-        '"\\a\\$\\`\\"\\\\"',
-        '"a\\\nb"',
-        "a\\\nb",
-        "$'\\n\\t\\'\\\\'",
-        '$"a"',
-        '"$"',
-        '"$ "',
-    ),
-]
+ANY_PROGRAM = r'$v  "$v"  $(echo -i)  $(ls)  2>&1  >/dev/null  >out  >&out  \⏎  {-i,a}'
+# Each @ stands for a command.
+TEMPLATES = choices("""
+    @; @  @ && @  @ || @  @ | @  @⏎@  @ # @  @ #'⏎@ #'  (@)  { @; }  ! @  time @
+    echo $(@)  echo "$(@)"  v=$(@); @  v=-i; @  v='a out'; @  v=-delete; @  v=a; @
+    for v in a -i; do @; done  if @; then @; fi  case a in a) @;; esac  [[ b > a ]] && @
+    ls | xargs @  echo -i | xargs @  ls | while read v; do @; done  env @  bash -c "@"
+""")
+WORD_PIECES = choices(r"""
+    a  -  =  é  %  !  a#  ''  ""  ' "\$`⏎'  \ a  \\  \'  \"  \$  \;
+    "' ;|&<>()#*"  "\a\$\`\"\\"  "a\⏎b"  a\⏎b  $'\n\t\'\\'  $"a"  "$"  "$ "
+""")
 SYNTAX = [
-    *"'\"`\\$(){}[]<>|&;#=*, \n\t-",
-    *(
-        "$(",
-        "${",
-        "$((",
-        "))",
-        "<<",
-        "<<-",
-        "$'",
-        "[[ ",
-        " ]]",
-        "if ",
-        "then ",
-        "fi",
-        "for a in ",
-        "do ",
-        "done",
-    ),
-    *(
-        "case ",
-        " in ",
-        "esac",
-        "a",
-        "1",
-        "..",
-        "sed ",
-        "awk ",
-        "git ",
-        "xargs ",
-        "find ",
-        "sh -c ",
-        "planfile ",
-    ),
+    *"'\"`\\$(){}[]<>|&;#=*, \n\t-a1",
+    *("$(", "${", "$((", "))", "<<", "<<-", "$'", "[[ ", " ]]", ".."),
+    *("if ", "then ", "fi", "for a in ", "do ", "done", "case ", " in ", "esac"),
+    *("sed ", "awk ", "git ", "xargs ", "find ", "sh -c ", "planfile "),
 ]
 
 
@@ -218,13 +93,14 @@ def snapshot(folder: Path) -> dict[Path, tuple[int, bytes]]:
 
 def generate(rng: random.Random, depth: int = 2) -> str:
     if depth and rng.random() < 0.6:
-        first, *rest = rng.choice(FRAMES).split("@")
+        first, *rest = rng.choice(TEMPLATES).split("@")
         return first + "".join(generate(rng, depth - 1) + piece for piece in rest)
     program = rng.choice(list(PROGRAMS))
-    pools = [
-        ANYWHERE if rng.random() < 0.2 else PROGRAMS[program] for _ in range(rng.randint(1, 4))
-    ]
-    return " ".join([program, *map(rng.choice, pools)])
+    words = [program]
+    for _ in range(rng.randint(1, 4)):
+        table = ANY_PROGRAM if rng.random() < 0.2 else PROGRAMS[program]
+        words.append(rng.choice(choices(table)))
+    return " ".join(words)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -232,7 +108,8 @@ def test_a_command_that_passes_changes_nothing(tmp_path: Path, seed: int) -> Non
     make_repository(tmp_path)
     before = snapshot(tmp_path)
     rng = random.Random(seed)
-    passed = [command for _ in range(600) if passes(command := generate(rng), tmp_path)]
+    commands = [generate(rng) for _ in range(600)]
+    passed = [command for command in commands if passes(command, tmp_path)]
     assert len(passed) > 50
     for command in passed:
         bash(command, tmp_path)

@@ -1,4 +1,4 @@
-"""An agent's own approval is found however it is wrapped, and talk of it is not taken for it."""
+"""An agent's approval is found however it is wrapped, and a mention of one is not."""
 
 import pytest
 

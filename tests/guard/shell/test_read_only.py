@@ -1,4 +1,4 @@
-"""The two lists, command by command. In the tables, a command is a line, and ⏎ is a line break within it."""
+"""The two lists, command by command. In the tables, ⏎ is a line break within a command."""
 
 import subprocess
 import sys
@@ -11,12 +11,10 @@ from planfile.guard.shell import objection
 ALLOW = ("python3 scripts/adk_*.py --check", "python3 scripts/url_classifier.py *")
 
 
-def judge(
-    command: str, *, explore: bool = True, allow: tuple[str, ...] = ALLOW, cwd: str = "/r"
-) -> str | None:
-    plan = "/r/.temp/task/plan.md"
+def reason_to_deny(command, *, explore=True, allow=ALLOW, cwd="/r", root="/r"):
+    plan = f"{root}/.temp/task/plan.md"
     return objection(
-        command, explore=explore, allow=allow, cwd=cwd, root="/r", plan=plan, slug="task"
+        command, explore=explore, allow=allow, cwd=cwd, root=root, plan=plan, slug="task"
     )
 
 
@@ -240,20 +238,20 @@ planfile-hook claude
 
 @pytest.mark.parametrize("command", STRICT)
 def test_both_lists_pass(command: str) -> None:
-    assert judge(command, explore=False) is None
-    assert judge(command) is None
+    assert reason_to_deny(command, explore=False) is None
+    assert reason_to_deny(command) is None
 
 
 @pytest.mark.parametrize("command", EXPLORE)
 def test_only_explore_passes(command: str) -> None:
-    assert judge(command, explore=False)
-    assert judge(command) is None
+    assert reason_to_deny(command, explore=False)
+    assert reason_to_deny(command) is None
 
 
 @pytest.mark.parametrize("command", DENIED)
 def test_neither_list_passes(command: str) -> None:
-    assert judge(command, explore=False)
-    assert judge(command)
+    assert reason_to_deny(command, explore=False)
+    assert reason_to_deny(command)
 
 
 @pytest.mark.parametrize(
@@ -268,7 +266,7 @@ def test_neither_list_passes(command: str) -> None:
     ],
 )
 def test_the_reason_names_the_cause(command: str, explore: bool, reason: str) -> None:
-    assert judge(command, explore=explore) == reason
+    assert reason_to_deny(command, explore=explore) == reason
 
 
 @pytest.mark.parametrize(
@@ -288,74 +286,53 @@ def test_the_reason_names_the_cause(command: str, explore: bool, reason: str) ->
     ],
 )
 def test_allow_patterns(pattern: str, command: str, passes: bool) -> None:
-    assert (judge(command, explore=False, allow=(pattern,)) is None) == passes
+    assert (reason_to_deny(command, explore=False, allow=(pattern,)) is None) == passes
 
 
 def test_the_plan_is_resolved_from_the_working_folder() -> None:
-    assert judge("planfile check --fix plan.md", cwd="/r/.temp/task") is None
-    assert judge("planfile check --fix plan.md", cwd="/r/.temp/other")
-    assert judge("cd /r && planfile check --fix task") is None
+    assert reason_to_deny("planfile check --fix plan.md", cwd="/r/.temp/task") is None
+    assert reason_to_deny("planfile check --fix plan.md", cwd="/r/.temp/other")
+    assert reason_to_deny("cd /r && planfile check --fix task") is None
 
 
 def test_a_virtual_environment_is_known_by_its_configuration(tmp_path: Path) -> None:
-    def reason() -> str | None:
-        root = str(tmp_path)
-        return objection(
-            "env/bin/planfile log",
-            explore=False,
-            allow=(),
-            cwd=root,
-            root=root,
-            plan="/p",
-            slug="p",
-        )
-
+    root = str(tmp_path)
     (tmp_path / "env/bin").mkdir(parents=True)
-    assert reason()
+    assert reason_to_deny("env/bin/planfile log", cwd=root, root=root)
     (tmp_path / "env/pyvenv.cfg").touch()
-    assert reason() is None
+    assert reason_to_deny("env/bin/planfile log", cwd=root, root=root) is None
+
+
+@pytest.mark.parametrize("char", ["\0", "\x02"])
+def test_a_control_character_is_denied(char: str) -> None:
+    assert reason_to_deny(f"ls {char}") == "it holds a control character"
 
 
 @pytest.mark.parametrize(
-    "piece",
-    [
-        "$(",
-        "(",
-        "{ ",
-        "${a:-",
-        "$((",
-        '"$(',
-        "if ",
-        "time ",
-        "f() ",
-        "env ",
-        "cat <<a\n$(",
-        "\0",
-        "\x02",
-    ],
+    "piece", ["$(", "(", "{ ", "${a:-", "$((", '"$(', "if ", "time ", "f() ", "env ", "cat <<a\n$("]
 )
-def test_endless_nesting_is_refused(piece: str) -> None:
-    assert judge(piece * 2000 + "ls")
+def test_endless_nesting_is_denied(piece: str) -> None:
+    assert reason_to_deny(piece * 2000 + "ls")
 
 
-def test_a_long_command_is_refused() -> None:
-    assert judge("ls " * 10_000) == "it is longer than 20000 characters"
+def test_a_long_command_is_denied() -> None:
+    assert reason_to_deny("ls " * 10_000) == "it is longer than 20000 characters"
 
 
 @pytest.mark.parametrize(
     "command", ["planfile check --fix \ud800", "cd \ud800", "~\ud800/planfile log"]
 )
 def test_an_impossible_path_is_not_taken_for_a_known_one(command: str) -> None:
-    assert judge(f"{command}; planfile check --fix task")
+    assert reason_to_deny(f"{command}; planfile check --fix task")
 
 
-def test_it_imports_only_os_and_itself() -> None:
+def test_it_adds_only_its_own_modules_to_those_of_the_hook() -> None:
     code = """
-import __future__, os, sys, planfile.guard
+import sys, planfile.hook
 before = set(sys.modules)
 from planfile.guard.shell import approves, objection
 objection("git log | sed 1q", explore=True, allow=(), cwd="/", root="/", plan="/p", slug="p")
 approves("planfile act")
-print(*(name for name in set(sys.modules) - before if not name.startswith("planfile.guard.shell")))
+print(*(name for name in set(sys.modules) - before if "planfile.guard.shell" not in name))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

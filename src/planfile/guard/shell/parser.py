@@ -1,13 +1,29 @@
-"""Bash's grammar, as far as agents use it. The rest is refused, never guessed at."""
+"""Bash's grammar, as far as agents use it. The rest is denied, never guessed at."""
 
-from __future__ import annotations
+from .denials import Denied
+from .scanner import DIGITS, NAME_CHARS, Scanner
+from .syntax import (
+    MAX_DEPTH,
+    Arithmetic,
+    Command,
+    Parameter,
+    Part,
+    Pipeline,
+    Redirect,
+    Script,
+    Substitution,
+    Text,
+    Word,
+)
 
-from .scanner import BREAKS, DIGITS, NAME_CHARS, Scanner
-from .syntax import Command, Objection, Parameter, Pipeline, Redirect, Script, Text, Word
-
-_REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">")
+_WORD_ENDS = " \t\n;&|<>()"
+_OPENERS = ("if", "while", "until", "for", "case", "{", "[[", "function", "time")
 _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", "}")
+# In these three, an operator comes before the shorter ones that it starts with.
 _CASE_ENDS = (";;&", ";;", ";&")
+_REDIRECTS = ("<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">")
+_PARAMETER_OPERATORS = (":-", ":+", ":?", ":=", "##", "%%", *"-+?=#%/^,:")
+_ANSI_C_ESCAPES = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
 def parse(source: str, depth: int = 0) -> Script:
@@ -15,181 +31,154 @@ def parse(source: str, depth: int = 0) -> Script:
     parser = _Parser(source, depth)
     script = parser.script()
     if parser.peek():
-        raise parser.confusion()
+        raise parser.syntax_error()
     return script
 
 
 class _Parser(Scanner):
-    __slots__ = ("enclosed", "heredocs")
+    """A recursive descent parser. A method that is named after a construct reads one."""
 
     def __init__(self, source: str, depth: int) -> None:
-        super().__init__(source, depth)
-        self.heredocs: list[Redirect] = []  # Their bodies start on the next line.
-        self.enclosed = False
+        super().__init__(source)
+        self.depth = depth
+        self.pending_heredocs: list[Redirect] = []  # Their bodies start on the next line.
+        self.in_substitution = False
 
-    def enclosed_script(self) -> Script:
-        outer = self.heredocs, self.enclosed
-        self.heredocs, self.enclosed = [], True
-        script = self.script()
-        if self.heredocs:
-            raise self.confusion()
-        self.expect(")")
-        self.heredocs, self.enclosed = outer
-        return script
+    def _descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Denied(f"it is nested more than {MAX_DEPTH} levels deep")
 
-    def separate_script(self, source: str) -> Script:
-        return parse(source, self.depth)
+    def _skip_blanks(self) -> None:
+        while self.take_while(" \t") or self.take("\\\n"):
+            pass
+        if self.at("#"):
+            self.take_until("\n")
+
+    def _skip_lines(self) -> None:
+        self._skip_blanks()
+        while self.take("\n"):
+            for redirect in self.pending_heredocs:
+                redirect.target[:] = self._heredoc_body(redirect)
+            self.pending_heredocs.clear()
+            self._skip_blanks()
+
+    def _peek_keyword(self, *keywords: str) -> str:
+        for keyword in keywords:
+            end = self.position + len(keyword)
+            if self.source[end : end + 1] in _WORD_ENDS and self.at(keyword):
+                return keyword
+        return ""
+
+    def _take_keyword(self, *keywords: str) -> str:
+        self._skip_blanks()
+        return self.take(self._peek_keyword(*keywords))
+
+    # Commands
 
     def script(self) -> Script:
         """Pipelines, up to whatever closes the construct that they are in."""
-        self.descend()
+        self._descend()
         script = []
         self._skip_lines()
-        while self.peek() and not self.sees(")", *_CASE_ENDS) and not self._sees_keyword(*_CLOSERS):
+        while self.peek() and not self.at(")", *_CASE_ENDS) and not self._peek_keyword(*_CLOSERS):
             script.append(self._pipeline())
-            if not self.sees("\n") and (
-                self.sees(*_CASE_ENDS) or not self.take("&&", "||", ";", "&")
-            ):
+            if self.at(*_CASE_ENDS) or not (self.at("\n") or self.take("&&", "||", ";", "&")):
                 break
             self._skip_lines()
         self.depth -= 1
         return script
 
-    def _skip_blanks(self) -> None:
-        while self.span(" \t") or self.take("\\\n"):
-            pass
-        if self.sees("#"):
-            self.span("\n", inside=False)
-
-    def _skip_lines(self) -> None:
-        self._skip_blanks()
-        while self.take("\n"):
-            for redirect in self.heredocs:
-                redirect.target = self._heredoc(redirect)
-            self.heredocs.clear()
-            self._skip_blanks()
-
-    def _sees_keyword(self, *keywords: str) -> str:
-        for keyword in keywords:
-            end = self.at + len(keyword)
-            if self.source.startswith(keyword, self.at) and self.source[end : end + 1] in BREAKS:
-                return keyword
-        return ""
-
-    def _keyword(self, *keywords: str) -> str:
-        self._skip_blanks()
-        return self.take(self._sees_keyword(*keywords))
-
-    def _until(self, keyword: str) -> Script:
+    def _script_until(self, keyword: str) -> Script:
         script = self.script()
-        if not self._keyword(keyword):
-            raise self.confusion()
+        if not self._take_keyword(keyword):
+            raise self.syntax_error()
         return script
 
-    def _required_word(self) -> Word:
-        self._skip_blanks()
-        if not (word := self.word()):
-            raise self.confusion()
-        return word
-
-    def _pipeline(self) -> Pipeline:
-        while self._keyword("!"):
-            pass
-        pipeline = [self._command()]
-        while not self.sees("||") and (pipe := self.take("|&", "|")):
-            if pipe == "|&":
-                pipeline[-1].redirects.append(Redirect("2", ">&", [Text("1", quoted=False)]))
-            self._skip_lines()
-            pipeline.append(self._command())
-        return pipeline
-
-    def _command(self) -> Command:
-        keyword = self._keyword(
-            "if", "while", "until", "for", "case", "{", "[[", "function", "time"
-        )
-        if not (keyword := keyword or self.take("((", "(")):
-            return self._simple()
-        command = Command(keyword)
-        self._compound(command)
-        self._skip_blanks()
-        while self._redirect(command):
-            self._skip_blanks()
-        return command
-
-    def _compound(self, command: Command) -> None:
-        match command.keyword:
-            case "(":
-                command.body = self.script()
-                self.expect(")")
-            case "{":
-                command.body = self._until("}")
-            case "((":
-                command.words = [[self.arithmetic()]]
-            case "while" | "until":
-                command.body = self._until("do") + self._until("done")
-            case "if":
-                self._if(command)
-            case "for":
-                self._for(command)
-            case "case":
-                self._case(command)
-            case "[[":
-                self._test(command)
-            case "time":
-                self._keyword("-p")
-                command.body = self._one_pipeline()
-            case "function":
-                self._required_word()
-                self._skip_blanks()
-                self.take("()")
-                command.body = self._one_pipeline()
-
-    def _one_pipeline(self) -> Script:
-        self.descend()
+    def _script_of_one_pipeline(self) -> Script:
+        self._descend()
         self._skip_lines()
         pipeline = self._pipeline()
         self.depth -= 1
         return [pipeline]
 
-    def _if(self, command: Command) -> None:
-        command.body = self._until("then") + self.script()
-        while self._keyword("elif"):
-            command.body += self._until("then") + self.script()
-        self._keyword("else")
-        command.body += self._until("fi")
+    def _pipeline(self) -> Pipeline:
+        while self._take_keyword("!"):
+            pass
+        pipeline = [self._command()]
+        while not self.at("||") and self.take("|"):
+            if self.take("&"):
+                errors_to_output = Redirect(descriptor="2", operator=">&", target=[Text(text="1")])
+                pipeline[-1].redirects.append(errors_to_output)
+            self._skip_lines()
+            pipeline.append(self._command())
+        return pipeline
+
+    def _command(self) -> Command:
+        command = Command(self._take_keyword(*_OPENERS) or self.take("((", "("))
+        match command.keyword:
+            case "":
+                return self._simple_command(command)
+            case "(":
+                command.body = self.script()
+                self.expect(")")
+            case "{":
+                command.body = self._script_until("}")
+            case "((":
+                command.words = [[self._arithmetic()]]
+            case "while" | "until":
+                command.body = self._script_until("do") + self._script_until("done")
+            case "if":
+                command.body = self._if()
+            case "for":
+                self._for(command)
+            case "case":
+                self._case(command)
+            case "[[":
+                command.words = self._conditional()
+            case "time":
+                self._take_keyword("-p")
+                command.body = self._script_of_one_pipeline()
+            case "function":
+                self._required_word()
+                self._skip_blanks()
+                self.take("()")
+                command.body = self._script_of_one_pipeline()
+        while self._redirect(command):
+            pass
+        return command
+
+    def _if(self) -> Script:
+        body = self._script_until("then") + self.script()
+        while self._take_keyword("elif"):
+            body += self._script_until("then") + self.script()
+        self._take_keyword("else")
+        return body + self._script_until("fi")
 
     def _for(self, command: Command) -> None:
         self._skip_blanks()
         if self.take("(("):
-            command.words = [[self.arithmetic()]]
+            command.words = [[self._arithmetic()]]
         else:
-            name = self.span(NAME_CHARS)
+            name = self.take_while(NAME_CHARS)
             self._skip_lines()
-            values: list[Word] = (
-                self._words() if self._keyword("in") else [[Parameter("@", quoted=True)]]
-            )
+            values: list[Word] = [[Parameter(name="@", operand=[])]]
+            if self._take_keyword("in"):
+                values = self._words()
             command.assignments = [(name, values)]
         self._skip_blanks()
         self.take(";")
         self._skip_lines()
-        if not self._keyword("do"):
-            raise self.confusion()
-        command.body = self._until("done")
-
-    def _words(self) -> list[Word]:
-        words = []
-        self._skip_blanks()
-        while word := self.word():
-            words.append(word)
-            self._skip_blanks()
-        return words
+        if not self._take_keyword("do"):
+            raise self.syntax_error()
+        command.body = self._script_until("done")
 
     def _case(self, command: Command) -> None:
         command.words = [self._required_word()]
         self._skip_lines()
         self.expect("in")
         self._skip_lines()
-        while not self._keyword("esac"):
+        while not self._take_keyword("esac"):
             self.take("(")
             command.words += self._words()
             while self.take("|"):
@@ -199,104 +188,263 @@ class _Parser(Scanner):
             self.take(*_CASE_ENDS)
             self._skip_lines()
 
-    def _test(self, command: Command) -> None:
-        """Inside `[[ ]]`, what would be redirections and lists are operators."""
-        while not self._keyword("]]"):
-            if word := self.word():
-                command.words.append(word)
+    def _conditional(self) -> list[Word]:
+        """The words of `[[ ]]`, where what would be redirections and lists are operators."""
+        words = []
+        while not self._take_keyword("]]"):
+            word = self._word()
+            if word:
+                words.append(word)
             elif self.take("&&", "||"):
                 self._skip_lines()
-            elif not self.take(*"()<>|") or self.sees(
-                "#"
-            ):  # In a regular expression, `#` is no comment.
-                raise self.confusion()
+            elif not self.take(*"()<>|") or self.at("#"):  # In a regex, `#` starts no comment.
+                raise self.syntax_error()
+        return words
 
-    def _simple(self) -> Command:
-        command = Command()
+    def _simple_command(self, command: Command) -> Command:
         while True:
-            self._skip_blanks()
             if self._redirect(command) or (not command.words and self._assignment(command)):
                 continue
-            if not (word := self.word()):
+            word = self._word()
+            if not word:
                 break
-            if self.source[self.at - 1] == "}" and self.sees(
-                "<", ">"
-            ):  # `{name}>file` sets a variable.
-                raise self.confusion()
+            if self.source[self.position - 1] == "}" and self.at("<", ">"):
+                raise self.syntax_error()  # `{name}>file` sets a variable.
             command.words.append(word)
         if len(command.words) == 1 and self.take("()"):
             command.keyword = "function"
-            command.body = self._one_pipeline()
+            command.body = self._script_of_one_pipeline()
         if not (command.words or command.assignments or command.redirects):
-            raise self.confusion()
+            raise self.syntax_error()
         return command
 
     def _assignment(self, command: Command) -> bool:
-        start = self.at
-        name = self.span(NAME_CHARS)
+        """Add an assignment to `command`, if one stands here."""
+        start = self.position
+        name = self.take_while(NAME_CHARS)
         if not (name.isidentifier() and self.take("=", "+=")):
-            self.at = start
+            self.position = start
             return False
-        command.assignments.append((name, self._array() if self.take("(") else [self.word()]))
+        values = self._array() if self.take("(") else [self._word()]
+        command.assignments.append((name, values))
         return True
 
     def _array(self) -> list[Word]:
         values = []
         self._skip_lines()
         while not self.take(")"):
-            if self.sees("["):  # A subscript is evaluated as arithmetic.
-                raise self.confusion()
+            if self.at("["):  # A subscript is evaluated as arithmetic.
+                raise self.syntax_error()
             values.append(self._required_word())
             self._skip_lines()
-        if self.peek() not in BREAKS:
-            raise self.confusion()
+        if self.peek() not in _WORD_ENDS:
+            raise self.syntax_error()
         return values
 
+    # Redirections
+
     def _redirect(self, command: Command) -> bool:
-        start = self.at
-        descriptor = self.span(DIGITS)
-        if (
-            self.sees("<(", ">(")
-            or (descriptor and self.sees("&"))
-            or not (operator := self.take(*_REDIRECTS))
-        ):
-            self.at = start
+        """Skip blanks, and add a redirection to `command` if one follows."""
+        self._skip_blanks()
+        start = self.position
+        descriptor = self.take_while(DIGITS)
+        if not self.at(*_REDIRECTS) or self.at("<(", ">(") or (descriptor and self.at("&")):
+            self.position = start
             return False
+        operator = self.take(*_REDIRECTS)
         self._skip_blanks()
         if operator.endswith("&") and self.take("-"):  # Bash ends the word here, whatever follows.
-            target: Word = [Text("-", quoted=False)]
+            target: Word = [Text(text="-")]
         else:
             target = self._required_word()
-        command.redirects.append(Redirect(descriptor, operator, target))
+        redirect = Redirect(descriptor=descriptor, operator=operator, target=target)
+        command.redirects.append(redirect)
         if operator in ("<<", "<<-"):
-            self.heredocs.append(command.redirects[-1])
+            self.pending_heredocs.append(redirect)
         return True
 
-    def _heredoc(self, redirect: Redirect) -> Word:
+    def _heredoc_body(self, redirect: Redirect) -> Word:
         texts = [part for part in redirect.target if isinstance(part, Text)]
         if len(texts) != len(redirect.target):
-            raise Objection("a here-document's delimiter holds an expansion")
+            raise Denied("a here-document's delimiter holds an expansion")
         delimiter = "".join(part.text for part in texts)
-        quoted = any(part.quoted for part in texts)
-        lines = []
+        is_literal = any(part.quoted for part in texts)
+        indent = "\t" if redirect.operator == "<<-" else ""
+        body = ""
         while self.peek():
-            line = self._line(join=not quoted)
-            bare = line.lstrip("\t") if redirect.operator == "<<-" else line
-            if delimiter in (line, bare):
+            raw_line = self._line(join_continued=not is_literal)
+            line = raw_line.lstrip(indent)
+            if delimiter in (raw_line, line):
                 break
-            if (
-                self.enclosed and bare.startswith(delimiter) and ")" in bare
-            ):  # Bash ends the body here too.
-                raise Objection("a here-document's delimiter does not stand alone on its line")
-            lines.append(bare + "\n")
-        body = "".join(lines)
-        return [Text(body, quoted=True)] if quoted else _Parser(body, self.depth).quoted("")
+            if self.in_substitution and line.startswith(delimiter) and ")" in line:
+                # Bash ends the body here too.
+                raise Denied("a here-document's delimiter does not stand alone on its line")
+            body += line + "\n"
+        if is_literal:
+            return [Text(text=body)]
+        return _Parser(body, self.depth)._quoted_until("")
 
-    def _line(self, join: bool) -> str:
-        pieces: list[str] = []
+    def _line(self, join_continued: bool) -> str:
+        line = ""
         while True:
-            piece = self.span("\n", inside=False)
+            piece = self.take_until("\n")
             backslashes = len(piece) - len(piece.rstrip("\\"))
-            if not (self.take("\n") and join and backslashes % 2):
-                return "".join([*pieces, piece])
-            pieces.append(piece[:-1])
+            if not (self.take("\n") and join_continued and backslashes % 2):
+                return line + piece
+            line += piece[:-1]
+
+    # Words
+
+    def _words(self) -> list[Word]:
+        words = []
+        self._skip_blanks()
+        while self.peek() not in _WORD_ENDS or self.at("<(", ">("):
+            words.append(self._word())
+            self._skip_blanks()
+        return words
+
+    def _required_word(self) -> Word:
+        self._skip_blanks()
+        word = self._word()
+        if not word:
+            raise self.syntax_error()
+        return word
+
+    def _word(self) -> Word:
+        """The word that starts here, which is empty if none does."""
+        parts: Word = []
+        while self.peek() not in _WORD_ENDS or self.at("<(", ">("):
+            if not self.at(*"\\'\"$`<>"):
+                parts.append(Text(text=self.take_until(_WORD_ENDS + "\\'\"$`"), quoted=False))
+            elif self.take("\\\n"):
+                continue
+            elif self.take("\\"):
+                parts.append(Text(text=self.next_char()))
+            elif self.take("'"):
+                parts.append(Text(text=self.take_until("'")))
+                self.expect("'")
+            elif self.take("$'"):
+                parts.append(self._ansi_c_string())
+            elif self.take('"', '$"'):
+                parts += self._quoted_until('"')
+                self.expect('"')
+            elif self.at("<(", ">("):
+                parts.append(self._substitution(quoted=True))
+            else:
+                parts.append(self._expansion(quoted=False))
+        return parts
+
+    def _quoted_until(self, ends: str) -> Word:
+        """Text as between double quotes, up to one of the characters `ends`."""
+        special = ends + "\\$`"
+        parts: Word = [Text(text="")]
+        while self.peek() not in ends:
+            if self.at("$", "`"):
+                parts.append(self._expansion(quoted=True))
+            elif self.take("\\\n"):
+                continue
+            elif self.take("\\"):
+                parts.append(Text(text=self._escaped_char(special)))
+            else:
+                parts.append(Text(text=self.take_until(special)))
+        return parts
+
+    def _escaped_char(self, special: str) -> str:
+        """The character after a backslash. The backslash stays unless the character is special."""
+        char = self.next_char()
+        return char if char in special else "\\" + char
+
+    def _ansi_c_string(self) -> Part:
+        """The rest of `$'...'`."""
+        text = self.take_until("'\\")
+        is_decoded = True
+        while self.take("\\"):
+            char = self.next_char()
+            is_decoded &= char in _ANSI_C_ESCAPES
+            text += _ANSI_C_ESCAPES.get(char, "") + self.take_until("'\\")
+        self.expect("'")
+        if not is_decoded:  # As with `\x2d`. A parameter without a name stands for unknown text.
+            return Parameter(name="", operand=[])
+        return Text(text=text)
+
+    def _expansion(self, quoted: bool) -> Part:
+        if self.take("`"):
+            return self._backticks(quoted)
+        if self.take("$(("):
+            return self._arithmetic()
+        if self.at("$("):
+            return self._substitution(quoted)
+        if self.take("${"):
+            return self._braced_parameter(quoted)
+        if self.at("$["):
+            raise self.syntax_error()
+        self.expect("$")
+        name = self.take(*"@*#?$!-", *DIGITS) or self.take_while(NAME_CHARS)
+        if self.at("\\\n"):  # Bash joins the lines first, so the expansion may go on.
+            raise self.syntax_error()
+        if not name:
+            return Text(text="$", quoted=quoted)
+        return Parameter(name=name, operand=[], quoted=quoted)
+
+    def _substitution(self, quoted: bool) -> Substitution:
+        opener = self.take("$(", "<(", ">(")
+        outer_state = self.pending_heredocs, self.in_substitution
+        self.pending_heredocs, self.in_substitution = [], True
+        script = self.script()
+        if self.pending_heredocs:
+            raise self.syntax_error()
+        self.expect(")")
+        self.pending_heredocs, self.in_substitution = outer_state
+        return Substitution(opener=opener, script=script, quoted=quoted)
+
+    def _backticks(self, quoted: bool) -> Substitution:
+        source = self.take_until("`\\")
+        while self.at("\\"):
+            if self.at('\\"', "\\\n"):  # What these mean depends on what surrounds the backticks.
+                raise self.syntax_error()
+            self.expect("\\")
+            source += self._escaped_char("\\$`") + self.take_until("`\\")
+        self.expect("`")
+        return Substitution(opener="$(", script=parse(source, self.depth), quoted=quoted)
+
+    def _braced_parameter(self, quoted: bool) -> Parameter:
+        is_length = not self.at("#}") and self.take("#")
+        name = self.take_while(NAME_CHARS) or self.take(*"@*#?")
+        if not name:
+            raise self.syntax_error()
+        if self.take("["):
+            if self.take("@"):
+                quoted = False  # Like an unquoted expansion, it gives any number of words.
+            elif not self.take("*"):
+                self.take_while(DIGITS + "-")
+            self.expect("]")
+        operator = "length" if is_length else self.take(*_PARAMETER_OPERATORS)
+        operand: Word = []
+        if operator in _PARAMETER_OPERATORS:
+            operand = self._parameter_operand()
+        self.expect("}")
+        return Parameter(name=name, quoted=quoted, operator=operator, operand=operand)
+
+    def _parameter_operand(self) -> Word:
+        """The `x` of `${name:-x}`. It stops at a single quote, whose meaning there varies."""
+        self._descend()
+        parts = self._quoted_until("}'\"(")
+        while self.take('"'):
+            parts += self._quoted_until('"')
+            self.expect('"')
+            parts += self._quoted_until("}'\"(")
+        self.depth -= 1
+        return parts
+
+    def _arithmetic(self) -> Arithmetic:
+        """The expression from here to its `))`."""
+        self._descend()
+        parts = self._quoted_until("()'\"")
+        unclosed = 0
+        while self.at("(") or (unclosed and self.at(")")):
+            unclosed += self.at("(") - self.at(")")
+            parts.append(Text(text=self.next_char()))
+            parts += self._quoted_until("()'\"")
+        self.expect("))")
+        self.depth -= 1
+        return Arithmetic(expression=parts)

@@ -1,6 +1,4 @@
-"""The patterns of `guard.allow`."""
-
-from __future__ import annotations
+"""Match a command against a pattern of `guard.allow`."""
 
 from .values import is_known
 
@@ -11,10 +9,10 @@ def matches(pattern: str, argv: list[str]) -> bool:
     if words[-1:] == ["*"]:
         words.pop()
         argv = argv[: len(words)]
-    return len(words) == len(argv) and all(map(_word_matches, words, argv))
+    return len(words) == len(argv) and all(map(_path_matches, words, argv))
 
 
-def _word_matches(pattern: str, arg: str) -> bool:
+def _path_matches(pattern: str, arg: str) -> bool:
     globs, names = pattern.split("/"), arg.split("/")
     return is_known(arg) and len(globs) == len(names) and all(map(_name_matches, globs, names))
 
@@ -25,7 +23,7 @@ def _name_matches(glob: str, name: str) -> bool:
     first, *middle, last = glob.split("*")
     if name == ".." or not name.startswith(first):
         return False
-    rest = name[len(first) :]
+    rest = name.removeprefix(first)
     for piece in filter(None, middle):
         _, found, rest = rest.partition(piece)
         if not found:

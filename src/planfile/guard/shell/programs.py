@@ -1,0 +1,184 @@
+"""The explore list: the programs that read, and the arguments that would make them write."""
+
+from . import git, sed_awk, web
+from .denials import can_write, not_listed, unknown_argument
+from .rules import STANDARD_DEVICES, Arguments, always, only, rule_for, subcommands, without
+from .values import SEVERAL, is_known, may_be_option
+
+# No argument makes one of these write.
+_ALWAYS_READ = """
+    : true false echo pwd type dirs exit break continue sleep
+    ls dir eza exa stat du df readlink realpath basename dirname which whereis lsattr getfacl
+    cat tac head tail nl wc od hexdump hd strings zcat bzcat xzcat zipinfo readelf diff cmp comm
+    cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum
+    grep egrep fgrep zgrep tokei
+    cut paste join tr rev fold fmt pr column expand unexpand numfmt seq expr bc tsort jq
+    uname arch whoami id groups nproc uptime free ps pgrep lsof lscpu printenv locale getconf tty
+"""
+_DEVELOPER_TOOLS = """
+    python python2 python3 pip pip3 pipx uv poetry pdm hatch conda ruff mypy black flake8 pyright
+    pytest tox node npm npx yarn pnpm bun deno tsc eslint prettier ruby gem bundle perl php composer
+    go cargo rustc java javac kotlin mvn gradle dotnet swift gcc g++ cc clang make cmake ninja bash
+    zsh docker podman kubectl helm terraform aws psql mysql sqlite3 redis-cli curl wget tar sed awk
+    gawk find xargs openssl pre-commit rustup shellcheck claude codex gemini
+"""
+# An argument, and the programs that only print their version or help when given nothing else.
+_VERSION_ARGUMENTS = {
+    "--help": _DEVELOPER_TOOLS,
+    "--version": _DEVELOPER_TOOLS,
+    "-V": "python python2 python3 pip pip3 cargo rustc uv ruff mypy curl ssh",
+    "-v": "node npm yarn pnpm bun tsc ruby perl php gcc clang docker make",
+    "-version": "java javac",
+    "version": "go docker podman kubectl helm terraform openssl",
+}
+
+
+def check(name: str, args: list[str]) -> None:
+    """Deny the command unless it only reads."""
+    rule_for(_without_minor_version(name), _PROGRAMS)(name, args)
+
+
+def asks_version(name: str, args: list[str]) -> bool:
+    if len(args) != 1:
+        return False
+    return _without_minor_version(name) in _VERSION_ARGUMENTS.get(args[0], "").split()
+
+
+def _without_minor_version(name: str) -> str:
+    major, _, minor = name.partition(".")
+    if major == "python3" and minor.isdigit():
+        return major
+    return name
+
+
+def _printf(name: str, args: list[str]) -> None:
+    """`printf -v` sets a variable."""
+    if args and may_be_option(args[0]):
+        raise unknown_argument(name)
+    if args and args[0].startswith("-") and not args[0].startswith("--"):
+        raise not_listed(f"printf {args[0]}")
+
+
+def _test(name: str, args: list[str]) -> None:
+    """`test -v` evaluates a subscript, which can run a command."""
+    if "-v" in args and any("[" in arg or not is_known(arg) for arg in args):
+        raise can_write(f"{name} -v")
+
+
+def _set(name: str, args: list[str]) -> None:
+    for arg in args:
+        is_safe_flag = arg.startswith(("-", "+")) and not arg[1:].strip("euxvfoE")
+        if not is_safe_flag and arg not in ("pipefail", "errexit", "nounset", "xtrace", "noglob"):
+            raise not_listed(f"set {arg}")
+
+
+def _date(name: str, args: list[str]) -> None:
+    """An operand sets the clock, unless it is a format."""
+    args = [arg for arg in args if not arg.startswith("-I")]  # Its optional value is attached.
+    parsed = Arguments(name, args, "-d --date -r --reference -f --file -v")
+    parsed.forbid("-s --set")
+    if not all(operand.startswith("+") for operand in parsed.operands):
+        parsed.limit_operands(0)
+
+
+def _tee(name: str, args: list[str]) -> None:
+    for arg in args:
+        if arg not in ("-a", *STANDARD_DEVICES):
+            raise can_write(f"tee {arg}")
+
+
+def _xxd(name: str, args: list[str]) -> None:
+    """Its options do not combine, and whatever follows the input is the output."""
+    rest = list(args)
+    while rest and rest[0].startswith("-") and rest[0] not in ("-", "--"):
+        if rest.pop(0) in ("-c", "-cols", "-g", "-l", "-len", "-o", "-s", "-seek", "-n", "-R"):
+            del rest[:1]  # The option's value.
+    if len(rest) > 1 or any(arg.endswith(SEVERAL) for arg in args):
+        raise can_write("xxd IN OUT")
+
+
+def _tar(name: str, args: list[str]) -> None:
+    if args and not args[0].strip("tvzjJaf"):  # The old style, as in `tar tzf`.
+        args = ["-" + args[0], *args[1:]]
+    if args and not args[0].startswith("-"):
+        raise can_write(f"tar {args[0]}")
+    flags = "-v --verbose -z --gzip -j --bzip2 -J --xz --zstd -a --wildcards"
+    only(flags, "-f --file --exclude", needs="-t --list")(name, args)
+
+
+def _unzip(name: str, args: list[str]) -> None:
+    """What follows the archive is a member's name, even if it looks like an option."""
+    only("-q", needs="-l -p -t -v -Z")(name, args[:1])
+    only("-q -l -p -t -v -Z")(name, args)
+
+
+def _python(name: str, args: list[str]) -> None:
+    if args[:1] != ["-m"] or len(args) < 2:
+        raise can_write(" ".join([name, *args[:1]]))
+    json_tool = only("--sort-keys --compact --json-lines --no-ensure-ascii", "--indent", operands=1)
+    _, module, *rest = args
+    rule_for(module, {"pip": _PIP, "json.tool": json_tool})(f"{name} -m {module}", rest)
+
+
+_RG_WITH_VALUE = """
+    -e --regexp -f --file -g --glob --iglob -t --type -T -r --replace -A -B -C -m -M -d -j
+"""
+_PIP_QUERY = without("--log --log-file --local-log --python --cache-dir")
+_PIP = subcommands({"list show freeze check": _PIP_QUERY}, "--version -V", optional=True)
+_NPM_FLAGS = "-a --all -g --global -l --long -p --parseable --json --depth --omit --prod --dev"
+_NPM_QUERY = only(_NPM_FLAGS, "-w --workspace")
+_NPM_SUBCOMMANDS = {
+    "ls list view info show outdated explain why root prefix": _NPM_QUERY,
+    "config pkg": subcommands({"get list": _NPM_QUERY}),
+}
+
+_PROGRAMS = {
+    _ALWAYS_READ: always,
+    # The shell's own
+    "printf": _printf,
+    "test [": _test,
+    "set": _set,
+    "shopt": only("-s -u -q -p"),
+    "wait": only(),
+    # Files and their contents
+    "tree": without("-o -R"),
+    "file": without("-C --compile"),
+    "xxd": _xxd,
+    "base64 base32": without("-o --output"),
+    "bat batcat": only(
+        "-p --plain -n --number -A --show-all -P --no-pager --paging --style --color",
+        "-l --language -r --line-range",
+    ),
+    "tar": _tar,
+    "unzip": _unzip,
+    "gzip gunzip bzip2 xz": only("-d --decompress -q -v", needs="-c --stdout -l --list -t --test"),
+    # Searches and filters
+    "rg": without("--pre --hostname-bin", _RG_WITH_VALUE),
+    "ag": without("--pager"),
+    "sort": without("-o --output --compress-program", "-k --key -t --field-separator -S -T"),
+    "shuf iconv": without("-o --output"),
+    "uniq": only(
+        "-c --count -d --repeated -D --all-repeated -u --unique -i --ignore-case -z --group",
+        "-f --skip-fields -s --skip-chars -w --check-chars",
+        operands=1,
+    ),
+    "yq": without("-i --inplace --in-place -s --split-exp --split-exp-file"),
+    "sed gsed": sed_awk.sed,
+    "awk gawk mawk nawk": sed_awk.awk,
+    "tee": _tee,
+    # The machine
+    "date": _date,
+    "hostname": only("-s -f -d -i -I", operands=0),
+    # Repositories, packages and the web
+    "git": git.git,
+    "gh": web.gh,
+    "curl": web.curl,
+    "wget": web.wget,
+    "cloc": only("--by-file --quiet --json --exclude-dir --include-lang --exclude-lang"),
+    "python python3": _python,
+    "pip pip3": _PIP,
+    "uv": subcommands({"pip": subcommands({"list show freeze tree check": _PIP_QUERY})}),
+    "npm pnpm": subcommands(_NPM_SUBCOMMANDS),
+    "go": subcommands({"env": without("-w -u --w --u")}),
+    "docker podman": subcommands({"ps images inspect logs version info history top": always}),
+}
