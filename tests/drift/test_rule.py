@@ -1,39 +1,125 @@
+"""The fixed rule: each reason why a plan is stale, in each kind of repository."""
+
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from support import BIN, NUMBERED, Repo, block
+from support import BIN, FIVE, LONG_AGO, NUMBERED, PLAN, Repo, block, fields
 
 import planfile
 
 
-def judged(repo, **options):
-    (verdict,) = planfile.stale(cwd=repo, **options).plans
-    return verdict
-
-
 def rule(repo):
-    verdict = judged(repo)
+    verdict = repo.verdict()
     assert verdict.stale is bool(verdict.reasons)
     return verdict.reasons, verdict.commits_since
 
 
-@pytest.mark.parametrize(("seconds", "reasons"), [(86400, []), (86401, ["age"]), (90000, ["age"])])
-def test_age(repo, seconds, reasons):
+def test_a_plan_made_just_now_at_head_is_fresh(repo):
+    repo.plan()
+    assert rule(repo) == ([], 0)
+    assert fields(repo.verdict(), "base", "head", "hint") == (repo.head, repo.head, None)
+
+
+@pytest.mark.parametrize(
+    ("setting", "argument", "seconds", "reasons"),
+    [
+        (None, None, 86400, []),
+        (None, None, 86401, ["age"]),
+        (None, "1d 2h", 93600, []),
+        (None, "1d 2h", 93601, ["age"]),
+        ("1h", None, 3600, []),
+        ("1h", None, 3601, ["age"]),
+        ("1h", "2h", 3601, []),
+    ],
+)
+def test_age(repo, setting, argument, seconds, reasons):
+    if setting:
+        repo.write(".planfile.toml", f'max_age = "{setting}"\n')
     repo.plan(generated="2026-05-18T16:22+02:00")
     now = datetime(2026, 5, 18, 14, 22, tzinfo=UTC) + timedelta(seconds=seconds)
-    assert (judged(repo, now=now).reasons, judged(repo, now=now).age_seconds) == (reasons, seconds)
-    assert judged(repo, now=now, max_age="1d 2h").reasons == []
+    verdict = repo.verdict(now=now, max_age=argument)
+    assert fields(verdict, "stale", "reasons", "age_seconds") == (bool(reasons), reasons, seconds)
 
 
-def test_commits_count_unless_they_change_only_plans(repo):
+@pytest.mark.parametrize(
+    ("minutes", "error"), [(1, None), (24 * 60, "the plan is dated in the future")]
+)
+def test_a_clock_may_be_a_little_ahead(repo, minutes, error):
+    repo.plan(generated=LONG_AGO)
+    now = datetime.fromisoformat(LONG_AGO) - timedelta(minutes=minutes)
+    assert fields(repo.verdict(now=now), "stale", "error") == (bool(error), error)
+
+
+def test_every_commit_counts_even_an_empty_one(repo):
+    repo.plan()
+    repo.commit()
+    assert rule(repo) == (["commits"], 1)
+    repo.commit({"README.md": "x\n"})
+    assert rule(repo) == (["commits"], 2)
+
+
+def test_a_commit_of_only_plans_does_not_count(repo):
     repo.git("add", repo.plan(), repo.plan("other", header="status: done\n"))
     repo.commit()
     assert rule(repo) == ([], 0)
-    repo.commit()
-    assert rule(repo) == (["commits"], 1)
-    repo.edit(".temp/task/plan.md", "Edit it.", "Edit.")
+
+
+def test_a_commit_of_a_plan_and_another_file_counts(repo):
+    repo.git("add", repo.plan())
     repo.commit({"README.md": "x\n"})
-    assert rule(repo) == (["commits"], 2)
+    assert rule(repo) == (["commits"], 1)
+
+
+def test_neither_another_branchs_commit_nor_a_new_branch_counts(repo):
+    repo.plan()
+    repo.commit({"README.md": "x\n"})
+    repo.git("checkout", "-qb", "topic", "HEAD~")
+    assert rule(repo) == ([], 0)
+
+
+def test_a_base_that_is_not_here(repo):
+    repo.plan(header=f"head: {'1' * 40}\n")
+    assert rule(repo) == (["base-missing"], None)
+    assert f"git fetch origin {'1' * 40}" in repo.verdict().hint
+
+
+def test_every_reason_that_holds_is_given(repo):
+    repo.plan(generated=LONG_AGO)
+    repo.commit()
+    assert rule(repo) == (["age", "commits"], 1)
+
+
+def test_a_commit_in_plan_mode_counts_and_one_in_act_mode_does_not(repo):
+    repo.plan()
+    planfile.plan("task", cwd=repo)
+    repo.commit({"README.md": "x\n"})
+    assert rule(repo) == (["commits"], 1)
+    planfile.act(yes=True, if_stale="proceed", cwd=repo)
+    repo.commit({"src/app.py": "x\n"})
+    assert rule(repo) == (["commits"], 1)
+
+
+def test_a_commit_after_a_replan_counts(repo):
+    repo.approve()
+    planfile.plan(cwd=repo)
+    repo.commit({"src/app.py": "x\n"})
+    assert rule(repo) == (["commits"], 1)
+
+
+def test_the_tasks_commit_counts_for_another_plan(repo):
+    repo.plan("other")
+    repo.approve()
+    repo.commit({"src/app.py": "x\n"})
+    assert [plan.path for plan in planfile.stale(cwd=repo).plans if not plan.stale] == [PLAN]
+
+
+def test_the_tasks_own_merge_does_not_count(repo):
+    repo.approve()
+    repo.git("switch", "-qc", "side")
+    repo.commit({"src/app.py": "x\n"})
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
+    assert rule(repo) == ([], 0)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +144,7 @@ def test_after_a_rebase(repo):
     repo.git("checkout", "-q", "main")
     repo.commit({"other": "x\n"})
     repo.git("rebase", "-q", "main", "topic")
-    assert (rule(repo)[0], judged(repo).advice) == (["rewritten"], "proceed")
+    assert (rule(repo)[0], repo.verdict().advice) == (["rewritten"], "proceed")
 
 
 @pytest.mark.parametrize("main_moves", [False, True])
@@ -82,7 +168,7 @@ def test_sha256_detached_and_from_a_subfolder(tmp_path):
     planfile.done("draft", cwd=repo)
     repo.plan(blocks=block("src/app.py", "line 1\nline 2\nline 3\n", "one\nline 2\nline 3\n"))
     repo.commit({"src/app.py": NUMBERED.replace("line 3\n", "three\n")})
-    verdict = judged(repo / "src")
+    verdict = Repo(repo / "src").verdict()
     assert (len(verdict.base), verdict.commits_since, verdict.blocks[0].state) == (64, 1, "merges")
 
 
@@ -100,11 +186,11 @@ def test_a_submodule_from_inside_and_outside(repo, tmp_path):
     parent.commit()
     inner = Repo(parent / "lib")
     parent.plan(changes="- lib/src/app.py: edit")
-    assert judged(parent).advice == "proceed"
+    assert parent.verdict().advice == "proceed"
     inner.plan()
     inner.commit({"src/app.py": "x\n"})
     assert rule(inner) == (["commits"], 1)
-    assert (rule(parent), judged(parent).advice) == (([], 0), "review")
+    assert (rule(parent), parent.verdict().advice) == (([], 0), "review")
 
 
 def test_a_shallow_clone(repo, tmp_path):
@@ -113,42 +199,15 @@ def test_a_shallow_clone(repo, tmp_path):
     repo.commit()
     repo.commit()
     clone = repo.clone(tmp_path / "clone", "--depth=1")
-    verdict = judged(clone)
-    assert (verdict.reasons, verdict.commits_since, verdict.advice) == (
-        ["base-missing"],
-        None,
-        "review",
-    )
+    verdict = clone.verdict()
+    assert (rule(clone), verdict.advice) == ((["base-missing"], None), "review")
     assert (verdict.blocks[0].state, "git fetch --unshallow" in verdict.hint) == ("applies", True)
     clone.write("src/app.py", "other\n")
-    assert judged(clone).advice == "replan"
+    assert clone.verdict().advice == "replan"
     clone.git("fetch", "-q", "--depth=1", "origin", base)
     assert rule(clone) == (["base-missing"], None)
     clone.git("fetch", "-q", "--unshallow")
     assert rule(clone) == (["commits"], 1)
-
-
-def test_a_partial_clone_fetches_nothing(repo, tmp_path):
-    repo.git("config", "uploadpack.allowFilter", "true")
-    repo.git(
-        "add",
-        repo.plan(
-            changes="- src/app.py: a\n- src/util.py: b",
-            blocks=block("src/app.py", "line 1\n", "x\n"),
-        ),
-    )
-    repo.git("add", repo.plan("lost", header=f"head: {'1' * 40}\n"))
-    repo.git("mv", "src/util.py", "src/moved.py")
-    repo.commit({"src/app.py": NUMBERED + "more\n", "src/moved.py": "helper = 1\n#\n"})
-    clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
-    packs = sorted((clone / ".git/objects/pack").iterdir())
-    lost, task = planfile.stale(cwd=clone).plans
-    assert (lost.reasons, task.reasons, task.blocks[0].state) == (
-        ["base-missing"],
-        ["commits"],
-        "applies",
-    )
-    assert sorted((clone / ".git/objects/pack").iterdir()) == packs
 
 
 def test_reading_leaves_the_index_alone_and_writes_no_state(repo):
@@ -160,45 +219,31 @@ def test_reading_leaves_the_index_alone_and_writes_no_state(repo):
     assert not (repo / ".planfile").exists()
 
 
-def test_inside_a_git_hook_of_this_and_another_repository(repo, tmp_path):
+def test_a_partial_clone_fetches_nothing(repo, tmp_path):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("add", repo.plan(changes="- src/app.py: a\n- src/util.py: b", blocks=FIVE))
+    repo.git("add", repo.plan("lost", header=f"head: {'1' * 40}\n"))
+    repo.git("mv", "src/util.py", "src/moved.py")
+    repo.commit({"src/app.py": NUMBERED + "more\n", "src/moved.py": "helper = 1\n#\n"})
+    clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
+    packs = sorted((clone / ".git/objects/pack").iterdir())
+    lost, task = planfile.stale(cwd=clone).plans
+    assert lost.reasons == ["base-missing"]
+    assert (task.reasons, task.blocks[0].state) == (["commits"], "applies")
+    assert sorted((clone / ".git/objects/pack").iterdir()) == packs
+
+
+def test_inside_a_git_hook_of_another_repository(repo, tmp_path):
     other = Repo.create(tmp_path / "other")
     other.commit({"a": "a\n"})
     repo.plan()
-    assert (
-        repo.json("stale", GIT_DIR=str(other / ".git"), GIT_INDEX_FILE=str(other / ".git/index"))[
-            "plans"
-        ][0]["files"]
-        == []
-    )
+    inherited = {"GIT_DIR": str(other / ".git"), "GIT_INDEX_FILE": str(other / ".git/index")}
+    assert repo.json("stale", **inherited)["plans"][0]["files"] == []
+
+
+def test_inside_a_git_hook_of_this_repository(repo):
+    repo.plan()
     repo.write(".git/hooks/pre-commit", f"#!/bin/sh\n'{BIN}/planfile' stale --json > .git/seen\n")
     (repo / ".git/hooks/pre-commit").chmod(0o755)
     repo.commit({"src/app.py": "x\n"})
     assert '"advice": "review"' in repo.read(".git/seen")
-
-
-@pytest.mark.parametrize("reflog", [True, False])
-def test_without_head_the_base_is_inferred(repo, reflog):
-    repo.git("checkout", "-q", "--orphan", "dated")
-    base = repo.commit(date="2026-05-18T14:00:00Z")
-    repo.commit(date="2026-05-18T15:00:00Z")
-    if not reflog:
-        (repo / ".git/logs/HEAD").unlink()
-    repo.plan(generated="2026-05-18T14:22Z", header="")
-    verdict = judged(repo)
-    assert (verdict.base, verdict.base_source, verdict.commits_since) == (base, "inferred", 1)
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [{"header": "head: --output=x\n"}, {"generated": "now"}, {"generated": "2999-01-01T00:00Z"}],
-)
-def test_a_plan_that_cannot_be_judged_is_never_fresh_and_hides_no_other(repo, parts):
-    repo.plan("bad", **parts)
-    repo.write(".temp/binary/plan.md", b"\xff\xfe")
-    repo.plan("good")
-    report = repo.json("stale", "--fail-on", "never", status=1)
-    assert [(plan["slug"], plan["stale"], bool(plan["error"])) for plan in report["plans"]] == [
-        ("bad", True, True),
-        ("binary", True, True),
-        ("good", False, False),
-    ]

@@ -1,0 +1,79 @@
+"""Leaving the mode with `done` and `cancel`."""
+
+import pytest
+from support import FIVE, PLAN, cannot_run, fields
+
+import planfile
+
+
+@pytest.mark.parametrize(("abandon", "status"), [(False, "done"), (True, "abandoned")])
+def test_done_closes_the_plan_and_changes_no_other_line(repo, abandon, status):
+    repo.approve()
+    before = repo.read(PLAN)
+    closing = planfile.done(abandon=abandon, cwd=repo)
+    assert (closing.path, closing.status, repo.mode) == (PLAN, status, "off")
+    assert planfile.show("task", cwd=repo).status == status
+    assert repo.read(PLAN).replace(f"status: {status}\n", "") == before
+    assert fields(repo.decisions[-1], "event", "outcome", "mode") == ("done", status, "off")
+
+
+def test_cancel_leaves_the_plan_as_it_was_before_the_approval(repo):
+    before = repo.read(repo.plan())
+    planfile.act("task", yes=True, cwd=repo)
+    assert fields(planfile.cancel(cwd=repo), "path", "status", "warning") == (PLAN, "open", None)
+    assert (repo.mode, repo.read(PLAN)) == ("off", before)
+    assert fields(repo.decisions[-1], "event", "outcome", "mode") == ("cancel", "open", "off")
+
+
+def test_closing_another_plan_leaves_the_task_alone(repo):
+    repo.approve()
+    other = repo.plan("other")
+    assert fields(planfile.done("other", cwd=repo), "path", "status") == (other, "done")
+    assert repo.mode == "act"
+    assert fields(repo.decisions[-1], "slug", "task", "mode") == ("other", None, "act")
+
+
+def test_an_invalid_plan_can_be_closed(repo):
+    repo.plan(risks="- bare")
+    assert fields(planfile.done("task", cwd=repo), "status", "warning") == ("done", None)
+
+
+@pytest.mark.parametrize("leave", [planfile.done, planfile.cancel])
+def test_without_a_task_there_is_nothing_to_leave(repo, leave):
+    repo.plan()
+    with cannot_run("no-task"):
+        leave(cwd=repo)
+
+
+@pytest.mark.parametrize("name", [None, "task", PLAN])
+def test_the_mode_is_left_even_without_the_plan(repo, name):
+    planfile.plan("task", cwd=repo)
+    (repo / PLAN).unlink()
+    closing = planfile.done(name, cwd=repo)
+    assert (closing.path, closing.status, bool(closing.warning)) == (PLAN, None, True)
+    assert (repo.mode, (repo / PLAN).exists()) == ("off", False)
+
+
+def test_an_unreadable_plan_is_an_error_unless_it_is_the_tasks(repo):
+    repo.approve()
+    repo.write(PLAN, b"\xff\xfe")
+    assert (planfile.done("task", cwd=repo).status, repo.mode) == (None, "off")
+    with pytest.raises(planfile.PlanfileError):
+        planfile.done("task", cwd=repo)
+
+
+@pytest.mark.parametrize("applied", [False, True])
+def test_abandoning_names_rollback_if_there_is_something_to_undo(repo, applied):
+    repo.approve(blocks=FIVE)
+    if applied:
+        planfile.apply(cwd=repo)
+    done = repo.run("done", "--abandon")
+    assert (done.returncode, f"`planfile rollback {PLAN}`" in done.out) == (0, applied)
+
+
+@pytest.mark.parametrize("name", ["committed.json", "undo.json"])
+def test_damaged_state_keeps_nobody_in_the_mode(repo, name):
+    repo.approve()
+    repo.write(f".planfile/{name}", "")
+    assert planfile.done(cwd=repo).status == "done"
+    assert not (repo / ".planfile/task.json").exists()
