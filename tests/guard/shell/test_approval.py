@@ -1,7 +1,11 @@
 """An agent's approval is found however it is wrapped, and a mention of one is not."""
 
+import shlex
+
 import pytest
 
+from planfile import hosts
+from planfile.guard.messages import read_message
 from planfile.guard.shell import approves
 
 APPROVALS = [
@@ -43,6 +47,11 @@ APPROVALS = [
     "gemini --prompt=go",
     "npx @anthropic-ai/claude-code -p '/planfile-implement x --act'",
     "codex exec '$planfile-act'",
+    "codex exec '$planfile-implement' x --act",
+    "gemini -p '<hook_context>x</hook_context> go'",
+    "echo ${!x}; claude -p 'Apply this plan.' --verbose",
+    "echo ${!x}; echo apply this plan | claude -p",
+    "echo ${!x}; claude -p '/planfile-implement x --act'",
 ]
 
 ORDINARY_WORK = [
@@ -65,6 +74,8 @@ ORDINARY_WORK = [
     "claude -p 'how does go handle errors?'",
     "claude -p '/planfile-implement x --plan'",
     "ls .claude && go test",
+    "claude -p '<hook_context>x</hook_context> go'",
+    "claude-monitor go",
 ]
 
 
@@ -76,6 +87,28 @@ def test_an_approval_is_found(command: str) -> None:
 @pytest.mark.parametrize("command", ORDINARY_WORK)
 def test_ordinary_work_is_not_one(command: str) -> None:
     assert not approves(command)
+
+
+@pytest.mark.parametrize("host", hosts.load_all(), ids=hosts.NAMES)
+@pytest.mark.parametrize(
+    ("prompt", "is_approval"),
+    [
+        ("go。", True),
+        ("`go`", True),
+        ("Proceed !", True),
+        ("/planfile-implement x --ACT.", True),
+        pytest.param("/planfile-implement " + "word " * 100 + "--act", True, id="long"),
+        ("go?", False),
+        ("go ahead", False),
+        ("/planfile-act not yet", False),
+        ("/planfile-implement x --act --plan", False),
+    ],
+)
+def test_a_prompt_is_read_as_the_prompt_hook_reads_it(host, prompt, is_approval):
+    assert read_message(prompt, host).approves == is_approval
+    for program in host.programs:
+        assert approves(f"{program} -p {shlex.quote(prompt)}") == is_approval
+        assert approves(f"echo {shlex.quote(prompt)} | {program}") == is_approval
 
 
 @pytest.mark.parametrize("piece", ["eval ", "env ", "( ", "a=$a$a$a;", "# padding " * 50 + "\n"])

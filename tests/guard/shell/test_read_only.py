@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from planfile import hosts
 from planfile.guard.shell import objection
 
 ALLOW = ("python3 scripts/adk_*.py --check", "python3 scripts/url_classifier.py *")
@@ -283,10 +284,23 @@ def test_the_reason_names_the_cause(command: str, explore: bool, reason: str) ->
         ("sh tools/*", "sh tools/a/b", False),
         ("uv run *", "uv run planfile act", False),
         ("planfile *", "planfile done", False),
+        ("claude *", "claude -p hello", True),
+        ("claude *", "claude -p go。", False),
     ],
 )
 def test_allow_patterns(pattern: str, command: str, passes: bool) -> None:
     assert (reason_to_deny(command, explore=False, allow=(pattern,)) is None) == passes
+
+
+@pytest.mark.parametrize("name", hosts.NAMES)
+def test_a_host_may_be_asked_for_its_version(name: str) -> None:
+    assert reason_to_deny(f"{name} --version") is None
+
+
+@pytest.mark.parametrize("host", [host for host in hosts.load_all() if host.project_variable])
+def test_the_project_variable_of_a_host_holds_a_name(host) -> None:
+    assert reason_to_deny(f'git log "${host.project_variable}"') is None
+    assert reason_to_deny(f'git log "${host.project_variable}_2"')
 
 
 def test_the_plan_is_resolved_from_the_working_folder() -> None:
@@ -331,7 +345,7 @@ def test_it_adds_only_its_own_modules_to_those_of_the_hook() -> None:
 import sys, planfile.hook
 before = set(sys.modules)
 from planfile.guard.shell import approves, objection
-objection("git log | sed 1q", explore=True, allow=(), cwd="/", root="/", plan="/p", slug="p")
+objection("git log | sed 1q; ls $x", explore=True, allow=(), cwd="/", root="/", plan="/p", slug="p")
 approves("planfile act")
 print(*(name for name in set(sys.modules) - before if "planfile.guard.shell" not in name))
 """

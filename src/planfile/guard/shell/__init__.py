@@ -7,6 +7,8 @@ needs only one of the two, so each is imported when it is used.
 
 from __future__ import annotations
 
+from planfile import hosts
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -26,7 +28,7 @@ def approves(command: str) -> bool:
     """Whether `command` would approve a plan, which only the user may do."""
     # Most commands name no program that can approve, and need no parsing. Quotes can split a name.
     letters = command.replace("\\\n", "").translate(str.maketrans("", "", "\\'\"")).lower()
-    if not any(name in letters for name in ("planfile", "claude", "codex", "gemini")):
+    if not any(name in letters for name in ("planfile", *hosts.NAMES)):
         return False
 
     from .approval import ApprovalFinder

@@ -3,13 +3,15 @@
 In act mode everything else passes. So where the checker denies what it cannot know, this guesses.
 """
 
+import functools
+
+from planfile import hosts
+
 from .denials import Denied
 from .parser import parse
 from .planfile_cli import PLANFILE_WITH_VALUE, is_python
 from .syntax import MAX_DEPTH, Command, Parameter, Part, Script, Substitution, Text, Word
 
-_APPROVALS = ("go", "proceed", "apply this plan")
-_AGENTS = ("claude", "claude-code", "codex", "gemini", "gemini-cli")
 _PLANFILE = ("planfile", "git-planfile", "planfile.cli", "planfile.__main__")
 _HOOK = ("planfile-hook", "planfile.hook")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "fish", "shell", "su", "source", ".")
@@ -39,6 +41,7 @@ _WRAPPER_SUBCOMMANDS = ("run", "tool", "exec", "dlx")
 _MAX_PARSED = 200_000  # Characters, those of scripts within scripts included.
 _MAX_GUESS = 256  # Characters. It keeps `a=$a$a` from growing without end.
 _MAX_BARE_WORDS = 32  # How many are taken for one command, in text that cannot be parsed.
+_MAX_PHRASE = 3  # Words, as in `apply this plan`.
 
 
 class ApprovalFinder:
@@ -183,10 +186,27 @@ def _wrapped_command(args: list[str], with_value: list[str]) -> list[str]:
 def _is_approval(name: str, args: list[str], stdin: str) -> bool:
     if name in _PLANFILE:
         return _planfile_approves(args)
-    if name in _AGENTS:
-        prompts = [arg.removeprefix("--prompt=") for arg in (*args, stdin[:_MAX_GUESS])]
-        return any(_approves_prompt(prompt, "--act" in args) for prompt in prompts)
+    host = _host_started_by(name)
+    if host:
+        prompts = [arg.removeprefix("--prompt=") for arg in args] + [stdin]
+        if "--act" in args:  # Without quotes, a skill and its flag are separate arguments.
+            prompts += [f"{arg} --act" for arg in args]
+        return any(_prompt_approves(prompt, host) for prompt in prompts)
     return name in _HOOK
+
+
+def _host_started_by(program: str) -> hosts.Host | None:
+    for name in hosts.NAMES:  # Loading a host takes time, so its name is looked for first.
+        if name in program and program in hosts.load(name).programs:
+            return hosts.load(name)
+    return None
+
+
+@functools.lru_cache  # Many commands can share one long input.
+def _prompt_approves(prompt: str, host: hosts.Host) -> bool:
+    from planfile.guard.messages import read_message
+
+    return read_message(prompt, host).approves
 
 
 def _planfile_approves(args: list[str]) -> bool:
@@ -202,23 +222,18 @@ def _is_yes_flag(arg: str) -> bool:
     return arg == "--yes" or (arg.startswith("-") and arg[1:].isalpha() and "y" in arg)
 
 
-def _approves_prompt(prompt: str, act: bool) -> bool:
-    words = prompt.lower().strip().rstrip(".!?,;:…").split()
-    skill = words[0].lstrip("/$") if words else ""
-    if skill.startswith("planfile-"):
-        return skill == "planfile-act" or act or "--act" in words
-    return " ".join(words) in _APPROVALS
-
-
 def _in_bare_words(source: str) -> bool:
     """Search text that cannot be parsed. Quotes are dropped, and any word may be a program."""
     plain = source.replace("\\\n", "").translate(str.maketrans(";&|()`<>", " " * 8, "\\'\""))
-    words = plain.replace("apply this plan", "go").split()
+    words = plain.split()
     for index, word in enumerate(words):
         name = _program_name(word)
         args = words[index + 1 : index + _MAX_BARE_WORDS]
-        if name in _AGENTS:
-            args += words[max(index - 2, 0) : index]
+        if _host_started_by(name):
+            # Its prompt may also be piped in, and may be a phrase.
+            nearby = words[max(index - _MAX_PHRASE - 1, 0) : index + _MAX_BARE_WORDS]
+            phrases = [" ".join(nearby[at : at + _MAX_PHRASE]) for at in range(len(nearby))]
+            args += words[max(index - 2, 0) : index] + phrases
         if _is_approval(name, args, ""):
             return True
     return False

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from planfile import hosts
+
 from .denials import Denied, quote
 from .scanner import NAME_CHARS
 from .syntax import Arithmetic, Parameter, Part, Script, Substitution, Text, Word
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 
 # What the shell's variables hold before a command sets them. Any other may hold any text.
 _NUMBER_VARIABLES = ("?", "#", "$", "!", "RANDOM", "SECONDS", "LINENO", "PIPESTATUS", "UID")
-_NAME_VARIABLES = ("HOME", "PWD", "OLDPWD", "TMPDIR", "USER", "VIRTUAL_ENV", "CLAUDE_PROJECT_DIR")
+_NAME_VARIABLES = ("HOME", "PWD", "OLDPWD", "TMPDIR", "USER", "VIRTUAL_ENV")
 
 # Setting one of these changes what the shell does, or a program if it is already exported.
 _UNSAFE_VARIABLES = """
@@ -134,6 +136,9 @@ def _inherited_kind(variable: str) -> str:
         return NUMBER
     if variable in _NAME_VARIABLES:
         return NAME
+    for name in hosts.NAMES:  # Loading a host takes time, so its name is looked for first.
+        if name in variable.lower() and variable == hosts.load(name).project_variable:
+            return NAME
     return TEXT
 
 

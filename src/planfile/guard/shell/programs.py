@@ -1,5 +1,7 @@
 """The explore list: the programs that read, and the arguments that would make them write."""
 
+from planfile import hosts
+
 from . import git, sed_awk, web
 from .denials import can_write, not_listed, unknown_argument
 from .rules import STANDARD_DEVICES, Arguments, always, only, rule_for, subcommands, without
@@ -15,12 +17,12 @@ _ALWAYS_READ = """
     cut paste join tr rev fold fmt pr column expand unexpand numfmt seq expr bc tsort jq
     uname arch whoami id groups nproc uptime free ps pgrep lsof lscpu printenv locale getconf tty
 """
-_DEVELOPER_TOOLS = """
+_DEVELOPER_TOOLS = f"""
     python python2 python3 pip pip3 pipx uv poetry pdm hatch conda ruff mypy black flake8 pyright
     pytest tox node npm npx yarn pnpm bun deno tsc eslint prettier ruby gem bundle perl php composer
     go cargo rustc java javac kotlin mvn gradle dotnet swift gcc g++ cc clang make cmake ninja bash
     zsh docker podman kubectl helm terraform aws psql mysql sqlite3 redis-cli curl wget tar sed awk
-    gawk find xargs openssl pre-commit rustup shellcheck claude codex gemini
+    gawk find xargs openssl pre-commit rustup shellcheck {" ".join(hosts.NAMES)}
 """
 # An argument, and the programs that only print their version or help when given nothing else.
 _VERSION_ARGUMENTS = {
