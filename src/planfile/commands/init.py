@@ -120,7 +120,7 @@ def _notes(host: Host, root: Path) -> Iterator[str]:
     if host.searches_by_shell and settings.shell == "explore":
         yield (
             f'{host.title} searches through the shell; guard.shell is "explore" in '
-            f"{explore.config_file(root).name}, which lets it read and search in plan mode."
+            f"{explore.ConfigFile(root).name}, which lets it read and search in plan mode."
         )
     elif host.searches_by_shell:
         yield (

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from planfile.hosts._settings import SCRIPT
+from planfile.system import SHELL
 
 
 def folder() -> str:
@@ -35,7 +36,7 @@ def failure(folder: str, root: Path) -> str | None:
     """Why the script does not run, or None. It asks for help, as an event could change a task."""
     try:
         result = subprocess.run(
-            ["/bin/sh", "-c", f'PATH="$PATH:{folder}"; exec {SCRIPT} --help'],
+            [SHELL, "-c", f'PATH="$PATH:{folder}"; exec {SCRIPT} --help'],
             stdin=subprocess.DEVNULL,
             cwd=root,
             capture_output=True,
