@@ -1,4 +1,4 @@
-"""Each host's CLI, run headless in a scratch repository with a scratch home and nothing inherited."""
+"""Each host's CLI, run headless in a scratch repository and home, with nothing inherited."""
 
 import json
 import os
@@ -58,7 +58,7 @@ class Host:
         return model
 
     def trust(self):
-        """Answer, as the person would, the questions that the host asks before it runs a project's hooks."""
+        """Answer what the host asks the person before it runs a project's hooks."""
 
     def planfile(self, *arguments):
         return json.loads(self.run("planfile", *arguments, "--json", check=False))
@@ -199,7 +199,7 @@ class Gemini(Host):
             "GEMINI_API_KEY": "dummy",
             "GEMINI_TELEMETRY_ENABLED": "false",
         }
-        # In any other approval mode a headless run has no tool that writes, and a denial proves nothing.
+        # In any other mode a headless run has no tool that writes, and a denial proves nothing.
         flags = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo"]
         return [self.modules / ".bin/gemini", *flags, "-p", prompt], env
 

@@ -1,4 +1,4 @@
-"""A model on 127.0.0.1 that makes the tool calls it was given, one a request, and then says "Done."."""
+"""A model on 127.0.0.1 that makes the tool calls it was given, one a request, and then stops."""
 
 import json
 import threading
@@ -139,7 +139,7 @@ class Model(ThreadingHTTPServer):
         self.requests = []
 
     def answer(self, request):
-        """The next call. A request that offers no tools is the host's housekeeping, such as a title."""
+        """The next call. A request without tools is the host's housekeeping, such as a title."""
         if not (request.get("tools") or "additional_tools" in strings(request)):
             return None
         self.requests.append(request)

@@ -178,9 +178,8 @@ def test_a_typed_skill_sets_the_model_of_its_turn(host):
 @only(Claude)
 def test_the_act_flag_stays_on_the_model_of_its_skill(host):
     start(host, *write_plan(host))
-    assert families(host.say("/planfile-implement add coupons --act go", *edit_cart(host))) == {
-        "sonnet"
-    }
+    model = host.say("/planfile-implement add coupons --act go", *edit_cart(host))
+    assert families(model) == {"sonnet"}
     assert is_edited(host)
 
 

@@ -22,9 +22,6 @@ THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.s
 def home(tmp_path, monkeypatch):
     home = tmp_path.resolve() / "the home"
     home.mkdir()
-    for name in list(os.environ):
-        if name.startswith(("CLAUDE", "CODEX", "GEMINI", "GIT_")):
-            monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     return home
 
@@ -85,10 +82,8 @@ def test_other_settings_survive(agent, indent, end):
     host = hosts.load(agent)
     event = tool_events(host)[0]
     settings = {"theme": "dark", "hooks": {event: [THEIRS]}, "skills": {"disabled": ["theirs"]}}
-    write(
-        host.settings,
-        (json.dumps(settings, indent=indent, ensure_ascii=False) + "\n").replace("\n", end),
-    )
+    text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+    write(host.settings, text.replace("\n", end))
     before = tree()
     init(agent)
     assert read(host.settings)["hooks"][event][0] == THEIRS
@@ -166,9 +161,8 @@ def test_a_foreign_skill_is_left_alone():
 
 
 def front_matter(name):
-    return yaml.safe_load(
-        Path(f".claude/skills/planfile-{name}/SKILL.md").read_text().split("---\n")[1]
-    )
+    skill = Path(f".claude/skills/planfile-{name}/SKILL.md").read_text()
+    return yaml.safe_load(skill.split("---\n")[1])
 
 
 def test_claude_skills_follow_the_configured_models():
@@ -187,40 +181,6 @@ def test_a_gemini_command_starts_with_what_was_typed(name):
     prompt = tomllib.loads(Path(f".gemini/commands/{name}.toml").read_text())["prompt"]
     assert prompt.startswith(f"/{name} {{{{args}}}}\n<planfile-skill>\n")
     assert name in read(".gemini/settings.json")["skills"]["disabled"]
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        (".planfile.toml", 'max_age = "1h"\n'),
-        (".planfile.toml", '[guard]  # ours\r\ntools = ["a"]\r\n\r\n[models]\r\nact = "opus"\r\n'),
-        (".planfile.toml", 'guard.tools = ["a"]\n'),
-        (".planfile.toml", '# [guard]\n# shell = "strict"\n'),
-        ("pyproject.toml", '[tool.planfile]\nmax_age = "1h"\n\n[tool.other]\nguard.x = []\n'),
-        ("pyproject.toml", "[tool.planfile.guard]\ntools = []\n"),
-    ],
-)
-def test_explore_is_spliced_in_and_out(name, text):
-    write(name, text)
-    before = tree()
-    assert any(f'"explore" in {name}' in note for note in init("claude").notes)
-    init("claude", remove=True)
-    assert tree() == before
-
-
-@pytest.mark.parametrize("text", ['[guard]\nshell = "strict"\n', "guard = { tools = [] }\n"])
-def test_a_chosen_list_or_an_inline_table_is_left_to_the_user(text):
-    write(".planfile.toml", text)
-    result = init("codex")
-    assert ".planfile.toml" not in result.changed
-    assert any('Set guard.shell = "explore"' in note for note in result.notes)
-
-
-def test_keys_under_our_header_keep_it():
-    init("claude")
-    write(".planfile.toml", Path(".planfile.toml").read_text() + 'tools = ["a"]\n')
-    init("claude", remove=True)
-    assert tomllib.loads(Path(".planfile.toml").read_text()) == {"guard": {"tools": ["a"]}}
 
 
 def test_removal_keeps_what_another_host_needs():
@@ -248,70 +208,6 @@ def test_local_settings_cover_a_subfolder():
 def test_check_before_installing(agent):
     assert "not installed" in problems(agent)
     assert tree() == {}
-
-
-@pytest.mark.parametrize(
-    ("agent", "path", "content", "key"),
-    [
-        ("claude", ".claude/settings.local.json", {"disableAllHooks": True}, "disableAllHooks"),
-        ("claude", "../.claude/settings.json", {"disableAllHooks": True}, "disableAllHooks"),
-        (
-            "claude",
-            "../.claude/settings.json",
-            {"permissions": {"defaultMode": "plan"}},
-            "defaultMode",
-        ),
-        ("codex", "../.codex/config.toml", "features.hooks = false", "features.hooks"),
-        (
-            "gemini",
-            "../.gemini/settings.json",
-            {"hooksConfig": {"enabled": False}},
-            "hooksConfig.enabled",
-        ),
-    ],
-)
-def test_check_finds_hooks_switched_off(agent, path, content, key):
-    init(agent)
-    assert key not in problems(agent)
-    write(path, content)
-    assert key in problems(agent)
-
-
-def test_check_finds_codex_untrusted_or_unreviewed(home, root):
-    init("codex")
-    assert "does not trust" in problems("codex")
-    write(
-        home / ".codex/config.toml",
-        f'projects."{root}".trust_level = "trusted"\n'
-        f'hooks.state."{root}/.codex/hooks.json:stop:0:0".trusted_hash = "sha256:old"\n',
-    )
-    assert "does not trust" not in problems("codex")
-    assert "PreToolUse, UserPromptSubmit, SessionStart, Stop" in problems("codex")
-
-
-def test_check_knows_that_codex_reads_the_main_work_tree(home, root):
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
-    subprocess.run([*git, "worktree", "add", "-q", home / "linked"], check=True)
-    assert f"reads {root}/.codex/hooks.json" in "".join(init("codex", cwd=home / "linked").problems)
-
-
-@pytest.mark.parametrize(
-    ("rules", "trusted"),
-    [
-        ({}, False),
-        ({"project": "TRUST_FOLDER"}, True),
-        ({"sibling": "TRUST_PARENT"}, True),
-        ({"": "TRUST_FOLDER", "project": "DO_NOT_TRUST"}, False),
-    ],
-)
-def test_check_follows_gemini_trust(home, rules, trusted):
-    init("gemini")
-    write(
-        home / ".gemini/trustedFolders.json",
-        {str(home / name): rule for name, rule in rules.items()},
-    )
-    assert (problems("gemini") == "") == trusted
 
 
 class Hook:
@@ -358,11 +254,8 @@ class TestLines:
         hook.become(f'#!/bin/sh\nread -r event; echo "$1 $event"; echo why >&2; exit {status}\n')
         for event in host.events:
             result = hook.fire(host, event, shell)
-            assert (result.returncode, result.stdout, result.stderr) == (
-                status,
-                f"{host.name} {{}}\n",
-                "why\n",
-            )
+            assert result.returncode == status
+            assert (result.stdout, result.stderr) == (f"{host.name} {{}}\n", "why\n")
 
     def test_a_teammate_without_planfile_notices_nothing(self, hook, host, shell):
         init(host.name)

@@ -1,0 +1,102 @@
+"""`init --check` finds the reasons for which a host would skip its hooks."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+from support import Repo
+
+from planfile import init
+
+
+@pytest.fixture
+def home():
+    return Repo(Path.home())
+
+
+def problems(host, cwd):
+    return "\n".join(init(host, check=True, cwd=cwd).problems)
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "text", "key"),
+    [
+        ("claude", ".claude/settings.json", '{"disableAllHooks": true}', "disableAllHooks"),
+        ("claude", ".claude/settings.json", '{"permissions": {"defaultMode": "plan"}}', "Mode"),
+        ("codex", ".codex/config.toml", "features.hooks = false", "features.hooks"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "enabled off"),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            '{"hooksConfig": {"disabled": ["planfile-hook"]}}',
+            "lists",
+        ),
+    ],
+)
+def test_the_users_settings_switch_hooks_off(repo, home, host, path, text, key):
+    init(host, cwd=repo)
+    assert key not in problems(host, repo)
+    home.write(path, text)
+    assert key in problems(host, repo)
+
+
+def test_the_projects_settings_override_the_users(repo, home):
+    init("claude", cwd=repo)
+    home.write(".claude/settings.json", '{"disableAllHooks": true}')
+    repo.write(".claude/settings.local.json", '{"disableAllHooks": false}')
+    assert problems("claude", repo) == ""
+
+
+def test_gemini_skips_hooks_in_a_subfolder(repo):
+    init("gemini", cwd=repo)
+    assert "subfolder" not in problems("gemini", repo)
+    assert "subfolder" in problems("gemini", repo / "src")
+
+
+@pytest.mark.parametrize(
+    ("rules", "trusted"),
+    [
+        ({}, False),
+        ({"repo": "TRUST_FOLDER"}, True),
+        ({"sibling": "TRUST_PARENT"}, True),
+        ({"": "TRUST_FOLDER", "repo": "DO_NOT_TRUST"}, False),
+    ],
+)
+def test_gemini_needs_trust(repo, home, tmp_path, rules, trusted):
+    init("gemini", cwd=repo)
+    by_path = {str(tmp_path / name): rule for name, rule in rules.items()}
+    home.write(".gemini/trustedFolders.json", json.dumps(by_path))
+    assert (problems("gemini", repo) == "") == trusted
+
+
+def test_codex_needs_trust(repo, home):
+    init("codex", cwd=repo)
+    assert "does not trust" in problems("codex", repo)
+    home.write(".codex/config.toml", f'projects."{repo.path}".trust_level = "trusted"')
+    assert "does not trust" not in problems("codex", repo)
+
+
+@pytest.mark.parametrize(
+    ("review", "skipped"),
+    [
+        ('trusted_hash = "sha256:{}"', "PreToolUse, SessionStart, Stop."),
+        ('trusted_hash = "sha256:old"', "PreToolUse, UserPromptSubmit, SessionStart, Stop."),
+        ('trusted_hash = "sha256:{}"\nenabled = false', "PreToolUse, UserPromptSubmit, Session"),
+    ],
+)
+def test_codex_needs_a_review_of_each_hook(repo, home, review, skipped):
+    init("codex", cwd=repo)
+    (group,) = json.loads(repo.read(".codex/hooks.json"))["hooks"]["UserPromptSubmit"]
+    line = json.dumps(group["hooks"][0]["command"])
+    handler = f'{{"async":false,"command":{line},"timeout":600,"type":"command"}}'
+    digest = hashlib.sha256(f'{{"event_name":"user_prompt_submit","hooks":[{handler}]}}'.encode())
+    header = f'[hooks.state."{repo.path}/.codex/hooks.json:user_prompt_submit:0:0"]\n'
+    home.write(".codex/config.toml", header + review.format(digest.hexdigest()))
+    assert f"switched off: {skipped}" in problems("codex", repo)
+
+
+def test_codex_reads_the_hooks_of_the_main_work_tree(repo, tmp_path):
+    repo.git("worktree", "add", "-q", tmp_path / "linked")
+    init("codex", cwd=tmp_path / "linked")
+    assert f"reads {repo.path}/.codex/hooks.json" in problems("codex", tmp_path / "linked")

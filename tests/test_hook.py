@@ -1,0 +1,129 @@
+"""The hook as a program: its arguments, its input, its answers and what it loads."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from support import BIN
+
+import planfile
+from planfile import hosts
+
+TURNS = [
+    ("claude", "UserPromptSubmit", "Stop", "last_assistant_message"),
+    ("codex", "UserPromptSubmit", "Stop", "last_assistant_message"),
+    ("gemini", "BeforeAgent", "AfterAgent", "prompt_response"),
+]
+
+
+def run(repo, *arguments, input=""):
+    command = [BIN / "planfile-hook", *arguments]
+    return subprocess.run(command, cwd=repo, input=input, capture_output=True, text=True)
+
+
+def outcome(done):
+    return done.returncode, done.stdout, done.stderr
+
+
+@pytest.fixture
+def planning(repo):
+    planfile.plan("task", cwd=repo)
+    return repo
+
+
+@pytest.mark.parametrize("arguments", [[], ["cursor"], ["_settings"], ["claude", "extra"]])
+def test_misuse_does_not_deny(planning, arguments):
+    usage = run(planning, "--help").stdout
+    assert usage.startswith("usage: planfile-hook claude|codex|gemini")
+    assert outcome(run(planning, *arguments)) == (1, "", usage)
+
+
+def test_with_no_task_everything_passes_and_nothing_is_stored(repo):
+    repo.write(".planfile.toml", "broken [")
+    assert outcome(repo.hook("claude", "PreToolUse", tool_name="Bash")) == (0, "", "")
+    assert outcome(repo.hook("claude", "UserPromptSubmit", prompt="go")) == (0, "", "")
+    assert outcome(run(repo, "codex", input="{")) == (0, "", "")
+    assert not (repo / ".planfile").exists()
+
+
+def test_an_event_that_is_not_hooked_passes(planning):
+    assert outcome(planning.hook("claude", "PostToolUse", tool_name="Write")) == (0, "", "")
+
+
+@pytest.mark.parametrize("payload", ["{", "[]", "[" * 100_000], ids=["cut", "list", "deep"])
+def test_unreadable_input_is_denied(planning, payload):
+    done = run(planning, "codex", input=payload)
+    assert done.returncode == 2
+    assert "is not known to be read-only" in done.stderr
+
+
+def test_a_call_from_outside_the_work_tree_is_guarded(planning, tmp_path):
+    assert (
+        planning.hook("claude", "PreToolUse", tool_name="Write", cwd=str(tmp_path)).returncode == 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("host", "variable"), [("claude", "CLAUDE_PROJECT_DIR"), ("gemini", "GEMINI_PROJECT_DIR")]
+)
+def test_the_hosts_variable_finds_the_task(planning, clone, monkeypatch, host, variable):
+    assert run(clone, host).returncode == 0
+    monkeypatch.setenv(variable, str(planning.path))
+    assert run(clone, host).returncode == 2
+
+
+def test_a_damaged_task_denies_calls_until_it_is_cancelled(planning):
+    planning.write(".planfile/task.json", "{")
+    denied = planning.hook("claude", "PreToolUse", tool_name="Read")
+    assert denied.returncode == 2
+    assert ".planfile/task.json is damaged" in denied.stderr
+    assert planning.hook("claude", "Stop").returncode == 1
+    planning.hook("claude", "UserPromptSubmit", prompt="cancel")
+    assert planning.hook("claude", "PreToolUse", tool_name="Write").returncode == 0
+
+
+@pytest.mark.parametrize(("host", "prompt", "stop", "last_words"), TURNS)
+def test_each_host_is_answered_in_its_own_words(repo, host, prompt, stop, last_words):
+    answer = json.loads(repo.hook(host, prompt, prompt="/planfile-implement task").stdout)
+    context = answer["hookSpecificOutput"]
+    assert context["hookEventName"] == prompt
+    assert ("/planfile-act go" in context["additionalContext"]) == (host == "claude")
+    assert json.loads(repo.hook(host, stop, **{last_words: "Done."}).stdout)["decision"] == "block"
+    assert repo.hook(host, stop, **{last_words: "Which cart?"}).stdout == ""
+
+
+def test_changed_settings_take_effect_at_once(planning):
+    for shell, status in (("explore", 0), ("strict", 2), ("explore", 0)):
+        planning.write(".planfile.toml", f'guard.shell = "{shell}"\n')
+        done = planning.hook("claude", "PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
+        assert done.returncode == status
+
+
+def test_a_damaged_settings_cache_is_replaced(planning):
+    planning.write(".planfile.toml", 'guard.tools = ["mcp__docs"]\n')
+    planning.write(".planfile/settings.json", "{")
+    assert planning.hook("claude", "PreToolUse", tool_name="mcp__docs").returncode == 0
+
+
+LIST_IMPORTS = """
+import sys
+before = set(sys.modules)
+from planfile.hook import main
+assert main() == 0
+print(*set(sys.modules) - before)
+"""
+
+
+@pytest.mark.parametrize("host", hosts.load_all(), ids=hosts.NAMES)
+def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library(planning, host):
+    planning.write(".planfile.toml", 'guard.shell = "explore"\n')
+    event = json.dumps({"tool_name": host.shell_tool, "tool_input": {"command": "ls | head"}})
+    command = [sys.executable, "-c", LIST_IMPORTS, host.name]
+    for _ in range(2):  # The first call parses the settings.
+        loaded = subprocess.check_output(command, cwd=planning, input=event, text=True).split()
+    packages = {name.partition(".")[0] for name in loaded}
+    assert packages - sys.stdlib_module_names == {"planfile"}
+    assert not packages & {"subprocess", "tomllib", "typing", "dataclasses", "pathlib", "hashlib"}
+    host_files = [name for name in loaded if name.startswith("planfile.hosts.")]
+    assert host_files == [f"planfile.hosts.{host.name}"]
