@@ -25,9 +25,8 @@ def page(name):
 
 
 def fenced(text, language):
-    return [
-        found[1] for found in re.findall(rf"^(`{{3,}}){language}\n(.*?)^\1$", text, re.M | re.S)
-    ]
+    blocks = re.findall(rf"^(`{{3,}}){language}\n(.*?)^\1$", text, re.M | re.S)
+    return [content for _, content in blocks]
 
 
 def rows(text):
@@ -40,22 +39,15 @@ def spans(text):
 
 
 def test_the_tutorial_prints_what_it_shows(tmp_path):
-    steps = re.findall(
-        r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(fenced(page("tutorial.md"), "console")), re.M
-    )
-    script = "".join(f"{command}\nprintf '\\0'\n" for command, _ in steps)
-    env = os.environ | {
-        "PATH": f"{BIN}:{os.environ['PATH']}",
-        "TMPDIR": str(tmp_path),
-        "PYTHONUNBUFFERED": "1",
-    }
-    run = subprocess.run(
-        ["sh", "-c", f"exec 2>&1\n{script}"], cwd=PROJECT, env=env, capture_output=True, text=True
-    )
+    session = "".join(fenced(page("tutorial.md"), "console"))
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.M)  # A command and its output.
+    script = "exec 2>&1\n" + "".join(f"{command}\nprintf '\\0'\n" for command, _ in steps)
+    path = f"{BIN}:{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "TMPDIR": str(tmp_path), "PYTHONUNBUFFERED": "1"}
+    run = subprocess.run(["sh", "-c", script], cwd=PROJECT, env=env, capture_output=True, text=True)
     for (command, shown), printed in zip(steps, run.stdout.split("\0")[:-1], strict=True):
-        pattern = re.sub(r"\b[0-9a-f]{10}\b", r"\\w{10}", re.escape(shown)).replace(
-            re.escape("...\n"), "(?:.*\n)+"
-        )
+        pattern = re.sub(r"\b[0-9a-f]{10}\b", r"\\w{10}", re.escape(shown))  # Any commit.
+        pattern = pattern.replace(re.escape("...\n"), "(?:.*\n)+")  # Any lines.
         assert re.fullmatch(pattern, printed), f"{command}\n{printed}"
     assert fenced(PAGES[0].read_text(), "console")[0] in page("tutorial.md")
 
@@ -69,34 +61,24 @@ def test_the_example_plan_is_valid(repo):
 
 def test_the_library_example_runs(repo):
     repo.plan("add-coupons", blocks=block("src/app.py", "line 1\n", "one\n"))
-    subprocess.run(
-        [sys.executable, "-c", fenced(page("library.md"), "python")[0]], cwd=repo, check=True
-    )
+    example = fenced(page("library.md"), "python")[0]
+    subprocess.run([sys.executable, "-c", example], cwd=repo, check=True)
     assert repo.read("src/app.py").startswith("one\n")
     assert planfile.show("add-coupons", cwd=repo).status == "done"
 
 
 def test_every_command_and_flag_is_listed():
-    sections = re.findall(
-        r"^### `planfile (\w+) ?(.*?)`\n(.*?)(?=^##)", page("commands.md"), re.M | re.S
-    )
-    listed = {
-        name: (usage, [span.split()[0] for row in rows(body) for span in spans(row[0])])
-        for name, usage, body in sections
-    }
-    assert listed == {
-        name: (
-            " ".join(command.collect_usage_pieces(click.Context(command))[1:]),
-            [
-                flag
-                for p in command.params
-                if isinstance(p, click.Option)
-                for flag in p.opts
-                if flag != "--json"
-            ],
-        )
-        for name, command in cli.planfile.commands.items()
-    }
+    section = r"^### `planfile (\w+) ?(.*?)`\n(.*?)(?=^##)"
+    listed = {}
+    for name, usage, body in re.findall(section, page("commands.md"), re.M | re.S):
+        listed[name] = (usage, [span.split()[0] for row in rows(body) for span in spans(row[0])])
+    actual = {}
+    for name, command in cli.planfile.commands.items():
+        usage = " ".join(command.collect_usage_pieces(click.Context(command))[1:])
+        options = [param for param in command.params if isinstance(param, click.Option)]
+        flags = [flag for option in options for flag in option.opts if flag != "--json"]
+        actual[name] = (usage, flags)
+    assert listed == actual
 
 
 def test_every_rule_is_listed():
@@ -105,30 +87,23 @@ def test_every_rule_is_listed():
 
 
 def test_the_settings_shown_are_the_defaults():
-    assert (
-        config.parse(".planfile.toml", fenced(page("configuration.md"), "toml")[0])
-        == config.DEFAULTS
-    )
+    shown = fenced(page("configuration.md"), "toml")[0]
+    assert config.parse(".planfile.toml", shown) == config.DEFAULTS
 
 
 def test_every_function_and_argument_is_listed():
-    listed = {
-        call[1]: ([*filter(None, [call[2]]), *spans(row[2])], spans(row[1])[0])
-        for row in rows(page("library.md"))
-        if (call := re.fullmatch(r"`(\w+)\(\*?(\w*)\)`", row[0]))
-    }
-    signatures = {
-        name: inspect.signature(getattr(planfile, name))
-        for name in planfile.__all__
-        if name.islower()
-    }
-    assert listed == {
-        name: (
-            [p for p in signature.parameters if p not in ("cwd", "by")],
-            signature.return_annotation,
-        )
-        for name, signature in signatures.items()
-    }
+    listed = {}
+    for row in rows(page("library.md")):
+        call = re.fullmatch(r"`(\w+)\(\*?(\w*)\)`", row[0])  # A function and its first argument.
+        if call:
+            listed[call[1]] = (call[2].split() + spans(row[2]), spans(row[1])[0])
+    actual = {}
+    for name in filter(str.islower, planfile.__all__):
+        signature = inspect.signature(getattr(planfile, name))
+        arguments = [word for word in signature.parameters if word not in ("cwd", "by")]
+        returns = inspect.formatannotation(signature.return_annotation).strip("'")
+        actual[name] = (arguments, re.sub(r"\w+\.", "", returns))  # Without the modules' names.
+    assert listed == actual
 
 
 def test_every_error_code_is_listed():
@@ -139,19 +114,16 @@ def test_every_error_code_is_listed():
 
 
 def test_the_layers_are_the_enforced_ones():
-    contract = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["importlinter"][
-        "contracts"
-    ][0]
+    settings = tomllib.loads((PROJECT / "pyproject.toml").read_text())
+    contract = settings["tool"]["importlinter"]["contracts"][0]
     table = rows(page("architecture.md").partition("\n## ")[0])[1:]
     assert [" | ".join(spans(row[0])) for row in table] == contract["layers"]
 
 
 @pytest.mark.parametrize("command", OUTPUTS)
 def test_the_schemas_are_current(command, golden):
-    golden(
-        PROJECT / f"docs/schemas/{command}.json",
-        json.dumps(planfile.schema(command), indent=2) + "\n",
-    )
+    schema = json.dumps(planfile.schema(command), indent=2)
+    golden(PROJECT / f"docs/schemas/{command}.json", f"{schema}\n")
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
@@ -160,8 +132,5 @@ def test_links_lead_somewhere(path):
         assert (path.parent / target).exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
-                target,
-                anchor,
-            )
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], target
     assert path == PAGES[0] or f"(docs/{path.name})" in PAGES[0].read_text()

@@ -1,4 +1,7 @@
-"""What a release offered is still there. `--update-goldens` adds to the list, and never takes from it."""
+"""What a release offered is still there.
+
+`--update-goldens` adds to the list, and never takes from it.
+"""
 
 import inspect
 from pathlib import Path
@@ -15,18 +18,12 @@ def surface():
     for name in planfile.__all__:
         yield f"planfile.{name}"
         if name.islower():
-            yield from (
-                f"planfile.{name}({word})"
-                for word in inspect.signature(getattr(planfile, name)).parameters
-            )
+            parameters = inspect.signature(getattr(planfile, name)).parameters
+            yield from (f"planfile.{name}({parameter})" for parameter in parameters)
     for name, command in cli.planfile.commands.items():
         yield f"command {name}"
-        yield from (
-            f"command {name} {flag}"
-            for param in command.params
-            for flag in param.opts
-            if flag[0] == "-"
-        )
+        for param in command.params:
+            yield from (f"command {name} {flag}" for flag in param.opts if flag.startswith("-"))
     for schema in map(planfile.schema, OUTPUTS):
         for model in (schema, *schema.get("$defs", {}).values()):
             yield from (f"json {model['title']}.{key}" for key in model.get("properties", ()))

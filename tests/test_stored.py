@@ -1,5 +1,8 @@
-"""What an earlier release stored still opens. Each folder of `stored/` is a task in act mode, just after
-`apply`, as planfile wrote it in that format. Add a folder for a new format, and never edit one."""
+"""What an earlier release stored still opens.
+
+Each folder of `stored/` is a task in act mode, just after `apply`, as planfile wrote it in that
+format. Add a folder for a new format, and never edit one.
+"""
 
 import shutil
 from pathlib import Path
@@ -9,10 +12,10 @@ from support import Repo
 
 import planfile
 
+STORED = sorted((Path(__file__).parent / "stored").iterdir())
 
-@pytest.mark.parametrize(
-    "stored", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name
-)
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.name)
 def test_a_stored_task_goes_on(tmp_path, stored):
     repo = Repo.create(tmp_path / "repo")
     repo.commit({"app.txt": "old\n", "draft.txt": "one\n"}, "Start", date="2026-01-01T00:00:00Z")
@@ -20,22 +23,12 @@ def test_a_stored_task_goes_on(tmp_path, stored):
     shutil.copytree(stored / "state", repo / ".planfile")
     repo.write(".planfile/.gitignore", "*\n")
 
-    assert (planfile.status(cwd=repo).mode, planfile.check(strict=True, cwd=repo).ok) == (
-        "act",
-        True,
-    )
-    assert planfile.stale(cwd=repo).plans[0].advice == "proceed"
-    assert [decision.event for decision in planfile.log(cwd=repo).decisions] == [
-        "plan",
-        "replan",
-        "gate",
-        "apply",
-    ]
+    assert repo.mode == "act"
+    assert planfile.check(strict=True, cwd=repo).ok
+    assert repo.verdict().advice == "proceed"
+    assert repo.events == ["plan", "replan", "gate", "apply"]
     verified = planfile.verify(cwd=repo)
     assert (verified.ok, verified.done) == (True, ["app.txt", "new/file.txt"])
     planfile.rollback(cwd=repo)
-    assert (repo.read("app.txt"), repo.read("draft.txt"), (repo / "new").exists()) == (
-        "old\n",
-        "two\n",
-        False,
-    )
+    assert (repo.read("app.txt"), repo.read("draft.txt")) == ("old\n", "two\n")
+    assert not (repo / "new").exists()

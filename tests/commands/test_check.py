@@ -3,19 +3,20 @@
 from pathlib import Path
 
 import pytest
-from support import block, plan_text
+from support import FIVE, PLAN, block, plan_text
 
 import planfile
 from planfile.cli.check import print_text
 from planfile.formats.rules import Rule
 
 GOLDEN = Path(__file__).parent / "diagnostics"
-PLAN = ".temp/task/plan.md"
 GOOD = plan_text()
 RISKS = "## risks\n- It breaks: test it\n\n"
 CASES = {
     Rule.UNREADABLE: GOOD.replace("thing", "caf\xe9").encode("latin-1"),
-    Rule.OTHER_DIALECT: "# Plan: Add coupons\n\n## Context\nNone yet.\n\n## Files to Modify\n- `src/app.py`\n",
+    Rule.OTHER_DIALECT: (
+        "# Plan: Add coupons\n\n## Context\nNone yet.\n\n## Files to Modify\n- `src/app.py`\n"
+    ),
     Rule.STRAY_TEXT: plan_text(changes="- src/app.py: change it\n\nAlso tidy src/util.py."),
     Rule.UNCLOSED_FENCE: plan_text(approach="```python\nx = 1"),
     Rule.MISSING_TITLE: GOOD.replace("# plan: task\n", ""),
@@ -95,16 +96,13 @@ def test_golden(rule, repo, golden, capsys, monkeypatch):
     "parts",
     [
         {},
-        {
-            "approach": "Return a `Box<dyn T>`, a List<String> or <b>bold</b> if a < b and c > d. See <https://example.com>."
-        },
+        {"approach": "Return a `Box<dyn T>`, a List<String> or <b>bold</b> if a < b and c > d."},
+        {"approach": "See <https://example.com>."},
         {"approach": "### Steps\n\n```\n## goal\n<a placeholder in code>\n```"},
-        {
-            "changes": "- src/new.py: a\n- src/__init__.py: b\n- src/app.pyx.in: c\n- src/app2.py: d\n- docs/: e"
-        },
-        {
-            "validators": '- vet (go vet ./...)\n- lint (ruff check "<changed>")\n- sort (sort < a > b)'
-        },
+        {"changes": "- src/new.py: a\n- src/__init__.py: b\n- docs/: c"},
+        {"changes": "- src/app.pyx.in: a\n- src/app2.py: b"},
+        {"validators": "- vet (go vet ./...)\n- sort (sort < a > b)"},
+        {"validators": '- lint (ruff check "<changed>")'},
         {"risks": "None.", "tail": "\n## Open questions\n- Is it needed?\n"},
     ],
 )
@@ -113,7 +111,7 @@ def test_no_false_alarm(repo, parts):
     assert planfile.check(cwd=repo).plans[0].diagnostics == []
 
 
-def test_every_fault_is_reported_in_one_run_in_order(repo):
+def test_every_error_is_reported_in_one_run_in_order(repo):
     repo.plan(header="head: x\n", changes="- ../a.py: x", risks="- bare", validators="- bare")
     found = planfile.check(cwd=repo).plans[0].diagnostics
     assert [(d.code, d.line, d.column) for d in found] == [
@@ -124,25 +122,20 @@ def test_every_fault_is_reported_in_one_run_in_order(repo):
     ]
 
 
-def test_fix_mends_all_that_is_safe_and_touches_nothing_else(repo):
-    broken = (
-        CASES[Rule.SECTION_ORDER]
-        .replace("plan: task", "plan: x")
-        .replace("mode: plan\n", "")
-        .replace("## goal", "## goals")
-    )
+def test_fix_applies_the_safe_fixes_and_touches_nothing_else(repo):
+    broken = CASES[Rule.SECTION_ORDER].replace("plan: task", "plan: x")
+    broken = broken.replace("mode: plan\n", "").replace("## goal", "## goals")
     repo.write(PLAN, broken.replace("\n", "\r\n"))
     report = planfile.check(fix=True, cwd=repo)
     assert (report.ok, report.plans[0].fixed) == (True, True)
-    expected = GOOD.replace(
-        "mode: plan\ngenerated: 2026-05-18T14:22Z\n", "generated: 2026-05-18T14:22Z\nmode: plan\n"
-    )
+    mode, generated = "mode: plan\n", "generated: 2026-05-18T14:22Z\n"
+    expected = GOOD.replace(mode + generated, generated + mode)
     assert repo.read(PLAN) == expected.replace("\n", "\r\n")
     assert not planfile.check(fix=True, cwd=repo).plans[0].fixed
 
 
-def test_a_block_that_was_right_at_the_base_is_no_fault(repo):
-    repo.plan(blocks=block("src/app.py", "line 5\n", "five\n"))
+def test_a_block_that_was_right_at_the_base_is_no_error(repo):
+    repo.plan(blocks=FIVE)
     repo.commit({"src/app.py": "all new\n"})
     assert planfile.check(cwd=repo).plans[0].diagnostics == []
 
@@ -172,11 +165,11 @@ def test_several_processes_give_the_report_of_one(repo):
 def test_an_error_in_another_process_is_raised(repo):
     for number in range(200):
         repo.plan(f"p{number:03}", header="")
-    repo.edit(".temp/p199/plan.md", "mode: plan\n", "")
-    (repo / ".temp/p199/plan.md").rename(
-        repo / ("x" * 250)
-    )  # No room for a temporary name beside it.
-    (repo / ".temp/p199/plan.md").symlink_to(repo / ("x" * 250))
+    last = ".temp/p199/plan.md"
+    repo.edit(last, "mode: plan\n", "")
+    long_name = repo / ("x" * 250)  # No room for a temporary name beside it.
+    (repo / last).rename(long_name)
+    (repo / last).symlink_to(long_name)
     with pytest.raises(planfile.PlanfileError, match="cannot write"):
         planfile.check(cwd=repo, fix=True, jobs=2)
 
@@ -193,8 +186,6 @@ def test_a_block_cannot_create_a_file_where_something_is_in_the_way(repo, path):
 
 
 def test_an_overlap_is_reported_as_one_even_if_the_file_has_the_replacement(repo):
-    repo.plan(
-        blocks=block("src/app.py", "line 1\nline 2\n", "")
-        + block("src/app.py", "line 2\n", "line 2\nline 3\n")
-    )
+    removal = block("src/app.py", "line 1\nline 2\n", "")
+    repo.plan(blocks=removal + block("src/app.py", "line 2\n", "line 2\nline 3\n"))
     assert [d.code for d in planfile.check(cwd=repo).plans[0].diagnostics] == ["PF605"]

@@ -1,5 +1,7 @@
+"""Creating a plan from a template or a body."""
+
 import pytest
-from support import Repo, plan_text
+from support import Repo, fields, plan_text
 
 import planfile
 
@@ -7,19 +9,10 @@ import planfile
 @pytest.mark.parametrize("front_matter", [False, True])
 @pytest.mark.parametrize("template", ["implement", "review", "fix"])
 def test_a_template_is_stamped_and_lacks_only_its_content(repo, template, front_matter):
-    plan = planfile.new(
-        "x",
-        template=template,
-        goal="Do {{ it }}\n## now.",
-        front_matter=front_matter,
-        cwd=repo / "src",
-    )
-    assert (plan.path, plan.kind, plan.head, plan.branch) == (
-        ".temp/x/plan.md",
-        template,
-        repo.head,
-        "main",
-    )
+    options = {"template": template, "front_matter": front_matter}
+    plan = planfile.new("x", goal="Do {{ it }}\n## now.", cwd=repo / "src", **options)
+    assert fields(plan, "path", "kind") == (".temp/x/plan.md", template)
+    assert fields(plan, "head", "branch") == (repo.head, "main")
     assert plan.goal == "Do {{ it }} ## now."
     assert repo.read(plan.path).startswith("---\n") is front_matter
     assert {d.code for d in planfile.check(cwd=repo).plans[0].diagnostics} == {"PF206"}
@@ -51,30 +44,26 @@ def test_a_slug_cannot_leave_the_folder(repo, slug):
 
 
 @pytest.mark.parametrize(
-    "header",
-    ["", "# plan: old\nmode: act\nstatus: done\ngenerated: 2020-01-01T00:00Z\nmodel: m\n\n"],
+    ("header", "model"),
+    [
+        ("", None),
+        ("# plan: old\nmode: act\nstatus: done\ngenerated: 2020-01-01T00:00Z\nmodel: m\n\n", "m"),
+    ],
 )
-def test_a_body_is_stamped_and_otherwise_kept(repo, header):
+def test_a_body_is_stamped_and_otherwise_kept(repo, header, model):
     body = plan_text()[plan_text().index("## goal") :]
     assert repo.run("new", "x", "--from", "-", input=header + body).out == ".temp/x/plan.md\n"
     plan = planfile.show("x", cwd=repo)
-    assert (plan.title, plan.mode, plan.status, plan.head, plan.model) == (
-        "x",
-        "plan",
-        "open",
-        repo.head,
-        "m" if header else None,
-    )
+    assert fields(plan, "title", "mode", "status") == ("x", "plan", "open")
+    assert (plan.head, plan.model) == (repo.head, model)
     assert repo.read(plan.path).endswith(f"\n\n{body}")
     assert planfile.check(cwd=repo).ok
 
 
 def test_own_templates_come_first_and_may_add_sections(repo):
     repo.write(".planfile.toml", 'templates = "tpl"\ndir = "plans"\n')
-    repo.write(
-        "tpl/implement.md",
-        plan_text("{{ slug }}", generated="{{ generated }}", tail="\n## Security\nNone.\n"),
-    )
+    template = plan_text("{{ slug }}", generated="{{ generated }}", tail="\n## Security\nNone.\n")
+    repo.write("tpl/implement.md", template)
     assert planfile.new("x", cwd=repo).other_sections == {"security": "None."}
     assert planfile.check("plans/x", strict=True, cwd=repo).ok
 
@@ -85,37 +74,3 @@ def test_a_template_is_sandboxed_and_its_errors_are_clear(repo, text):
     repo.write("tpl/bad.md", text)
     with pytest.raises(planfile.PlanfileError, match="the template `bad` fails"):
         planfile.new("x", template="bad", cwd=repo)
-
-
-@pytest.mark.parametrize(
-    ("settings", "said"),
-    [
-        ('maxage = "1h"', "unknown key `maxage`"),
-        ('[guard]\nshell = "open"', '"strict" or "explore"'),
-        ("max_age = 24", "must be a string"),
-        ('max_age = "soon"', "a duration"),
-        ('dir = "../x"', "inside the repository"),
-        ('plans = "*.md"', "a list of strings"),
-        ("dir = ", "not valid TOML"),
-    ],
-)
-def test_bad_settings_name_the_cause(repo, settings, said):
-    repo.write(".planfile.toml", settings)
-    with pytest.raises(planfile.PlanfileError, match=said):
-        planfile.check(cwd=repo)
-
-
-def test_settings_in_pyproject_as_windows_saves_it(repo):
-    repo.write(
-        "pyproject.toml",
-        '\ufeff[project]\r\nname = "x"\r\n[tool.planfile]\r\ndir = "docs/plans/"\r\n',
-    )
-    assert planfile.new("x", cwd=repo).path == "docs/plans/x/plan.md"
-
-
-def test_a_slug_of_another_worktree_gets_a_pointer(repo, tmp_path):
-    repo.plan()
-    repo.git("worktree", "add", "-q", str(tmp_path / "other"))
-    with pytest.raises(planfile.PlanfileError) as raised:
-        planfile.status("task", cwd=tmp_path / "other")
-    assert raised.value.hint == f"It is in another worktree: {repo / '.temp/task/plan.md'}"

@@ -63,3 +63,11 @@ def test_an_overlap_is_a_file_that_two_open_plans_change(repo):
 def test_a_stale_or_invalid_plan_does_not_fail_the_command(repo):
     repo.plan(generated=LONG_AGO, risks="- bare")
     assert repo.run("status").returncode == 0
+
+
+def test_a_slug_of_another_worktree_gets_a_pointer(repo, tmp_path):
+    repo.plan()
+    repo.git("worktree", "add", "-q", str(tmp_path / "other"))
+    with pytest.raises(planfile.PlanfileError) as raised:
+        planfile.status("task", cwd=tmp_path / "other")
+    assert raised.value.hint == f"It is in another worktree: {repo / '.temp/task/plan.md'}"

@@ -1,3 +1,5 @@
+"""Other tools' plans in a work tree: finding, judging, stamping and converting them."""
+
 import os
 
 import frontmatter
@@ -28,17 +30,11 @@ The helper in `util.py` is slow.
 def test_show_reads_it_and_resolves_bare_names(repo):
     repo.write(PATH, THEIRS)
     plan = repo.json("show", PATH)
-    assert (plan["dialect"], plan["title"], plan["goal"]) == (
-        "claude-code",
-        "Make it quick",
-        "Halve the start-up time.",
-    )
+    assert (plan["dialect"], plan["title"]) == ("claude-code", "Make it quick")
+    assert plan["goal"] == "Halve the start-up time."
     assert [change["path"] for change in plan["changes"]] == ["src/app.py", "src/cache.py"]
-    assert (plan["cites"], plan["progress"], plan["validators"]) == (
-        ["src/util.py"],
-        {"done": 1, "total": 2},
-        [],
-    )
+    assert (plan["cites"], plan["validators"]) == (["src/util.py"], [])
+    assert plan["progress"] == {"done": 1, "total": 2}
 
 
 def test_the_base_is_the_parent_of_the_commit_that_added_it_even_after_a_move(repo):
@@ -106,11 +102,8 @@ def test_stamp_adds_two_lines_and_changes_no_other_byte_even_outside(repo, tmp_p
     planfile.stamp(outside, cwd=repo)
     planfile.stamp(outside, cwd=repo)
     stamped = outside.read_bytes()
-    kept = b"".join(
-        line
-        for line in stamped.splitlines(True)
-        if not line.startswith((b"generated: ", b"head: "))
-    )
+    keys = (b"generated: ", b"head: ")
+    kept = b"".join(line for line in stamped.splitlines(True) if not line.startswith(keys))
     assert kept.replace(b"---\r\n---\r\n", b"") == original
     assert frontmatter.loads(stamped.decode("utf-8-sig"))["head"] == repo.head
     (verdict,) = planfile.stale(outside, cwd=repo).plans
@@ -121,33 +114,27 @@ def test_new_from_converts_keeps_the_text_and_leaves_the_rest_to_check(repo):
     repo.write(PATH, THEIRS + "\n```sh\nmake\n```\n")
     plan = planfile.new("quick", source=PATH, cwd=repo)
     assert repo.read(PATH) in repo.read(plan.path)
-    assert (plan.goal, [change.path for change in plan.changes]) == (
-        "Halve the start-up time.",
-        ["src/app.py", "src/cache.py"],
-    )
+    assert plan.goal == "Halve the start-up time."
+    assert [change.path for change in plan.changes] == ["src/app.py", "src/cache.py"]
     assert {d.code for d in planfile.check(cwd=repo).plans[0].diagnostics} == {"PF206"}
 
 
 @pytest.mark.parametrize("start", ["# plan", "mode:", "generated:", "## goal", "## validators"])
 def test_a_broken_native_plan_is_never_taken_for_another_tools(repo, start):
-    repo.write(
-        "elsewhere.md", plan_text()[plan_text().index(start) :].replace("## risks", "## oops")
-    )
+    text = plan_text().replace("## risks", "## oops")
+    repo.write("elsewhere.md", text[text.index(start) :])
     assert planfile.show("elsewhere.md", cwd=repo).dialect == "native"
 
 
 def test_ticked_gates_alone_do_not_close_it(repo):
-    repo.write(
-        PATH,
-        "# P\n## Constitution Check\n### Tests\n- [x] First\n## Steps\n1. Update `src/app.py`\n",
-    )
+    gates = "## Constitution Check\n### Tests\n- [x] First\n"
+    repo.write(PATH, f"# P\n{gates}## Steps\n1. Update `src/app.py`\n")
     assert planfile.show(PATH, cwd=repo).status == "open"
 
 
 def test_the_documents_beside_it_are_plans_too(repo):
-    repo.commit(
-        {"specs/1/plan.md": THEIRS, "specs/1/research.md": "x\n", "specs/1/contracts/api.md": "x\n"}
-    )
+    beside = {"specs/1/research.md": "x\n", "specs/1/contracts/api.md": "x\n"}
+    repo.commit({"specs/1/plan.md": THEIRS} | beside)
     assert not planfile.stale("specs/1/plan.md", cwd=repo).stale
     assert planfile.verify("specs/1/plan.md", run=False, cwd=repo).unplanned == []
 

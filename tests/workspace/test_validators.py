@@ -50,11 +50,11 @@ def test_a_child_left_in_the_background_is_not_waited_for(repo):
     assert run(repo, timeout="30s").exit_code == 0
 
 
-def test_the_time_limit_comes_from_the_settings_unless_it_is_given(repo):
+@pytest.mark.parametrize(("given", "seconds", "timed_out"), [(None, 60, True), ("1m", 0.2, False)])
+def test_the_time_limit_comes_from_the_settings_unless_given(repo, given, seconds, timed_out):
     repo.commit({".planfile.toml": 'timeout = "0.05s"\n'})
-    repo.approve(validators="- t (sleep 0.5)")
-    assert run(repo).timed_out
-    assert not run(repo, timeout="1m").timed_out
+    repo.approve(validators=f"- t (sleep {seconds})")
+    assert run(repo, timeout=given).timed_out is timed_out
 
 
 def test_progress_hears_of_each_validator_before_it_starts(repo):
