@@ -5,10 +5,12 @@ several of them share. None of them loads the library until a command runs.
 """
 
 import gc
+import inspect
 import io
 import sys
+from collections.abc import Iterator, Mapping
 from importlib import import_module
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import click
 
@@ -16,12 +18,34 @@ from planfile import __version__
 from planfile.cli.output import say, say_json, style
 from planfile.errors import PlanfileError, Refusal
 
+# Each command's summary, by section of `--help`. Its function's docstring holds any further help.
 _SECTIONS = {
-    "Write": ("new", "check", "show", "stamp"),
-    "Keep fresh": ("stale", "status", "rebase"),
-    "Carry out": ("plan", "act", "apply", "verify", "rollback", "done", "log"),
-    "Set up": ("init", "schema"),
+    "Write": {
+        "new": "Create a plan, stamped with the time and HEAD, and print its path.",
+        "check": "Validate plans: those named, or every open one.",
+        "show": "Print a plan as planfile reads it, whichever tool wrote it.",
+        "stamp": "Record the time and HEAD in a plan, changing no other byte.",
+    },
+    "Keep fresh": {
+        "stale": "Say whether plans are stale, and whether that matters.",
+        "status": "Print the mode, the active task and a line for each open plan.",
+        "rebase": "Carry a plan to today's code.",
+    },
+    "Carry out": {
+        "plan": "Enter plan mode: create a plan, or re-plan an existing one.",
+        "act": "Present a plan and, on your OK, enter act mode.",
+        "apply": "Apply the approved plan's blocks, all or nothing.",
+        "verify": "Compare the work with the plan, and run its validators.",
+        "rollback": "Undo `apply`, unless its files were edited since.",
+        "done": "Close a plan, and leave the mode.",
+        "log": "Print the decisions taken in this work tree.",
+    },
+    "Set up": {
+        "init": "Install the hooks and skills that hold an agent to plan mode.",
+        "schema": "Print the JSON Schema of a command's --json output.",
+    },
 }
+_SUMMARIES = {name: text for section in _SECTIONS.values() for name, text in section.items()}
 _EPILOG = """\b
 Examples:
   planfile plan add-coupons    start a plan, in plan mode
@@ -31,24 +55,38 @@ Examples:
 Exit status: 0 fine, 1 a finding or a refusal, 2 could not run."""
 
 
+class _Commands(Mapping[str, click.Command]):
+    """The commands by name. Each is imported when it is looked up, so `--help` imports none."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        summary = _SUMMARIES[name]
+        command: click.Command = getattr(import_module(f"planfile.cli.{name}"), name)
+        command.help = f"{summary}\n\n{inspect.getdoc(command.callback) or ''}"
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_SUMMARIES)
+
+    def __len__(self) -> int:
+        return len(_SUMMARIES)
+
+
 class _SectionedGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _SECTIONS.items():
-            rows = [(f"{name:8}", self.commands[name].get_short_help_str(66)) for name in names]
+        for title, section in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl(rows)
+                formatter.write_dl([(f"{name:8}", summary) for name, summary in section.items()])
 
 
 @click.group(
-    cls=_SectionedGroup, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EPILOG
+    cls=_SectionedGroup,
+    commands=_Commands(),
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=_EPILOG,
 )
 @click.version_option(__version__, prog_name="planfile", message="%(prog)s %(version)s")
 def planfile() -> None:
     """A coding agent's plan.md: checked, tied to a commit, approved and verified."""
-
-
-for _name in chain(*_SECTIONS.values()):
-    planfile.add_command(getattr(import_module(f"planfile.cli.{_name}"), _name))
 
 
 def main() -> int:

@@ -33,7 +33,6 @@ _WAY_OUT = "`planfile done --abandon` drops the plan."
     help="The answer to the stale question.",
 )
 def act(plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale) -> int:
-    """Present a plan and, on your OK, enter act mode."""
     if plan and from_plan:
         raise click.UsageError("Give PLAN or --from-plan, not both.")
     dialogue = Dialogue()

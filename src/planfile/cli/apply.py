@@ -15,7 +15,6 @@ from planfile.cli.output import respond, say, say_diff
     "--dry-run", is_flag=True, help="Print a diff that `git apply` accepts, and write nothing."
 )
 def apply(plan: str | None, dry_run: bool) -> int:
-    """Apply the approved plan's blocks, all or nothing."""
     result = planfile.apply(plan, dry_run=dry_run, by=options.BY)
     return respond(result, print_diff if dry_run else print_text)
 

@@ -19,7 +19,6 @@ _JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time
 @options.require_plan_option
 @options.format_option
 def check(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool) -> int:
-    """Validate plans: those named, or every open one."""
     with spinner("Checking"):
         report = planfile.check(
             *plans, strict=strict, fix=fix, require_plan=require_plan, jobs=_JOBS

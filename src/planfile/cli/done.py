@@ -11,7 +11,6 @@ from planfile.cli.output import from_here, respond, say, warn
 @options.plan_argument
 @click.option("--abandon", is_flag=True, help="Close it as abandoned.")
 def done(plan: str | None, abandon: bool) -> int:
-    """Close a plan, and leave the mode."""
     return respond(planfile.done(plan, abandon=abandon, by=options.BY), print_text)
 
 

@@ -7,19 +7,19 @@ import click
 import planfile
 from planfile.cli import options
 from planfile.cli.output import respond, say, style
+from planfile.hosts import NAMES
 
 
 @options.command(
-    "init --agent claude", "init --agent codex --check", "init --agent gemini --remove"
+    f"init --agent {NAMES[0]}",
+    f"init --agent {NAMES[1]} --check",
+    f"init --agent {NAMES[2]} --remove",
 )
-@click.option("--agent", type=click.Choice(["claude", "codex", "gemini"]), required=True)
+@click.option("--agent", type=click.Choice(NAMES), required=True)
 @click.option("--check", is_flag=True, help="Say whether the hooks will run, and write nothing.")
 @click.option("--remove", is_flag=True, help="Undo it.")
-@click.option(
-    "--local", is_flag=True, help="Claude Code only: use settings.local.json, which is not shared."
-)
+@click.option("--local", is_flag=True, help="Use the agent's unshared settings, if it has any.")
 def init(agent: str, check: bool, remove: bool, local: bool) -> int:
-    """Install the hooks and skills that hold an agent to plan mode."""
     result = planfile.init(agent, check=check, remove=remove, local=local)
     return respond(result, partial(print_text, check=check))
 

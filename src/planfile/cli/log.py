@@ -13,7 +13,6 @@ from planfile.text import count
 @options.command("log", "log --summary")
 @click.option("--summary", is_flag=True, help="How plans fared, by kind and planning model.")
 def log(summary: bool) -> int:
-    """Print the decisions taken in this work tree."""
     return respond(planfile.log(), partial(print_text, summary=summary))
 
 

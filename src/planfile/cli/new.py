@@ -23,10 +23,7 @@ from planfile.text import listing
 )
 @click.option("--front-matter", is_flag=True, help="Write the header as YAML front matter.")
 def new(slug: str, template: str, goal: str | None, source: str | None, front_matter: bool) -> None:
-    """Create a plan, stamped with the time and HEAD, and print its path.
-
-    It never overwrites, and does not enter plan mode: `plan` does that.
-    """
+    """It never overwrites, and does not enter plan mode: `plan` does that."""
     body = None
     if source == "-":
         body = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin")

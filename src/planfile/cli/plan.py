@@ -14,7 +14,6 @@ from planfile.cli.output import from_here, respond, say, style, warn
 @options.template_option
 @options.goal_option
 def plan(slug: str | None, template: str, goal: str | None) -> int:
-    """Enter plan mode: create a plan, or re-plan an existing one."""
     result = planfile.plan(slug, template=template, goal=goal, by=options.BY)
     return respond(result, partial(print_text, customised=bool(goal) or template != "implement"))
 

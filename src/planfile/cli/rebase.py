@@ -11,10 +11,8 @@ from planfile.cli.output import from_here, respond, say, say_diff, style, warn
 @options.plan_argument
 @click.option("--dry-run", is_flag=True, help="Show the change, and write nothing.")
 def rebase(plan: str | None, dry_run: bool) -> int:
-    """Carry a plan to today's code.
-
-    It follows renames, merges the blocks three ways and stamps the plan anew. On a conflict it
-    changes nothing.
+    """It follows renames, merges the blocks three ways and stamps the plan anew.
+    On a conflict it changes nothing.
     """
     return respond(planfile.rebase(plan, dry_run=dry_run, by=options.BY), print_text)
 

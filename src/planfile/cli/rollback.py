@@ -10,7 +10,6 @@ from planfile.cli.output import from_here, respond, say, style
 @options.command("rollback")
 @options.plan_argument
 def rollback(plan: str | None) -> int:
-    """Undo `apply`, unless its files were edited since."""
     return respond(planfile.rollback(plan, by=options.BY), print_text)
 
 

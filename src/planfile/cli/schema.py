@@ -1,3 +1,5 @@
+import json
+
 import click
 
 import planfile
@@ -8,7 +10,4 @@ from planfile.cli.output import say
 @options.command("schema stale", "schema error", json=False)
 @click.argument("command")
 def schema(command: str) -> None:
-    """Print the JSON Schema of a command's --json output."""
-    import json
-
     say(json.dumps(planfile.schema(command), indent=2))

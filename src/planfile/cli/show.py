@@ -6,5 +6,4 @@ from planfile.cli.output import respond
 @options.command("show add-coupons", "show specs/017-cli/plan.md --json")
 @options.plan_argument
 def show(plan: str | None) -> int:
-    """Print a plan as planfile reads it, whichever tool wrote it."""
     return respond(planfile.show(plan), views.print_plan)

@@ -28,7 +28,6 @@ FailOn = Literal["stale", "review", "replan", "never"]
 def stale(
     plans: tuple[str, ...], max_age: str | None, fail_on: FailOn, diff: bool, require_plan: bool
 ) -> int:
-    """Say whether plans are stale, and whether that matters."""
     with spinner("Comparing"):
         report = planfile.stale(
             *plans, max_age=max_age, fail_on=fail_on, diff=diff, require_plan=require_plan

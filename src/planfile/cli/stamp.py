@@ -7,12 +7,9 @@ from planfile.cli import options
 from planfile.cli.output import from_here, respond, say
 
 
-@options.command(
-    "stamp docs/plans/2026-02-22-classifier.md", "stamp ~/.claude/plans/calm-wise-otter.md"
-)
+@options.command("stamp docs/plans/2026-02-22-classifier.md", "stamp ~/plans/calm-wise-otter.md")
 @click.argument("path", type=click.Path())
 def stamp(path: str) -> int:
-    """Record the time and HEAD in a plan, changing no other byte."""
     return respond(planfile.stamp(path), print_text)
 
 

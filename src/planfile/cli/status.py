@@ -15,7 +15,6 @@ _MOST_WARNINGS = 10  # Of each kind.
 @options.plans_argument
 @click.option("--all", "closed", is_flag=True, help="List closed plans too.")
 def status(plans: tuple[str, ...], closed: bool) -> int:
-    """Print the mode, the active task and a line for each open plan."""
     with spinner("Comparing"):
         report = planfile.status(*plans, closed=closed)
     return respond(report, print_text)

@@ -20,7 +20,6 @@ from planfile.drift.describe import CLUES
     "--timeout", metavar="DURATION", help="The limit for each validator: 30s, 10m (the default)."
 )
 def verify(plan: str | None, no_run: bool, base: str | None, yes: bool, timeout: str | None) -> int:
-    """Compare the work with the plan, and run its validators."""
     with spinner("Verifying"):
         result = planfile.verify(
             plan, run=not no_run, base=base, yes=yes, timeout=timeout, progress=_note, by=options.BY

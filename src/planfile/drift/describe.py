@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from planfile.text import count, excerpt, listing
 
-if TYPE_CHECKING:  # `planfile --help` imports this module, and must not load pydantic.
+if TYPE_CHECKING:  # A command's `--help` imports this module, and must not load pydantic.
     from planfile.drift.model import AffectedFile, Staleness
 
 CLUES = {
