@@ -105,6 +105,8 @@ def test_slugs_are_completed(repo):
     ("command", "unneeded"),
     [
         ("--help", {"pydantic", "markdown_it", "git", "yaml", "jinja2", "rich", "pendulum"}),
+        ("--help", {"planfile.cli.check", "planfile.hosts"}),
+        ("status --help", {"pydantic"}),
         ("check", {"git", "yaml", "jinja2", "rich", "pendulum"}),
         ("stale --json", {"yaml", "jinja2", "rich", "pendulum"}),
     ],
