@@ -51,7 +51,7 @@ from planfile.formats.model import Progress as Progress
 from planfile.formats.model import Risk as Risk
 from planfile.formats.model import Scope as Scope
 from planfile.formats.model import Validator as Validator
-from planfile.formats.native.parser import parse as parse
+from planfile.formats.native.plan import parse as parse
 from planfile.formats.native.render import render as render
 from planfile.workspace.loading import show as show
 from planfile.workspace.stamping import stamp as stamp

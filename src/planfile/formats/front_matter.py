@@ -3,16 +3,15 @@
 A typed load would turn the commit `0123456` into a number and reject month 13 with a traceback.
 """
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from typing import NamedTuple
 
-MAX_CHARS = 64 * 1024
+from planfile.formats.lexer import find_front_matter
+
+_MOST_CHARACTERS = 64 * 1024
 
 
 class FrontMatter(NamedTuple):
-    """`start` and `end` index the two `---` lines. Where the closing one is missing, they are equal."""
+    """`start` and `end` index the two `---` lines. They are equal if the closing one is missing."""
 
     start: int
     end: int
@@ -21,17 +20,15 @@ class FrontMatter(NamedTuple):
     error_line: int = 0
 
 
-def read_front_matter(lines: Sequence[str]) -> FrontMatter | None:
-    start = next((index for index, line in enumerate(lines) if line.strip()), None)
-    if start is None or lines[start].rstrip() != "---":
+def read_front_matter(lines: list[str]) -> FrontMatter | None:
+    found = find_front_matter(lines)
+    if found is None:
         return None
-    end = next(
-        (i for i in range(start + 1, len(lines)) if lines[i].rstrip() in ("---", "...")), None
-    )
-    if end is None:
-        return FrontMatter(start, start, {}, "it has no closing `---` line", start)
+    start, end = found
+    if start == end:
+        return FrontMatter(start, end, {}, "it has no closing `---` line", start)
     text = "\n".join(lines[start + 1 : end])
-    if len(text) > MAX_CHARS:
+    if len(text) > _MOST_CHARACTERS:
         return FrontMatter(start, end, {}, "it is larger than 64 KiB", start)
 
     import yaml

@@ -1,7 +1,5 @@
 """A plan as typed values. Positions are kept, but are no part of a plan's JSON."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -22,7 +20,7 @@ class Position(NamedTuple):
 
 
 class Placed(Model):
-    """Where an entry stands is no part of its value."""
+    """An entry with a position, which is ignored when entries are compared."""
 
     at: Position = Field(default=Position(), exclude=True, repr=False)
 

@@ -1,24 +1,22 @@
 """Matching files against the paths, folders and globs that a plan names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from planfile.formats.native.entries import clean_path
+from planfile.formats.markup import clean_path
 
-_BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
+_BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")  # `{a,b}`
+_WILDCARD = re.compile(r"[*?]|\[\w-\w")
 _LITERAL_BRACKET = re.compile(r"\[(?![!^]?(?:\w-\w)+\])")  # `[id]` is a name, `[0-9]` a class.
-_REMARK = re.compile(r" \(|: | [—–-] ")
+_REMARK = re.compile(r" \(|: | [—–-] ")  # Where the path ends in `db/ (not ours)`.
 _MOST_ALTERNATIVES = 64
-_LONGEST_GLOB, _LONGEST_PATH = 256, 4096
+_LONGEST_GLOB = 256
+_LONGEST_PATH = 4096
 
 
 def is_glob(entry: str) -> bool:
-    return len(entry) <= _LONGEST_GLOB and bool(
-        re.search(r"[*?]|\[\w-\w", entry) or _BRACES.search(entry)
-    )
+    return len(entry) <= _LONGEST_GLOB and bool(_WILDCARD.search(entry) or _BRACES.search(entry))
 
 
 def with_parents(path: str) -> Iterator[str]:
@@ -30,54 +28,59 @@ def with_parents(path: str) -> Iterator[str]:
 
 
 class Patterns:
-    """A set of entries. Prose names no file, so it matches none. A folder matches all below it, and a
-    glob without a slash matches at any depth, as in `.gitignore`."""
+    """Paths, folders and globs to match files against. An entry that is prose matches none.
+
+    A folder matches all below it, and a glob without a slash matches at any depth.
+    """
 
     def __init__(self, entries: Iterable[str]) -> None:
         self._names: dict[str, str] = {}
         self._globs: list[tuple[list[str], str]] = []
         for entry in entries:
-            for form in {entry, clean_path(_REMARK.split(entry, 1)[0])}:
-                name = form.strip("/")
+            without_remark = clean_path(_REMARK.split(entry, 1)[0])
+            for name in {entry.strip("/"), without_remark.strip("/")}:
                 self._names.setdefault(name, entry)
-                if is_glob(name) or name == ".":
-                    self._globs += [
-                        (_segments(glob), entry) for glob in _expand("**" if name == "." else name)
-                    ]
+                if name == ".":
+                    self._globs.append((["**"], entry))
+                elif is_glob(name):
+                    self._globs += [(_segments(glob), entry) for glob in _expand_braces(name)]
 
     def match(self, path: str) -> str | None:
-        """The entry that takes in `path`."""
-        named = next(
-            (self._names[name] for name in with_parents(path) if name in self._names), None
-        )
+        """The entry that matches `path`."""
+        for name in with_parents(path):
+            if name in self._names:
+                return self._names[name]
         parts = path.rstrip("/").split("/")
-        return named or next((entry for glob, entry in self._globs if _matches(glob, parts)), None)
+        for segments, entry in self._globs:
+            if _matches(segments, parts):
+                return entry
+        return None
 
 
-def _expand(glob: str) -> list[str]:
+def _expand_braces(glob: str) -> list[str]:
     done, todo = [], [glob]
     for _ in range(_MOST_ALTERNATIVES):
         if not todo:
             break
         glob = todo.pop()
-        if braces := _BRACES.search(glob):
-            options = braces[1].split(",")[:_MOST_ALTERNATIVES]
-            todo += [
-                glob[: braces.start()] + option.strip() + glob[braces.end() :] for option in options
-            ]
+        braces = _BRACES.search(glob)
+        if braces:
+            for option in braces[1].split(",")[:_MOST_ALTERNATIVES]:
+                todo.append(glob[: braces.start()] + option.strip() + glob[braces.end() :])
         else:
             done.append(glob)
     return done + todo
 
 
 def _segments(glob: str) -> list[str]:
-    segments = _LITERAL_BRACKET.sub("[[]", glob).split("/")
-    return ["**", *segments] if len(segments) == 1 else segments
+    if "/" not in glob:
+        glob = f"**/{glob}"
+    return _LITERAL_BRACKET.sub("[[]", glob).split("/")
 
 
-def _matches(glob: list[str], parts: list[str]) -> bool:
-    reached = {0}  # How many parts the segments so far can have taken.
-    for segment in glob:
+def _matches(segments: list[str], parts: list[str]) -> bool:
+    reached = {0}  # How many parts the segments so far can have matched.
+    for segment in segments:
         if segment == "**":
             reached = set(range(min(reached), len(parts) + 1))
         else:

@@ -1,7 +1,5 @@
 """The catalogue of what `check` can find. A code is permanent: never renumber or reuse one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -71,8 +69,10 @@ class Rule(Enum):
 
 @dataclass
 class Violation:
-    """One breach of a rule. `index` counts lines from 0, and the caret goes under `at` if the line
-    has it. `fix` is there only where one mend is safe."""
+    """One breach of a rule, on the line `index`, which counts from 0.
+
+    The caret goes under the text `at`, if the line has it. `fix` is empty unless a fix is safe.
+    """
 
     rule: Rule
     index: int
@@ -82,5 +82,5 @@ class Violation:
     fix: Sequence[Splice] = ()
 
 
-def stray(index: int, where: str, hint: str) -> Violation:
+def stray_text(index: int, where: str, hint: str) -> Violation:
     return Violation(Rule.STRAY_TEXT, index, f"this text is not read as part of {where}", hint)

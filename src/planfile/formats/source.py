@@ -1,11 +1,10 @@
-"""A document as numbered lines, and the one way to change it: a splice."""
-
-from __future__ import annotations
+"""A text as numbered lines, and the one way to change it: a splice."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-BOM = "\ufeff"
+from planfile.formats.lexer import BOM, line_end, split_lines
 
 
 class Splice(NamedTuple):
@@ -17,41 +16,42 @@ class Splice(NamedTuple):
 
 
 class Source:
-    """`lines` has no BOM and no line ends, and counts from 0. The bytes are kept for `splice`.
-
-    `str.splitlines` would also split at a form feed or U+2028, which editors and git do not.
-    """
+    """A text and its `lines`, which have no BOM and no line ends, and count from 0."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.bom = BOM if text.startswith(BOM) else ""
-        end = "\r" if "\r" in text and "\n" not in text else "\n"
-        *whole, rest = text.removeprefix(BOM).split(end)
-        self._raw = [line + end for line in whole] + ([rest] if rest else [])
-        self.lines = [line.removesuffix("\r") for line in whole] + ([rest] if rest else [])
+        self.lines = split_lines(text)
+
+    @cached_property
+    def _lines_with_ends(self) -> list[str]:
+        end = line_end(self.text)
+        *ended, rest = self.text.removeprefix(BOM).split(end)
+        lines = [line + end for line in ended]
+        return [*lines, rest] if rest else lines
 
     def newline_at(self, index: int) -> str:
         """The line end in use at a line, or just above it."""
         for near in (index, index - 1, index - 2):
-            if 0 <= near < len(self._raw) and (end := self._raw[near][len(self.lines[near]) :]):
-                return end
+            if 0 <= near < len(self.lines) and self._lines_with_ends[near] != self.lines[near]:
+                return self._lines_with_ends[near].removeprefix(self.lines[near])
         return "\n"
 
     def splice(self, splices: Iterable[Splice]) -> str:
-        """The text after splices that do not overlap. Every other byte stays, and so does the
-        absence of a final newline."""
-        raw = list(self._raw)
-        closing = self.newline_at(len(raw)) if raw and raw[-1] == self.lines[-1] else ""
-        if closing:
-            raw[-1] += closing
-        out: list[str] = []
+        """The text after splices that do not overlap. No other byte changes."""
+        old = list(self._lines_with_ends)
+        borrowed = ""  # A last line that has no end gets one while lines are spliced.
+        if old and old[-1] == self.lines[-1]:
+            borrowed = self.newline_at(len(old))
+            old[-1] += borrowed
+        new: list[str] = []
         done = 0
-        for start, end, lines in sorted(splices, key=lambda splice: splice[:2]):
+        for start, end, lines in sorted(splices, key=lambda splice: (splice.start, splice.end)):
             newline = self.newline_at(start)
-            out += raw[done:start]
-            out += [line + newline for line in lines]
+            new += old[done:start]
+            new += [line + newline for line in lines]
             done = end
-        out += raw[done:]
-        if closing and out:
-            out[-1] = out[-1].removesuffix(closing if out[-1].endswith(closing) else "\n")
-        return self.bom + "".join(out)
+        new += old[done:]
+        if borrowed and new:
+            new[-1] = new[-1].removesuffix(borrowed if new[-1].endswith(borrowed) else "\n")
+        return self.bom + "".join(new)

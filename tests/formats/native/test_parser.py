@@ -2,8 +2,7 @@ import pytest
 from support import block, plan_text
 
 import planfile
-from planfile.formats.native.parser import read_document
-from planfile.formats.patterns import Patterns
+from planfile.formats.native.plan import NativePlan
 
 HEAD = "0123456" + "7" * 33
 CLEAN = plan_text(
@@ -42,7 +41,7 @@ SPELLINGS = {
     "no-break spaces": CLEAN.replace("## ", "##\xa0")
     .replace("\n- ", "\n-\xa0")
     .replace(" to run", "\xa0to\xa0run"),
-    "dressed keys": respelt(
+    "marked-up keys": respelt(
         "mode: plan", "\n**Mode:** Plan  ", f"head: {HEAD}", f"- HEAD : `{HEAD.upper()}`"
     ),
     "time with offset": respelt("2026-05-18T14:22Z", "2026-05-18 16:22:00 +0200"),
@@ -101,9 +100,9 @@ SPELLINGS = {
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_harmless_spelling_reads_as_the_clean_file(spelling):
-    document = read_document(SPELLINGS[spelling])
-    assert document.faults == []
-    assert document.plan.model_dump() == planfile.parse(CLEAN).model_dump()
+    file = NativePlan(SPELLINGS[spelling])
+    assert file.violations() == []
+    assert file.plan.model_dump() == planfile.parse(CLEAN).model_dump()
 
 
 def test_the_clean_file():
@@ -165,10 +164,11 @@ def test_odd_paths(path):
 )
 @pytest.mark.parametrize("fence", ["```\n", ""])
 def test_blocks_are_read_byte_for_byte(content, fence):
-    blocks = f"\nsrc/app.py\n{fence}<<<<<<< SEARCH\n{content}=======\n{content * 2}>>>>>>> REPLACE\n{fence}"
-    document = read_document(plan_text(blocks=blocks))
-    (found,) = document.plan.changes[0].blocks
-    assert (found.search, found.replace, document.faults) == (content, content * 2, [])
+    edit = f"<<<<<<< SEARCH\n{content}=======\n{content * 2}>>>>>>> REPLACE\n"
+    blocks = f"\nsrc/app.py\n{fence}{edit}{fence}"
+    file = NativePlan(plan_text(blocks=blocks))
+    (found,) = file.plan.changes[0].blocks
+    assert (found.search, found.replace, file.violations()) == (content, content * 2, [])
 
 
 def test_a_block_under_a_bullet_is_that_files_and_loses_the_indentation():
@@ -222,36 +222,15 @@ def test_findings(bullet):
 
 
 @pytest.mark.parametrize(
-    ("entry", "path", "matches"),
-    [
-        ("src/pay/**", "src/pay/a/b.py", True),
-        ("src/pay", "src/pay/a.py", True),
-        ("src/pay", "src/payments/a.py", False),
-        ("src/*.py", "src/a/b.py", False),
-        ("*.lock", "a/b.lock", True),
-        ("**/gen/*", "gen/a.py", True),
-        ("app/[id]/*.tsx", "app/[id]/p.tsx", True),
-        ("app/[id]/*.tsx", "app/i/p.tsx", False),
-        ("src/*.{ts,js}", "src/a.js", True),
-        ("db/ (owned by another team)", "db/a.sql", True),
-        ("tests of the cart", "tests/a.py", False),
-        ("**/" * 200 + "x", "a/" * 200 + "y", False),
-    ],
-)
-def test_scope_patterns(entry, path, matches):
-    assert bool(Patterns([entry]).match(path)) is matches
-
-
-@pytest.mark.parametrize(
     ("heading", "longer"), [("risks", "Risks and mitigations"), ("rollback", "Rollback strategy")]
 )
-def test_a_longer_heading_is_one_fault_with_a_mend(heading, longer):
-    document = read_document(respelt(f"## {heading}", f"## {longer}"))
-    (fault,) = document.faults
-    assert document.source.splice(fault.fix) == CLEAN
+def test_a_longer_heading_is_one_violation_with_a_fix(heading, longer):
+    file = NativePlan(respelt(f"## {heading}", f"## {longer}"))
+    (violation,) = file.violations()
+    assert file.source.splice(violation.fix) == CLEAN
 
 
-def test_where_an_entry_stands_is_no_part_of_its_value():
+def test_positions_are_ignored_when_plans_are_compared():
     assert (
         planfile.parse("\n\n" + CLEAN)
         == planfile.parse(CLEAN)
@@ -259,17 +238,14 @@ def test_where_an_entry_stands_is_no_part_of_its_value():
     )
 
 
-def test_what_is_matched_against_every_file_has_a_limit():
-    assert Patterns(["{a,b}" * 4]).match("abba")
-    assert not Patterns(["{a,b}" * 5000]).match("a/" * 100_000)
-    (fault,) = read_document(
-        respelt("coupon validation", ", ".join(f"*.{n}" for n in range(1000)))
-    ).faults
-    assert fault.message == "the `in` list has more than 1,000 entries"
+def test_a_scope_list_has_a_limit():
+    globs = ", ".join(f"*.{n}" for n in range(1000))
+    (violation,) = NativePlan(respelt("coupon validation", globs)).violations()
+    assert violation.message == "the `in` list has more than 1,000 entries"
 
 
 @pytest.mark.parametrize(
-    "lead",
+    "caption",
     [
         "#### 1. src/a.py\n```",
         "```python:src/a.py",
@@ -281,15 +257,14 @@ def test_what_is_matched_against_every_file_has_a_limit():
         "`src/a.py` — the new module\n```",
     ],
 )
-def test_a_block_goes_to_the_file_that_its_lead_names(lead):
+def test_a_block_goes_to_the_file_that_its_caption_names(caption):
     text = plan_text(
-        changes="- src/a.py: x\n- src/b.py: y", blocks=block("", "", "a\n").replace("```", lead, 1)
+        changes="- src/a.py: x\n- src/b.py: y",
+        blocks=block("", "", "a\n").replace("```", caption, 1),
     )
-    document = read_document(text)
-    assert ([len(change.blocks) for change in document.plan.changes], document.faults) == (
-        [1, 0],
-        [],
-    )
+    file = NativePlan(text)
+    assert [len(change.blocks) for change in file.plan.changes] == [1, 0]
+    assert file.violations() == []
 
 
 @pytest.mark.parametrize(
@@ -310,7 +285,9 @@ def test_a_block_goes_to_the_file_that_its_lead_names(lead):
     ],
 )
 def test_what_could_be_misread_is_reported(parts, code):
-    assert [fault.rule.code for fault in read_document(plan_text(**parts)).faults] == [code]
+    assert [violation.rule.code for violation in NativePlan(plan_text(**parts)).violations()] == [
+        code
+    ]
 
 
 @pytest.mark.parametrize("tag", ["(new)", "[NEW]", "NEW", "Create", "Add", "🆕", "Modified:"])
@@ -357,9 +334,8 @@ def test_the_command_of_a_validator(bullet):
     ],
 )
 def test_a_mention_under_a_bullet_does_not_take_its_block(between):
-    changes = f"- src/a.py: x\n{between}  <<<<<<< SEARCH\n  =======\n  a\n  >>>>>>> REPLACE\n- src/b.py: y"
-    document = read_document(plan_text(changes=changes))
-    assert ([len(change.blocks) for change in document.plan.changes], document.faults) == (
-        [1, 0],
-        [],
-    )
+    edit = "  <<<<<<< SEARCH\n  =======\n  a\n  >>>>>>> REPLACE\n"
+    changes = f"- src/a.py: x\n{between}{edit}- src/b.py: y"
+    file = NativePlan(plan_text(changes=changes))
+    assert [len(change.blocks) for change in file.plan.changes] == [1, 0]
+    assert file.violations() == []

@@ -6,11 +6,12 @@ from support import block, plan_text
 
 import planfile
 from planfile.formats.header import set_keys
-from planfile.formats.native.citations import mentions
-from planfile.formats.native.lint import lint
-from planfile.formats.native.parser import read_document
+from planfile.formats.native.outline import parse_headings, skim_headings
+from planfile.formats.native.plan import NativePlan
+from planfile.formats.rules import Rule
 
 TEXT = plan_text(blocks=block("src/app.py", "a\n", "b\n"))
+ABOUT_CONTENT = {Rule.FUTURE_TIME, Rule.OUT_OF_SCOPE}
 SHARDS = [
     *TEXT.split("\n"),
     "---",
@@ -26,6 +27,7 @@ SHARDS = [
     "-",
     "`",
 ]
+OUTLINE = ["##a", "# b", "   ### c", "    # d", "\t## e", "- # f", "- g", "h", "", "- " * 21 + "i"]
 any_text = st.lists(
     st.lists(st.sampled_from(SHARDS) | st.text(max_size=8), max_size=2).map("".join)
 ).map("\n".join)
@@ -102,19 +104,19 @@ plans = st.builds(
 @settings(max_examples=300)
 @given(any_text)
 def test_any_text_gives_diagnostics_and_never_a_crash(text):
-    document = read_document(text)
-    mentions(document)
-    for fault in [*document.faults, *lint(document, datetime.now(UTC))]:
-        assert 0 <= fault.index <= len(document.source.lines)
-        assert fault.message
-        assert fault.hint
+    file = NativePlan(text)
+    file.mentions()
+    for violation in file.violations():
+        assert 0 <= violation.index <= len(file.source.lines)
+        assert violation.message
+        assert violation.hint
 
 
 @given(plans)
 def test_rendering_then_parsing_returns_the_same_plan(plan):
-    document = read_document(planfile.render(plan))
-    assert document.plan.model_dump() == plan.model_dump()
-    assert document.faults == []
+    file = NativePlan(planfile.render(plan))
+    assert file.plan.model_dump() == plan.model_dump()
+    assert {violation.rule for violation in file.violations()} <= ABOUT_CONTENT
 
 
 @given(
@@ -130,3 +132,11 @@ def test_a_splice_changes_nothing_else(ends, bom, final):
         "mode: plan", "mode: act"
     )
     assert set_keys(changed, {"mode": "plan", "status": None}) == text
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(OUTLINE)))
+def test_skimming_finds_the_headings_that_parsing_does(lines):
+    skimmed = [(heading.index, heading.level, heading.title) for heading in skim_headings(lines)]
+    parsed = [(heading.index, heading.level, heading.title) for heading in parse_headings(lines)]
+    assert skimmed == parsed

@@ -1,40 +1,42 @@
-"""Telling planfile's own format, however broken, from another tool's."""
-
-from __future__ import annotations
+"""Telling planfile's own format, however broken, from another tool's, without parsing it."""
 
 from collections.abc import Collection
 
-from planfile.formats.header import CHOICES
-from planfile.formats.native.parser import read_document
-from planfile.formats.native.sections import CHANGES, CONTENT, VALIDATORS
+from planfile.formats.header import Header, read_header
+from planfile.formats.native.document import Document
+from planfile.formats.native.scope import read_scope
+from planfile.formats.native.sections import CHANGES, VALIDATORS
+from planfile.formats.source import Source
 
 
 def is_native(text: str, added: Collection[str] = ()) -> bool:
-    """Any one mark that other tools do not leave is enough, so that a broken plan is still checked."""
-    document = read_document(text, added=added)
-    header = document.header
-    mode = header.get("mode")
-    titled = header.slug is not None and " " not in header.slug
-    known = {
-        section.name: section
-        for section in document.sections
-        if section.exact and section.name in CONTENT
-    }
-    only_known = "goal" in known and len(known) == len(document.sections)
-    return (
-        (
-            mode is not None
-            and mode.value.lower() in CHOICES["mode"]
-            and (titled or bool(header.get("generated")))
-        )
-        or (
-            titled
-            and any(
-                entry.key == "generated" and not header.in_front(entry.index)
-                for entry in header.entries
-            )
-        )
-        or (CHANGES in known and CHANGES in known[CHANGES].parts[0].title.lower())
-        or VALIDATORS in known
-        or (titled and only_known and bool(document.plan.scope.in_ or document.plan.scope.out))
-    )
+    """Any one sign that other tools do not leave is enough, so a broken plan is still checked."""
+    header = read_header(Source(text))
+    return has_native_header(header) or has_native_sections(Document(header, added, skim=True))
+
+
+def has_native_header(header: Header) -> bool:
+    """Whether it has two of a slug, a mode and a time. Beside the slug, only a bare time counts."""
+    has_mode = "mode" in header.values()
+    if _has_slug(header):
+        return has_mode or any(entry.key == "generated" for entry in header.bare_entries())
+    return has_mode and header.get("generated") is not None
+
+
+def has_native_sections(document: Document) -> bool:
+    """Whether it has a heading that only planfile uses, or else a slug, a goal and a scope."""
+    standard = {section.name: section for section in document.sections if section.is_standard}
+    if VALIDATORS in standard:
+        return True
+    if CHANGES in standard and CHANGES in standard[CHANGES].title.lower():
+        return True
+    if not _has_slug(document.header) or len(standard) != len(document.sections):
+        return False
+    if "goal" not in standard or "scope" not in standard:
+        return False
+    scope, _ = read_scope(standard["scope"], document.body.masked)
+    return bool(scope.in_ or scope.out)
+
+
+def _has_slug(header: Header) -> bool:
+    return header.slug is not None and " " not in header.slug

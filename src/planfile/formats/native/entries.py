@@ -1,220 +1,126 @@
-"""Reading one bullet: a change, a risk, a validator or a finding, however it is dressed."""
+"""Reading a bullet as a risk, a finding or a validator, however it is written."""
 
-from __future__ import annotations
-
-import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
-BULLET = re.compile(r"\s*+(?:[-*+•◦▪–]|\d{1,9}[.)])\s+")
-CHECKBOX = re.compile(r"\[([ xX])\]\s+")
+from planfile.formats.markup import CODE_SPAN, clean_path, code_spans, hide_code, strip_markup
+
 FILE_LISTS = re.compile(r"""(["']?)<(changed|affected)>\1""")
-_CODE = re.compile(r"``((?:[^`]|`(?!`))++)``|`([^`]++)`")
-_LINK = re.compile(r"\[.{1,300}?\]\((\S+)\)")
-_DASH = re.compile(r"\s(?:--?|–|—)\s|—")
+_SHELL_STRING = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""")
+_WORDS_FOR_NONE = ("none", "n/a", "nothing", "none known", "none identified")
+_RISK_LABEL = re.compile(r"^[*_]*+risk[*_]*:[*_]*\s*", re.I)
+_MITIGATION_LABEL = re.compile(r"\bmitigations?[*_]*:[*_]*", re.I)
 _RISK_SEPARATOR = re.compile(r":(?=\**(?:\s|$))|\s(?:--?|–|->|=>)\s|—|→")
-_MITIGATION = re.compile(r"\bmitigations?[*_]*:[*_]*", re.I)
 _LABEL_END = re.compile(r"[:—–-][* ]*$")
-_LINES = re.compile(r"(?::|#L)\d+(?:[-–,:]L?\d+){0,9}$")
-_EXTENSION = re.compile(r"\.\w{1,12}$")
-_FINDING = re.compile(
-    r":\s?L?(\d{1,9})(?:[-–:]\d+)?[`*]*+\s*+[:—–-]\s*+[`*\[]*+([^:`*\]]{1,30})[`*\]]*+:\**\s*(.+)"
-)
-_VERB = (
-    r"add(?:ed)?|created?|deleted?|edit(?:ed)?|modif(?:y|ied)|new|removed?|updated?|changed?|notes?"
-)
-# What may stand before a path: `(new)`, `[NEW]`, `Create`, an emoji. `New Folder/a.py` is a path.
-_TAG = re.compile(
-    rf"([(\[](?:{_VERB})(?: file)?[)\]]|(?-i:NEW)|(?!new)(?:{_VERB})|[\u2600-\U0001faff]+(?<!\w)) (?=\S+$)",
-    re.I,
+_FINDING = re.compile(  # What follows the path.
+    r":\s?L?(?P<line>\d{1,9})(?:[-–:]\d+)?[`*]*+\s*+[:—–-]\s*+"
+    r"[`*\[]*+(?P<severity>[^:`*\]]{1,30})[`*\]]*+:\**\s*(?P<text>.+)"
 )
 
 
 def is_none(text: str) -> bool:
     """Whether the text says, in place of a list, that there is nothing to list."""
-    return text.strip(" .*_()").lower() in (
-        "none",
-        "n/a",
-        "nothing",
-        "none known",
-        "none identified",
-    )
-
-
-def hide_code(text: str) -> str:
-    """`text` with its code spans blotted out, character for character."""
-    return _CODE.sub(lambda span: "x" * len(span[0]), text) if "`" in text else text
-
-
-def code_spans(text: str) -> list[str]:
-    return [(span[1] or span[2]).strip() for span in _CODE.finditer(text)]
-
-
-def undress(text: str) -> str:
-    """Text without the backticks, bold or quotes around it."""
-    text = text.strip()
-    for mark in ("**", "`", "`", '"', "'", "**"):
-        if len(text) > 2 * len(mark) and text.startswith(mark) and text.endswith(mark):
-            inner = text[len(mark) : -len(mark)]
-            if not (mark == "**" and inner.startswith("/")):  # `**/build/**` is a glob.
-                text = inner.strip()
-    return text
-
-
-def clean_path(text: str) -> str:
-    """A path as git spells it. A folder keeps its closing slash."""
-    link = _LINK.fullmatch(text := undress(text))
-    text = _LINES.sub("", link[1] if link else text)
-    if "\\" in text:
-        text = re.sub(r"\\([_*\[\]])", r"\1", text).replace("\\", "/")
-    return (
-        posixpath.normpath(text) + ("/" if text.endswith("/") and text.strip("/") else "")
-        if text
-        else ""
-    )
-
-
-def _has_extension(text: str) -> bool:
-    return bool(_EXTENSION.search(text[-14:]))
-
-
-def looks_like_path(text: str) -> bool:
-    return _has_extension(text) or ("/" in text and " " not in text) or text.endswith("/")
-
-
-def is_whole_path(text: str) -> bool:
-    """Whether a word is a path, and not the start of one with spaces as in `docs/Terms and Conditions.md`."""
-    return " " not in text and (_has_extension(text) or text.endswith(("/", "*")))
-
-
-def is_file_path(text: str) -> bool:
-    """Stricter: `Cart.total` and `and/or` look like paths, but have no folder or no extension."""
-    return "/" in text and " " not in text and _has_extension(text)
-
-
-@lru_cache(maxsize=64)  # Each bullet is read to place the blocks, and again for the plan.
-def split_change(text: str) -> tuple[Sequence[str], str]:
-    """The paths that a bullet lists, most often one, and its summary. No paths if it is prose."""
-    head, summary = _cut(text)
-    if re.fullmatch(_VERB, verb := head.strip("*"), re.I):
-        head, summary = _cut(summary)
-        summary = f"{verb}: {summary}".removesuffix(": ")
-    elif tag := _TAG.match(head):
-        head, summary = head[tag.end() :], f"{tag[1]}: {summary}".removesuffix(": ")
-    if head.lower().startswith(("no change", "do not ", "don't ")):
-        return [], summary
-    if _LINK.fullmatch(head):
-        return [clean_path(head)], summary
-    if spans := code_spans(head):
-        rest = _CODE.sub("", head)
-        if rest.strip(" *,&->→").strip() in ("", "and"):
-            return [clean_path(span) for span in spans], summary
-        words = _CODE.sub("", head, count=1).replace("**", "").strip()
-        return [clean_path(spans[0])], f"{words}: {summary}" if summary else words
-    name, bracket, remark = head.rpartition(" (")
-    if bracket and remark.endswith(")"):
-        head, summary = name, f"({remark} {summary}".strip()
-    several = [clean_path(part) for part in re.split(r", (?:and )?| and | -> | → ", head)]
-    if all(map(is_whole_path, several)):
-        return several, summary
-    path = clean_path(head)
-    return [path] if path and (" " not in path or looks_like_path(path)) else [], summary
-
-
-def _ends_path(text: str) -> bool:
-    return is_whole_path(text.rpartition(" ")[2]) or text.endswith(("`", ")"))
-
-
-def _cut(text: str) -> tuple[str, str]:
-    """A bullet, cut at the colon or dash that follows its path."""
-    hidden = hide_code(text)
-    colon = re.search(
-        r"(?<!^[A-Za-z]):(?!\d+(?:[-–,]\d+){0,9}(?:\W|$))|(?<=^[A-Za-z]):(?![/\\])", hidden
-    )
-    cut = _DASH.search(hidden, 0, colon.start() if colon else len(hidden))
-    if not cut or (
-        colon
-        and looks_like_path(text[: colon.start()])
-        and not _ends_path(text[: cut.start()].strip())
-    ):
-        cut = colon
-    if not cut:
-        return text.strip(), ""
-    head, rest = text[: cut.start()].strip(), text[cut.end() :]
-    if head.startswith("**") and rest.startswith("**"):  # The colon stands inside the bold.
-        head, rest = head[2:], rest[2:]
-    return head, rest.strip()
+    return text.strip(" .*_()").lower() in _WORDS_FOR_NONE
 
 
 def split_risk(text: str, nested: list[str]) -> tuple[str, str]:
-    text = re.sub(r"^[*_]*+risk[*_]*:[*_]*\s*", "", text, flags=re.I)
-    hidden = hide_code(text)
-    cut = _MITIGATION.search(hidden) or (None if nested else _RISK_SEPARATOR.search(hidden))
-    risk, mitigation = (text[: cut.start()], text[cut.end() :]) if cut else (text, "")
-    if risk.startswith("**") and mitigation.startswith("**"):
-        mitigation = mitigation[2:]
-    if risk.rstrip().endswith("("):
+    """A risk and its mitigation, which follows a label or a separator, or is nested under it."""
+    risk, mitigation = _RISK_LABEL.sub("", text), ""
+    hidden = hide_code(risk)
+    separator = _MITIGATION_LABEL.search(hidden)
+    if not separator and not nested:
+        separator = _RISK_SEPARATOR.search(hidden)
+    if separator:
+        risk, mitigation = risk[: separator.start()], risk[separator.end() :]
+    if risk.startswith("**"):  # **risk:** mitigation
+        mitigation = mitigation.removeprefix("**")
+    if risk.rstrip().endswith("("):  # risk (mitigation: ...)
         mitigation = mitigation.rstrip(" .").removesuffix(")")
-    mitigations = [mitigation.strip(), *(_MITIGATION.sub("", line).strip(" *") for line in nested)]
-    return risk.strip(" *:;—–-("), "; ".join(filter(None, mitigations))
-
-
-def split_validator(text: str) -> tuple[str, list[str]]:
-    """A validator's name, and whatever in it could be its command. One such thing is right."""
-    groups = list(_bracketed(text))
-    spans = list(_CODE.finditer(text))
-    labelled = [
-        span for span in spans if _LABEL_END.search(text, max(span.start() - 6, 0), span.start())
-    ]
-    if labelled and groups and groups[-1][1] <= labelled[0].start():  # tests (fast): `pytest`
-        groups = [span.span() for span in spans if span.start() >= groups[-1][1]]
-    elif spans and groups and spans[-1].end() <= groups[0][0] and not labelled:
-        # `name (command)`, unless the code in the name could be a command too.
-        groups = [span.span() for span in spans if " " in span[0]] + groups
-    elif spans and (not groups or spans[0].start() < groups[0][0]):
-        before, after = text[: spans[0].start()].split(), text[spans[0].end() :].strip(" .")
-        in_prose = (
-            not labelled and len(before) > 1 and after and " " not in spans[0][0]
-        )  # See that `total` is 0
-        groups = [] if in_prose else [span.span() for span in spans]
-    commands = [text[start:end] for start, end in groups]
-    commands = [(command[1:-1] if command[0] == "(" else command).strip() for command in commands]
-    commands = [code_spans(c)[0] if _CODE.fullmatch(c) else c for c in commands if c]
-    if len(commands) != 1:
-        return text, commands
-    start, end = groups[0]
-    name = f"{undress(text[:start].rstrip(' :—–-')).strip('*:')} {text[end:].strip(' .')}".strip()
-    return name or commands[0].split(" ")[0], commands
-
-
-def _bracketed(text: str) -> Iterator[tuple[int, int]]:
-    """The outermost round brackets. Within them, quotes count as they do to a shell."""
-    depth = start = 0
-    quote, escaped = "", False
-    for index, char in enumerate(text):
-        if escaped or (char == "\\" and quote != "'"):
-            escaped = not escaped
-        elif quote:
-            quote = "" if char == quote else quote
-        elif char == "`" or (depth and char in "'\""):
-            quote = char
-        elif char == "(":
-            start, depth = start if depth else index, depth + 1
-        elif char == ")" and depth:
-            depth -= 1
-            if not depth:
-                yield start, index + 1
-
-
-def quotes_a_file_list(command: str) -> bool:
-    """Whether `<changed>` or `<affected>` is part of a longer quoted string, where a second shell
-    might take the file names for code."""
-    strings = re.findall(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""", command)
-    return any(FILE_LISTS.search(string) and not FILE_LISTS.fullmatch(string) for string in strings)
+    further = [_MITIGATION_LABEL.sub("", line).strip(" *") for line in nested]
+    return risk.strip(" *:;—–-("), "; ".join(filter(None, [mitigation.strip(), *further]))
 
 
 def split_finding(text: str) -> tuple[str, int, str, str] | None:
+    """A finding's path, line, severity and text."""
     found = _FINDING.search(text)
-    path = clean_path(text[: found.start()].strip("`*")) if found else ""
-    return (path, int(found[1]), found[2].strip().lower(), found[3]) if found and path else None
+    if not found:
+        return None
+    path = clean_path(text[: found.start()].strip("`*"))
+    if not path:
+        return None
+    return path, int(found["line"]), found["severity"].strip().lower(), found["text"]
+
+
+def split_validator(text: str) -> tuple[str, list[str]]:
+    """A validator's name, and each thing in it that could be its command. There should be one."""
+    candidates = _command_candidates(text)
+    commands = []
+    for candidate in candidates:
+        command = text[candidate]
+        if command.startswith("("):
+            command = command[1:-1].strip()
+        if CODE_SPAN.fullmatch(command):
+            commands += code_spans(command)
+        elif command:
+            commands.append(command)
+    if len(commands) != 1:
+        return text, commands
+    before = strip_markup(text[: candidates[0].start].rstrip(" :—–-")).strip("*:")
+    after = text[candidates[0].stop :].strip(" .")
+    return f"{before} {after}".strip() or commands[0].split(" ")[0], commands
+
+
+def _command_candidates(text: str) -> list[slice]:
+    """A command is in brackets or in code. The first of these rules that applies says which.
+
+    1. Code after a label wins over the brackets before it:    tests (fast): `make test`
+    2. Brackets win over the code in or after them:            tests (`make test`)
+    3. Brackets win over unlabelled words of code before them: check `src/` (make test)
+       Code of several words could be the command too:         `make test` (slow)
+    4. One unlabelled word of code in a sentence is a mention: see that `total` is 0
+    5. Any other code is a command:                            all: `make test` (slow)
+    """
+    brackets = _outermost_brackets(text)
+    code = [slice(*span.span()) for span in CODE_SPAN.finditer(text)]
+    if not code:
+        return brackets
+    labelled = [span for span in code if _LABEL_END.search(text, span.start - 6, span.start)]
+    if brackets and labelled and brackets[-1].stop <= labelled[0].start:
+        return [span for span in code if span.start >= brackets[-1].stop]
+    if brackets and brackets[0].start < code[0].start:
+        return brackets
+    if brackets and not labelled and code[-1].stop <= brackets[0].start:
+        return [span for span in code if " " in text[span]] + brackets
+    in_sentence = len(text[: code[0].start].split()) > 1 and text[code[0].stop :].strip(" .")
+    if in_sentence and not labelled and " " not in text[code[0]]:
+        return []
+    return code
+
+
+def _outermost_brackets(text: str) -> list[slice]:
+    """Within round brackets, quotes and backslashes count as they do in a shell."""
+    found = []
+    opened: list[int] = []
+    quote, escaped = "", False
+    for index, char in enumerate(text):
+        if escaped:
+            escaped = False
+        elif char == "\\" and quote != "'":
+            escaped = True
+        elif quote:
+            if char == quote:
+                quote = ""
+        elif char == "`" or (opened and char in "'\""):
+            quote = char
+        elif char == "(":
+            opened.append(index)
+        elif char == ")" and opened:
+            start = opened.pop()
+            if not opened:
+                found.append(slice(start, index + 1))
+    return found
+
+
+def quotes_a_file_list(command: str) -> bool:
+    """Whether a file list is in a longer quoted string, which a second shell might run."""
+    strings = _SHELL_STRING.findall(command)
+    return any(FILE_LISTS.search(string) and not FILE_LISTS.fullmatch(string) for string in strings)

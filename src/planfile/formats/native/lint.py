@@ -1,130 +1,112 @@
-"""The rules that need a whole plan, but no repository."""
-
-from __future__ import annotations
+"""The rules for what a plan says. They need the whole plan, but no repository."""
 
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from planfile.formats.model import Change
-from planfile.formats.native.entries import BULLET, CHECKBOX, hide_code, quotes_a_file_list
-from planfile.formats.native.parser import Document
+from planfile.formats.lexer import BULLET, CHECKBOX
+from planfile.formats.markup import hide_code
+from planfile.formats.model import Change, Plan
+from planfile.formats.native.document import Document
+from planfile.formats.native.entries import quotes_a_file_list
 from planfile.formats.native.sections import CHANGES, CONTENT, VALIDATORS
 from planfile.formats.patterns import Patterns
 from planfile.formats.rules import Rule, Violation
 from planfile.text import excerpt
 
 CLOCK_SKEW = timedelta(minutes=5)
-_ANGLED = re.compile(r"(?<![\w<\\])<([^\W\d][^<>=@\"]{0,120})(?<![\s-])>")
-_UNWRITTEN = re.compile(r"(?:^|: |\[|\()(TODO|TBD|FIXME|\.\.\.|…)[.\])]?$")
-_SUSPECT = re.compile(r"<|TODO|TBD|FIXME|\.\.\.|…")
-_SENTENCE_END = re.compile(
+# `<words>`, but not `List<T>`, `<a href="x">` or `<me@example.com>`.
+_IN_ANGLES = re.compile(r"(?<![\w<\\])<([^\W\d][^<>=@\"]{0,120})(?<![\s-])>")
+_ENDS_IN_TODO = re.compile(r"(?:^|: |\[|\()(TODO|TBD|FIXME|\.\.\.|…)[.\])]?$")
+_MAY_HAVE_PLACEHOLDER = re.compile(r"<|TODO|TBD|FIXME|\.\.\.|…")
+_SENTENCE_BREAK = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bcf)[.!?]\s+[A-ZÀ-Þ]|\n\n|。."
 )
 
 
-def lint(document: Document, now: datetime) -> Iterator[Violation]:
-    plan = document.plan
-    if (
-        plan.generated
-        and plan.generated > now + CLOCK_SKEW
-        and (entry := document.header.get("generated"))
-    ):
+def lint(document: Document, plan: Plan, now: datetime) -> Iterator[Violation]:
+    entry = document.header.get("generated")
+    if entry and plan.generated and plan.generated > now + CLOCK_SKEW:
+        message = "`generated` is in the future"
         hint = "Write the real time, as `date -u +%FT%TZ` prints it, and mind the offset."
-        yield Violation(
-            Rule.FUTURE_TIME, entry.index, "`generated` is in the future", hint, at=entry.value
-        )
-    yield from _placeholders(document)
+        yield Violation(Rule.FUTURE_TIME, entry.line_index, message, hint, at=entry.value)
+    yield from _check_placeholders(document, plan)
     for section in document.sections:
         text = {"goal": plan.goal, "rollback": plan.rollback}.get(section.name)
-        if text and section.paragraphs[:1] and _SENTENCE_END.search(hide_code(text[:2000])):
+        if text and section.paragraphs and _SENTENCE_BREAK.search(hide_code(text[:2000])):
             message = f"the {section.name} is more than one sentence"
             hint = "Keep one, and move the rest under `## approach`."
             yield Violation(Rule.MANY_SENTENCES, section.paragraphs[0].index, message, hint)
     for validator in plan.validators:
         if quotes_a_file_list(validator.command):
+            message = "a file list is inside quotes"
             hint = "Move it out of the quotes. planfile passes each name as one argument."
-            yield Violation(
-                Rule.QUOTED_FILE_LIST,
-                validator.at.line - 1,
-                "a file list is inside quotes",
-                hint,
-                "<",
-            )
-    yield from _changes(document)
+            yield Violation(Rule.QUOTED_FILE_LIST, validator.at.line - 1, message, hint, at="<")
+    yield from _check_changes(plan)
 
 
-def _changes(document: Document) -> Iterator[Violation]:
-    forbidden = Patterns(document.plan.scope.out)
+def _check_changes(plan: Plan) -> Iterator[Violation]:
+    out_of_scope = Patterns(plan.scope.out)
     seen: dict[str, Change] = {}
-    for change in document.plan.changes:
+    for change in plan.changes:
         index, path, name = change.at.line - 1, change.path, excerpt(change.path)
-        if (first := seen.setdefault(path.rstrip("/"), change)) is not change:
+        first = seen.setdefault(path.rstrip("/"), change)
+        excluded_by = out_of_scope.match(path)
+        if first is not change:
             message = f"`{name}` is already listed on line {first.at.line}"
-            yield Violation(
-                Rule.FILE_LISTED_TWICE, index, message, "Join the two bullets into one.", path
-            )
-        elif entry := forbidden.match(path):
-            message = f"`{name}` is out of scope, by `{excerpt(entry)}`"
-            yield Violation(
-                Rule.OUT_OF_SCOPE, index, message, "Drop this change, or narrow `out:`.", path
-            )
+            hint = "Join the two bullets into one."
+            yield Violation(Rule.FILE_LISTED_TWICE, index, message, hint, at=path)
+        elif excluded_by:
+            message = f"`{name}` is out of scope, by `{excerpt(excluded_by)}`"
+            hint = "Drop this change, or narrow `out:`."
+            yield Violation(Rule.OUT_OF_SCOPE, index, message, hint, at=path)
         if not change.summary and not change.blocks:
+            message = f"nothing says what changes in `{name}`"
             hint = f"Write `- {name}: what changes`."
-            yield Violation(
-                Rule.NO_SUMMARY, index, f"nothing says what changes in `{name}`", hint, path
-            )
+            yield Violation(Rule.NO_SUMMARY, index, message, hint, at=path)
 
 
-def _placeholders(document: Document) -> Iterator[Violation]:
-    """A template's `<words>`, told from `List<T>`, `<div>` and the like: they are several words, or
-    they are all that a value holds."""
+def _check_placeholders(document: Document, plan: Plan) -> Iterator[Violation]:
     for section in document.sections:
-        markup = section.name == "approach" and "\n" in document.plan.approach
-        for index in range(section.index + 1, section.end):
-            if not _SUSPECT.search(document.scan.masked[index]):
+        name = section.name
+        may_have_html = name == "approach" and "\n" in plan.approach
+        for index in section.content:
+            line = document.body.masked[index]
+            if not _MAY_HAVE_PLACEHOLDER.search(line):
                 continue
-            line = hide_code(document.scan.masked[index]).strip()
-            line = CHECKBOX.sub(
-                "", BULLET.sub("", line, count=1) if BULLET.match(line) else line, count=1
-            )
-            found = (
-                _UNWRITTEN.search(line[-12:])
-                if section.name != VALIDATORS or "./" not in line
-                else None
-            )
-            left = found[1] if found and (found.start(1) or len(line) <= 12) else None
-            for angled in _ANGLED.finditer(line):
-                if not left and _is_placeholder(angled, section.name, markup):
-                    left = angled[0]
-            if left:
-                hint = (
-                    f"Write {CONTENT[section.name]}." if section.name in CONTENT else "Fill it in."
-                )
-                yield Violation(
-                    Rule.PLACEHOLDER,
-                    index,
-                    f"the placeholder `{excerpt(left)}` is left in",
-                    hint,
-                    left,
-                )
+            found = _find_placeholder(line, name, may_have_html)
+            if found:
+                message = f"the placeholder `{excerpt(found)}` is left in"
+                hint = f"Write {CONTENT[name]}." if name in CONTENT else "Fill it in."
+                yield Violation(Rule.PLACEHOLDER, index, message, hint, at=found)
 
 
-def _is_placeholder(angled: re.Match[str], section: str, markup: bool) -> bool:
-    """With `markup`, the text is free Markdown, in which one word is more likely a tag."""
-    if (
-        angled[1] in ("changed", "affected")
-        or "://" in angled[1]
-        or (markup and " " not in angled[1])
-    ):
+def _find_placeholder(line: str, section: str, may_have_html: bool) -> str | None:
+    """A `TODO` in place of a value, or a template's `<words>`."""
+    text = hide_code(line).strip()
+    bullet = BULLET.match(text)
+    if bullet:
+        text = text[bullet.end() :]
+    text = CHECKBOX.sub("", text, count=1)
+    todo = _ENDS_IN_TODO.search(text, len(text) - 12)
+    if todo and not (section == VALIDATORS and "./" in text):  # go test ./...
+        return todo[1]
+    for found in _IN_ANGLES.finditer(text):
+        is_tag = may_have_html and " " not in found[1]
+        if not is_tag and _is_placeholder(found, section):
+            return found[0]
+    return None
+
+
+def _is_placeholder(found: re.Match[str], section: str) -> bool:
+    """Text in angle brackets is one if it is a whole value, part of a path, or several words."""
+    inner, line = found[1], found.string
+    if inner in ("changed", "affected") or "://" in inner:
         return False
-    before = angled.string[max(angled.start() - 3, 0) : angled.start()].rstrip()[-1:]
-    after = angled.string[angled.end() : angled.end() + 3].lstrip()[:1]
-    alone = before in ("", ":", "[", "(", ",") and after in ("", ":", "]", "(", ")", ",", ".")
-    words = angled[1].split()
-    in_path = section == CHANGES and before == "/"
-    return (
-        alone
-        or in_path
-        or (len(words) > 1 and section != VALIDATORS and not angled[1].endswith("/"))
-    )
+    before = line[max(found.start() - 3, 0) : found.start()].rstrip()[-1:]
+    after = line[found.end() : found.end() + 3].lstrip()[:1]
+    if before in ("", ":", "[", "(", ",") and after in ("", ":", "]", "(", ")", ",", "."):
+        return True
+    if section == CHANGES and before == "/":
+        return True
+    return section != VALIDATORS and len(inner.split()) > 1 and not inner.endswith("/")

@@ -3,89 +3,107 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
+from planfile.formats.lexer import BULLET_MARK, TYPED_BULLETS
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_TIGHT_HEADING = re.compile(r"\n {0,3}##(?=[^\W\d])")
-_HARD_SPACE = re.compile(r"(\n[ \t]*+(?:#++|[-*+]|\d++[.)]))[\xa0\u202f\u3000]")
-_TYPED_BULLET = re.compile(r"(\n[ \t]*+)[•◦▪–](?=[^\S\n])")
+# What authors type, and the Markdown that they mean. Each pattern starts at a line break.
+_CORRECTIONS = (
+    (re.compile(r"\n {0,3}##(?=[^\W\d])"), r"\g<0> "),  # ##goal
+    (re.compile(rf"(\n[ \t]*+)[{TYPED_BULLETS}](?=[^\S\n])"), r"\1-"),
+    (re.compile(r"(\n[ \t]*+(?:#++|[-*+]|\d++[.)]))[\xa0\u202f\u3000]"), r"\1 "),  # A hard space.
+)
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]|$)(.*)")
+# Only a parse can tell the headings after a tab, or after a list of 20 levels, where it gives up.
+_TABBED_HEADING = re.compile(r"\n {0,2}\t[ \t]?[ \t]?#")
+_DEEP_BULLET = re.compile(rf"\n(?: |{BULLET_MARK} ){{19}} *+{BULLET_MARK}")
 
 
 @dataclass
 class Item:
-    """A top-level bullet. Wrapped lines are joined, and `nested` holds the bullets under it."""
+    """A paragraph or a top-level bullet, on one line. `nested` holds the bullets under it."""
 
     index: int
     text: str = ""
     nested: list[str] = field(default_factory=list)
 
+    @property
+    def whole_text(self) -> str:
+        return " ".join([self.text, *self.nested])
+
 
 @dataclass
-class Part:
+class Heading:
     """A heading and what follows it, up to the next heading of any level."""
 
     index: int
     level: int
     title: str
-    items: list[Item] = field(default_factory=list)
+    bullets: list[Item] = field(default_factory=list)
     paragraphs: list[Item] = field(default_factory=list)
     wrapped: list[int] = field(default_factory=list)  # Lines that continue the one before.
+
+
+def skim_headings(masked: list[str]) -> list[Heading]:
+    """The headings that `parse_headings` finds, but quickly and without what follows them."""
+    text = _corrected(masked)
+    if _TABBED_HEADING.search(text) or _DEEP_BULLET.search(text.expandtabs(4)):
+        return parse_headings(masked)
+    matches = enumerate(map(_HEADING.match, text.split("\n")[1:]))
+    return [Heading(index, len(found[1]), found[2].strip()) for index, found in matches if found]
+
+
+def parse_headings(masked: list[str]) -> list[Heading]:
+    tokens = _markdown().parse(_corrected(masked)[1:])
+    headings = [Heading(0, 0, "")]  # For whatever stands before the first.
+    bullet = Item(0)
+    texts: list[list[str]] = []  # The open bullet's own paragraphs, then each nested bullet's.
+    depth = 0
+    for number, token in enumerate(tokens):
+        start, end = token.map or (0, 0)
+        if token.type == "list_item_open":
+            if depth == 0:
+                bullet, texts = Item(start), []
+                headings[-1].bullets.append(bullet)
+            depth += 1
+            texts.append([])
+        elif token.type == "list_item_close":
+            depth -= 1
+            if depth == 0:
+                bullet.text, *bullet.nested = map(" ".join, texts)
+        elif token.type == "inline":
+            opening = tokens[number - 1]
+            text = " ".join(line.strip().removesuffix(" \\") for line in token.content.split("\n"))
+            if opening.type == "heading_open" and masked[start][:4].lstrip().startswith("#"):
+                headings.append(Heading(start, len(opening.markup), text))
+                continue
+            headings[-1].wrapped += range(start + 1, end)
+            if depth == 0:
+                headings[-1].paragraphs.append(Item(start, text))
+            else:
+                texts[0 if depth == 1 else -1].append(text)
+    return headings[1:]
+
+
+def _corrected(masked: list[str]) -> str:
+    """The text as Markdown, with a line break before each line."""
+    text = "\n".join(["", *masked])
+    for typed, meant in _CORRECTIONS:
+        text = typed.sub(meant, text)
+    return text
 
 
 @cache
 def _markdown() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
-    # Blocks only, since inline rules would make `__init__` bold. With HTML on, a `<placeholder>` would
-    # swallow the heading after it; references and setext headings would swallow lines too.
+    # Blocks only, since inline rules would make `__init__` bold. With HTML on, a `<placeholder>`
+    # would swallow the heading after it; references and setext headings would swallow lines too.
     parser = MarkdownIt("zero", {"maxNesting": 40}).enable(["heading", "list", "hr"])
     parser.core.ruler.enableOnly(["block"])
     return parser
-
-
-def outline(masked: Sequence[str]) -> list[Part]:
-    """The first part has level 0, and holds whatever stands before any heading."""
-    text = "\n".join(["", *masked])
-    for typed, meant in (
-        (_TIGHT_HEADING, r"\g<0> "),
-        (_TYPED_BULLET, r"\1-"),
-        (_HARD_SPACE, r"\1 "),
-    ):
-        text = typed.sub(meant, text)
-    tokens = _markdown().parse(text[1:])
-    parts = [Part(0, 0, "")]
-    item: Item | None = None
-    pieces: list[list[str]] = []  # The open item's own text, then each nested bullet's.
-    depth = 0
-    for number, token in enumerate(tokens):
-        start, end = token.map or (0, 0)
-        if token.type == "list_item_open":
-            depth += 1
-            if item is None:
-                item, pieces = Item(start), []
-                parts[-1].items.append(item)
-            pieces.append([])
-        elif token.type == "list_item_close":
-            depth -= 1
-            if item and not depth:
-                item.text, *item.nested = (" ".join(piece) for piece in pieces)
-                item = None
-        elif token.type == "inline":
-            opening = tokens[number - 1]
-            joined = " ".join(
-                line.strip().removesuffix(" \\") for line in token.content.split("\n")
-            )
-            if opening.type == "heading_open" and masked[start][:4].lstrip().startswith("#"):
-                parts.append(Part(start, len(opening.markup), joined))
-                continue
-            parts[-1].wrapped += range(start + 1, end)
-            if item:
-                pieces[0 if depth == 1 else -1].append(joined)
-            else:
-                parts[-1].paragraphs.append(Item(start, joined))
-    return parts

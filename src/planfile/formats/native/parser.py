@@ -1,13 +1,11 @@
 """Text to `Plan`. Any text gives a plan and a list of what could not be read; nothing raises."""
 
-from __future__ import annotations
-
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from planfile.formats.header import Header, header_faults, read_header
+from planfile.formats.lexer import BULLET, CHECKBOX
+from planfile.formats.markup import could_be_path, is_clearly_file
 from planfile.formats.model import (
     Block,
     Change,
@@ -19,257 +17,199 @@ from planfile.formats.model import (
     Scope,
     Validator,
 )
-from planfile.formats.native import entries
-from planfile.formats.native.blocks import Scan, scan
-from planfile.formats.native.outline import Item, outline
-from planfile.formats.native.placement import place_blocks
+from planfile.formats.native.blocks import read_block
+from planfile.formats.native.changes import split_change
+from planfile.formats.native.document import Document
+from planfile.formats.native.entries import is_none, split_finding, split_risk, split_validator
+from planfile.formats.native.outline import Item
 from planfile.formats.native.scope import read_scope
-from planfile.formats.native.sections import (
-    CHANGES,
-    CONTENT,
-    QUESTIONS,
-    VALIDATORS,
-    Section,
-    find_sections,
-    section_faults,
-)
-from planfile.formats.rules import Rule, Violation, stray
-from planfile.formats.source import Source
+from planfile.formats.native.sections import CHANGES, CONTENT, QUESTIONS, VALIDATORS, Section
+from planfile.formats.rules import Rule, Violation, stray_text
 from planfile.text import excerpt
 
 
-@dataclass
-class Document:
-    """A native plan together with its text, and where in the text each thing stands."""
+class Parser:
+    """Reads each section as what it should hold, and adds what does not fit to `violations`."""
 
-    source: Source
-    header: Header
-    scan: Scan
-    sections: list[Section]
-    plan: Plan
-    faults: list[Violation]
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.violations: list[Violation] = []
+        self._boxes: list[bool] = []  # Whether each is ticked.
 
-
-def parse(text: str) -> Plan:
-    """Read a plan in planfile's own format. This does not validate: see `check`."""
-    return read_document(text).plan
-
-
-def read_document(
-    text: str, path: str = "", folder: str | None = None, added: Collection[str] = ()
-) -> Document:
-    """`folder` is the slug that the plan's place implies; `added` are a team's own sections."""
-    source = Source(text)
-    header = read_header(source)
-    found = scan(source.lines, header.end)
-    place_blocks(found, source.lines)
-    parts = outline(found.masked)
-    sections = find_sections(parts, len(source.lines), added)
-    keys = header.values()
-    body = _Body(source, found, sections)
-    plan = Plan(
-        path=path,
-        slug=folder or header.slug or posixpath.basename(posixpath.dirname(path)),
-        title=header.slug or "",
-        **keys,
-        goal=body.prose("goal"),
-        scope=body.scope(),
-        approach=body.prose("approach"),
-        changes=body.changes(),
-        risks=tuple(body.risks()),
-        validators=tuple(body.validators()),
-        rollback=body.prose("rollback"),
-        findings=tuple(body.findings()),
-        open_questions=tuple(
-            " ".join([item.text, *item.nested]) for item in body.bullets(QUESTIONS)
-        ),
-        other_sections={name: body.prose(name) for name in body.named if name not in CONTENT},
-        progress=Progress(done=sum(body.ticks), total=len(body.ticks)),
-    )
-    faults = [
-        *header_faults(header, source, folder),
-        *found.faults,
-        *section_faults(sections, plan.kind, source.lines, found),
-        *body.faults,
-    ]
-    lead = range(header.end, sections[0].index if sections else 0)
-    if (
-        index := next(
-            (i for i in lead if source.lines[i].strip() and i not in found.comments), None
+    def read_plan(self, path: str, folder: str | None) -> Plan:
+        header = self.document.header
+        other_names = [name for name in self.document.sections_by_name if name not in CONTENT]
+        plan = Plan(
+            path=path,
+            slug=folder or header.slug or posixpath.basename(posixpath.dirname(path)),
+            title=header.slug or "",
+            **header.values(),
+            goal=self._prose("goal"),
+            scope=self._scope(),
+            approach=self._prose("approach"),
+            changes=tuple(self._changes()),
+            risks=tuple(self._risks()),
+            validators=tuple(self._validators()),
+            rollback=self._prose("rollback"),
+            findings=tuple(self._findings()),
+            open_questions=tuple(bullet.whole_text for bullet in self._bullets(QUESTIONS)),
+            other_sections={name: self._prose(name) for name in other_names},
+            progress=Progress(done=sum(self._boxes), total=len(self._boxes)),
         )
-    ) is not None:
-        faults.append(stray(index, "any section", "Move it into a section, such as `## approach`."))
-    return Document(source, header, found, sections, plan, faults)
+        self._report_text_before_sections()
+        return plan
 
-
-class _Body:
-    """Reads each section as what it should be, and notes what does not fit."""
-
-    def __init__(self, source: Source, found: Scan, sections: list[Section]) -> None:
-        self.lines, self.found = source.lines, found
-        self.named: dict[str, list[Section]] = {}
-        for section in sections:
-            self.named.setdefault(section.name, []).append(section)
-        self.faults: list[Violation] = []
-        self.ticks: list[bool] = []
-
-    def prose(self, name: str) -> str:
+    def _prose(self, name: str) -> str:
+        """A section's text without comments. Wrapped lines are joined, but not tables or quotes."""
         pieces = []
-        for section in self.named.get(name, ()):
-            wrapped = {index for part in section.parts for index in part.wrapped}
-            for index in range(section.index + 1, section.end):
-                line = self.lines[index].rstrip()
+        for section in self.document.named(name):
+            wrapped = {index for heading in section.headings for index in heading.wrapped}
+            for index in section.content:
+                line = self.document.lines[index].rstrip()
                 if index in wrapped and not line.lstrip().startswith(("|", ">")):
                     pieces.append(f" {line.lstrip()}")
-                elif index not in self.found.comments:
+                elif index not in self.document.body.comments:
                     pieces.append(f"\n{line}")
         return "".join(pieces).strip().removesuffix("\n---").strip()
 
-    def scope(self) -> Scope:
-        if "scope" not in self.named:
+    def _scope(self) -> Scope:
+        sections = self.document.named("scope")
+        if not sections:
             return Scope()
-        section = self.named["scope"][0]
-        scope, faults = read_scope(section, self.found.masked)
-        self.faults += faults
-        self._unread_code(section)
+        scope, violations = read_scope(sections[0], self.document.body.masked)
+        self.violations += violations
+        self._report_fences(sections[0])
         return scope
 
-    def bullets(self, name: str) -> Iterator[Item]:
-        for section in self.named.get(name, ()):
-            self._unread_code(section)
-            unread = [
-                paragraph for paragraph in section.paragraphs if not entries.is_none(paragraph.text)
-            ]
-            hint = f"Write {CONTENT[name]}. Prose goes under `## approach`."
-            if unread and not section.items:
-                self._fault(Rule.EMPTY_SECTION, unread[0], f"`{name}` has no bullets", hint)
-            else:
-                self.faults += [stray(paragraph.index, f"`{name}`", hint) for paragraph in unread]
-            for item in section.items:
-                if box := entries.CHECKBOX.match(item.text):
-                    self.ticks.append(box[1] != " ")
-                    item = Item(item.index, item.text[box.end() :], item.nested)
-                if item.nested or not entries.is_none(item.text):
-                    yield item
+    def _bullets(self, name: str) -> Iterator[Item]:
+        """The bullets of a list, without their checkboxes and without `- none`."""
+        sections = self.document.named(name)
+        if sections:
+            self._report_fences(sections[0])
+        for section in sections:
+            self._report_paragraphs(section)
+            for bullet in section.bullets:
+                box = CHECKBOX.match(bullet.text)
+                if box:
+                    self._boxes.append(box[1] != " ")
+                    bullet = Item(bullet.index, bullet.text[box.end() :], bullet.nested)
+                if bullet.nested or not is_none(bullet.text):
+                    yield bullet
 
-    def changes(self) -> tuple[Change, ...]:
-        listed: list[tuple[str, str, Item]] = []
-        for item in self.bullets(CHANGES):
-            paths, summary = entries.split_change(item.text)
-            if item.nested:
-                self._nested_files(item, paths)
-            elif not paths and not re.match(r"<.+>", item.text):
+    def _changes(self) -> Iterator[Change]:
+        listed: list[tuple[str, str, Position]] = []
+        for bullet in self._bullets(CHANGES):
+            paths, summary = split_change(bullet.text)
+            if bullet.nested:
+                self._report_nested_files(bullet, paths)
+            elif not paths and not re.match(
+                r"<.+>", bullet.text
+            ):  # A placeholder has its own rule.
+                message = "this bullet does not start with a path"
                 hint = "Write `- path: what changes`, with backticks around a path that has spaces."
-                self._fault(
-                    Rule.MALFORMED_CHANGE, item, "this bullet does not start with a path", hint
-                )
-            summary = "; ".join(filter(None, [summary, *item.nested]))
-            listed += [(path, summary, item) for path in paths]
-        blocks = self._blocks({path for path, _, _ in listed})
-        return tuple(
-            Change(
-                path=path, summary=summary, blocks=tuple(blocks.pop(path, ())), at=self._at(item)
-            )
-            for path, summary, item in listed
-        )
+                self._report(Rule.MALFORMED_CHANGE, bullet, message, hint)
+            summary = "; ".join(filter(None, [summary, *bullet.nested]))
+            listed += [(path, summary, self._position(bullet)) for path in paths]
+        blocks = self._blocks_by_path({path for path, _, _ in listed})
+        for path, summary, at in listed:
+            yield Change(path=path, summary=summary, blocks=tuple(blocks.pop(path, ())), at=at)
 
-    def _nested_files(self, item: Item, paths: Sequence[str]) -> None:
-        """What stands under a bullet is part of its summary, so a file listed there would go unseen."""
-        nested = [path for text in item.nested for path in entries.split_change(text)[0]]
-        hint = "Give each file a bullet of its own, not indented and with its whole path."
-        if not paths or (paths[0].endswith("/") and any(map(entries.looks_like_path, nested))):
-            self._fault(
-                Rule.MALFORMED_CHANGE, item, "files cannot be grouped under this bullet", hint
-            )
-        elif file := next((path for path in nested if entries.is_file_path(path)), None):
-            self._fault(
-                Rule.STRAY_TEXT,
-                item,
-                f"`{excerpt(file)}`, under this bullet, is not read as a change",
-                hint,
-            )
-
-    def _blocks(self, listed: set[str]) -> dict[str, list[Block]]:
-        inside = {
-            index
-            for section in self.named.get(CHANGES, ())
-            for index in range(section.index, section.end)
-        }
-        blocks: dict[str, list[Block]] = {}
-        for span in self.found.spans:
-            if span.start not in inside:
-                message, hint = (
-                    f"this block is outside `{CHANGES}`",
-                    "Move it there, or it is never applied.",
-                )
-                self.faults.append(Violation(Rule.HOMELESS_BLOCK, span.start, message, hint))
-            elif span.path is None:
+    def _blocks_by_path(self, listed: set[str]) -> dict[str, list[Block]]:
+        section_lines = self.document.lines_of(CHANGES)
+        blocks: dict[str, list[Block]] = {path: [] for path in listed}
+        for span, path, caption in self.document.placements:
+            if span.start not in section_lines:
+                message = f"this block is outside `{CHANGES}`"
+                hint = "Move it there, or it is never applied."
+                self.violations.append(Violation(Rule.HOMELESS_BLOCK, span.start, message, hint))
+            elif path is None:
+                message = "it is unclear which file this block is for"
                 hint = "Put the file's path alone on the line before it."
-                self.faults.append(
-                    Violation(
-                        Rule.HOMELESS_BLOCK,
-                        span.start,
-                        "it is unclear which file this block is for",
-                        hint,
-                    )
-                )
-            elif span.path not in listed and span.path not in blocks:
-                name = excerpt(span.path)
-                message, hint = (
-                    f"`{name}` has a block but no bullet",
-                    f"Add `- {name}: what changes` to the list.",
-                )
-                self.faults.append(
-                    Violation(Rule.UNLISTED_FILE, span.path_index or span.start, message, hint)
-                )
-                blocks[span.path] = []
-            elif span.block:
-                blocks.setdefault(span.path, []).append(span.block)
+                self.violations.append(Violation(Rule.HOMELESS_BLOCK, span.start, message, hint))
+            elif path not in blocks:
+                blocks[path] = []  # Each file is reported once.
+                message = f"`{excerpt(path)}` has a block but no bullet"
+                hint = f"Add `- {excerpt(path)}: what changes` to the list."
+                index = caption or span.start
+                self.violations.append(Violation(Rule.UNLISTED_FILE, index, message, hint))
+            elif span.well_formed:
+                blocks[path].append(read_block(span, self.document.lines))
         return blocks
 
-    def risks(self) -> Iterator[Risk]:
-        for item in self.bullets("risks"):
-            risk, mitigation = entries.split_risk(item.text, item.nested)
+    def _risks(self) -> Iterator[Risk]:
+        for bullet in self._bullets("risks"):
+            risk, mitigation = split_risk(bullet.text, bullet.nested)
             if not mitigation:
                 hint = "Add a colon and what prevents it: `- risk: mitigation`."
-                self._fault(Rule.NO_MITIGATION, item, "this risk has no mitigation", hint)
-            yield Risk(risk=risk, mitigation=mitigation, at=self._at(item))
+                self._report(Rule.NO_MITIGATION, bullet, "this risk has no mitigation", hint)
+            yield Risk(risk=risk, mitigation=mitigation, at=self._position(bullet))
 
-    def validators(self) -> Iterator[Validator]:
-        for item in self.bullets(VALIDATORS):
-            name, commands = entries.split_validator(" ".join([item.text, *item.nested]))
+    def _validators(self) -> Iterator[Validator]:
+        for bullet in self._bullets(VALIDATORS):
+            name, commands = split_validator(bullet.whole_text)
             if len(commands) != 1:
                 message = f"this validator has {'more than one' if commands else 'no'} command"
-                hint = "Write `- name (command)`, with one pair of brackets, as in `- tests (pytest <affected>)`."
-                self._fault(Rule.NO_COMMAND, item, message, hint)
-            yield Validator(
-                name=name, command=commands[0] if len(commands) == 1 else "", at=self._at(item)
-            )
-
-    def findings(self) -> Iterator[Finding]:
-        for item in self.bullets("findings"):
-            if found := entries.split_finding(" ".join([item.text, *item.nested])):
-                path, line, severity, text = found
-                yield Finding(path=path, line=line, severity=severity, text=text, at=self._at(item))
-            elif not item.text.startswith("<"):
-                hint = "Write it like `- src/cart.py:12: major: the total can be negative`."
-                self._fault(
-                    Rule.MALFORMED_FINDING, item, "this is not `path:line: severity: text`", hint
+                hint = (
+                    "Write `- name (command)`, with one pair of brackets, "
+                    "as in `- tests (pytest <affected>)`."
                 )
+                self._report(Rule.NO_COMMAND, bullet, message, hint)
+                commands = [""]
+            yield Validator(name=name, command=commands[0], at=self._position(bullet))
 
-    def _unread_code(self, section: Section) -> None:
-        if section is not self.named[section.name][0]:
+    def _findings(self) -> Iterator[Finding]:
+        for bullet in self._bullets("findings"):
+            found = split_finding(bullet.whole_text)
+            if found:
+                path, line, severity, text = found
+                at = self._position(bullet)
+                yield Finding(path=path, line=line, severity=severity, text=text, at=at)
+            elif not bullet.text.startswith("<"):
+                message = "this is not `path:line: severity: text`"
+                hint = "Write it like `- src/cart.py:12: major: the total can be negative`."
+                self._report(Rule.MALFORMED_FINDING, bullet, message, hint)
+
+    def _position(self, bullet: Item) -> Position:
+        mark = BULLET.match(self.document.lines[bullet.index])
+        return Position(bullet.index + 1, mark.end() + 1 if mark else 1)
+
+    def _report(self, rule: Rule, item: Item, message: str, hint: str) -> None:
+        self.violations.append(Violation(rule, item.index, message, hint, at=item.text[:8]))
+
+    def _report_nested_files(self, bullet: Item, paths: list[str]) -> None:
+        """What is nested under a bullet joins its summary, so a file there would go unseen."""
+        nested = [path for text in bullet.nested for path in split_change(text)[0]]
+        files = [path for path in nested if is_clearly_file(path)]
+        hint = "Give each file a bullet of its own, not indented and with its whole path."
+        if not paths or (paths[0].endswith("/") and any(map(could_be_path, nested))):
+            message = "files cannot be grouped under this bullet"
+            self._report(Rule.MALFORMED_CHANGE, bullet, message, hint)
+        elif files:
+            message = f"`{excerpt(files[0])}`, under this bullet, is not read as a change"
+            self._report(Rule.STRAY_TEXT, bullet, message, hint)
+
+    def _report_paragraphs(self, section: Section) -> None:
+        name = section.name
+        unread = [paragraph for paragraph in section.paragraphs if not is_none(paragraph.text)]
+        hint = f"Write {CONTENT[name]}. Prose goes under `## approach`."
+        if unread and not section.bullets:
+            self._report(Rule.EMPTY_SECTION, unread[0], f"`{name}` has no bullets", hint)
+        else:
+            self.violations += [stray_text(item.index, f"`{name}`", hint) for item in unread]
+
+    def _report_fences(self, section: Section) -> None:
+        hint = f"Write {CONTENT[section.name]}, without the fence."
+        if section.name == CHANGES:
+            hint = "Make it a SEARCH/REPLACE block, or move it under `## approach`."
+        for fence in self.document.body.fences:
+            if not fence.has_blocks and fence.start in section.content:
+                self.violations.append(stray_text(fence.start, f"`{section.name}`", hint))
+
+    def _report_text_before_sections(self) -> None:
+        document = self.document
+        if not document.sections:
             return
-        for fence in self.found.fences:
-            if section.index < fence.start < section.end and not fence.blocks:
-                hint = "Make it a SEARCH/REPLACE block, or move it under `## approach`."
-                if section.name != CHANGES:
-                    hint = f"Write {CONTENT[section.name]}, without the fence."
-                self.faults.append(stray(fence.start, f"`{section.name}`", hint))
-
-    def _at(self, item: Item) -> Position:
-        bullet = entries.BULLET.match(self.lines[item.index])
-        return Position(item.index + 1, bullet.end() + 1 if bullet else 1)
-
-    def _fault(self, rule: Rule, item: Item, message: str, hint: str) -> None:
-        self.faults.append(Violation(rule, item.index, message, hint, at=item.text[:8]))
+        index = document.first_text(range(document.header.end, document.sections[0].index))
+        if index is not None:
+            hint = "Move it into a section, such as `## approach`."
+            self.violations.append(stray_text(index, "any section", hint))

@@ -1,106 +1,117 @@
-"""Which file each block is for: the one named on the line before it, else its bullet's."""
+"""Which file each block is for. The first of these that names a file decides:
 
-from __future__ import annotations
+1. its caption, which is the last line of Markdown before it;
+2. a comment or a fence's first line (```python:app.py) between that line and the block;
+3. the last bullet since the previous block;
+4. the previous block of its section.
+
+A bullet counts for its first file. If anything else names several, the block has no file.
+"""
 
 import re
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from planfile.formats.native.blocks import Scan, Span
-from planfile.formats.native.entries import (
-    BULLET,
-    CHECKBOX,
-    clean_path,
-    code_spans,
-    is_file_path,
-    looks_like_path,
-    split_change,
-)
+from planfile.formats.lexer import BULLET, CHECKBOX, BlockSpan, BodyLines
+from planfile.formats.markup import clean_path, code_spans, could_be_path, is_clearly_file
+from planfile.formats.native.changes import split_change
 
-_LABEL = re.compile(r"^(?:#{1,6}\s+|//\s+)?(?:\**(?:file|path)\**:\**\s+)?", re.I)
+# What may precede the path in a caption: `### `, `// `, `**File:** `.
+_CAPTION_PREFIX = re.compile(r"^(?:#{1,6}\s+|//\s+)?(?:\**(?:file|path)\**:\**\s+)?", re.I)
 _WORD = re.compile(r"""[^\s`"'*:=,]+""")
 
 
-def place_blocks(scan: Scan, lines: Sequence[str]) -> None:
-    """Give each span its path, and mask the lines that name one."""
-    if not scan.spans:
-        return
-    masked = scan.masked
-    end = next(
-        (i for i in range(scan.spans[-1].end, len(masked)) if masked[i].startswith("## ")),
-        len(masked),
-    )
-    bullets = {
-        index: _bullet_paths(line) for index, line in enumerate(masked[:end]) if BULLET.match(line)
-    }
+class Placement(NamedTuple):
+    """A block's file, if that is clear, and the line of the caption that names it, if one does."""
+
+    span: BlockSpan
+    path: str | None
+    caption: int | None
+
+
+def place_blocks(body: BodyLines, lines: list[str]) -> list[Placement]:
+    """Place each block, and mask the captions in `body`."""
+    if not body.blocks:
+        return []
+    masked = body.masked
+    bullets = _paths_by_bullet(body)
     listed = {path for paths in bullets.values() for path in paths}
+    placements = []
     paths: list[str] = []
-    path_index: int | None = None
-    floor = depth = 0
-    for span in scan.spans:
-        for index in range(floor, span.start):
-            indent = len(masked[index]) - len(masked[index].lstrip())
-            if index in bullets and (
-                not paths or indent < depth + 2 or any(map(is_file_path, bullets[index]))
-            ):
-                paths, path_index, depth = bullets[index][:1], None, indent
-            elif masked[index].startswith("## "):
-                paths, path_index = [], None
-        above = next(
-            (index for index in range(span.start - 1, floor - 1, -1) if masked[index].strip()),
-            floor - 1,
-        )
-        if (
-            above >= floor
-            and above not in bullets
-            and (named := _named(masked, above, span, listed))
-        ):
-            paths, path_index = named, above
+    caption: int | None = None
+    previous_end = bullet_indent = 0
+    for span in body.blocks:
+        above = previous_end - 1  # The last line of Markdown, if there is one between the blocks.
+        for index in range(previous_end, span.start):
+            line = masked[index]
+            if line.strip():
+                above = index
+            if line.startswith("## "):
+                paths, caption = [], None
+            elif index in bullets:
+                indent = len(line) - len(line.lstrip())
+                is_nested = paths and indent >= bullet_indent + 2
+                if not is_nested or any(map(is_clearly_file, bullets[index])):
+                    paths, caption, bullet_indent = bullets[index][:1], None, indent
+        captioned = []
+        if above >= previous_end and above not in bullets:
+            captioned = _caption_paths(masked, above, span, listed)
+        if captioned:
+            paths, caption = captioned, above
             masked[above] = ""
-        # What is masked between them is a fence's first line, as in ```python:app.py, or a comment.
-        elif named := _among(" ".join(lines[above + 1 : span.start]), listed, unlisted=True):
-            paths, path_index = named, None
-        span.path, span.path_index, floor = (
-            paths[0] if len(paths) == 1 else None,
-            path_index,
-            span.end,
-        )
+        else:
+            hinted = _files_among(" ".join(lines[above + 1 : span.start]), listed, unlisted=True)
+            if hinted:
+                paths, caption = hinted, None
+        placements.append(Placement(span, paths[0] if len(paths) == 1 else None, caption))
+        previous_end = span.end
+    return placements
 
 
-def _bullet_paths(line: str) -> list[str]:
-    text = BULLET.sub("", line, count=1)
-    return list(split_change(text[box.end() :] if (box := CHECKBOX.match(text)) else text)[0])
+def _paths_by_bullet(body: BodyLines) -> dict[int, list[str]]:
+    """The paths of each bullet, by its line, up to the end of the last block's section."""
+    bullets = {}
+    for index, line in enumerate(body.masked):
+        if line.startswith("## ") and index >= body.blocks[-1].end:
+            break
+        bullet = BULLET.match(line)
+        if bullet:
+            prefix = CHECKBOX.match(line, bullet.end()) or bullet
+            bullets[index] = split_change(line[prefix.end() :])[0]
+    return bullets
 
 
-def _named(masked: Sequence[str], index: int, span: Span, listed: set[str]) -> list[str]:
-    """The paths that a line introduces a block with. The end of a wrapped bullet introduces none."""
+def _caption_paths(masked: list[str], index: int, span: BlockSpan, listed: set[str]) -> list[str]:
+    """The files that a line names as a caption. It is a path, or a sentence that leads to one."""
     line = masked[index].strip()
-    text = _LABEL.sub("", line).replace(":**", "**").removesuffix(":")
+    text = _CAPTION_PREFIX.sub("", line).replace(":**", "**").removesuffix(":")
     path = clean_path(text)
     if path in listed:
         return [path]
-    bare = clean_path(text.partition(" (")[0]) if text.endswith(")") else path
-    fenced = span.fence is not None and span.fence.start < index
-    if not fenced and masked[index][0].isspace() and masked[index - 1].strip():
-        return []
-    if bare in listed or (looks_like_path(bare) and ("/" in bare.split(" ")[0] or " " not in bare)):
-        return [bare]
-    if " " not in path and line[0] != "#" and line[-1] not in ":.,-":
+    is_indented = masked[index][0].isspace()
+    is_fenced = span.fence and span.fence.start < index
+    if is_indented and not is_fenced and masked[index - 1].strip():
+        return []  # The end of a wrapped bullet.
+
+    is_heading = line.startswith("#")
+    name = clean_path(text.partition(" (")[0]) if text.endswith(")") else path  # a.py (new)
+    starts_with_path = " " not in name or "/" in name.split(" ")[0]
+    if name in listed or (starts_with_path and could_be_path(name)):
+        return [name]
+    if " " not in path and not is_heading and line[-1] not in ":.,-":  # Makefile
         return [path]
-    if line.startswith("## ") or masked[index][0].isspace():
+
+    if is_indented or line.startswith("## "):
         return []
-    heading, label = line[0] == "#", line.rstrip("*").endswith(":")
-    # In any other sentence, a path that does not lead it is only mentioned.
-    return _among(
-        line if heading or label else " ".join(line.split()[:2]), listed, unlisted=heading
-    )
+    if is_heading or line.rstrip("*").endswith(":"):  # In `a.py`:
+        return _files_among(line, listed, unlisted=is_heading)
+    return _files_among(" ".join(line.split()[:2]), listed, unlisted=False)  # Create a.py.
 
 
-def _among(text: str, listed: set[str], unlisted: bool) -> list[str]:
-    """The listed files among some words or, with `unlisted` and none of them, whatever is clearly a file."""
-    words = list(
-        dict.fromkeys(
-            clean_path(word.rstrip(".")) for word in (*code_spans(text), *_WORD.findall(text))
-        )
-    )
-    known = [word for word in words if word in listed and looks_like_path(word)]
-    return known or [word for word in words if unlisted and is_file_path(word)]
+def _files_among(text: str, listed: set[str], *, unlisted: bool) -> list[str]:
+    """The listed files in a text. If there are none, `unlisted` allows any that clearly is one."""
+    words = [*code_spans(text), *_WORD.findall(text)]
+    paths = dict.fromkeys(clean_path(word.rstrip(".")) for word in words)
+    known = [path for path in paths if path in listed and could_be_path(path)]
+    if known or not unlisted:
+        return known
+    return [path for path in paths if is_clearly_file(path)]

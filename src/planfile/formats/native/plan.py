@@ -6,16 +6,21 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
 from planfile.errors import PlanfileError, Refusal
-from planfile.formats.header import header_faults, read_header, set_keys
+from planfile.formats.header import read_header, set_keys
+from planfile.formats.model import Plan
+from planfile.formats.native.blocks import explain_malformed
 from planfile.formats.native.citations import mentions
+from planfile.formats.native.document import Document
+from planfile.formats.native.header_rules import check_header
 from planfile.formats.native.lint import lint
-from planfile.formats.native.parser import read_document
+from planfile.formats.native.parser import Parser
+from planfile.formats.native.section_rules import check_sections
 from planfile.formats.native.sections import CHANGES, REQUIRED, VALIDATORS
 from planfile.formats.protocol import Keys
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
 
-_UNREAD_ENTRIES = (
+_ENTRY_RULES = (
     Rule.EMPTY_SECTION,
     Rule.PLACEHOLDER,
     Rule.MALFORMED_SCOPE,
@@ -23,7 +28,7 @@ _UNREAD_ENTRIES = (
     Rule.NO_COMMAND,
     Rule.QUOTED_FILE_LIST,
 )
-_UNREAD_BLOCKS = (
+_BLOCK_RULES = (
     Rule.MALFORMED_BLOCK,
     Rule.AMBIGUOUS_DIVIDER,
     Rule.HOMELESS_BLOCK,
@@ -31,8 +36,16 @@ _UNREAD_BLOCKS = (
 )
 
 
+def parse(text: str) -> Plan:
+    """Read a plan in planfile's own format. This does not validate: see `check`."""
+    return NativePlan(text).plan
+
+
 class NativePlan:
-    """`folder` is the slug that the plan's place implies; `added` are a team's own sections."""
+    """A plan's text, parsed once. It answers the `PlanFile` protocol.
+
+    `folder` is the slug that the plan's place implies; `added` are a team's own sections.
+    """
 
     is_native = True
 
@@ -41,15 +54,17 @@ class NativePlan:
     ) -> None:
         self.path = path
         self.text = text
-        self.document = read_document(text, path, folder, added)
-        self.plan = self.document.plan
-        self.source = self.document.source
+        self.source = Source(text)
+        self.document = Document(read_header(self.source), added)
+        self._folder = folder
+        self._parser = Parser(self.document)
+        self.plan = self._parser.read_plan(path, folder)
 
     def native(self) -> NativePlan:
         return self
 
     def mentions(self) -> Sequence[str]:
-        return mentions(self.document)
+        return mentions(self.document, self.plan)
 
     def has_companion(self, path: str) -> bool:
         return False
@@ -59,8 +74,8 @@ class NativePlan:
 
     def stamp_error(self) -> PlanfileError | None:
         header = self.document.header
-        lines = {entry.index for entry in header.entries if entry.key in ("generated", "head")}
-        for found in header_faults(header, self.source, None):
+        lines = {entry.line_index for entry in header.entries if entry.key in ("generated", "head")}
+        for found in check_header(header, None):
             unclear = found.rule in (Rule.MALFORMED_VALUE, Rule.REPEATED_KEY) and not found.fix
             no_time = found.rule is Rule.MISSING_KEY and found.at == "generated"
             if no_time or (unclear and found.index in lines):
@@ -80,25 +95,32 @@ class NativePlan:
 
     def violations(self) -> list[Violation]:
         """Every breach of the rules that need no repository."""
-        return [*self.document.faults, *lint(self.document, datetime.now(UTC))]
+        return [
+            *check_header(self.document.header, self._folder),
+            *map(explain_malformed, self.document.body.malformed),
+            *check_sections(self.document, self.plan.kind),
+            *self._parser.violations,
+            *lint(self.document, self.plan, datetime.now(UTC)),
+        ]
 
     def require_readable_entries(self, *, validators: bool) -> None:
         """Refuse a plan whose scope, changes or validators could not all be read."""
         names = {"scope", CHANGES, VALIDATORS} if validators else {"scope", CHANGES}
-        sections = [section for section in self.document.sections if section.name in names]
-        missing = names & {*REQUIRED[self.plan.kind]} - {section.name for section in sections}
-        if missing:
-            hint = "Mend what `planfile check` reports."
-            raise Refusal("invalid", f"{self.path} has no `{min(missing)}`", hint)
+        lines = set()
+        for name in sorted(names):
+            if name in REQUIRED[self.plan.kind] and not self.document.named(name):
+                hint = "Mend what `planfile check` reports."
+                raise Refusal("invalid", f"{self.path} has no `{name}`", hint)
+            lines |= self.document.lines_of(name)
         for found in self.violations():
-            inside = any(section.index <= found.index < section.end for section in sections)
-            if inside and found.rule in _UNREAD_ENTRIES:
+            if found.index in lines and found.rule in _ENTRY_RULES:
                 raise self._refusal(found)
 
     def require_readable_blocks(self) -> None:
         """Refuse a plan whose blocks could not all be read and matched with a file."""
-        for found in self.document.faults:
-            if found.rule in _UNREAD_BLOCKS:
+        malformed = map(explain_malformed, self.document.body.malformed)
+        for found in [*malformed, *self._parser.violations]:
+            if found.rule in _BLOCK_RULES:
                 raise self._refusal(found)
 
     def _refusal(self, found: Violation) -> Refusal:

@@ -1,74 +1,69 @@
 """`Plan` to text. Parsing the text gives the plan back."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
-from planfile.formats.header import format_time
-from planfile.formats.model import Change, Plan
-from planfile.formats.native import entries
-from planfile.formats.native.blocks import block_lines, fence_for
+from planfile.formats.header import KEYS, format_time
+from planfile.formats.lexer import BULLET
+from planfile.formats.model import Change, Plan, Risk
+from planfile.formats.native.blocks import fence_for, write_block
+from planfile.formats.native.changes import split_change
+from planfile.formats.native.entries import split_risk
 from planfile.formats.native.sections import CHANGES, QUESTIONS, REQUIRED, VALIDATORS
 
+_DEFAULTS = {"kind": "implement", "status": "open"}
 _REMARKS = {CHANGES: " (preview of SEARCH/REPLACE blocks)", VALIDATORS: " (in --act)"}
 
 
 def render(plan: Plan) -> str:
     """Write a plan in planfile's own format."""
-    keys = {
-        "mode": plan.mode,
-        "kind": plan.kind != "implement" and plan.kind,
-        "status": plan.status != "open" and plan.status,
-        "generated": plan.generated and format_time(plan.generated),
-        "head": plan.head,
-        "branch": plan.branch,
-        "model": plan.model,
-    }
     bodies = {
         "goal": plan.goal,
-        "scope": f"in: {_listed(plan.scope.in_)}\nout: {_listed(plan.scope.out)}",
+        "scope": f"in: {_scope_list(plan.scope.in_)}\nout: {_scope_list(plan.scope.out)}",
         "findings": _bullets(f"{f.path}:{f.line}: {f.severity}: {f.text}" for f in plan.findings),
         "approach": plan.approach,
         CHANGES: "\n\n".join([_bullets(map(change_text, plan.changes)), *_blocks(plan.changes)]),
-        "risks": _bullets(_risk(risk.risk, risk.mitigation) for risk in plan.risks),
+        "risks": _bullets(map(_risk_text, plan.risks)),
         VALIDATORS: _bullets(f"{check.name} ({check.command})" for check in plan.validators),
         "rollback": plan.rollback,
     }
     sections = {name: bodies[name] for name in REQUIRED[plan.kind]}
     if plan.open_questions:
         sections[QUESTIONS] = _bullets(plan.open_questions)
-    header = [f"# plan: {plan.slug}", *(f"{key}: {value}" for key, value in keys.items() if value)]
-    parts = [
-        f"## {name}{_REMARKS.get(name, '')}\n{body}"
-        for name, body in (sections | plan.other_sections).items()
-    ]
-    return "\n\n".join(["\n".join(header), *parts]) + "\n"
+    sections.update(plan.other_sections)
+    texts = [f"## {name}{_REMARKS.get(name, '')}\n{body}" for name, body in sections.items()]
+    return "\n\n".join([_header(plan), *texts]) + "\n"
+
+
+def _header(plan: Plan) -> str:
+    lines = [f"# plan: {plan.slug}"]
+    for key in KEYS:
+        value = getattr(plan, key)
+        if isinstance(value, datetime):
+            value = format_time(value)
+        if value and value != _DEFAULTS.get(key):
+            lines.append(f"{key}: {value}")
+    return "\n".join(lines)
 
 
 def change_text(change: Change) -> str:
-    plain = (
-        entries.split_change(f"{change.path}: x") == ([change.path], "x")
-        and change.path[0] not in "#<"
-    )
-    path = change.path if plain and not entries.BULLET.match(change.path) else f"`{change.path}`"
+    """A change's bullet. The path is in backticks if it would be misread without them."""
+    path = change.path
+    if split_change(f"{path}: x") != ([path], "x") or path[0] in "#<" or BULLET.match(path):
+        path = f"`{path}`"
     return f"{path}: {change.summary}" if change.summary else path
 
 
-def _risk(risk: str, mitigation: str) -> str:
-    plain = f"{risk}: {mitigation}"
-    return (
-        plain
-        if entries.split_risk(plain, []) == (risk, mitigation)
-        else f"{risk} mitigation: {mitigation}"
-    )
+def _risk_text(risk: Risk) -> str:
+    plain = f"{risk.risk}: {risk.mitigation}"
+    if split_risk(plain, []) == (risk.risk, risk.mitigation):
+        return plain
+    return f"{risk.risk} mitigation: {risk.mitigation}"
 
 
-def _listed(items: Iterable[str]) -> str:
-    return (
-        "["
-        + ", ".join(f"`{item}`" if "," in item and "`" not in item else item for item in items)
-        + "]"
-    )
+def _scope_list(entries: Iterable[str]) -> str:
+    quoted = [f"`{entry}`" if "," in entry and "`" not in entry else entry for entry in entries]
+    return f"[{', '.join(quoted)}]"
 
 
 def _bullets(texts: Iterable[str]) -> str:
@@ -79,4 +74,4 @@ def _blocks(changes: Iterable[Change]) -> Iterator[str]:
     for change in changes:
         for block in change.blocks:
             fence = fence_for(block.search + block.replace)
-            yield "\n".join([f"`{change.path}`", fence, *block_lines(block), fence])
+            yield "\n".join([f"`{change.path}`", fence, *write_block(block), fence])

@@ -1,122 +1,131 @@
-"""The `in:` and `out:` lists of a plan's scope. YAML would choke on `[id]`, `*.py` and `@scope/x`."""
-
-from __future__ import annotations
+"""Reading the `in:` and `out:` lists. They are not YAML, which rejects `*.py` and `@scope/x`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from planfile.formats.lexer import BULLET
+from planfile.formats.markup import clean_path, is_whole_path, strip_markup
 from planfile.formats.model import Scope
-from planfile.formats.native.entries import BULLET, clean_path, is_none, is_whole_path, undress
+from planfile.formats.native.entries import is_none
 from planfile.formats.native.sections import Section
 from planfile.formats.rules import Rule, Violation
 
-_LABEL = re.compile(
-    r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+(?::(?:\*\*(?=\s|$))?|$)",
+_LABEL = re.compile(  # `in:`, `- **Out of scope:**`, `### In scope`
+    r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+"
+    r"(?::(?:\*\*(?=\s|$))?|$)",
     re.I,
 )
-_JOINT = re.compile(r"; ?|(?:^| )(?:and|or|&) |(?<=[\w/`*])\.$")
-_CLOSERS = {"[": "]", "(": ")", "{": "}"}
-_MOST_ENTRIES = 1000
+# What joins the paths of a sentence, or ends it.
+_CONJUNCTION = re.compile(r"; ?|(?:^| )(?:and|or|&) |(?<=[\w/`*])\.$")
+_CLOSING_BRACKETS = {"[": "]", "(": ")", "{": "}"}
+_MOST_ENTRIES = 1000  # Each is matched against every file.
 _HINT = (
     "Write `in: [src/cart/, tests/]` and `out: [src/payments/**]`. A list may be empty: `out: []`."
 )
 
+# The lines of the text after a label, or of one bullet, whose first line is then empty.
+_Paragraph = list[str]
 
-def read_scope(section: Section, masked: Sequence[str]) -> tuple[Scope, list[Violation]]:
-    # For each label: its line, then the pieces of the text after it and of each bullet under it.
-    lists: dict[str, tuple[int, list[list[str]]]] = {}
-    current: list[list[str]] | None = None
-    faults: list[Violation] = []
-    for index in range(section.index + 1, section.end):
+
+def read_scope(section: Section, masked: list[str]) -> tuple[Scope, list[Violation]]:
+    violations: list[Violation] = []
+
+    def report(index: int, message: str, hint: str = _HINT, at: str = "") -> None:
+        violations.append(Violation(Rule.MALFORMED_SCOPE, index, message, hint, at))
+
+    lists, strays = _group_by_label(section, masked)
+    for index in strays:
+        report(index, "this is in neither `in:` nor `out:`")
+    entries: dict[str, list[str]] = {"in": [], "out": []}
+    for name, (index, paragraphs) in lists.items():
+        for lines in paragraphs:
+            text = " ".join(lines).strip()
+            if text.startswith("[") and text.count("[") > text.count("]"):
+                report(index, f"the `{name}` list is never closed", "End it with `]`.", at="[")
+                text += "]"
+            entries[name] += _read_entries(text, is_bullet=len(lines) > 1 and not lines[0])
+        if len(entries[name]) > _MOST_ENTRIES:
+            message = f"the `{name}` list has more than {_MOST_ENTRIES:,} entries"
+            report(index, message, "Name folders or globs, not each file.")
+            del entries[name][_MOST_ENTRIES:]
+    if len(lists) == 1 and not violations:
+        (absent,) = entries.keys() - lists.keys()
+        report(section.index, f"the scope has no `{absent}:`")
+    return Scope(in_=tuple(entries["in"]), out=tuple(entries["out"])), violations
+
+
+def _group_by_label(
+    section: Section, masked: list[str]
+) -> tuple[dict[str, tuple[int, list[_Paragraph]]], list[int]]:
+    """Each label's line and paragraphs, and the lines where text under neither label starts."""
+    lists: dict[str, tuple[int, list[_Paragraph]]] = {}
+    strays: list[int] = []
+    paragraphs: list[_Paragraph] = []
+    for index in section.content:
         line = masked[index]
-        if label := _LABEL.match(line):
-            current = lists.setdefault(label[1].lower(), (index, []))[1]
-            current.append([line[label.end() :].strip()])
+        label, bullet = _LABEL.match(line), BULLET.match(line)
+        follows_text = masked[index - 1].strip()
+        if label:
+            _, paragraphs = lists.setdefault(label[1].lower(), (index, []))
+            paragraphs.append([line[label.end() :].strip()])
         elif not line.strip(" \t-*_"):
             continue
-        elif current is not None and (bullet := BULLET.match(line)):
-            current.append(["", line[bullet.end() :].strip()])
-        elif current is not None and masked[index - 1].strip() and not _closed(current[-1]):
-            current[-1].append(line.strip())
-        elif masked[index - 1].strip() == "" or not faults:
-            faults.append(
-                Violation(Rule.MALFORMED_SCOPE, index, "this is in neither `in:` nor `out:`", _HINT)
-            )
-    entries: dict[str, list[str]] = {"in": [], "out": []}
-    for name, (index, chunks) in lists.items():
-        for pieces in chunks:
-            text = " ".join(pieces).strip()
-            if text.startswith("[") and text.count("[") > text.count("]"):
-                message = f"the `{name}` list is never closed"
-                faults.append(
-                    Violation(Rule.MALFORMED_SCOPE, index, message, "End it with `]`.", at="[")
-                )
-                text += "]"
-            entries[name] += _entries(text, bullet=len(pieces) > 1 and not pieces[0])
-        if len(entries[name]) > _MOST_ENTRIES:  # Each is matched against every file.
-            message = f"the `{name}` list has more than {_MOST_ENTRIES:,} entries"
-            faults.append(
-                Violation(
-                    Rule.MALFORMED_SCOPE, index, message, "Name folders or globs, not each file."
-                )
-            )
-            del entries[name][_MOST_ENTRIES:]
-    if lists and not faults and (absent := entries.keys() - lists.keys()):
-        faults.append(
-            Violation(
-                Rule.MALFORMED_SCOPE, section.index, f"the scope has no `{absent.pop()}:`", _HINT
-            )
-        )
-    return Scope(in_=tuple(entries["in"]), out=tuple(entries["out"])), faults
+        elif paragraphs and bullet:
+            paragraphs.append(["", line[bullet.end() :].strip()])
+        elif paragraphs and follows_text and not _is_closed_list(paragraphs[-1]):
+            paragraphs[-1].append(line.strip())
+        elif not follows_text or not strays:
+            strays.append(index)
+    return lists, strays
 
 
-def _closed(pieces: list[str]) -> bool:
-    return pieces[0].startswith("[") and pieces[-1].endswith("]")
+def _is_closed_list(lines: _Paragraph) -> bool:
+    return lines[0].startswith("[") and lines[-1].endswith("]")
 
 
-def _entries(text: str, bullet: bool) -> list[str]:
-    bracketed = text.startswith("[") and text.rstrip(".").endswith("]")
-    parts = [part.strip() for part in _split(text.rstrip(".")[1:-1] if bracketed else text)]
-    if bullet and not bracketed and any(" " in undress(part) for part in parts):
-        parts = [text]  # A bullet of prose may have commas of its own.
-    return [
-        _clean(entry) for part in parts if part and not is_none(part) for entry in _paths_in(part)
-    ]
+def _read_entries(text: str, *, is_bullet: bool) -> Iterator[str]:
+    if text.startswith("[") and text.rstrip(".").endswith("]"):
+        parts = _split_at_commas(text.rstrip(".")[1:-1])
+    else:
+        parts = _split_at_commas(text)
+        if is_bullet and any(" " in strip_markup(part) for part in parts):
+            parts = [text]  # A bullet of prose may have commas of its own.
+    for part in parts:
+        if not part or is_none(part):
+            continue
+        words = [word for word in _CONJUNCTION.split(part) if word]
+        if words and all(is_whole_path(strip_markup(word)) for word in words):  # a.py and b.py
+            yield from map(_clean_entry, words)
+        else:
+            yield _clean_entry(part)
 
 
-def _paths_in(part: str) -> list[str]:
-    """Paths that are joined as in a sentence count one by one."""
-    words = [*filter(None, _JOINT.split(part))]
-    return (
-        words
-        if words and words != [part] and all(is_whole_path(undress(word)) for word in words)
-        else [part]
-    )
-
-
-def _clean(entry: str) -> str:
-    bare = undress(entry)
-    if bare != entry and any(mark in bare for mark in '`"') and " " in bare:
+def _clean_entry(entry: str) -> str:
+    bare = strip_markup(entry)
+    if " " in bare and ("`" in bare or '"' in bare) and bare != entry:
         return entry  # Several quoted things, not one.
-    return bare.removeprefix("./") if " " in bare or "://" in bare else clean_path(bare)
+    if " " in bare or "://" in bare:
+        return bare.removeprefix("./")
+    return clean_path(bare)
 
 
-def _split(text: str) -> Iterator[str]:
-    """Split at the commas that are outside brackets and quotes."""
-    last = {mark: text.rfind(mark) for mark in "])}`\"'"}
+def _split_at_commas(text: str) -> list[str]:
+    """Split outside brackets and quotes. One that is never closed is an ordinary character."""
+    last_index = {closer: text.rfind(closer) for closer in "])}`\"'"}
     awaited: list[str] = []
-    start, fresh = 0, True
+    parts = []
+    start, at_start = 0, True  # Within an entry, `'` is an apostrophe.
     for index, char in enumerate(text):
         if awaited and char == awaited[-1]:
             awaited.pop()
         elif awaited and awaited[-1] in "`\"'":
             continue
-        elif char in _CLOSERS and last[_CLOSERS[char]] > index:
-            awaited.append(_CLOSERS[char])
-        elif (char == "`" or (fresh and char in "\"'")) and last[char] > index:
-            awaited.append(char)
+        elif char in "[({`" or (at_start and char in "\"'"):
+            closer = _CLOSING_BRACKETS.get(char, char)
+            if last_index[closer] > index:
+                awaited.append(closer)
         elif char == "," and not awaited:
-            yield text[start:index]
+            parts.append(text[start:index].strip())
             start = index + 1
-        fresh = start == index + 1 or (fresh and char.isspace())
-    yield text[start:]
+        at_start = start == index + 1 or (at_start and char.isspace())
+    return [*parts, text[start:].strip()]

@@ -1,38 +1,21 @@
 """The templates that new plans start from: a team's own first, then the built-in ones."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 
 from planfile.errors import PlanfileError
 from planfile.files import read_text, template_dir
+from planfile.formats.lexer import BOM, split_lines
 from planfile.formats.native.sections import heading_key
-from planfile.formats.source import Source
-
-_ENDINGS = (".md", ".md.j2", ".md.jinja")
-
-
-def _in_folder(folder: str) -> dict[str, str]:
-    try:
-        names = sorted(os.listdir(folder))
-    except OSError as error:
-        hint = "Create it, or mend `templates` in the settings."
-        raise PlanfileError(
-            "bad-config", f"cannot read the templates in {folder}: {error.strerror}", hint
-        ) from error
-    return {
-        n.removesuffix(end): os.path.join(folder, n)
-        for n in names
-        for end in _ENDINGS
-        if n.endswith(end)
-    }
 
 
 def added_sections(own_folder: str | None) -> frozenset[str]:
     """The keys of the headings in a team's templates. Their plans may have these sections."""
-    paths = _in_folder(own_folder).values() if own_folder else ()
-    lines = (line for path in paths for line in Source(read_text(path)).lines)
+    if not own_folder:
+        return frozenset()
+    lines = []
+    for path in _templates_in(own_folder).values():
+        lines += split_lines(read_text(path))
     return frozenset(heading_key(line[3:]) for line in lines if line.startswith("## "))
 
 
@@ -40,22 +23,37 @@ def render_template(name: str, own_folder: str | None, values: Mapping[str, str]
     from jinja2 import FileSystemLoader, StrictUndefined
     from jinja2.sandbox import SandboxedEnvironment
 
-    folders = [own_folder, template_dir()] if own_folder else [template_dir()]
-    templates = {
-        name: path for folder in reversed(folders) for name, path in _in_folder(folder).items()
-    }
+    folders = [template_dir()]
+    templates = _templates_in(template_dir())
+    if own_folder:
+        folders.insert(0, own_folder)
+        templates.update(_templates_in(own_folder))
     if name not in templates:
         hint = f"The templates are: {', '.join(sorted(templates))}."
         raise PlanfileError("no-template", f"there is no template `{name}`", hint)
-    text = read_text(templates[name]).removeprefix("\ufeff")
-    loader = FileSystemLoader(folders)
+    text = read_text(templates[name]).removeprefix(BOM)
     environment = SandboxedEnvironment(
-        loader=loader, undefined=StrictUndefined, keep_trailing_newline=True
+        loader=FileSystemLoader(folders), undefined=StrictUndefined, keep_trailing_newline=True
     )
     try:
         return environment.from_string(text).render(values)
     except Exception as error:  # A template is a small program, and can fail like one.
+        message = f"the template `{name}` fails: {error}"
         hint = f"Mend {templates[name]}. Its variables are: {', '.join(values)}."
-        raise PlanfileError(
-            "bad-template", f"the template `{name}` fails: {error}", hint
-        ) from error
+        raise PlanfileError("bad-template", message, hint) from error
+
+
+def _templates_in(folder: str) -> dict[str, str]:
+    """The path of each template in a folder, by its name."""
+    try:
+        files = sorted(os.listdir(folder))
+    except OSError as error:
+        message = f"cannot read the templates in {folder}: {error.strerror}"
+        hint = "Create it, or mend `templates` in the settings."
+        raise PlanfileError("bad-config", message, hint) from error
+    templates = {}
+    for file in files:
+        for extension in (".md", ".md.j2", ".md.jinja"):
+            if file.endswith(extension):
+                templates[file.removesuffix(extension)] = os.path.join(folder, file)
+    return templates

@@ -1,0 +1,41 @@
+"""Where things stand in a plan's text: its header, blocks and sections."""
+
+from collections.abc import Collection
+
+from planfile.formats.header import Header
+from planfile.formats.lexer import BodyLines
+from planfile.formats.native.outline import parse_headings, skim_headings
+from planfile.formats.native.placement import place_blocks
+from planfile.formats.native.sections import Section, find_sections
+
+
+class Document:
+    """The body that follows a header. `added` are the keys of a team's own sections.
+
+    With `skim`, no Markdown is parsed, and the sections have no bullets or paragraphs.
+    """
+
+    def __init__(self, header: Header, added: Collection[str] = (), *, skim: bool = False) -> None:
+        self.header = header
+        self.lines = header.lines
+        self.body = BodyLines(self.lines, header.end)
+        self.placements = place_blocks(self.body, self.lines)
+        find_headings = skim_headings if skim else parse_headings
+        self.sections = find_sections(find_headings(self.body.masked), len(self.lines), added)
+        self.sections_by_name: dict[str, list[Section]] = {}
+        for section in self.sections:
+            self.sections_by_name.setdefault(section.name, []).append(section)
+
+    def named(self, name: str) -> list[Section]:
+        return self.sections_by_name.get(name, [])
+
+    def lines_of(self, name: str) -> set[int]:
+        """The indexes of the lines in the sections of this name, with their headings."""
+        return {i for section in self.named(name) for i in range(section.index, section.end)}
+
+    def first_text(self, indexes: range) -> int | None:
+        """The first of these lines that is neither blank nor a comment."""
+        for index in indexes:
+            if self.lines[index].strip() and index not in self.body.comments:
+                return index
+        return None
