@@ -1,24 +1,22 @@
 """Measure how well planfile finds the files that other tools' plans change.
 
-MANIFEST has one JSON object a line: `file` (the plan, relative to the manifest), `path` (where it lay in
-its repository), `dialect`, `repo`, `commit` and, for a labelled plan, `changes`.
+MANIFEST has one JSON object a line: `file` (the plan, relative to the manifest), `path` (where it
+lay in its repository), `dialect`, `repo`, `commit` and, for a labelled plan, `changes`.
 
 Precision and recall are micro-averaged over exact paths. `changes_maybe` holds optional files and
-`changes_dirs` folders that change in ways the plan leaves open. Reporting one of these, or a path inside
-such a folder, is neither right nor wrong, and omitting it is no miss. Any other folder or glob is wrong.
+`changes_dirs` folders that change in ways the plan leaves open. Reporting one of these, or a path
+inside such a folder, is neither right nor wrong, and omitting it is no miss. Any other folder or
+glob is wrong.
 """
-
-from __future__ import annotations
 
 import argparse
 import json
 import subprocess
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from planfile.formats.foreign import read_foreign
+from planfile.formats.foreign.plan import ForeignPlan
 
 Case = dict[str, Any]
 
@@ -27,29 +25,24 @@ def repository_files(clones: Path | None, case: Case) -> frozenset[str]:
     if clones is None:
         return frozenset()
     clone = clones / case["repo"].replace("/", "__")
-    command = [
-        "git",
-        "-C",
-        str(clone),
-        "ls-tree",
-        "-rz",
-        "--name-only",
-        "--end-of-options",
-        case["commit"],
-    ]
-    listing = subprocess.run(command, capture_output=True, check=False)
+    ls_tree = ["ls-tree", "-rz", "--name-only", "--end-of-options", case["commit"]]
+    listing = subprocess.run(["git", "-C", clone, *ls_tree], capture_output=True, check=False)
     if listing.returncode:
         print(f"no file list for {case['file']}: {clone} lacks {case['commit']}")
     return frozenset(filter(None, listing.stdout.decode(errors="replace").split("\0")))
 
 
-def compare(case: Case, reported: Iterable[str]) -> dict[str, set[str]]:
-    expected, found = set(case["changes"]), set(reported)
-    maybe, folders = case.get("changes_maybe", []), tuple(case.get("changes_dirs", []))
-    wrong = {
-        path for path in found - expected if path not in maybe and not path.startswith(folders)
-    }
-    return {"right": found & expected, "wrong": wrong, "missed": expected - found}
+def score_case(case: Case, found: set[str], verbose: bool) -> Counter[str]:
+    expected = set(case["changes"])
+    extra = found - expected - set(case.get("changes_maybe", []))
+    folders = tuple(case.get("changes_dirs", []))
+    wrong = {path for path in extra if not path.startswith(folders)}
+    missed = expected - found
+    if verbose:
+        for kind, paths in (("wrong", wrong), ("missed", missed)):
+            for path in sorted(paths):
+                print(f"{kind} in {case['file']}: {path}")
+    return Counter(plans=1, right=len(found & expected), wrong=len(wrong), missed=len(missed))
 
 
 def ratio(right: int, others: int) -> str:
@@ -59,32 +52,20 @@ def ratio(right: int, others: int) -> str:
 def print_table(scores: dict[str, Counter[str]]) -> None:
     row = "{:<16}{:>6}{:>7}{:>7}{:>8}{:>11}{:>8}".format
     print(row("dialect", "plans", "right", "wrong", "missed", "precision", "recall"))
-    for name, score in [*sorted(scores.items()), ("all", sum(scores.values(), Counter[str]()))]:
+    total = sum(scores.values(), Counter[str]())
+    for name, score in [*sorted(scores.items()), ("all", total)]:
         right, wrong, missed = score["right"], score["wrong"], score["missed"]
-        print(
-            row(
-                name,
-                score["plans"],
-                right,
-                wrong,
-                missed,
-                ratio(right, wrong),
-                ratio(right, missed),
-            )
-        )
+        precision, recall = ratio(right, wrong), ratio(right, missed)
+        print(row(name, score["plans"], right, wrong, missed, precision, recall))
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("manifest", type=Path, metavar="MANIFEST")
-    parser.add_argument(
-        "--clones", type=Path, metavar="DIR", help="take file lists from DIR/OWNER__NAME"
-    )
-    parser.add_argument(
-        "--verbose", action="store_true", help="print each wrong and each missed path"
-    )
+    formatter = argparse.RawTextHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
+    add = parser.add_argument
+    add("manifest", type=Path, metavar="MANIFEST")
+    add("--clones", type=Path, metavar="DIR", help="take file lists from DIR/OWNER__NAME")
+    add("--verbose", action="store_true", help="print each wrong and each missed path")
     return parser.parse_args()
 
 
@@ -97,24 +78,17 @@ def main() -> int:
     for case in cases:
         text = (arguments.manifest.parent / case["file"]).read_bytes().decode(errors="replace")
         files = repository_files(arguments.clones, case)
-        reported: Iterable[str] = ()
+        found: set[str] = set()
         try:
-            plan = read_foreign(text, case["path"], files)
+            plan = ForeignPlan(text, case["path"], "plan", files).plan
         except Exception as error:
             crashes += 1
             print(f"crash in {case['file']}: {error!r}")
         else:
-            reported = plan.changes
+            found = {change.path for change in plan.changes}
             recognised += plan.dialect == case["dialect"]
-        if "changes" not in case:
-            continue
-        outcome = compare(case, reported)
-        scores[case["dialect"]].update(
-            {kind: len(paths) for kind, paths in outcome.items()}, plans=1
-        )
-        for kind in ("wrong", "missed") if arguments.verbose else ():
-            for path in sorted(outcome[kind]):
-                print(f"{kind} in {case['file']}: {path}")
+        if "changes" in case:
+            scores[case["dialect"]] += score_case(case, found, arguments.verbose)
     print_table(scores)
     print("\nPaths in changes_maybe, or at or under changes_dirs, count neither for nor against.")
     print(f"dialect recognised: {recognised} of {len(cases)}\ncrashes: {crashes}")

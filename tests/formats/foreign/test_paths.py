@@ -4,15 +4,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from planfile.formats.foreign import read_foreign
+from planfile.formats.foreign.plan import ForeignPlan
 
 FILES = frozenset(
     {"README.md", "src/cart/total.py", "src/a/util.py", "src/b/util.py", "tools/release"}
 )
 
 
-def changes(text: str, files: frozenset[str] = frozenset()) -> list[str]:
-    return list(read_foreign(text, "docs/plans/p.md", files).changes)
+def read(text, files=(), path="docs/plans/p.md"):
+    return ForeignPlan(text, path, "p", files).plan
+
+
+def changes(text, files=(), path="docs/plans/p.md"):
+    return [change.path for change in read(text, files, path).changes]
 
 
 @pytest.mark.parametrize(
@@ -129,10 +133,11 @@ PIECES = [
     st.sampled_from([FILES, frozenset()]),
 )
 def test_any_text_gives_paths_inside_the_repository(text: str, files: frozenset[str]) -> None:
-    plan = read_foreign(text, "docs/plans/p.md", files)
+    plan = read(text, files)
+    changed = {change.path for change in plan.changes}
     assert plan.title
-    assert plan.changes.keys().isdisjoint(plan.cites)
-    for path in (*plan.changes, *plan.cites):
+    assert changed.isdisjoint(plan.cites)
+    for path in (*changed, *plan.cites):
         assert path[0] not in "/~"
         assert ".." not in path.split("/")
 
@@ -141,7 +146,7 @@ def test_any_text_gives_paths_inside_the_repository(text: str, files: frozenset[
     "piece", ["`", "[", "[a](", "{a,", "a/", "*", " ", "> ", "- ", "│ ", "```md\n", "a.py "]
 )
 def test_repetition(piece: str) -> None:
-    assert read_foreign(f"## Files\n{piece * 2000}", "p.md", ()).title == "p"
+    assert read(f"## Files\n{piece * 2000}").title == "p"
 
 
 @pytest.mark.parametrize(
@@ -185,7 +190,8 @@ def test_wordings(text: str, paths: str) -> None:
         ("Today we store the tolls in `a/x.py`.", ""),
         ("- Affects how tolls are rounded in `a/x.py`.", "a/x.py"),
         (
-            "- Affected code: the rounding of night tolls in `a/x.py`, and the wording of a toll receipt in `b/y.py`",
+            "- Affected code: the rounding of night tolls in `a/x.py`,"
+            " and the wording of a toll receipt in `b/y.py`",
             "a/x.py b/y.py",
         ),
         ("- Affected code: none, since it is all handled already in `a/x.py`", ""),
@@ -223,7 +229,7 @@ def test_a_tree_may_start_at_the_repositorys_name(others: str, files: frozenset[
         ),
         ("### x.py\n**File**: `a/x.py`\n**Change**: Already rounds down, so no change needed", ""),
         (
-            "### Tolls\n**File**: `a/x.py`\n**Change**: No changes to the rates, only to the rounding",
+            "### Tolls\n**File**: `a/x.py`\n**Change**: No changes to rates, only to the rounding",
             "a/x.py",
         ),
         (
@@ -256,7 +262,5 @@ def test_what_surrounds_a_name(text: str, paths: str) -> None:
 
 
 def test_the_specs_of_an_openspec_change_are_planning_documents() -> None:
-    plan = read_foreign(
-        "- [ ] 1.1 Implement `specs/tolls/spec.md` in `a/x.py`", "openspec/changes/t/tasks.md", ()
-    )
-    assert list(plan.changes) == ["a/x.py"]
+    text = "- [ ] 1.1 Implement `specs/tolls/spec.md` in `a/x.py`"
+    assert changes(text, path="openspec/changes/t/tasks.md") == ["a/x.py"]

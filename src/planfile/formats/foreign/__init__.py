@@ -1,10 +1,6 @@
-"""Plans that other tools wrote: text in, data out.
+"""Plans that other tools wrote, which name their files in free-form Markdown.
 
-`outline` cuts the text into blocks. `names` and `trees` find the paths in them, `mentions` weighs what
-the plan says of each, `resolve` works out which file is meant, and `reader` puts the answer together.
+`markdown` cuts the text into elements, and `names` finds the paths in them. `reader` rates each
+mention of a path, with the help of `headings`, `sentences` and `code_blocks`. `locate` works out
+which file is meant, and `mentions` which files change. The words that count are in `vocabulary`.
 """
-
-from planfile.formats.foreign.dialects import WELL_KNOWN, dialect_of
-from planfile.formats.foreign.reader import Extraction, read_foreign
-
-__all__ = ["WELL_KNOWN", "Extraction", "dialect_of", "read_foreign"]

@@ -1,140 +1,113 @@
-"""What differs from one tool's plans to the next."""
-
-from __future__ import annotations
+"""The tools whose plans are recognised, and what differs from one to the next."""
 
 import re
 from dataclasses import dataclass
 
-from planfile.formats.foreign.outline import Kind, Outline, read_outline
+from planfile.formats.foreign.markdown import Markdown
 
 
 @dataclass(frozen=True)
 class Dialect:
+    """One tool's plans. It takes two signs to recognise them, and the path counts as two."""
+
     name: str
-    globs: tuple[str, ...]
-    """Where the tool keeps its plans."""
-    place: str = ""
-    """A pattern for paths that point to this tool. It weighs as much as two signs."""
-    signs: tuple[str, ...] = ()
-    """Patterns for lines of the lower-cased text. It takes two to tell the dialect."""
-    lists_files: bool = False
-    """Its template lists every file to change, so a passing remark adds none."""
-    links_changes: bool = False
-    """It links to the files that it works on."""
-    companions: tuple[str, ...] = ()
-    """Globs for the planning documents that share the plan's own folder."""
+    globs: str  # Where the tool keeps its plans, with spaces between.
+    path: str = ""  # A pattern for the path of such a plan.
+    headings: tuple[str, ...] = ()  # Signs: patterns for the start of a heading, in lower case.
+    lines: tuple[str, ...] = ()  # Signs: patterns for any line or front matter key, in lower case.
+    lists_files: bool = False  # Its template lists every file to change.
+    links_changes: bool = False  # It links to the files that it changes.
+    companions: str = ""  # Globs for the planning documents in the plan's folder.
 
 
-_FALLBACK = Dialect("claude-code", (".claude/plans/*.md", ".claude/plan/*.md", "plans/*.md"))
-
+_PLAIN = Dialect("claude-code", ".claude/plans/*.md .claude/plan/*.md plans/*.md")
 _DIALECTS = (
     Dialect(
         "cursor",
-        (".cursor/plans/**/*.md",),
-        place=r"/\.cursor/plans/|_[0-9a-f]{8}\.plan\.md$",
-        signs=("^todos:$", "^overview:$", "^isproject:$"),
+        ".cursor/plans/**/*.md",
+        path=r"/\.cursor/plans/|_[0-9a-f]{8}\.plan\.md$",
+        lines=("^todos:$", "^overview:$", "^isproject:$"),
         links_changes=True,
     ),
     Dialect(
         "spec-kit",
-        ("specs/*/plan.md",),
-        place=r"/specs/\d{3}[^/]*/(?:plan|tasks)\.md$",
-        signs=(
-            "^# technical context",
-            "^# constitution check",
-            r"^# source code \(",
-            "^# complexity track",
-        ),
+        "specs/*/plan.md",
+        path=r"/specs/\d{3}[^/]*/(?:plan|tasks)\.md$",
+        headings=("technical context", "constitution check", r"source code \(", "complexity track"),
         lists_files=True,
-        companions=(
-            "spec.md",
-            "plan.md",
-            "tasks.md",
-            "research.md",
-            "data-model.md",
-            "quickstart.md",
-        ),
+        companions="spec.md plan.md tasks.md research.md data-model.md quickstart.md",
     ),
     Dialect(
         "superpowers",
-        ("docs/superpowers/plans/*.md", "docs/plans/*.md"),
-        place="/superpowers/plans/",
-        signs=("superpowers:[es]", r"^\*\*for (?:claude|agentic workers)", r"^\*\*tech stack:\*\*"),
+        "docs/superpowers/plans/*.md docs/plans/*.md",
+        path="/superpowers/plans/",
+        lines=("superpowers:[es]", r"^\*\*for (?:claude|agentic workers)", r"^\*\*tech stack:\*\*"),
         lists_files=True,
     ),
     Dialect(
         "codex-execplan",
-        (
-            "docs/execplans/**/*.md",
-            "docs/exec-plans/**/*.md",
-            ".agent/exec_plans/**/*.md",
-            "EXECPLAN.md",
-        ),
-        place="exec[-_]?plan",
-        signs=(
-            "execplan",
-            "^# surprises",
-            "^# decision log",
-            "^# purpose / big",
-            "^# plan of work",
-        ),
+        "docs/execplans/**/*.md docs/exec-plans/**/*.md .agent/exec_plans/**/*.md EXECPLAN.md",
+        path="exec[-_]?plan",
+        headings=("surprises", "decision log", "purpose / big", "plan of work"),
+        lines=("execplan",),
     ),
     Dialect(
         "openspec",
-        ("openspec/changes/*/proposal.md", "openspec/changes/*/tasks.md"),
-        place="/openspec/changes/",
-        signs=("^# why$(?=(?:\n.*){0,40}\n# what changes$)", "^# what changes$", "affected specs"),
-        companions=("proposal.md", "tasks.md", "design.md", "specs/*/spec.md"),
+        "openspec/changes/*/proposal.md openspec/changes/*/tasks.md",
+        path="/openspec/changes/",
+        # "Why" is a sign only if "What changes" follows soon.
+        headings=("why(?:\n.*){0,40}\n# what changes$", "what changes$"),
+        lines=("affected specs",),
+        companions="proposal.md tasks.md design.md specs/*/spec.md",
     ),
     Dialect(
         "kiro",
-        (".kiro/specs/*/tasks.md",),
-        place=r"/\.kiro/specs/",
-        signs=("^[_*]requirements: ", r"^[_*]requirements: .*\n\d"),
-        companions=("requirements.md", "design.md", "tasks.md"),
+        ".kiro/specs/*/tasks.md",
+        path=r"/\.kiro/specs/",
+        lines=("^[_*]requirements: ", r"^[_*]requirements: .*\n\d"),
+        companions="requirements.md design.md tasks.md",
     ),
     Dialect(
         "humanlayer",
-        ("thoughts/*/plans/*.md",),
-        place="/thoughts/(?:[^/]+/){0,2}plans/",
-        signs=(
-            "^# current state analysis",
-            "^# desired end state",
-            "^# what we.re not doing",
-            "^# automated verification",
+        "thoughts/*/plans/*.md",
+        path="/thoughts/(?:[^/]+/){0,2}plans/",
+        headings=(
+            "current state analysis",
+            "desired end state",
+            "what we.re not doing",
+            "automated verification",
         ),
         lists_files=True,
     ),
     Dialect(
         "cline",
-        ("implementation_plan.md",),
-        signs=(r"^# \[overview", r"^# \[types", r"^# \[files", r"^# \[implementation order"),
+        "implementation_plan.md",
+        headings=(r"\[overview", r"\[types", r"\[files", r"\[implementation order"),
         lists_files=True,
     ),
 )
 
-WELL_KNOWN: tuple[str, ...] = tuple(
-    glob for dialect in (_FALLBACK, *_DIALECTS) for glob in dialect.globs
-)
+WELL_KNOWN = tuple(glob for dialect in (_PLAIN, *_DIALECTS) for glob in dialect.globs.split())
 
 
-def dialect_of(text: str, path: str) -> str:
+def recognise(markdown: Markdown, path: str) -> Dialect:
     """The tool that most likely wrote a plan. Plain Markdown counts as `claude-code`."""
-    return recognise(read_outline(text), path).name
-
-
-def recognise(outline: Outline, path: str) -> Dialect:
-    keys = [*outline.fields, *(["todos"] if outline.todos else [])]
-    lines = [f"{key}:" for key in keys] + [
-        ("# " if block.kind is Kind.HEADING else "") + block.text[:200]
-        for block in outline.blocks
-        if block.kind is not Kind.CODE
-    ]
+    lines = [f"{key}:" for key in markdown.front_matter]
+    if markdown.todos:
+        lines.append("todos:")
+    for element in markdown.elements:
+        if element.type == "heading":
+            lines.append(f"# {element.text[:200]}")
+        elif element.type != "code":
+            lines.append(element.text[:200])
     text = "\n".join(lines).lower()
 
-    def score(dialect: Dialect) -> int:
-        placed = bool(dialect.place and re.search(dialect.place, f"/{path}".lower()))
-        return 2 * placed + sum(bool(re.search(sign, text, re.MULTILINE)) for sign in dialect.signs)
+    def count_signs(dialect: Dialect) -> int:
+        signs = [*dialect.lines, *(f"^# {heading}" for heading in dialect.headings)]
+        count = sum(1 for sign in signs if re.search(sign, text, re.MULTILINE))
+        if dialect.path and re.search(dialect.path, f"/{path}".lower()):
+            count += 2
+        return count
 
-    best = max(_DIALECTS, key=score)
-    return best if score(best) >= 2 else _FALLBACK
+    best = max(_DIALECTS, key=count_signs)
+    return best if count_signs(best) >= 2 else _PLAIN

@@ -1,102 +1,122 @@
 """Find what looks like a path in a line of Markdown."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from planfile.formats.foreign.repository import PathIndex
+from planfile.formats.foreign.path_index import PathIndex
+from planfile.formats.foreign.phrases import WINDOW, joins_list
+from planfile.formats.foreign.vocabulary import one_of
 
 MAX_PATH = 300
 
 _EXTENSIONS = """
-    adoc astro bash bat bazel bzl c cc cff cfg cjs clj cljs cmake conf cpp cs csproj css csv cts cu cxx dart
-    dockerfile el erb erl ex exs feature fish fs ftl gd gemspec gif glsl go gql gradle graphql groovy h hbs
-    hcl heex hpp hs html ico ini ipynb j2 java jinja jl jpg js json json5 jsonc jsonl jsx kt kts less lock
-    lua md mdc mdx mjs mk ml mm mts nim nix php pl plist png prisma properties proto ps1 py pyi pyx R Rmd rake
-    razor rb rs rst sass sbt scala scss sh sln sol sql svelte svg swift tex tf tmpl toml tpl ts tsv tsx txt
-    vue wgsl xaml xml yaml yml zig zon zsh
+    adoc astro bash bat bazel bzl c cc cff cfg cjs clj cljs cmake conf cpp cs csproj css csv cts cu
+    cxx dart dockerfile el erb erl ex exs feature fish fs ftl gd gemspec gif glsl go gql gradle
+    graphql groovy h hbs hcl heex hpp hs html ico ini ipynb j2 java jinja jl jpg js json json5 jsonc
+    jsonl jsx kt kts less lock lua md mdc mdx mjs mk ml mm mts nim nix php pl plist png prisma
+    properties proto ps1 py pyi pyx R Rmd rake razor rb rs rst sass sbt scala scss sh sln sol sql
+    svelte svg swift tex tf tmpl toml tpl ts tsv tsx txt vue wgsl xaml xml yaml yml zig zon zsh
 """
 _EXTENSION = rf"\.(?:{'|'.join(_EXTENSIONS.split())})"
-_USUAL_FILE = re.compile(rf"(?:[^.]|\.[^.]{{5}}|\.env).*{_EXTENSION}|\w{_EXTENSION}")
+# `a.py` and `.eslintrc.json`, but not the mere ending `.test.ts`.
+_USUAL_FILE = re.compile(rf"(?:[^.]|\.[^.]{{5}}|\.env).*{_EXTENSION}")
 _SPECIAL_FILE = re.compile(
-    r"(?:Make|Docker|Container|[Jj]ust|Gem|Rake|Proc|Pod|Jenkins|Caddy)file(?:\.[a-z]+)?|LICENSE|CODEOWNERS"
-    r"|go\.(?:mod|sum|work)|\.env(?:\.[a-z]+)*|\.[a-z-]+(?:ignore|rc|config|attributes|modules|-version)"
+    r"(?:Make|Docker|Container|[Jj]ust|Gem|Rake|Proc|Pod|Jenkins|Caddy)file(?:\.[a-z]+)?"
+    r"|LICENSE|CODEOWNERS|go\.(?:mod|sum|work)|\.env(?:\.[a-z]+)*"
+    r"|\.[a-z-]+(?:ignore|rc|config|attributes|modules|-version)"
 )
 _ROOT_FILE = re.compile(
-    r"[A-Z_]{4,}(?:\.[\w-]+)?\.(?:md|rst|txt)|\..+|.+\.config\.\w+|.+[.-]lock(?:\.\w+)?|tsconfig.*"
-    r"|(?:package|composer|deno)\.json|(?:pyproject|Cargo)\.toml|(?:docker-)?compose.*|requirements.*\.txt"
-    r"|setup\.(?:py|cfg)|pom\.xml|build\.(?:gradle.*|zig)|mix\.exs|flake\.nix|mkdocs\.yml|CMakeLists\.txt"
+    r"[A-Z_]{4,}(?:\.[\w-]+)?\.(?:md|rst|txt)"  # README.md, README.de.md
+    r"|\..+|.+\.config\.\w+|.+[.-]lock(?:\.\w+)?"  # .npmrc, vite.config.ts, uv.lock
+    r"|(?:package|composer|deno)\.json|(?:pyproject|Cargo)\.toml|(?:docker-)?compose.*|tsconfig.*"
+    r"|requirements.*\.txt|setup\.(?:py|cfg)|pom\.xml|build\.(?:gradle.*|zig)|mix\.exs|flake\.nix"
+    r"|mkdocs\.yml|CMakeLists\.txt"
 )
 _SCRIPT = re.compile(r"(?:bin|scripts)/[\w-]+")
-_OTHER_EXTENSION = re.compile(r".*[^.]\.[a-z][a-z0-9]{0,11}")
+_OTHER_FILE = re.compile(r".*[^.]\.[a-z][a-z0-9]{0,11}")
+
+_LIBRARY = one_of("""
+    node, next, nuxt, vue, react, express, three, d3, chart, nest, alpine, ember, angular, video, p5
+""")
+_VARIABLE = one_of("res, req, resp, response, request, this, self, ctx, c, r, std, express")
 _NOT_A_PATH = re.compile(
-    r"(?i:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine|ember|angular|video|p5)\.js$"
-    r"|(?:res|req|resp|response|request|this|self|ctx|c|r|std|express)\.(?:json|html|sql|lock|properties)$"
-    r"|(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|in)/|(?:.*/)?path/to/|[@-]|.*(?:YYYY|NNN|XXX)"
-    r"|.*\.(?:pid|sock|log)$"
-    rf"|.*(?!\.js/){_EXTENSION}/"
+    rf"(?i:{_LIBRARY})\.js$"  # Node.js
+    rf"|{_VARIABLE}\.(?:json|html|sql|lock|properties)$"  # res.json
+    r"|(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|in)/"  # example.com/a.html
+    r"|[@-]"  # A package's scope, or an option.
+    r"|(?:.*/)?path/to/|.*(?:YYYY|NNN|XXX)"  # A placeholder.
+    r"|.*\.(?:pid|sock|log)$"  # A file that is made at run time.
+    rf"|.*(?!\.js/){_EXTENSION}/"  # "a.py/b.py", for either of two files.
 )
-_PATH = re.compile(
-    r"(?:~/|[A-Za-z]:/)?(?:[\w./@*+-]|\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\)|(?<=/)\$(?=[a-z]))+"
-)
+_ROUTE_PART = r"\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\)|(?<=/)\$(?=[a-z])"  # app/(shop)/[id]/$slug.tsx
+_PATH = re.compile(rf"(?:~/|[A-Za-z]:/)?(?:[\w./@*+-]|{_ROUTE_PART})+")
+# What points into a file: ":10", "#L10", "()", " (top)", " L10-20". A drive's colon does not.
 _POSITION = re.compile(r"(?<!^[A-Za-z]):.*|#.*|\(\)$| \(.*| L?\d[\d,L –-]*$")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*){1,11})\}")
-_BLOB = re.compile(r"https?://[^/]+/[^?]+?/blob/[^/]+/([^?]+)")
+_FILE_URL = re.compile(r"https?://[^/]+/[^?]+?/blob/[^/]+/(?P<path>[^?]+)")
 
 _LINK = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]\((?P<target>(?:[^\s()]|\([^\s()]*+\))*+)\)"
-# Chinese, Japanese and Korean put no space between a path and the next word.
-_WORD = r"(?:[^\W\u2e80-\uffef]|[./\\@~*+$<>:#=%-]|\[[\w.]++\](?!\()|\{[\w,./-]++\}|(?<=/)\([\w-]++\))++"
+# Not Chinese, Japanese or Korean, which put no space between a path and the next word.
+_LETTER = r"[^\W\u2e80-\uffef]"
+_WORD = rf"(?:{_LETTER}|[./\\@~*+$<>:#=%-]|\[[\w.]++\](?!\()|\{{[\w,./-]++\}}|(?<=/)\([\w-]++\))++"
+# A link, perhaps in backticks; code in backticks; or a plain word.
 _TOKEN = re.compile(rf"`?{_LINK}(?:(?<=\))`(?![\w/.]))?|`(?P<code>[^`]*+)`|(?P<word>{_WORD})")
 
 
 class Name(NamedTuple):
-    """`lead` is the text since the previous name, with `_` for other code. `end` indexes the line."""
+    """A path as a line spells it."""
 
     path: str
-    lead: str
-    end: int
+    before: str  # The text since the previous name, with `_` for any other code or link.
+    end: int  # Its end in the line.
     linked: bool
+    continues_list: bool  # Only a comma, "and" or the like parts it from the previous name.
 
 
-def find_names(text: str, repository: PathIndex) -> Iterator[Name]:
-    lead: list[str] = []
-    done = 0
+def find_names(text: str, repository: PathIndex) -> list[Name]:
+    names = []
+    pieces = []
+    end = 0
     for token in _TOKEN.finditer(text):
-        lead.append(text[done : token.start()])
-        done = token.end()
+        pieces.append(text[end : token.start()])
+        end = token.end()
+        word = token["word"]
         linked = token["target"] is not None
         if linked:
-            paths = _link_paths(token["label"], token["target"], repository)
-        elif token["word"]:
-            paths = _bare_paths(token["word"], repository)
+            paths = _paths_in_link(token["label"], token["target"], repository)
+        elif word:
+            paths = _paths_in_prose(word, repository)
         else:
-            paths = as_paths(token["code"], repository)
+            paths = paths_in(token["code"], repository)
         for path in paths:
-            yield Name(path, "".join(lead), done, linked)
-            lead = []
+            before = "".join(pieces)
+            continues_list = len(before) <= WINDOW and bool(joins_list(before))
+            names.append(Name(path, before, end, linked, continues_list))
+            pieces = []
         if not paths:
-            lead.append(token["word"] or "_")
-        elif token["word"] and token["word"][-1] in ".:":
-            lead.append(token["word"][-1])
+            pieces.append(word or "_")
+        elif word and word.endswith((".", ":")):
+            pieces.append(word[-1])
+    return names
 
 
-def as_paths(word: str, repository: PathIndex) -> list[str]:
+def paths_in(word: str, repository: PathIndex) -> list[str]:
     """The paths that a word spells, without line numbers: several for `{a,b}.py`, mostly none."""
     if len(word) > MAX_PATH or not ("." in word or "/" in word or _SPECIAL_FILE.match(word)):
         return []
-    if blob := _BLOB.match(word):
-        word = f"~/{blob[1]}"  # It may be another project's file, so it needs the proof that `~/` needs.
-    word = _POSITION.sub("", word.strip().replace("\\_", "_").replace("\\", "/")).removeprefix("@/")
+    url = _FILE_URL.match(word)
+    if url:  # It may be another project's file, so treat it like one on the author's disk.
+        word = f"~/{url['path']}"
+    word = word.strip().replace("\\_", "_").replace("\\", "/")
+    word = _POSITION.sub("", word).removeprefix("@/")
     words = [word]
-    if braces := _BRACES.search(word):
-        words = [
-            word[: braces.start()] + part.strip() + word[braces.end() :]
-            for part in braces[1].split(",")
-        ]
-    return [path for word in words if (path := _as_path(word, repository))]
+    braces = _BRACES.search(word)
+    if braces:
+        start, end = braces.span()
+        words = [word[:start] + option.strip() + word[end:] for option in braces[1].split(",")]
+    paths = [_as_path(word, repository) for word in words]
+    return [path for path in paths if path]
 
 
 def is_root_file(path: str) -> bool:
@@ -108,46 +128,43 @@ def _as_path(word: str, repository: PathIndex) -> str | None:
     if word in repository:
         return word
     word = word.rpartition(".../")[2]
-    if (
-        not _PATH.fullmatch(word)
-        or _NOT_A_PATH.match(word)
-        or "//" in word
-        or not word.strip("./*~")
-    ):
+    if not _PATH.fullmatch(word) or _NOT_A_PATH.match(word):
         return None
     folder, _, name = word.rpartition("/")
-    if not folder and "*" in name:
+    if "//" in word or not word.strip("./*~") or ("*" in name and not folder):
         return None
     if not name or _USUAL_FILE.fullmatch(name) or _SPECIAL_FILE.fullmatch(name):
         return word
-    if folder and (
-        name in ("*", "**") or _SCRIPT.fullmatch(word) or _OTHER_EXTENSION.fullmatch(name)
-    ):
+    if folder and (name in ("*", "**") or _SCRIPT.fullmatch(word) or _OTHER_FILE.fullmatch(name)):
         return word
     # `user.name` and `and/or` are paths only if the repository says so.
-    return next((path for path in (word, f"{word}/") if repository.knows(path)), None)
+    for path in (word, f"{word}/"):
+        if repository.has_tail(path):
+            return path
+    return None
 
 
-def _bare_paths(word: str, repository: PathIndex) -> list[str]:
-    """Outside backticks, emphasis and full stops cling to a word, and `scripts/tooling` is mere prose."""
+def _paths_in_prose(word: str, repository: PathIndex) -> list[str]:
+    """As `paths_in`, for a word outside backticks, which emphasis and punctuation cling to."""
     word = word.rstrip(".:").strip("*").rstrip(".:")
-    word = word[1:-1] if word.startswith("_") and word.endswith("_") else word
-    return [
-        path
-        for path in as_paths(word, repository)
-        if not _SCRIPT.fullmatch(path) or path in repository
-    ]
+    if word.startswith("_") and word.endswith("_"):
+        word = word[1:-1]
+    paths = paths_in(word, repository)
+    # Here "scripts/tooling" is more likely two words than a script.
+    return [path for path in paths if not _SCRIPT.fullmatch(path) or path in repository]
 
 
-def _link_paths(label: str, target: str, repository: PathIndex) -> list[str]:
-    """The target, since the label may be a mere symbol; but the label where the target is not portable."""
-    labelled = as_paths(label.strip("`*"), repository)
-    blob = _BLOB.match(target[:MAX_PATH])
-    targets = as_paths(
-        blob[1] if blob and labelled else unquote(target).removeprefix("file://"), repository
-    )
-    if not targets:
-        return [] if "://" in target else labelled
-    if labelled and "/" in labelled[0] and targets[0].startswith(("/", "../")):
-        return labelled if targets[0].endswith(f"/{labelled[0]}") else targets
-    return targets
+def _paths_in_link(label: str, target: str, repository: PathIndex) -> list[str]:
+    """A link's target, or its label if that says the same without the author's folders."""
+    in_label = paths_in(label.strip("`*"), repository)
+    url = _FILE_URL.match(target[:MAX_PATH])
+    if url and in_label:
+        in_target = paths_in(url["path"], repository)
+    else:
+        in_target = paths_in(unquote(target).removeprefix("file://"), repository)
+    if not in_target:
+        return [] if "://" in target else in_label
+    is_far = in_target[0].startswith(("/", "../"))
+    if is_far and in_label and "/" in in_label[0] and in_target[0].endswith(f"/{in_label[0]}"):
+        return in_label
+    return in_target

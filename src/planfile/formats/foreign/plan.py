@@ -5,9 +5,15 @@ from collections.abc import Collection, Sequence
 from typing import NoReturn
 
 from planfile.errors import Refusal
-from planfile.formats.foreign.reader import read_foreign
+from planfile.formats.foreign import metadata
+from planfile.formats.foreign.dialects import recognise
+from planfile.formats.foreign.locate import locate
+from planfile.formats.foreign.markdown import read_markdown
+from planfile.formats.foreign.mentions import changes_in, cites_in
+from planfile.formats.foreign.path_index import index_repository
+from planfile.formats.foreign.reader import find_mentions
 from planfile.formats.header import read_header, set_keys
-from planfile.formats.model import Change, Plan, Progress
+from planfile.formats.model import Plan, Progress
 from planfile.formats.protocol import Keys
 from planfile.formats.source import Source
 
@@ -16,32 +22,43 @@ _MARKDOWN_EXTENSIONS = ("", ".md", ".markdown", ".mdx", ".mdc", ".txt")
 
 
 class ForeignPlan:
-    """`files` are the repository's paths. planfile's own keys are kept in the front matter."""
+    """A plan in any dialect but planfile's own, whose keys it keeps in the front matter.
+
+    `path` is relative to the repository's root, or absolute if the plan is outside it. `files` are
+    the repository's paths, which complete the partial names in the plan.
+    """
 
     is_native = False
 
     def __init__(self, text: str, path: str, slug: str, files: Collection[str]) -> None:
         self.path = path
         self.text = text
-        found = read_foreign(text, path, files)
-        keys = read_header(Source(text), bare=False).values()
-        status = keys.get("status", "open")
-        if found.done and status != "abandoned":
+        source = Source(text)
+        markdown = read_markdown(source.lines)
+        dialect = recognise(markdown, path)
+        repository = index_repository(frozenset(files))
+        mentions = locate(find_mentions(markdown, dialect, repository), path, dialect, repository)
+        changes = changes_in(mentions, dialect, repository)
+
+        fields = metadata.read_fields(markdown)
+        ticks = metadata.ticks_of(markdown)
+        own_keys = read_header(source, bare=False).values()
+        status = own_keys.get("status", "open")
+        if status != "abandoned" and metadata.is_done(markdown, fields, path):
             status = "done"
-        changes = [Change(path=name, summary=summary) for name, summary in found.changes.items()]
         self.plan = Plan(
             path=path,
             slug=slug,
-            title=found.title,
-            dialect=found.dialect,
+            title=metadata.title_of(markdown, path),
+            dialect=dialect.name,
             status=status,
-            generated=keys.get("generated"),
-            head=keys.get("head") or found.commit,
-            branch=found.branch,
-            goal=found.goal,
+            generated=own_keys.get("generated"),
+            head=own_keys.get("head") or metadata.commit_of(fields),
+            branch=metadata.branch_of(fields),
+            goal=metadata.goal_of(markdown, fields),
             changes=tuple(changes),
-            cites=tuple(found.cites),
-            progress=Progress(done=found.tasks_done, total=found.tasks_total),
+            cites=tuple(cites_in(mentions, changes)),
+            progress=Progress(done=sum(ticks), total=len(ticks)),
         )
 
     def native(self) -> NoReturn:

@@ -1,118 +1,259 @@
-"""One reader for every dialect."""
+"""Find every path that a plan names, and rate it by the heading, label or list that it is under."""
 
-from __future__ import annotations
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
-import textwrap
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from planfile.formats.foreign import phrases
+from planfile.formats.foreign.code_blocks import mentions_in_code
+from planfile.formats.foreign.dialects import Dialect
+from planfile.formats.foreign.headings import Topic, topic_of, topic_of_table
+from planfile.formats.foreign.markdown import Element, Markdown
+from planfile.formats.foreign.mentions import Mention, Strength
+from planfile.formats.foreign.names import Name, find_names, is_root_file
+from planfile.formats.foreign.path_index import PathIndex
+from planfile.formats.foreign.phrases import WINDOW, clean_remark, rule
+from planfile.formats.foreign.sentences import rate_names
 
-from planfile.formats.foreign import header
-from planfile.formats.foreign.dialects import Dialect, recognise
-from planfile.formats.foreign.evidence import Evidence, Mention
-from planfile.formats.foreign.mentions import find_mentions
-from planfile.formats.foreign.names import is_root_file
-from planfile.formats.foreign.outline import read_outline
-from planfile.formats.foreign.repository import PathIndex, folders_above, index_repository
-from planfile.formats.foreign.resolve import resolve
+_LABEL = re.compile(r"\W{0,4}?\*\*([^*]{1,80})\*\*|([^:：`|]{1,80})[:：]")  # "**Files**", "Files:"
+_TASK_NUMBER = re.compile(r"\d+\.\d+ ")
+_FILE_LISTS = (Topic.CHANGES, Topic.FILES, Topic.LAYOUT)
+_BELOW_HEADINGS = 10  # The level of a paragraph. Headings have 1 to 6.
 
-_SUMMARY_WIDTH = 120
-# Plans link to other plans and to rules all the time, and seldom change them.
-_AGENT_NOTES = (".cursor/plans/", ".cursor/rules/", ".claude/plan", "thoughts/")
-
-
-@dataclass(frozen=True)
-class Extraction:
-    """What could be read of another tool's plan. Empty `changes` means unknown, not none."""
-
-    dialect: str
-    title: str
-    goal: str
-    changes: dict[str, str]
-    """Path to summary. A folder ends in a slash, and a glob stays a glob."""
-    cites: list[str]
-    """Files that are mentioned and not changed."""
-    tasks_done: int
-    tasks_total: int
-    done: bool
-    commit: str | None
-    """The plan's own commit field, in lower case and perhaps abbreviated."""
-    branch: str | None
+# What may stand before an entry of a list: up to three words, a label, or a table's other cells.
+_introduces_entry = rule(r"\W*(?:[^\s|]+\s+){0,3}\W*", r"[^.]{0,60}[:(—–]\W*", r"\|.*").fullmatch
+# "Affected code: the rounding of tolls in `a.py`"
+_introduces_place = rule(r"[^—–:.()]* in ").fullmatch
+# "`a.py` (rates); the booth, `b.py`"
+_introduces_next = rule(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(?").fullmatch
+# "Small edits in `a.py`:"
+_introduces_steps = rule("in ", r"(?:\w+ )?(?:changes|edits) (?:in|to) ").fullmatch
 
 
-def read_foreign(text: str, path: str, files: Collection[str]) -> Extraction:
-    """Read the plan at `path`, which is relative to the repository's root, or absolute if outside it.
+@dataclass
+class _Context:
+    """What a heading, a paragraph or a list item says about the elements under it."""
 
-    Partial names are completed from `files`, the repository's paths. A frozenset is indexed only once.
+    level: int  # It lasts until an element of the same or a lower level.
+    topic: Topic
+    folder: str = ""  # Where bare names belong.
+    title: str = ""  # The step that it is part of.
+    creates: bool = False  # The files under it are new.
+    quotes: bool = False  # The text under it is the content of a document that the plan writes.
+
+
+def find_mentions(markdown: Markdown, dialect: Dialect, repository: PathIndex) -> list[Mention]:
+    reader = _Reader(dialect, repository)
+    todos = dict.fromkeys(todo.get("content", "") for todo in markdown.todos)
+    for elements in (markdown.elements, [Element("item", [todo]) for todo in todos]):
+        for element in elements:
+            reader.read(element)
+        reader.end_contexts(level=1)
+    return reader.mentions
+
+
+class _Reader:
+    def __init__(self, dialect: Dialect, repository: PathIndex) -> None:
+        self.mentions: list[Mention] = []
+        self._dialect = dialect
+        self._repository = repository
+        self._contexts = [_Context(0, Topic.WORK)]
+        self._layout: list[Mention] = []  # Entries that can be rated only when all have been seen.
+        self._has_heading = False
+        self._section_start = 0  # The first of the mentions since the last heading.
+
+    def read(self, element: Element) -> None:
+        self.end_contexts(_level(element))
+        outer = self._contexts[-1]
+        if element.type == "code":
+            self.mentions += mentions_in_code(element.lines, outer.topic, self._repository)
+            return
+        if element.type == "heading":
+            self._section_start = len(self.mentions)
+        text = element.text
+        if text.startswith("_") and text.endswith("_") and ": " in text:  # "_Files: a.py_"
+            text = text[1:-1]
+            element = replace(element, lines=[text])
+        names = find_names(text, self._repository)
+        if not names and phrases.says_nothing_to_do(clean_remark(text)):
+            self._retract_section()
+
+        announced = None if outer.quotes else self._announced_topic(element, names)
+        topic = _topic_within(outer.topic, announced)
+        entries = []
+        if topic in _FILE_LISTS:
+            entries = _entries(names, after_label=announced in _FILE_LISTS)
+        if entries:
+            self._add_entries(text, entries, topic, outer)
+        if len(names) > len(entries):
+            self._add_prose(element, names, len(entries), topic, outer)
+        self._contexts.append(_context_under(element, names, topic, outer))
+
+    def end_contexts(self, level: int) -> None:
+        """End the contexts that an element of this level ends. A heading ends a layout too."""
+        while self._contexts[-1].level >= level:
+            self._contexts.pop()
+        if self._layout and level < _BELOW_HEADINGS:
+            only_tagged = phrases.changes_are_tagged([entry.summary for entry in self._layout])
+            for entry in self._layout:
+                if only_tagged and not phrases.says_changed(entry.summary):
+                    entry = entry._replace(strength=Strength.CITED)
+                self.mentions.append(entry)
+            self._layout = []
+
+    def _retract_section(self) -> None:
+        """Only cite the file of a section on one file, which has found nothing to change in it."""
+        start = self._section_start
+        section = self.mentions[start:]
+        if len({posixpath.basename(mention.path) for mention in section}) == 1:
+            self.mentions[start:] = [m._replace(strength=Strength.CITED) for m in section]
+        self._section_start = len(self.mentions)
+
+    def _announced_topic(self, element: Element, names: list[Name]) -> Topic | None:
+        opening = names[0].before if names else element.text
+        if element.type == "heading":
+            is_title = element.depth == 1 and not self._has_heading
+            self._has_heading = True
+            topic = topic_of(opening)
+            # "#### 2. Examples" is a step that works on the examples.
+            is_step = element.depth >= 4 and element.text[:1].isdigit()
+            if is_title or (is_step and topic is Topic.BACKGROUND):
+                return None
+            return topic
+        if element.type == "table header":
+            return topic_of_table(element.text)
+        label = _LABEL.match(opening)
+        if label and element.type != "row":
+            return topic_of(label[1] or label[2])
+        return None
+
+    def _add_entries(self, text: str, entries: list[Name], topic: Topic, outer: _Context) -> None:
+        before = clean_remark(entries[0].before).rstrip(" :")
+        remark = clean_remark(text[entries[-1].end :])
+        tag = before if phrases.has_tag(before) else ""
+        in_layout = topic is Topic.LAYOUT and not tag
+        unchanged = phrases.says_unchanged(before) or phrases.says_unchanged(remark)
+        strength = Strength.LISTED
+        if unchanged or (in_layout and phrases.says_changed(remark) is False):
+            strength = Strength.CITED
+        mentions = self._layout if in_layout else self.mentions
+        for name, folder in zip(entries, _likely_folders(entries, outer.folder), strict=True):
+            summary = remark or tag
+            if not summary and not name.path.endswith("/"):
+                summary = outer.title
+            is_new = outer.creates or phrases.is_creation(name.before)
+            mentions.append(Mention(name.path, strength, summary, folder, name.linked, is_new))
+
+    def _add_prose(
+        self, element: Element, names: list[Name], entries: int, topic: Topic, outer: _Context
+    ) -> None:
+        """Add the names in running text: all, or those that describe the first few `entries`."""
+        text = element.text
+        starts_with_name = not names[0].before.strip("* ")
+        summary = clean_remark(text[names[0].end :] if starts_with_name else text) or outer.title
+        strengths = list(rate_names(text, names, self._dialect.links_changes))
+        if _is_subject_of_heading(element, names[0]):
+            subjects = len(_first_list(names))
+            strengths[:subjects] = [Strength.INSTRUCTED] * subjects
+        # A numbered task is work even in a group called "Verification".
+        is_task = element.ticked is not None and _TASK_NUMBER.match(text)
+        is_background = topic is Topic.BACKGROUND and not is_task
+        rated = list(zip(names, strengths, _likely_folders(names, outer.folder), strict=True))
+        for name, strength, folder in rated[entries:]:
+            if is_background or (entries and strength is Strength.IMPLIED):
+                strength = Strength.CITED
+            is_new = phrases.is_creation(name.before)
+            self.mentions.append(Mention(name.path, strength, summary, folder, name.linked, is_new))
+
+
+def _level(element: Element) -> int:
+    """How deeply an element is nested. At one indent, a paragraph holds lists, and those rows."""
+    if element.type == "heading":
+        return element.depth
+    return _BELOW_HEADINGS + 3 * element.depth + {"paragraph": 0, "row": 2}.get(element.type, 1)
+
+
+def _topic_within(outer: Topic, announced: Topic | None) -> Topic:
+    """The topic that holds. A mere `File:` label does not end an analysis or a list of changes."""
+    if announced in (Topic.FILES, Topic.LAYOUT) and outer in (Topic.BACKGROUND, Topic.CHANGES):
+        return outer
+    return announced or outer
+
+
+def _entries(names: list[Name], *, after_label: bool) -> list[Name]:
+    """The names that an element in a list of files is about, without those in its description.
+
+    A list on the line of its label may have words around each entry: "Files: retries in `a.py`".
     """
-    outline = read_outline(text)
-    dialect = recognise(outline, path)
-    repository = index_repository(files)
-    mentions = resolve(find_mentions(outline, dialect, repository), path, dialect, repository)
-    changes = _changes(mentions, dialect, repository)
-    named = dict.fromkeys(mention.path for mention in mentions)
-    fields = header.header_fields(outline)
-    tasks = header.progress_of(outline)
-    all_ticked = bool(tasks) and all(tasks) and header.has_work_ticked(outline)
-    return Extraction(
-        dialect=dialect.name,
-        title=header.title_of(outline, path),
-        goal=header.goal_of(outline, fields),
-        changes=changes,
-        cites=[name for name in named if name not in changes and _is_file(name)],
-        tasks_done=sum(tasks),
-        tasks_total=len(tasks),
-        done=all_ticked or header.is_archived(path) or header.says_done(fields),
-        commit=header.commit_of(fields),
-        branch=header.branch_of(fields),
-    )
+    if not names or len(names[0].before) > WINDOW:
+        return []
+    before = names[0].before.replace("*", "")
+    is_place = after_label and _introduces_place(before.partition(":")[2])
+    if not is_place and not _introduces_entry(before):
+        return []
+    if phrases.is_reference(before.rpartition("|")[2]) or phrases.opens_by_denying_work(before):
+        return []
+    if after_label:
+        return [names[0], *takewhile(_continues_labelled_list, names[1:])]
+    return _first_list(names)
 
 
-def _changes(
-    mentions: Sequence[Mention], dialect: Dialect, repository: PathIndex
-) -> dict[str, str]:
-    """A plan that lists its files is taken at its word, and only a plain order adds to the list."""
-    candidates = _strongest(mentions)
-    counts = Counter(
-        m.evidence for m in candidates if m.evidence > Evidence.IMPLIED or _is_nested(m.path)
-    )
-    has_list = counts[Evidence.LISTED] > (0 if dialect.lists_files else counts[Evidence.IMPLIED])
-    mostly_orders = counts[Evidence.ORDERED] > counts[Evidence.LISTED]
-    parents = {folder for m in candidates for folder in folders_above(m.path)}
-
-    def changes(mention: Mention) -> bool:
-        path = mention.path
-        if mention.evidence is Evidence.LISTED:
-            return path not in parents or bool(mention.summary and not dialect.lists_files)
-        if not _is_file(path):
-            return mention.evidence is Evidence.ORDERED and not has_list and path not in parents
-        if mention.evidence is Evidence.IMPLIED and path.startswith(_AGENT_NOTES):
-            return False
-        is_whole = "/" in path or is_root_file(path) or path in repository
-        return not has_list or (
-            mention.evidence is Evidence.ORDERED and (is_whole or mostly_orders)
-        )
-
-    return {
-        m.path: textwrap.shorten(m.summary, _SUMMARY_WIDTH, placeholder="…")
-        for m in candidates
-        if changes(m)
-    }
+def _first_list(names: list[Name]) -> list[Name]:
+    """The first name, and those that are joined to it by commas or "and"."""
+    return [names[0], *takewhile(lambda name: name.continues_list, names[1:])]
 
 
-def _strongest(mentions: Sequence[Mention]) -> list[Mention]:
-    """For each path that may change, the first of its firmest mentions."""
-    best: dict[str, Mention] = {}
-    for mention in mentions:
-        known = best.get(mention.path)
-        if mention.evidence > (known.evidence if known else Evidence.CITED):
-            best[mention.path] = mention
-    return list(best.values())
+def _continues_labelled_list(name: Name) -> bool:
+    before = name.before[:WINDOW]
+    is_next = _introduces_next(before) or (before.startswith(",") and _introduces_place(before))
+    return name.continues_list or (bool(is_next) and not phrases.is_reference(before))
 
 
-def _is_nested(path: str) -> bool:
-    return "/" in path and _is_file(path)
+def _is_subject_of_heading(element: Element, name: Name) -> bool:
+    """Whether a name is the subject of a heading, or of a line that serves as one."""
+    before = name.before[-WINDOW:]
+    after = clean_remark(element.text[name.end :])
+    if element.type == "heading":
+        return not phrases.is_reference(before) and not phrases.says_unchanged(after)
+    if after:
+        return False
+    if _introduces_steps(before) and element.text.endswith(":"):
+        return True
+    return element.type == "paragraph" and not before.strip("* ")
 
 
-def _is_file(path: str) -> bool:
-    return not path.endswith("/") and "*" not in path
+def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Context) -> _Context:
+    level = _level(element)
+    text = clean_remark(element.text)
+    only_path = names[0].path if len(names) == 1 else ""
+    is_heading = element.type == "heading"
+    if outer.quotes or (is_heading and outer.topic is Topic.CHANGES and only_path.endswith(".md")):
+        return _Context(level, Topic.BACKGROUND, quotes=True)
+    if phrases.introduces_reading(text) and not phrases.describes_work(text):
+        return _Context(level, Topic.BACKGROUND)
+    title = outer.title
+    if is_heading and topic is Topic.WORK and not text.lower().startswith("changes"):
+        title = text
+    # A folder introduces what is in it, unless it stands in a finished sentence.
+    if only_path.endswith("/") and not element.text.endswith("."):
+        return _Context(level, topic, only_path, title)
+    if names and topic in _FILE_LISTS:
+        topic = Topic.WORK  # What stands under a file describes the change to it.
+    creates = not names and bool(phrases.introduces_new_files(text))
+    return _Context(level, topic, outer.folder, title, creates)
+
+
+def _likely_folders(names: list[Name], default: str) -> Iterator[str]:
+    """A folder for each name. In "`src/a.py`, `b.py`", the second is likely beside the first."""
+    previous = ""  # The last path with a folder in this list.
+    for name in names:
+        same_extension = posixpath.splitext(name.path)[1] == posixpath.splitext(previous)[1]
+        if previous and same_extension and name.continues_list and not is_root_file(name.path):
+            yield posixpath.dirname(previous) + "/"
+        else:
+            yield default
+            previous = ""
+        if "/" in name.path:
+            previous = name.path

@@ -1,66 +1,60 @@
-"""Weigh each name in running text by the words around it."""
-
-from __future__ import annotations
+"""Rate each name in running text by the words around it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from planfile.formats.foreign import wording
-from planfile.formats.foreign.evidence import WINDOW, Evidence, is_marked, remark_in
+from planfile.formats.foreign import phrases
+from planfile.formats.foreign.mentions import Strength
 from planfile.formats.foreign.names import Name
+from planfile.formats.foreign.phrases import WINDOW
 
-_NEAR = 60  # Characters enough for the few words that govern a name.
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?;]\s|。")
-_FRESH_START = re.compile(rf"{_SENTENCE_END.pattern}|\|")
-_OPENING = re.compile(r"^(?:\W|\d|P\)|[A-Z]{1,3}-?\d+\b|(?i:step|task|stage|phase) \w[\d.]*:?)*+")
-_INTRODUCES = re.compile(
-    r"(?i)(?:[^:]{0,40}: ?)?(?:(?:_ )?in |inside |tests? (?:in )?)?\(?|(?:\S+ ){1,3}\("
-)
-_PREDICATE = re.compile(r"\** (?:is|are|was|has|have|does|can|currently|[a-z]+s) ")
+_SENTENCE_OR_CELL_END = re.compile(rf"{_SENTENCE_END.pattern}|\|")
+# "2. ", "(P) ", "FR-3: ", "Step 2: "
+_NUMBERING = re.compile(r"^(?:\W|\d|P\)|[A-Z]{1,3}-?\d+\b|(?i:step|task|stage|phase) \w[\d.]*:?)*+")
+# All that may stand before the subject of a sentence.
+_introduces_subject = phrases.rule(
+    r"(?:[^:]{0,40}: ?)?(?:(?:_ )?in |inside |tests? (?:in )?)?\(?",  # "Cache: `get()` in `a.py`"
+    r"(?:\S+ ){1,3}\(",  # "The cache (`a.py`)"
+).fullmatch
+# "`a.py` holds the cache" describes what there is, while "`a.py`: the cache" is a step.
+_DESCRIPTION = re.compile(r"\** (?:are|have|can|currently|[a-z]+s) ")
 
 
-def weigh(text: str, names: Sequence[Name], *, links_changes: bool) -> Iterator[Evidence]:
-    """One verdict for each name. Names joined by commas or "and" share theirs."""
-    sentence = ""
-    evidence = Evidence.CITED
+def rate_names(text: str, names: list[Name], links_changes: bool) -> Iterator[Strength]:
+    """The strength of each name. Names joined by commas or "and" share theirs."""
+    sentence = ""  # From its start up to the name.
+    strength = Strength.CITED
     for index, name in enumerate(names):
-        *earlier, lead = _FRESH_START.split(name.lead[-WINDOW:].replace("*", ""))
-        sentence = (
-            _OPENING.sub("", lead) if earlier or not index else f"{sentence}_{lead}"[-WINDOW:]
-        )
+        *earlier, before = _SENTENCE_OR_CELL_END.split(name.before[-WINDOW:].replace("*", ""))
+        starts_sentence = index == 0 or bool(earlier)
+        if starts_sentence:
+            sentence = _NUMBERING.sub("", before)
+        else:
+            sentence = f"{sentence}_{before}"[-WINDOW:]
         rest = _SENTENCE_END.split(text[name.end : name.end + WINDOW])[0]
-        after = remark_in(rest)
-        if not index or earlier or not joins(name):
-            # "`a.py`: the cache" is an entry, while "`a.py` holds the cache" describes what there is.
-            opens = not index and not any(earlier) and not _PREDICATE.match(rest)
-            evidence = _weigh(sentence, after, opens=opens, linked=name.linked and links_changes)
-        yield Evidence.CITED if wording.LEFT_ALONE.search(after) else evidence
+        after = phrases.clean_remark(rest)
+        if starts_sentence or not name.continues_list:
+            opens_step = index == 0 and not any(earlier) and not _DESCRIPTION.match(rest)
+            strength = _rate(sentence, after, opens_step, name.linked and links_changes)
+        yield Strength.CITED if phrases.says_unchanged(after) else strength
 
 
-def joins(name: Name) -> bool:
-    """Whether a name goes on with a list that the previous one is part of."""
-    return len(name.lead) <= WINDOW and bool(wording.JOINS.fullmatch(name.lead))
-
-
-def refers(before: str) -> bool:
-    """Whether the words just before a name make it a model or a source, as "see" and "like" do."""
-    if wording.SOURCE.search(before, len(before) - _NEAR):
-        return not wording.REMOVAL.search(before)
-    return bool(wording.REFERENCE.search(before, len(before) - _NEAR))
-
-
-def _weigh(before: str, after: str, *, opens: bool, linked: bool) -> Evidence:
-    if wording.NO_WORK.search(before):
-        return Evidence.CITED
-    if wording.ORDER.search(before, len(before) - _NEAR):
-        return Evidence.ORDERED
-    if refers(before):
-        return Evidence.CITED
-    if wording.ORDER_WITH_PLACE.match(before) or (after.startswith("(") and is_marked(after[:20])):
-        return Evidence.ORDERED
-    is_subject = bool(_INTRODUCES.fullmatch(before))
-    if is_subject and wording.WORK_FOLLOWS.match(after):
-        return Evidence.ORDERED
-    if wording.WORK.search(before) or wording.WORK_FOLLOWS.search(after):
-        return Evidence.IMPLIED
-    return Evidence.IMPLIED if opens and (is_subject or linked) else Evidence.CITED
+def _rate(before: str, after: str, opens_step: bool, linked_as_change: bool) -> Strength:
+    if phrases.denies_work(before):
+        return Strength.CITED
+    if phrases.is_instruction(before):
+        return Strength.INSTRUCTED
+    if phrases.is_reference(before):
+        return Strength.CITED
+    is_tagged = after.startswith("(") and phrases.has_tag(after[:20])
+    if is_tagged or phrases.says_where_to_edit(before):
+        return Strength.INSTRUCTED
+    is_subject = _introduces_subject(before)
+    if is_subject and phrases.work_follows_at_once(after):
+        return Strength.INSTRUCTED
+    if phrases.describes_work(before) or phrases.work_follows(after):
+        return Strength.IMPLIED
+    if opens_step and (is_subject or linked_as_change):
+        return Strength.IMPLIED
+    return Strength.CITED

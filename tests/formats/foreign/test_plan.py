@@ -1,11 +1,13 @@
 """Whole plans in each dialect, and what a plan says of itself."""
 
 import glob
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
-from planfile.formats.foreign import WELL_KNOWN, Extraction, dialect_of, read_foreign
+from planfile.formats.foreign.dialects import WELL_KNOWN
+from planfile.formats.foreign.plan import ForeignPlan
 
 # Dialect: where its plan lies, the files it changes and the files it cites.
 PLANS = {
@@ -21,7 +23,8 @@ PLANS = {
     ),
     "spec-kit": (
         "specs/004-overdue/plan.md",
-        "library/notices/compose.py library/notices/send.py library/loans/due.py tests/test_notices.py",
+        "library/notices/compose.py library/notices/send.py library/loans/due.py"
+        " tests/test_notices.py",
         "library/members.py",
     ),
     "superpowers": (
@@ -58,39 +61,47 @@ def text_of(dialect: str) -> str:
     return (Path(__file__).parent / "plans" / f"{dialect}.md").read_text(encoding="utf-8")
 
 
-def plan_of(dialect: str) -> Extraction:
-    return read_foreign(text_of(dialect), PLANS[dialect][0], ())
+def read(text, path="plan.md"):
+    return ForeignPlan(text, path, "p", ()).plan
+
+
+def plan_of(dialect):
+    return read(text_of(dialect), PLANS[dialect][0])
+
+
+def summaries(plan):
+    return {change.path: change.summary for change in plan.changes}
 
 
 @every_dialect
 def test_changes_are_told_from_cites(dialect: str) -> None:
     plan = plan_of(dialect)
     _, changes, cites = PLANS[dialect]
-    assert (plan.dialect, list(plan.changes), plan.cites) == (
-        dialect,
-        changes.split(),
-        cites.split(),
-    )
+    assert plan.dialect == dialect
+    assert list(summaries(plan)) == changes.split()
+    assert list(plan.cites) == cites.split()
 
 
 @every_dialect
 def test_the_text_alone_tells_the_dialect(dialect: str) -> None:
-    assert dialect_of(text_of(dialect), "/elsewhere/notes.md") == dialect
+    assert read(text_of(dialect), "/elsewhere/notes.md").dialect == dialect
 
 
 @every_dialect
-def test_a_stamp_changes_nothing(dialect: str) -> None:
+def test_a_stamp_changes_only_the_time_and_the_base(dialect: str) -> None:
     text = text_of(dialect)
     stamp = f"generated: 2026-05-18T14:22Z\nhead: {'a' * 40}\n"
     stamp += "" if "\nbranch:" in text else "branch: main\n"
     stamped = f"---\n{stamp}{text[4:]}" if text.startswith("---") else f"---\n{stamp}---\n{text}"
-    assert read_foreign(stamped, PLANS[dialect][0], ()) == plan_of(dialect)
+    plan = read(stamped, PLANS[dialect][0])
+    stamp_fields = {"generated": datetime(2026, 5, 18, 14, 22, tzinfo=UTC), "head": "a" * 40}
+    assert plan == plan_of(dialect).model_copy(update=stamp_fields)
 
 
 @every_dialect
 def test_line_ends_and_a_bom_change_nothing(dialect: str) -> None:
     text = "\ufeff" + text_of(dialect).replace("\n", "\r\n")
-    assert read_foreign(text, PLANS[dialect][0], ()) == plan_of(dialect)
+    assert read(text, PLANS[dialect][0]) == plan_of(dialect)
 
 
 def test_the_well_known_places_hold_every_dialect(tmp_path: Path) -> None:
@@ -127,12 +138,14 @@ def test_title_goal_and_progress(
     dialect: str, title: str, goal: str, tasks: tuple[int, int]
 ) -> None:
     plan = plan_of(dialect)
-    assert (plan.title, plan.goal, (plan.tasks_done, plan.tasks_total)) == (title, goal, tasks)
+    assert (plan.title, plan.goal) == (title, goal)
+    assert (plan.progress.done, plan.progress.total) == tasks
 
 
 def test_summaries() -> None:
-    assert plan_of("cline").changes == {"web/vote.js": "the ballot", "package.json": "add a script"}
-    assert plan_of("humanlayer").changes["lib/board.ex"] == "1. Last departure"
+    expected = {"web/vote.js": "the ballot", "package.json": "add a script"}
+    assert summaries(plan_of("cline")) == expected
+    assert summaries(plan_of("humanlayer"))["lib/board.ex"] == "1. Last departure"
 
 
 @pytest.mark.parametrize(
@@ -146,8 +159,8 @@ def test_summaries() -> None:
     ],
 )
 def test_commit_and_branch(text: str, commit: str | None, branch: str | None) -> None:
-    plan = read_foreign(text, "plan.md", ())
-    assert (plan.commit, plan.branch) == (commit, branch)
+    plan = read(text)
+    assert (plan.head, plan.branch) == (commit, branch)
 
 
 @pytest.mark.parametrize(
@@ -156,6 +169,8 @@ def test_commit_and_branch(text: str, commit: str | None, branch: str | None) ->
         ("", "plan.md", False),
         ("- [x] a\n- [X] b", "plan.md", True),
         ("- [x] a\n- [-] b", "plan.md", False),
+        ("## Prerequisites\n### Tools\n- [x] a", "plan.md", False),
+        ("## Prerequisites\n- [x] a\n## Steps\n- [x] b", "plan.md", True),
         ("```\n- [x] a\n```", "plan.md", False),
         ("---\nstatus: done\n---", "plan.md", True),
         ("# T\n**Status**: ✅ Completed (May)", "plan.md", True),
@@ -169,14 +184,16 @@ def test_commit_and_branch(text: str, commit: str | None, branch: str | None) ->
     ],
 )
 def test_done(text: str, path: str, done: bool) -> None:
-    assert read_foreign(text, path, ()).done is done
+    assert read(text, path).status == ("done" if done else "open")
+
+
+def test_an_abandoned_plan_is_not_done_by_its_ticks():
+    assert read("---\nstatus: abandoned\n---\n- [x] a").status == "abandoned"
 
 
 def test_front_matter_that_is_not_yaml_is_still_read() -> None:
     text = text_of("cursor").replace("Print a label", "Labels: print one")
-    plan = read_foreign(text, "a.md", ())
-    assert (plan.dialect, plan.goal, plan.tasks_total) == (
-        "cursor",
-        "Labels: print one for each shelf.",
-        2,
-    )
+    plan = read(text)
+    assert plan.dialect == "cursor"
+    assert plan.goal == "Labels: print one for each shelf."
+    assert plan.progress.total == 2

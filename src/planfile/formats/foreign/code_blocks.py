@@ -1,0 +1,130 @@
+"""The paths in code: a directory tree, a diff, a `git add`, or a comment that names the file."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from planfile.formats.foreign import phrases
+from planfile.formats.foreign.headings import Topic
+from planfile.formats.foreign.mentions import Mention, Strength
+from planfile.formats.foreign.names import MAX_PATH, is_root_file, paths_in
+from planfile.formats.foreign.path_index import PathIndex
+
+_FILE_COMMAND = re.compile(r"\s*+(?:git (?:add|rm|mv)|rm(?! -\w*r)) (?P<arguments>[^&;#|]*)")
+_DIFF_HEADER = re.compile(r"(?:--- a|\+\+\+ b)/(\S+)")
+# "// src/a.ts", "# File: a.py (new)"
+_FILE_COMMENT = re.compile(r"\s*+(?://|#|--|/\*|<!--) (?:[Ff]ile: )?(\S++)(?: \(.*| \*/| -->)?")
+_TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.")
+
+_TREE_BRANCHES = ("├─", "└─", "|--", "`--")
+_TREE_DRAWING = r"(?:[\s│├└─┬┃┣┗━|]|[`+\\]--|-(?=[- ]))*+"
+_TREE_LINE = re.compile(rf"({_TREE_DRAWING})([^\s#←]++)(.*)")  # "│   └── a.py  # NEW"
+# ".", "<project>", "repo-root"
+_ROOT_NAME = re.compile(r"[./]*|[<\[{(].*|(?:(?:repo|repository|project)[-_]?)?(?:root)?")
+_SUBPROJECTS = {"frontend", "backend", "client", "server", "web", "app", "api", "ui", "docs", "src"}
+_ONLY_AT_ROOT = {".github", ".specify", ".claude", ".git", "specs"}
+_FEW_FILES = 20
+
+
+class _Node(NamedTuple):
+    """A line of a directory tree."""
+
+    indent: int
+    name: str
+    remark: str
+    changes: bool | None = None  # What its remark says, or else its folder's.
+    tagged: bool = False  # Whether it or a folder above has a tag such as NEW.
+
+
+def mentions_in_code(lines: list[str], topic: Topic, repository: PathIndex) -> Iterator[Mention]:
+    rows = [match.groups() for match in map(_TREE_LINE.match, lines) if match]
+    nodes = [_Node(len(drawing), name, phrases.clean_remark(rest)) for drawing, name, rest in rows]
+    if _is_tree(lines, nodes, topic, repository):
+        yield from _mentions_in_tree(nodes, topic, repository)
+        return
+    comment = _FILE_COMMENT.fullmatch(lines[0]) if lines else None
+    if comment and topic is not Topic.BACKGROUND:
+        # Lists of files often leave out the tests that the plan goes on to spell out.
+        strength = Strength.INSTRUCTED if _TEST_FILE.search(comment[1]) else Strength.IMPLIED
+        yield from (Mention(path, strength) for path in paths_in(comment[1], repository))
+    for header in filter(None, map(_DIFF_HEADER.match, lines)):
+        strength = Strength.CITED if topic is Topic.BACKGROUND else Strength.INSTRUCTED
+        yield from (Mention(path, strength) for path in paths_in(header[1], repository))
+    for command in filter(None, map(_FILE_COMMAND.match, lines)):
+        for word in command["arguments"].split():
+            for path in paths_in(word.strip("\"'"), repository):
+                if not path.endswith("/"):
+                    yield Mention(path, Strength.INSTRUCTED)
+
+
+def _is_tree(lines: list[str], nodes: list[_Node], topic: Topic, repository: PathIndex) -> bool:
+    """Drawn branches make a tree, and so do mere paths where files are being listed or tagged."""
+    if any(map(_DIFF_HEADER.match, lines)):
+        return False
+    if any(branch in line for line in lines for branch in _TREE_BRANCHES):
+        return True
+    if topic is Topic.BACKGROUND:
+        return False
+    if topic is Topic.WORK and not any(phrases.has_tag(node.remark) for node in nodes):
+        return False
+    return sum(1 for node in nodes if paths_in(node.name, repository)) > len(nodes) / 2
+
+
+def _mentions_in_tree(nodes: list[_Node], topic: Topic, repository: PathIndex) -> Iterator[Mention]:
+    remarks = [node.remark for node in nodes]
+    by_default = topic is Topic.CHANGES or not phrases.changes_are_tagged(remarks)
+    if _starts_at_root(nodes, repository):
+        nodes = nodes[1:]
+    for leaf in _leaves(nodes):
+        for path in paths_in(leaf.name, repository):
+            if topic is Topic.BACKGROUND or (topic is Topic.WORK and not leaf.tagged):
+                changes = False
+            elif leaf.changes is None:
+                changes = by_default and topic is not Topic.WORK and not path.endswith("/")
+            else:
+                changes = leaf.changes
+            yield Mention(path, Strength.LISTED if changes else Strength.CITED, leaf.remark)
+
+
+def _starts_at_root(nodes: list[_Node], repository: PathIndex) -> bool:
+    """Whether the first node stands for the repository itself, as in `my-project/`."""
+    if len(nodes) < 2 or any(node.indent <= nodes[0].indent for node in nodes[1:]):
+        return False
+    name = nodes[0].name.rstrip("/")
+    if _ROOT_NAME.fullmatch(name):
+        return True
+    if "/" in name or repository.has_tail(f"{name}/"):
+        return False
+    children = [node for node in nodes if node.indent == nodes[1].indent]
+    if any(child.name.partition("/")[0] in _ONLY_AT_ROOT for child in children):
+        return True
+    if phrases.has_tag(nodes[0].remark):
+        return False
+    existing = {child.name.rstrip("/") for child in children if not phrases.says_new(child.remark)}
+    if len(existing) > 1 and all({child, f"{child}/"} & repository for child in existing):
+        return True
+    # In a nearly empty repository, a tree that has a project's top files is that project.
+    has_root_files = sum(map(is_root_file, existing)) > 1
+    return has_root_files and len(repository) < _FEW_FILES and name not in _SUBPROJECTS
+
+
+def _leaves(nodes: list[_Node]) -> Iterator[_Node]:
+    """The nodes without children, each named by its whole path."""
+    folders = [_Node(-1, "", "")]
+    for index, node in enumerate(nodes):
+        while folders[-1].indent >= node.indent:
+            folders.pop()
+        parent = folders[-1]
+        path = (parent.name + node.name.rstrip(":,"))[: MAX_PATH + 1]
+        tagged = parent.tagged or bool(phrases.has_tag(node.remark))
+        has_children = index + 1 < len(nodes) and nodes[index + 1].indent > node.indent
+        is_folder = has_children and (node.name.endswith("/") or "." not in node.name[1:])
+        changes = phrases.says_changed(node.remark)
+        if changes is None:
+            changes = parent.changes
+        elif changes and is_folder and "modif" in node.remark.lower():
+            changes = None  # That a folder is modified says nothing of any one file in it.
+        if is_folder:
+            folders.append(_Node(node.indent, path.rstrip("/") + "/", node.remark, changes, tagged))
+        else:
+            yield _Node(node.indent, path, node.remark, changes, tagged)

@@ -1,0 +1,151 @@
+"""From a name as the plan spells it to a path in the repository."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from planfile.formats.foreign.dialects import Dialect
+from planfile.formats.foreign.mentions import Mention, Strength
+from planfile.formats.foreign.names import is_root_file
+from planfile.formats.foreign.path_index import PathIndex, folders_above
+
+_ABSOLUTE = re.compile(r"/|~|[A-Za-z]:")
+# The slash of `/src/a.py` means the root of the repository, not of the disk.
+_FROM_REPOSITORY_ROOT = re.compile(
+    r"/(?:src|lib|app|apps|packages|docs|specs|tests?|scripts|frontend|backend|\.github)/"
+)
+# The settings of the user or the system, which are in no checkout.
+_SETTINGS_FILE = re.compile(r"(?:~|/root|/(?:home|Users)/[^/]+)/\.|/(?:etc|usr|dev|proc)/")
+_INVALID_PARTS = {"", ".", "..", ".git", ".planfile", "node_modules", "__pycache__"}
+
+
+def locate(
+    mentions: list[Mention], plan_path: str, dialect: Dialect, repository: PathIndex
+) -> list[Mention]:
+    """The mentions with paths from the root, without planning documents and files outside it."""
+    plan_folder = "" if _ABSOLUTE.match(plan_path) else posixpath.dirname(plan_path)
+    companions = dialect.companions.split()
+
+    def is_planning(path: str) -> bool:
+        if plan_folder and companions and path.startswith(f"{plan_folder}/"):
+            return True
+        return path == plan_path or any(fnmatchcase(path, glob) for glob in companions)
+
+    inside = [m for m in _from_root(mentions, plan_folder, repository) if _is_inside(m.path)]
+    completer = _Completer(inside, repository)
+    completed = [m._replace(path=completer.complete(m)) for m in inside if not is_planning(m.path)]
+    return [m for m in completed if _is_inside(m.path) and not is_planning(m.path)]
+
+
+def _is_inside(path: str) -> bool:
+    parts = path.lower().removesuffix("/").split("/")
+    return _INVALID_PARTS.isdisjoint(parts) and not _ABSOLUTE.match(path)
+
+
+def _from_root(mentions: list[Mention], folder: str, repository: PathIndex) -> Iterator[Mention]:
+    """The mentions, with paths that depend on neither the plan's folder nor the author's disk."""
+    checkouts = _find_checkouts({mention.path for mention in mentions}, repository)
+    for mention in mentions:
+        path = mention.path
+        if _ABSOLUTE.match(path):
+            tops = [top for top in folders_above(path) if top in checkouts]
+            if tops:
+                path = path.removeprefix(tops[0])
+            elif _FROM_REPOSITORY_ROOT.match(path):
+                path = path.removeprefix("/")
+        elif mention.linked:
+            path = _link_target(path, folder, repository)
+        yield mention._replace(path=path.removeprefix("./"))
+
+
+def _find_checkouts(paths: set[str], repository: PathIndex) -> set[str]:
+    """Where the author kept the repository: the start of each absolute path to a known file."""
+    known = repository or {path for path in paths if "/" in path}
+    checkouts = set()
+    for path in paths:
+        if _ABSOLUTE.match(path) and not _SETTINGS_FILE.match(path) and not path.endswith("/"):
+            for top in folders_above(path):
+                if path.removeprefix(top) in known:
+                    checkouts.add(top)
+                    break
+    return checkouts
+
+
+def _link_target(target: str, plan_folder: str, repository: PathIndex) -> str:
+    """The file that a link means. Some are relative to the plan, and others to the root."""
+    if target in repository:
+        return target
+    from_plan = posixpath.normpath(posixpath.join(plan_folder, target))
+    if target.endswith("/"):
+        from_plan += "/"
+    if from_plan in repository or from_plan.startswith("../"):
+        return from_plan
+    if target.startswith("../../"):  # It aims at the root, even if the plan was moved deeper.
+        return target.rpartition("../")[2]
+    return from_plan if target.startswith(("./", "../")) else target
+
+
+class _Completer:
+    """Completes a partial name from the plan's other mentions and from the repository."""
+
+    def __init__(self, mentions: list[Mention], repository: PathIndex) -> None:
+        self._repository = repository
+        self._changed = _longest({m.path for m in mentions if m.strength is not Strength.CITED})
+        self._named = _longest({m.path for m in mentions})
+        listed = {m.path for m in mentions if m.strength is Strength.LISTED}
+        self._root_files = {path for path in listed if is_root_file(path)}
+        self._top_folders = {_top(path) for path in listed if "/" in path and path in self._named}
+
+    def complete(self, mention: Mention) -> str:
+        """The whole path, or the name as it is. Empty if it is short for several of the plan's."""
+        path = mention.path
+        if "*" in path:
+            return path
+        is_whole = self._is_whole(mention)
+        if not is_whole:
+            completions = self._changed.completions(path) or self._named.completions(path)
+            if len(completions) > 1:
+                return ""
+            if completions:
+                return self._complete_from_repository(completions[0])
+        if "/" not in path and self._belongs_in_its_folder(mention, is_whole):
+            path = mention.folder + path
+        if mention.new and "/" not in path:
+            return path
+        return self._complete_from_repository(path)
+
+    def _is_whole(self, mention: Mention) -> bool:
+        path = mention.path
+        if "/" not in path:
+            return path in self._root_files or (is_root_file(path) and path in self._repository)
+        if mention.strength is Strength.LISTED and _top(path) in self._top_folders:
+            return True
+        return path in self._repository
+
+    def _belongs_in_its_folder(self, mention: Mention, is_whole: bool) -> bool:
+        """Whether a bare name is in the folder that the text around it suggests."""
+        if not mention.folder or _ABSOLUTE.match(mention.folder):
+            return False
+        if is_whole:
+            return mention.strength is Strength.LISTED
+        is_there = self._repository.has_tail(mention.folder + mention.path)
+        return is_there or not self._repository.has_tail(mention.path)
+
+    def _complete_from_repository(self, path: str) -> str:
+        # A new file in a folder that exists is not short for its namesake elsewhere.
+        folder = posixpath.dirname(path.rstrip("/")) + "/"
+        if path in self._repository or folder in self._repository:
+            return path
+        completions = self._repository.completions(path)
+        return completions[0] if len(completions) == 1 else path
+
+
+def _longest(paths: set[str]) -> PathIndex:
+    """The paths that are not the end of another."""
+    index = PathIndex(paths)
+    return PathIndex(path for path in paths if not index.completions(path))
+
+
+def _top(path: str) -> str:
+    return path.partition("/")[0]

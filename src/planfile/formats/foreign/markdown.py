@@ -1,0 +1,185 @@
+"""A plan's Markdown, as front matter and a flat list of elements.
+
+This is a line scanner because plans are not CommonMark where it matters. They nest fences of equal
+length, leave them open, stack `**Label**:` lines, and use `[Files]` as a heading.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from planfile.formats.foreign.phrases import starts_instruction
+from planfile.formats.front_matter import read_front_matter
+
+_FENCE = re.compile(r"\s*+(?:[-*] |\d{1,3}\. )?(?P<marker>`{3,}+|~{3,}+)(?P<language>[^`]*)")
+_HEADING = re.compile(r" {0,3}(?P<hashes>#{1,6})\s(?P<text>.*)")
+_BRACKETED_HEADING = re.compile(r"\[[A-Z][A-Za-z ]{2,30}\]")
+_CHECKBOX = r"\[(?P<tick>[ xX~-])\](?![(\[])\*?"  # Not the link `[x](target)`.
+_ITEM = re.compile(rf"(?:[-*+•]|\d{{1,3}}[.)])\s++(?:{_CHECKBOX})?(?P<text>.*)")
+_RULER = re.compile(r"[-*_=|: ]+")  # A horizontal rule, or the line under a title or table header.
+_LABEL = re.compile(r"\*\*|[A-Z][\w ]{1,32}:(?: |$)")
+_TREE_BRANCH = re.compile(r"[│| ]*+[├└]")
+_YAML_FIELD = re.compile(r"(?P<indent>\s*+(?:- )?)(?P<key>\w+):(?P<value>.*)")
+
+
+@dataclass
+class Element:
+    type: Literal["heading", "paragraph", "item", "table header", "row", "code"]
+    lines: list[str]
+    depth: int = 0  # A heading's level, or the indent of anything else.
+    ticked: bool | None = None  # None if it has no checkbox.
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.lines)
+
+    def is_section(self) -> bool:
+        """Whether it is a heading of one of the two top levels."""
+        return self.type == "heading" and self.depth <= 2
+
+
+@dataclass(frozen=True)
+class Markdown:
+    front_matter: dict[str, str]
+    todos: list[dict[str, str]]  # Cursor keeps its tasks in the front matter.
+    elements: list[Element]
+
+
+def read_markdown(lines: list[str]) -> Markdown:
+    data: dict[str, object] = {}
+    front = read_front_matter(lines)
+    if front:
+        data = front.data
+        if front.error:
+            data = _read_invalid_yaml(lines[front.start + 1 : front.end])
+        if data or not front.error:  # Otherwise the `---` lines are horizontal rules.
+            lines = lines[front.end + 1 :]
+    todos = data.get("todos")
+    if not isinstance(todos, list):
+        todos = []
+    return Markdown(_strings(data), [_strings(todo) for todo in todos], _read_elements(lines))
+
+
+def _strings(data: object) -> dict[str, str]:
+    if not isinstance(data, dict):
+        return {}
+    return {key: value for key, value in data.items() if isinstance(value, str)}
+
+
+def _read_invalid_yaml(lines: list[str]) -> dict[str, object]:
+    """The top keys and the to-dos. One unquoted colon in an overview makes the YAML invalid."""
+    data: dict[str, object] = {}
+    todos: list[dict[str, str]] = []
+    in_todos = False
+    for field in filter(None, map(_YAML_FIELD.match, lines)):
+        key = field["key"]
+        value = field["value"].strip().strip("\"'>|")
+        if not field["indent"]:
+            in_todos = key == "todos"
+            data[key] = todos if in_todos else value
+        elif in_todos:
+            if "-" in field["indent"] or not todos:
+                todos.append({})
+            todos[-1][key] = value
+    return data
+
+
+def _read_elements(lines: list[str]) -> list[Element]:
+    expanded = [line.expandtabs(4) for line in lines]
+    elements: list[Element] = []
+    start = 0
+    for opening, closing in _find_fences(lines, nested=True):
+        elements += _read_prose(expanded[start:opening])
+        elements.append(Element("code", expanded[opening + 1 : closing], _indent(lines[opening])))
+        start = closing + 1
+    return elements + _read_prose(expanded[start:])
+
+
+def _find_fences(lines: list[str], *, nested: bool) -> list[tuple[int, int]]:
+    """The opening and closing line of each fence. One that is never closed counts as text.
+
+    If `nested`, a fence that names a language inside fenced Markdown opens an inner block.
+    """
+    fences = []
+    opening, marker, depth, can_nest = 0, "", 0, False
+    for index, fence in enumerate(map(_FENCE.fullmatch, lines)):
+        if not fence or (depth and not fence["marker"].startswith(marker)):
+            continue
+        language = fence["language"].strip()
+        if depth == 0:
+            opening, marker, depth = index, fence["marker"], 1
+            can_nest = nested and language in ("markdown", "md", "mdx")
+        elif not language:
+            depth -= 1
+            if depth == 0:
+                fences.append((opening, index))
+        elif can_nest:
+            depth += 1
+    if depth and nested:
+        return _find_fences(lines, nested=False)
+    return fences
+
+
+def _read_prose(lines: list[str]) -> list[Element]:
+    """The elements between two fences. Indented text and a directory tree are code here too."""
+    elements: list[Element] = []
+    in_list = False
+    for above, line in pairwise(["", *lines]):
+        element = _read_line(line)
+        if element is None:
+            if elements and above.strip() == elements[-1].lines[-1]:
+                _underline(elements[-1], line)
+            continue
+        is_indented = element.type == "paragraph" and element.depth > 0
+        in_list = element.type == "item" or (in_list and is_indented)
+        if elements and above.strip() and _extend(elements[-1], element, line):
+            continue
+        is_indented_code = elements and is_indented and element.depth >= 4 and not in_list
+        if is_indented_code or _TREE_BRANCH.match(line):
+            element = Element("code", [line], element.depth)
+        elements.append(element)
+    return elements
+
+
+def _read_line(line: str) -> Element | None:
+    text = line.lstrip("> ").strip()
+    if not text or _RULER.fullmatch(text):
+        return None
+    heading = _HEADING.match(line)
+    if heading:
+        title = heading["text"].strip().rstrip("#").strip()
+        return Element("heading", [title], len(heading["hashes"]))
+    if _BRACKETED_HEADING.fullmatch(text):
+        return Element("heading", [text], 2)
+    item = _ITEM.match(text)
+    if item:
+        ticked = item["tick"] in "xX" if item["tick"] else None
+        return Element("item", [item["text"].strip()], _indent(line), ticked)
+    return Element("row" if text.startswith("|") else "paragraph", [text], _indent(line))
+
+
+def _underline(element: Element, ruler: str) -> None:
+    if element.type == "paragraph" and ruler.startswith("==="):
+        element.type, element.depth = "heading", 1
+    elif element.type == "row" and "|" in ruler:
+        element.type = "table header"
+
+
+def _extend(last: Element, element: Element, line: str) -> bool:
+    """Add a line to the element just above it, if it belongs there, and say whether it did."""
+    if last.type == "paragraph" and last.lines[-1].endswith("/") and _TREE_BRANCH.match(line):
+        last.type = "code"  # It is the root of a tree.
+    if last.type == "code" and element.type != "heading":
+        last.lines.append(line)
+        return True
+    if last.type not in ("paragraph", "item") or element.type != "paragraph":
+        return False
+    if _TREE_BRANCH.match(line) or _LABEL.match(element.text) or starts_instruction(element.text):
+        return False
+    last.lines += element.lines
+    return True
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -1,0 +1,35 @@
+"""Look up paths by how they end. A folder's path ends in a slash."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+
+class PathIndex(frozenset[str]):
+    @cached_property
+    def _reversed(self) -> list[str]:
+        """Reversed and sorted, paths that end alike are neighbours."""
+        return sorted(path[::-1] for path in self)
+
+    def completions(self, tail: str) -> list[str]:
+        """Paths that end in `/tail`: two at most, which is enough to tell whether one is unique."""
+        key = f"/{tail}"[::-1]
+        start = bisect_left(self._reversed, key)
+        return [path[::-1] for path in self._reversed[start : start + 2] if path.startswith(key)]
+
+    def has_tail(self, tail: str) -> bool:
+        return tail in self or bool(self.completions(tail))
+
+
+@lru_cache(maxsize=4)
+def index_repository(files: frozenset[str]) -> PathIndex:
+    """The files and their folders."""
+    return PathIndex(files | {folder for file in files for folder in folders_above(file)})
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The folders that hold a path, from the top down."""
+    end = path.find("/")
+    while 0 <= end < len(path) - 1:
+        yield path[: end + 1]
+        end = path.find("/", end + 1)
