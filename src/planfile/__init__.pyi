@@ -1,5 +1,8 @@
 """The public names. `__init__.py` reads this list, and imports each name on first use."""
 
+from planfile.checks.diagnostics import Diagnostic as Diagnostic
+from planfile.checks.diagnostics import PlanCheck as PlanCheck
+from planfile.checks.validators import ValidatorRun as ValidatorRun
 from planfile.commands.act import Gate as Gate
 from planfile.commands.act import Question as Question
 from planfile.commands.act import act as act
@@ -7,28 +10,27 @@ from planfile.commands.act import questions as questions
 from planfile.commands.apply import Application as Application
 from planfile.commands.apply import apply as apply
 from planfile.commands.check import CheckReport as CheckReport
-from planfile.commands.check import Diagnostic as Diagnostic
-from planfile.commands.check import PlanCheck as PlanCheck
 from planfile.commands.check import check as check
 from planfile.commands.done import Closing as Closing
 from planfile.commands.done import cancel as cancel
 from planfile.commands.done import done as done
 from planfile.commands.init import Installation as Installation
 from planfile.commands.init import init as init
-from planfile.commands.log import Answer as Answer
-from planfile.commands.log import Decision as Decision
 from planfile.commands.log import Log as Log
 from planfile.commands.log import Tally as Tally
 from planfile.commands.log import log as log
 from planfile.commands.new import new as new
 from planfile.commands.plan import Planning as Planning
 from planfile.commands.plan import plan as plan
-from planfile.commands.plan import rebase as rebase
 from planfile.commands.rebase import Rebase as Rebase
+from planfile.commands.rebase import rebase as rebase
 from planfile.commands.rollback import Rollback as Rollback
 from planfile.commands.rollback import rollback as rollback
 from planfile.commands.schema import schema as schema
+from planfile.commands.show import show as show
+from planfile.commands.stale import StaleReport as StaleReport
 from planfile.commands.stale import stale as stale
+from planfile.commands.stamp import stamp as stamp
 from planfile.commands.status import Overlap as Overlap
 from planfile.commands.status import PlanStatus as PlanStatus
 from planfile.commands.status import StatusReport as StatusReport
@@ -39,7 +41,6 @@ from planfile.drift.model import AffectedFile as AffectedFile
 from planfile.drift.model import BlockStatus as BlockStatus
 from planfile.drift.model import CommitInfo as CommitInfo
 from planfile.drift.model import Staleness as Staleness
-from planfile.drift.model import StaleReport as StaleReport
 from planfile.errors import PlanfileError as PlanfileError
 from planfile.errors import Refusal as Refusal
 from planfile.formats.model import Block as Block
@@ -53,9 +54,8 @@ from planfile.formats.model import Scope as Scope
 from planfile.formats.model import Validator as Validator
 from planfile.formats.native.plan import parse as parse
 from planfile.formats.native.render import render as render
-from planfile.workspace.loading import show as show
-from planfile.workspace.stamping import stamp as stamp
-from planfile.workspace.validators import ValidatorRun as ValidatorRun
-from planfile.workspace.workspace import Unlisted as Unlisted
+from planfile.task.log import Answer as Answer
+from planfile.task.log import Decision as Decision
+from planfile.workspace.finding import Unlisted as Unlisted
 
 __version__: str

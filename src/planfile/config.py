@@ -6,7 +6,7 @@ import os
 import re
 
 from planfile.errors import PlanfileError
-from planfile.files import read_text
+from planfile.files import read_bytes, read_text
 from planfile.text import closest
 
 TYPE_CHECKING = False
@@ -30,9 +30,12 @@ DEFAULTS: dict[str, str | list[str]] = {
     "models.act": "opus",
 }
 _UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
+_NOT_FOR_PLANS = ("", "~", ".", "..", ".git", ".planfile")
 
 
 class Config:
+    """The defaults, overridden by `settings`."""
+
     def __init__(self, settings: dict[str, Any]) -> None:
         values: dict[str, Any] = DEFAULTS | settings
         self.dir: str = os.path.normpath(values["dir"])
@@ -47,22 +50,20 @@ class Config:
         self.act_model: str = values["models.act"]
 
 
+def load(root: str) -> Config:
+    path = locate(root)
+    return Config(parse(path, read(path)) if path else {})
+
+
 def locate(root: str) -> str | None:
     """The settings file in force."""
     own, shared = os.path.join(root, ".planfile.toml"), os.path.join(root, "pyproject.toml")
     if os.path.exists(own):
         return own
-    if os.path.isfile(shared):
-        with open(shared, "rb") as file:
-            content = file.read()
-        if b"tool.planfile" in content or (b"[tool]" in content and b"planfile" in content):
-            return shared
+    content = read_bytes(shared) or b""  # Not parsed: an error in it may be none of our business.
+    if b"tool.planfile" in content or (b"[tool]" in content and b"planfile" in content):
+        return shared
     return None
-
-
-def load(root: str) -> Config:
-    path = locate(root)
-    return Config(parse(path, read(path)) if path else {})
 
 
 def read(path: str) -> str:
@@ -80,71 +81,70 @@ def parse(path: str, text: str) -> dict[str, Any]:
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise PlanfileError(
-            "bad-config", f"{name} is not valid TOML: {error}", "Mend that line."
-        ) from error
+        message = f"{name} is not valid TOML: {error}"
+        raise PlanfileError("bad-config", message, "Mend that line.") from error
     if name == "pyproject.toml":
         for key in ("tool", "planfile"):
             table = table[key] if isinstance(table.get(key), dict) else {}
-    settings: dict[str, Any] = {}
+    settings = {}
     for key, value in table.items():
-        nested = key in ("guard", "models") and isinstance(value, dict)
-        settings |= (
-            {f"{key}.{inner}": item for inner, item in value.items()} if nested else {key: value}
-        )
+        if key in ("guard", "models") and isinstance(value, dict):
+            settings.update({f"{key}.{inner}": value[inner] for inner in value})
+        else:
+            settings[key] = value
     for key, value in settings.items():
-        if key not in DEFAULTS:
-            near = closest(key, DEFAULTS, 0.6)
-            hint = f"Did you mean `{near}`?" if near else f"The keys are {', '.join(DEFAULTS)}."
-            raise PlanfileError("bad-config", f"{name}: unknown key `{key}`", hint)
-        if wanted := _wanted(key, value):
-            hint = f"The default is {DEFAULTS[key]!r}."
-            raise PlanfileError("bad-config", f"{name}: `{key}` must be {wanted}", hint)
+        _validate(name, key, value)
     return settings
 
 
-def _wanted(key: str, value: object) -> str | None:
-    """What `value` should have been, if it will not do."""
+def _validate(file_name: str, key: str, value: object) -> None:
+    if key not in DEFAULTS:
+        similar = closest(key, DEFAULTS, 0.6)
+        hint = f"Did you mean `{similar}`?" if similar else f"The keys are {', '.join(DEFAULTS)}."
+        raise PlanfileError("bad-config", f"{file_name}: unknown key `{key}`", hint)
+    expected = _expected(key, value)
+    if expected:
+        hint = f"The default is {DEFAULTS[key]!r}."
+        raise PlanfileError("bad-config", f"{file_name}: `{key}` must be {expected}", hint)
+
+
+def _expected(key: str, value: Any) -> str | None:
+    """What `value` should have been, if it is wrong."""
     if isinstance(DEFAULTS[key], list):
-        fits = isinstance(value, list) and all(
-            isinstance(item, str) and "\0" not in item for item in value
-        )
+        fits = isinstance(value, list) and all(map(_is_string, value))
         return None if fits else "a list of strings"
-    if not isinstance(value, str) or "\0" in value:
+    if not _is_string(value):
         return "a string"
     if key == "guard.shell" and value not in ("strict", "explore"):
         return '"strict" or "explore"'
-    if key in ("max_age", "timeout") and _duration(value) is None:
+    if key in ("max_age", "timeout") and _parse_duration(value) is None:
         return 'a duration such as "90m", "24h" or "7d"'
-    if key == "dir" and os.path.normpath(value).split("/")[0] in (
-        "",
-        "~",
-        ".",
-        "..",
-        ".git",
-        ".planfile",
-    ):
+    if key == "dir" and os.path.normpath(value).split("/")[0] in _NOT_FOR_PLANS:
         return "a folder inside the repository"
     return None
 
 
+def _is_string(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value
+
+
 def seconds(duration: str) -> float:
-    total = _duration(duration)
+    total = _parse_duration(duration)
     if total is None:
-        raise PlanfileError(
-            "usage", f"`{duration}` is not a duration", "Write it like 90m, 24h or 7d."
-        )
+        hint = "Write it like 90m, 24h or 7d."
+        raise PlanfileError("usage", f"`{duration}` is not a duration", hint)
     return total
 
 
-def _duration(text: str) -> float | None:
-    pieces = re.split(r"(\d{1,9}(?:\.\d+)?)", "".join(text.lower().split()))
-    if pieces[0] or len(pieces) == 1:
+def _parse_duration(text: str) -> float | None:
+    """Numbers with units, which may be shortened, as in `1h 30min`."""
+    before, *pieces = re.split(r"(\d{1,9}(?:\.\d+)?)", "".join(text.lower().split()))
+    if before or not pieces:
         return None
     total = 0.0
-    for number, unit in zip(pieces[1::2], pieces[2::2], strict=True):
-        size = next((size for name, size in _UNITS.items() if unit and name.startswith(unit)), None)
-        if size is None:
+    for number, unit in zip(pieces[::2], pieces[1::2], strict=True):
+        sizes = [size for name, size in _UNITS.items() if unit and name.startswith(unit)]
+        if not sizes:
             return None
-        total += float(number) * size
+        total += float(number) * sizes[0]
     return total

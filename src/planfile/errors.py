@@ -1,7 +1,5 @@
 """The failures that planfile expects. Anything else that escapes is a bug."""
 
-from __future__ import annotations
-
 
 class PlanfileError(Exception):
     """planfile could not run: no repository, no such plan, bad configuration. Exit status 2.
@@ -20,11 +18,10 @@ class PlanfileError(Exception):
 
 
 class Refusal(PlanfileError):
-    """planfile ran and said no: the plan is unreadable, not approved or in conflict. Exit status 1."""
+    """planfile ran and said no: the plan is invalid, not approved or in conflict. Exit status 1."""
 
 
 def require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
-        raise PlanfileError(
-            "usage", f"`{name}` cannot be {value!r}", f"Use one of: {', '.join(choices)}."
-        )
+        hint = f"Use one of: {', '.join(choices)}."
+        raise PlanfileError("usage", f"`{name}` cannot be {value!r}", hint)

@@ -1,9 +1,6 @@
-"""Reading and writing files whole."""
-
-from __future__ import annotations
+"""Reading and writing whole files."""
 
 import os
-import stat
 
 from planfile.errors import PlanfileError, Refusal
 
@@ -21,18 +18,19 @@ def read_text(path: str) -> str:
 
 def decode(data: bytes, name: str) -> str:
     if len(data) > MAX_BYTES:
-        raise Refusal(
-            "too-large",
-            f"{name} is larger than the limit of 1 MiB",
-            "Shorten it, or split it in two.",
-        )
+        hint = "Shorten it, or split it in two."
+        raise Refusal("too-large", f"{name} is larger than the limit of 1 MiB", hint)
     try:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal(
-            "not-utf8", f"{name} is not UTF-8 (line {line})", "Save it as UTF-8."
-        ) from error
+        message = f"{name} is not UTF-8 (line {line})"
+        raise Refusal("not-utf8", message, "Save it as UTF-8.") from error
+
+
+def require_readable(text: str, name: str) -> None:
+    """Refuse text that `read_text` could not read back."""
+    decode(text.encode(errors="surrogateescape"), name)
 
 
 def read_bytes(path: str) -> bytes | None:
@@ -43,12 +41,14 @@ def read_bytes(path: str) -> bytes | None:
         return file.read()
 
 
-def stage(staged: str, data: bytes, like: str) -> None:
-    """Write a new file through to the disk, with the permissions of `like` if that exists."""
+def stage(staged: str, data: bytes, target: str) -> None:
+    """Write the file that will replace `target` through to the disk, with its permissions."""
+    from planfile.system import copy_permissions
+
     os.makedirs(os.path.dirname(staged), exist_ok=True)
     with open(staged, "xb") as file:
-        if os.path.exists(like):
-            os.fchmod(file.fileno(), stat.S_IMODE(os.stat(like).st_mode))
+        if os.path.exists(target):
+            copy_permissions(target, file.fileno())
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -64,12 +64,17 @@ def write_text(path: str, text: str) -> None:
     except OSError as error:
         raise PlanfileError("unwritable", f"cannot write {path}: {error.strerror}") from error
     finally:
-        if os.path.lexists(staged):
-            os.unlink(staged)
+        remove(staged)
+
+
+def remove(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
 
 
 def template_dir() -> str:
     """The built-in templates: inside the package in a wheel, at the top of a checkout."""
     package = os.path.dirname(os.path.abspath(__file__))
-    packaged = os.path.join(package, "templates")
-    return packaged if os.path.isdir(packaged) else os.path.normpath(f"{package}/../../templates")
+    if os.path.isdir(f"{package}/templates"):
+        return f"{package}/templates"
+    return os.path.normpath(f"{package}/../../templates")

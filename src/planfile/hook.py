@@ -82,7 +82,7 @@ def _work_tree(host: Host, event: Event) -> str | None:
 
 
 def _has_task(root: str) -> bool:
-    return os.path.lexists(Store(root).path(RECORD))
+    return Store(root).has(RECORD)
 
 
 def _guard(host: Host, call: Event, root: str) -> Answer:
@@ -91,10 +91,17 @@ def _guard(host: Host, call: Event, root: str) -> Answer:
     if task is None:
         return _NO_ANSWER
     mode = task.mode(root)
-    if not call.in_subagent:
-        task.saw_model(store, mode, call.model)
+    if call.model and mode not in task.models and not call.in_subagent:
+        _note_model(store, mode, call.model)
     reason = decide(host, call, task, mode, root)
     return host.deny(reason) if reason else _NO_ANSWER
+
+
+def _note_model(store: Store, mode: str, model: str) -> None:
+    with store:
+        task = Task.load(store)
+        if task:
+            task.note_model(mode, model).save(store)
 
 
 def _converse(host: Host, event: Event, root: str) -> Answer:
@@ -107,7 +114,7 @@ def _converse(host: Host, event: Event, root: str) -> Answer:
 
     from planfile.agent.conversation import Conversation
 
-    conversation = Conversation(host.name, root, event.cwd or root)
+    conversation = Conversation(host, root, event.cwd or root)
     if event.kind == "prompt":
         reply = conversation.hear(message)
     elif event.kind == "start":

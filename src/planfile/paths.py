@@ -1,48 +1,38 @@
-"""Where the work tree is, and what lies inside it. On the hook's path: standard library only."""
-
-from __future__ import annotations
+"""Where the work tree is, and what lies inside it."""
 
 import os
 
 from planfile.errors import PlanfileError
 
 STATE_DIR = ".planfile"
+PathLike = str | os.PathLike[str]
 
 
 def find_root(start: str) -> str | None:
     """The work tree that holds `start`. In a linked worktree or a submodule, `.git` is a file."""
     folder = os.path.realpath(start)
-    while not (
-        os.path.isfile(marker := os.path.join(folder, ".git")) or os.path.exists(f"{marker}/HEAD")
-    ):
+    while not (os.path.isfile(f"{folder}/.git") or os.path.exists(f"{folder}/.git/HEAD")):
         folder, name = os.path.split(folder)
         if not name:
             return None
     return folder
 
 
-def require_root(cwd: str | os.PathLike[str] | None) -> str:
+def require_root(cwd: PathLike | None) -> str:
     start = os.path.realpath(cwd or os.curdir)
-    root = find_root(start) if os.path.isdir(start) else None
-    if root is None:
-        raise PlanfileError(
-            "no-repository",
-            f"{start} is not in a git repository",
-            "Change into one, or run `git init`.",
-        )
+    root = find_root(start)
+    if root is None or not os.path.isdir(start):
+        hint = "Change into one, or run `git init`."
+        raise PlanfileError("no-repository", f"{start} is not in a git repository", hint)
     return root
 
 
 def relative(root: str, path: str) -> str | None:
     """An absolute, normalised `path` as seen from `root`, or None if it lies outside."""
+    if path == root:
+        return os.curdir
     folder = os.path.join(root, "")
-    return (
-        os.curdir
-        if path == root
-        else path.removeprefix(folder)
-        if path.startswith(folder)
-        else None
-    )
+    return path.removeprefix(folder) if path.startswith(folder) else None
 
 
 def resolved(root: str, path: str) -> str | None:
@@ -63,4 +53,7 @@ def why_unsafe(root: str, path: str) -> str | None:
     if inside is None:
         return "leaves the repository"
     parts = f"{path}/{inside}".lower().split("/")
-    return next((f"enters {name}" for name in (".git", STATE_DIR) if name in parts), None)
+    for name in (".git", STATE_DIR):
+        if name in parts:
+            return f"enters {name}"
+    return None

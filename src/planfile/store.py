@@ -1,15 +1,12 @@
-"""Local state: the `.planfile/` folder at the root of a work tree.
-
-The hook reads it before every tool call, so this module imports nothing slow at the top.
-"""
+"""Local state: the JSON records in `.planfile/`, at the root of a work tree, and their lock."""
 
 from __future__ import annotations
 
 import json
 import os
 
+from planfile import files
 from planfile.errors import PlanfileError
-from planfile.files import read_bytes, write_text
 from planfile.paths import STATE_DIR
 
 TYPE_CHECKING = False
@@ -17,45 +14,56 @@ if TYPE_CHECKING:
     from typing import Any
 
 FORMAT = 1
+_WAY_OUT = "Move it out of the way; your plans and files are not affected."
 
 
 class Store:
-    """`with store:` holds the lock. Writers take it; readers need not, since files are replaced whole."""
+    """`with store:` holds the lock, and may be nested.
+
+    Only writers need the lock, since each record is replaced whole.
+    """
 
     def __init__(self, root: str) -> None:
         self.root = root
         self._lock = -1
         self._depth = 0
 
-    def path(self, name: str) -> str:
-        return os.path.join(self.root, STATE_DIR, name)
+    @property
+    def locked(self) -> bool:
+        return self._depth > 0
 
     def __enter__(self) -> Store:
-        import fcntl
+        from planfile.system import lock_file
 
-        if not self._depth:
+        if not self.locked:
             try:
                 os.makedirs(self.path(""), exist_ok=True)
-                self._lock = os.open(self.path("lock"), os.O_RDWR | os.O_CREAT, 0o666)
+                self._lock = lock_file(self.path("lock"))
             except OSError as error:
-                raise PlanfileError(
-                    "unwritable", f"cannot write {STATE_DIR}/: {error.strerror}"
-                ) from error
-            fcntl.flock(self._lock, fcntl.LOCK_EX)  # The kernel frees it if this process dies.
+                message = f"cannot write {STATE_DIR}/: {error.strerror}"
+                raise PlanfileError("unwritable", message) from error
         self._depth += 1
-        if not os.path.exists(self.path(".gitignore")):
-            write_text(self.path(".gitignore"), "*\n")
+        if not self.has(".gitignore"):
+            files.write_text(self.path(".gitignore"), "*\n")
         return self
 
     def __exit__(self, *error: object) -> None:
         self._depth -= 1
-        if not self._depth:
+        if not self.locked:
             os.close(self._lock)
 
-    def read(self, name: str, shape: dict[str, Any], way_out: str = "") -> dict[str, Any] | None:
+    def path(self, name: str) -> str:
+        return os.path.join(self.root, STATE_DIR, name)
+
+    def has(self, name: str) -> bool:
+        return os.path.lexists(self.path(name))
+
+    def read(
+        self, name: str, shape: dict[str, Any], way_out: str = _WAY_OUT
+    ) -> dict[str, Any] | None:
         """A record whose keys hold what `shape` says (see `_fits`), or None if there is none."""
         try:
-            content = read_bytes(self.path(name))
+            content = files.read_bytes(self.path(name))
             if content is None:
                 return None
             record = json.loads(content)
@@ -63,26 +71,21 @@ class Store:
             record = None
         refuse_if_later(name, record)
         if not _fits(record, {"format": int} | shape):
-            hint = way_out or "Move it out of the way; your plans and files are not affected."
-            raise PlanfileError("damaged-state", f"{STATE_DIR}/{name} is damaged", hint)
+            raise PlanfileError("damaged-state", f"{STATE_DIR}/{name} is damaged", way_out)
         return {key: record[key] for key in shape}
 
     def write(self, name: str, record: dict[str, Any]) -> None:
         with self:
-            write_text(self.path(name), dumps(record))
+            files.write_text(self.path(name), dumps(record))
 
     def remove(self, name: str) -> None:
-        if os.path.exists(self.path(name)):
-            os.unlink(self.path(name))
+        files.remove(self.path(name))
 
 
 def refuse_if_later(name: str, record: Any) -> None:
     if _fits(record, {"format": int}) and record["format"] > FORMAT:
-        raise PlanfileError(
-            "later-state",
-            f"{STATE_DIR}/{name} was written by a later planfile",
-            "Upgrade planfile.",
-        )
+        message = f"{STATE_DIR}/{name} was written by a later planfile"
+        raise PlanfileError("later-state", message, "Upgrade planfile.")
 
 
 def dumps(record: dict[str, Any]) -> str:

@@ -1,6 +1,6 @@
 """Every call that needs a POSIX system: locks, permissions, process groups and `fork`.
 
-The hook imports this module, so each function imports what it needs.
+The hook takes the lock, so each function imports what it needs.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Small turns of phrase that messages share."""
+"""Helpers for writing messages."""
 
 from __future__ import annotations
 
@@ -8,21 +8,27 @@ if TYPE_CHECKING:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def listing(items: Sequence[str], most: int = 5) -> str:
     """The first few items, and how many were left out."""
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest
+    shown = ", ".join(items[:most])
+    if len(items) > most:
+        return f"{shown} and {len(items) - most:,} more"
+    return shown
 
 
 def excerpt(text: str, most: int = 80) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    if len(text) > most:
+        return text[: most - 1] + "…"
+    return text
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
-    """The choice that `word` is probably a slip for."""
+    """The choice that `word` is probably a typo of."""
     from difflib import get_close_matches
 
     folded = {choice.casefold(): choice for choice in choices}
@@ -34,4 +40,5 @@ def printable(text: str) -> str:
     """Text in which control characters are spelt out, so that it cannot drive a terminal."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c in "\n\t\xa0\u3000" else ascii(c)[1:-1] for c in text)
+    controls = {char for char in text if not char.isprintable()} - set("\n\t\xa0\u3000")
+    return text.translate({ord(char): ascii(char)[1:-1] for char in controls})

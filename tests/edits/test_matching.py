@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from planfile.edits.matching import Target, blocks_between
+from planfile.edits.generate import blocks_between
+from planfile.edits.matching import FileText
 
 
 @settings(max_examples=300)
@@ -14,6 +15,6 @@ from planfile.edits.matching import Target, blocks_between
     * 2
 )
 def test_blocks_between_two_versions_turn_one_into_the_other_in_any_order(old, new):
-    before = Target(old.encode())
-    blocks = blocks_between(before, Target(new.encode()))
+    before = FileText(old.encode())
+    blocks = blocks_between(before, FileText(new.encode()))
     assert before.apply(blocks).content == before.apply(blocks[::-1]).content == new.encode()

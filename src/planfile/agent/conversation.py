@@ -1,204 +1,153 @@
-"""Carrying out what the person says to an agent, and keeping the agent told where the task stands."""
-
-from __future__ import annotations
+"""Carrying out what the person says to an agent, and telling the agent where the task stands."""
 
 import hashlib
-import os
+from functools import cached_property
 from typing import NamedTuple
 
 from planfile.agent import briefing
-from planfile.agent.slugs import slug_for
-from planfile.commands import plan as planning
-from planfile.commands.act import act, questions
-from planfile.commands.check import check_each, check_one
+from planfile.agent.skills import read_request
+from planfile.checks.diagnostics import check_plan, unreadable
+from planfile.commands.act import IfStale, act, questions
 from planfile.commands.done import cancel
-from planfile.commands.log import Answer, record
-from planfile.commands.new import new
-from planfile.commands.stale import judge_each, judge_one
-from planfile.errors import PlanfileError, Refusal
+from planfile.commands.plan import plan
+from planfile.commands.rebase import rebase
+from planfile.drift.verdicts import Judge
+from planfile.errors import PlanfileError
 from planfile.formats.lexer import without_progress
 from planfile.formats.rules import Rule
 from planfile.guard.messages import Message
-from planfile.workspace.loading import load, load_each
-from planfile.workspace.stamping import restore_stamp
-from planfile.workspace.workspace import Workspace
+from planfile.hosts import Host
+from planfile.task.log import Answer
+from planfile.workspace.loading import load, load_all
+from planfile.workspace.modes import enter_plan_mode, refuse_if_busy, refuse_if_closed
+from planfile.workspace.saving import load_repaired
+from planfile.workspace.workspace import Workspace, open_workspace
 
 
 class Reply(NamedTuple):
-    """Context for the agent or, with `block`, the reason why a prompt is dropped or a turn goes on."""
+    """Context for the agent or, with `block`, why a prompt is dropped or a turn must go on."""
 
     text: str
     block: bool = False
 
 
 class Conversation:
-    def __init__(self, host: str, root: str, cwd: str) -> None:
-        self.host, self.root, self.cwd = host, root, cwd
-        self.by = f"message to {host}"
+    """Answers one event of a conversation: `start`, `hear` or `stop`."""
+
+    def __init__(self, host: Host, root: str, cwd: str) -> None:
+        self._host = host
+        self._root = root
+        self._cwd = cwd
+        self._by = f"message to {host.name}"
+
+    @cached_property
+    def _space(self) -> Workspace:
+        return open_workspace(self._root)
+
+    def start(self) -> Reply | None:
+        """Tell a new or resumed conversation of the task."""
+        try:
+            task = self._space.task
+            if task is None:
+                return None
+            path = self._space.plans.locate(self._space.absolute(task.plan))
+            (verdict,) = Judge(self._space).plans(load_all(self._space, [path], closed=True))
+            return Reply(briefing.situation(self._space.mode, verdict, task.acting))
+        except PlanfileError as error:
+            return Reply(briefing.failure(error))
 
     def hear(self, message: Message) -> Reply | None:
+        """Do what the person's message asks."""
         try:
-            text = self._skill(message) if message.skill else self._word(message)
+            text = self._run_skill(message) if message.skill else self._obey(message)
         except PlanfileError as error:
             # If a skill's prompt went on, the agent would start on the work with no guard.
             return Reply(briefing.failure(error), block=bool(message.skill))
         return Reply(text) if text else None
 
-    def start(self) -> Reply | None:
-        try:
-            space = Workspace(self.root)
-            if space.task is None:
-                return None
-            found = load_each(space, [space.absolute(space.task.plan)])
-            return Reply(
-                briefing.situation(space.mode, judge_each(space, found)[0], space.task.acting)
-            )
-        except PlanfileError as error:
-            return Reply(briefing.failure(error))
-
     def stop(self, last_words: str, again: bool) -> Reply | None:
         """At the end of a planning turn, send an invalid plan back, once."""
-        space = Workspace(self.root)
-        task = space.task
-        if task is None or task.mode(self.root) == "act":
+        space = self._space
+        if space.mode != "plan":
             return None
+        path = space.plan_path(None)
         try:
-            with space.store:
-                (checked,) = check_each(space, {task.plan: restore_stamp(space, task.plan)})
+            with space.lock():
+                checked = check_plan(space, load_repaired(space, path))
         except PlanfileError as error:
-            (checked,) = check_each(space, {task.plan: error})
-        unwritten = any(
-            diagnostic.code == Rule.PLACEHOLDER.code for diagnostic in checked.diagnostics
-        )
-        asks = last_words.rstrip(" \n*_").endswith("?") or (unwritten and "?" in last_words)
-        return (
-            None if checked.ok or again or asks else Reply(briefing.send_back(checked), block=True)
-        )
+            checked = unreadable(path, error)
+        unwritten = any(found.code == Rule.PLACEHOLDER.code for found in checked.diagnostics)
+        asks_user = last_words.rstrip(" \n*_").endswith("?") or (unwritten and "?" in last_words)
+        if checked.ok or again or asks_user:
+            return None
+        return Reply(briefing.send_back(checked), block=True)
 
-    def _word(self, message: Message) -> str | None:
-        if message.intent == "cancel":
-            return briefing.left(cancel(by=self.by, cwd=self.root))
+    def _run_skill(self, message: Message) -> str:
+        """Approve the plan if asked to and it exists, present an imported one, or else plan."""
+        space = self._space
+        request = read_request(space, message, self._cwd)
+        if request.path and message.approves:
+            self._adopt(request.path)
+            proceeds = request.says_go and message.says_proceed
+            return self._gate(explicit=request.says_go, proceeds=proceeds)
+        if request.path and message.from_plan is not None:
+            self._adopt(request.path)
+            file = load(space, request.path)
+            return briefing.adopted(Judge(space).plan(file), check_plan(space, file))
+        entered = plan(request.slug, template=request.template, by=self._by, cwd=space)
+        only_plan = "--plan" in message.flags
+        return briefing.planning(entered, self._host, request.template, only_plan, message.approves)
+
+    def _obey(self, message: Message) -> str | None:
+        if message.intent == "cancel":  # First, since it must work whatever else is broken.
+            return briefing.cancelled(cancel(by=self._by, cwd=self._root))
+        space = self._space
         if message.intent == "replan":
-            return briefing.planning(planning.plan(by=self.by, cwd=self.root), self.host)
+            return briefing.planning(plan(by=self._by, cwd=space), self._host)
         if message.intent == "rebase":
-            result = planning.rebase(by=self.by, cwd=self.root)
-            return briefing.rebased(result, Workspace(self.root).mode)
-        space = Workspace(self.root)
-        task = space.task
-        if task is None:
+            return briefing.rebased(rebase(by=self._by, cwd=space), space.mode)
+        if space.task is None:
             return None
         if message.approves:
-            return self._gate(explicit=True, answers_stale=message.intent == "proceed")
-        if task.mode(self.root) == "plan":
-            return briefing.near_miss() if message.intent == "near-miss" else None
-        if task.questions and not message.text.startswith("<"):  # Not a subagent's notification.
-            answers = [
-                Answer(question=question, answer=message.text) for question in task.questions
-            ]
-            record(space, "answer", load(space, task.plan).plan, answers=answers, by=self.by)
-            self._expect(questions=[])
+            return self._gate(explicit=True, proceeds=message.intent == "proceed")
+        if space.mode == "plan":
+            return briefing.NEAR_MISS if message.intent == "near-miss" else None
+        is_notification = message.text.startswith("<")  # From a subagent, not from the person.
+        if space.task.questions and not is_notification:
+            answers = [Answer(question=text, answer=message.text) for text in space.task.questions]
+            space.log("answer", load(space, space.task.plan).plan, answers=answers, by=self._by)
+            self._await_answers([])
         return None
 
-    def _skill(self, message: Message) -> str:
-        if message.skill == "act" and not message.approves:
-            raise PlanfileError(
-                "usage",
-                "planfile-act takes only `go` or `--from-plan PATH`",
-                "Nothing was approved.",
-            )
-        space = Workspace(self.root)
-        if message.from_plan is not None:
-            planning.adopt(self._taken_from(space, message.from_plan), self.by, self.root)
-            return (
-                self._act(message, message.beside_approval() is not None)
-                if message.approves
-                else self._adopted()
-            )
-        template = (
-            "implement"
-            if message.skill != "review"
-            else "fix"
-            if "--fix" in message.flags
-            else "review"
-        )
-        subject, explicit = _subject(space, message, template)
-        slug = slug_for(space, subject, template)
-        active = space.task if message.skill == "act" or not subject else None
-        if message.approves and active:
-            is_review = load(space, active.plan).plan.kind == "review"
-            if message.skill != "act" and is_review != (template == "review"):
-                hint = "`go` approves it as it is."
-                raise Refusal("busy", f"`{active.slug}` is not a plan of kind `{template}`", hint)
-            return self._act(message, explicit)
-        if message.approves and message.skill != "act" and _exists(space, slug):
-            planning.adopt(space.path_for(slug), self.by, self.root)
-            return self._act(message, explicit)
-        if message.skill == "act":
-            raise PlanfileError(
-                "no-task",
-                "there is no plan to act on",
-                "Start one with the planfile-implement skill.",
-            )
-        entered = planning.plan(
-            None if active else slug, template=template, by=self.by, cwd=self.root
-        )
-        return briefing.planning(
-            entered, self.host, template, "--plan" in message.flags, message.approves
-        )
+    def _adopt(self, path: str) -> None:
+        """Make a plan the active task, in plan mode, under the stamp that it has."""
+        space = self._space
+        with space.lock():
+            refuse_if_busy(space, path)
+            if space.task is None:
+                adopted = load(space, path).native().plan
+                refuse_if_closed(adopted)
+                enter_plan_mode(space, adopted)
+                space.log("plan", adopted, by=self._by)
 
-    def _act(self, message: Message, explicit: bool) -> str:
-        return self._gate(explicit, answers_stale=explicit and message.says_proceed)
-
-    def _taken_from(self, space: Workspace, name: str) -> str:
-        """The plan that `--from-plan` names, converted first if it is another tool's."""
-        near = os.path.join(self.cwd, os.path.expanduser(name))
-        loaded = load(space, space.locate(near if os.path.isfile(near) else name))
-        if loaded.document:
-            return loaded.path
-        slug = slug_for(space, loaded.plan.slug, "implement")
-        planning.refuse_if_busy(space, space.path_for(slug))
-        if not _exists(space, slug):
-            new(slug, source=space.absolute(loaded.path), cwd=self.root)
-        return space.path_for(slug)
-
-    def _gate(self, explicit: bool, answers_stale: bool = False) -> str:
-        """`proceed` passes a stale plan only in answer to the question, put about this plan and HEAD."""
-        space = Workspace(self.root)
-        answered = (
-            answers_stale and space.task is not None and space.task.asked == _situation(space)
-        )
-        gate = act(yes=True, if_stale="proceed" if answered else "ask", by=self.by, cwd=self.root)
+    def _gate(self, *, explicit: bool, proceeds: bool) -> str:
+        """`proceed` passes a stale plan only in answer to the question about this text and HEAD."""
+        task = self._space.task
+        answered = proceeds and task is not None and task.asked == self._stale_question_id()
+        if_stale: IfStale = "proceed" if answered else "ask"
+        gate = act(yes=True, if_stale=if_stale, by=self._by, cwd=self._space)
         to_ask = questions(gate.plan, explicit=explicit) if gate.ok else []
-        self._expect(to_ask, stale=bool(gate.question))
+        self._await_answers(to_ask, stale=bool(gate.question))
         return briefing.gate(gate, to_ask)
 
-    def _adopted(self) -> str:
-        space = Workspace(self.root)
-        loaded = load(space, space.target(None))
-        return briefing.adopted(judge_one(space, loaded), check_one(space, loaded))
+    def _await_answers(self, questions: list[str], *, stale: bool = False) -> None:
+        space = self._space
+        with space.lock():
+            if space.task:
+                asked = self._stale_question_id() if stale else None
+                space.save_task(space.task.await_answers(questions, asked))
 
-    def _expect(self, questions: list[str], stale: bool = False) -> None:
-        """Note what the person's next message may be an answer to."""
-        space = Workspace(self.root)
-        with space.store:
-            if task := space.task:
-                task.questions, task.asked = questions, _situation(space) if stale else None
-                task.save(space.store)
-
-
-def _subject(space: Workspace, message: Message, template: str) -> tuple[str, bool]:
-    """A skill's input without its `go`, and whether it had one. In `port to go`, that word may be the task's."""
-    rest = message.beside_approval()
-    whole = slug_for(space, message.input, template)
-    if rest is None or (whole != slug_for(space, rest, template) and _exists(space, whole)):
-        return message.input, False
-    return rest, True
-
-
-def _situation(space: Workspace) -> str:
-    text = load(space, space.target(None)).text
-    return hashlib.sha256(repr((space.git.head, without_progress(text))).encode()).hexdigest()
-
-
-def _exists(space: Workspace, slug: str) -> bool:
-    return os.path.exists(space.absolute(space.path_for(slug)))
+    def _stale_question_id(self) -> str:
+        text = load(self._space, self._space.plan_path(None)).text
+        subject = self._space.git.head, without_progress(text)
+        return hashlib.sha256(repr(subject).encode()).hexdigest()

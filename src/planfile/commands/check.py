@@ -1,46 +1,23 @@
-"""Validating plans, and mending what has one safe mend."""
+"""`check`: validate plans, and apply the safe fixes."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 
 from pydantic import Field
 
-from planfile.errors import PlanfileError, Refusal
-from planfile.files import read_text, write_text
-from planfile.formats.native.lint import lint
-from planfile.formats.rules import Rule, Severity, Violation
-from planfile.formats.source import Source, Splice
+from planfile.checks.diagnostics import PlanCheck, check_plans
+from planfile.errors import Refusal
+from planfile.files import read_text
+from planfile.formats.protocol import PlanFile
 from planfile.model import Model
+from planfile.paths import PathLike
 from planfile.system import in_parallel
-from planfile.workspace.fit import fit_faults
-from planfile.workspace.loading import Loaded, load, load_paths
-from planfile.workspace.stamping import with_own_stamp
-from planfile.workspace.workspace import PathLike, Unlisted, Workspace
+from planfile.workspace.finding import Unlisted
+from planfile.workspace.loading import load_all, parse_plan
+from planfile.workspace.saving import save
+from planfile.workspace.stamps import overwritten_stamp
+from planfile.workspace.workspace import Workspace, open_workspace
 
-_MOST_PASSES = 25
-
-
-class Diagnostic(Model):
-    """`line` and `column` count from 1. `source` is the text of that line."""
-
-    code: str
-    name: str
-    severity: Severity
-    line: int
-    column: int
-    message: str
-    hint: str
-    source: str
-    fixable: bool
-
-
-class PlanCheck(Model):
-    path: str
-    ok: bool
-    diagnostics: list[Diagnostic]
-    fixed: bool = False
+_MAX_FIXES = 25
 
 
 class CheckReport(Model):
@@ -64,117 +41,52 @@ def check(
 
     With `jobs` above 1, hundreds of plans are shared among up to that many forked processes.
     """
-    space = Workspace(cwd)
-    shares = in_parallel(
-        lambda paths: _check_share(space, paths, bool(plans), strict, fix),
-        space.select(plans),
-        jobs,
-    )
-    checks = [result for results, _ in shares for result in results]
-    skipped = [path for _, paths in shares for path in paths]
+    space = open_workspace(cwd)
+
+    def check_share(paths: Sequence[str]) -> tuple[list[PlanCheck], list[str]]:
+        found = load_all(space, paths, closed=bool(plans))
+        loaded = found if plans else found.where(lambda file: file.is_native)
+        fixed = _fix_all(space, loaded.native()) if fix else {}
+        loaded.files |= fixed
+        checks = [
+            result.model_copy(update={"fixed": True}) if result.path in fixed else result
+            for result in check_plans(space, loaded, strict=strict)
+        ]
+        return checks, [path for path in found.files if path not in loaded.files]
+
+    checks, skipped = [], []
+    for share_checks, share_skipped in in_parallel(check_share, space.plans.select(plans), jobs):
+        checks += share_checks
+        skipped += share_skipped
     return CheckReport(
         ok=all(result.ok for result in checks) and (bool(checks) or not require_plan),
         plans=checks,
         skipped=skipped,
-        unlisted=None if checks or skipped else space.unlisted(),
+        unlisted=None if checks or skipped else space.plans.unlisted(),
     )
 
 
-def _check_share(
-    space: Workspace, paths: Sequence[str], named: bool, strict: bool, fix: bool
-) -> tuple[list[PlanCheck], list[str]]:
-    """The results, and the paths that were skipped."""
-    found = load_paths(space, paths, closed=named)
-    skipped = [
-        path
-        for path, item in found.items()
-        if not named and isinstance(item, Loaded) and not item.document
-    ]
-    for path in skipped:
-        del found[path]
-    fixed = {path: mended for path, item in found.items() if fix and (mended := _mend(space, item))}
-    checks = check_each(space, found | fixed, strict)
-    return [
-        result.model_copy(update={"fixed": True}) if result.path in fixed else result
-        for result in checks
-    ], skipped
+def _fix_all(space: Workspace, files: list[PlanFile]) -> dict[str, PlanFile]:
+    """Write the safe fixes, and return the plans that they changed."""
+    changed = {}
+    for file in files:
+        fixed = _fixed(space, file)
+        if fixed.text == file.text and not overwritten_stamp(space, file):
+            continue
+        with space.lock():
+            if read_text(space.absolute(file.path)) != file.text:
+                message = f"{file.path} changed while it was being mended"
+                raise Refusal("changed", message, "Try again.")
+            text = save(space, fixed)
+        if text != file.text:
+            changed[file.path] = parse_plan(space, file.path, text)
+    return changed
 
 
-def check_each(
-    space: Workspace, found: Mapping[str, Loaded | PlanfileError], strict: bool = False
-) -> list[PlanCheck]:
-    now = datetime.now(UTC)
-    fits = fit_faults(
-        space, [item for item in found.values() if isinstance(item, Loaded) and item.document]
-    )
-    checks = []
-    for path, item in found.items():
-        if isinstance(item, PlanfileError):
-            lines, faults = (
-                [],
-                [Violation(Rule.UNREADABLE, 0, item.message, item.hint or "Make it readable.")],
-            )
-        else:
-            try:
-                document = item.native()
-                lines, faults = (
-                    document.source.lines,
-                    [*document.faults, *lint(document, now), *fits[path]],
-                )
-            except Refusal as error:
-                lines, faults = (
-                    Source(item.text).lines,
-                    [Violation(Rule.OTHER_DIALECT, 0, error.message, error.hint)],
-                )
-        diagnostics = sorted(
-            (_diagnostic(fault, lines) for fault in faults),
-            key=lambda d: (d.line, d.column, d.code),
-        )
-        ok = not any(strict or diagnostic.severity == "error" for diagnostic in diagnostics)
-        checks.append(PlanCheck(path=path, ok=ok, diagnostics=diagnostics))
-    return checks
-
-
-def check_one(space: Workspace, loaded: Loaded) -> PlanCheck:
-    return check_each(space, {loaded.path: loaded})[0]
-
-
-def _diagnostic(fault: Violation, lines: list[str]) -> Diagnostic:
-    line = lines[fault.index][:1000] if fault.index < len(lines) else ""
-    column = line.find(fault.at) if fault.at else -1
-    return Diagnostic(
-        code=fault.rule.code,
-        name=fault.rule.label,
-        severity=fault.rule.severity,
-        line=fault.index + 1,
-        column=1 + (column if column >= 0 else len(line) - len(line.lstrip())),
-        message=fault.message,
-        hint=fault.hint,
-        source=line,
-        fixable=bool(fault.fix),
-    )
-
-
-def _mend(space: Workspace, original: Loaded | PlanfileError) -> Loaded | None:
-    """The plan after its safe mends, written back; None if there were none."""
-    if isinstance(original, PlanfileError) or original.document is None:
-        return None
-    loaded = original
-    for _ in range(_MOST_PASSES):  # One mend a pass, since each moves the lines of the others.
-        document = loaded.native()
-        splices: list[Splice] = next(
-            (list(fault.fix) for fault in document.faults if fault.fix), []
-        )
-        if not splices:
+def _fixed(space: Workspace, file: PlanFile) -> PlanFile:
+    for _ in range(_MAX_FIXES):  # One at a time, since each moves the lines of the others.
+        fixes = [violation.fix for violation in file.violations() if violation.fix]
+        if not fixes:
             break
-        loaded = load(space, loaded.path, document.source.splice(splices))
-    loaded = with_own_stamp(space, loaded, space.task_for(loaded.path))
-    if loaded.text == original.text:
-        return None
-    with space.store:
-        if read_text(space.absolute(loaded.path)) != original.text:
-            raise Refusal(
-                "changed", f"{loaded.path} changed while it was being mended", "Try again."
-            )
-        write_text(space.absolute(loaded.path), loaded.text)
-    return loaded
+        file = parse_plan(space, file.path, file.native().source.splice(fixes[0]))
+    return file

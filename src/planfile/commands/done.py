@@ -1,27 +1,25 @@
-"""Leaving the mode. Nobody is ever stuck: this works whatever state the plan or the task is in."""
-
-from __future__ import annotations
+"""`done` and `cancel`: leave the mode. They work whatever state the plan or the task is in."""
 
 import os
-from typing import Literal
 
-from planfile.commands.log import record
-from planfile.commands.rollback import can_undo, forget
 from planfile.edits import transaction
 from planfile.errors import PlanfileError
-from planfile.files import write_text
-from planfile.formats.model import Plan
+from planfile.formats.model import Plan, Status
 from planfile.model import Model
-from planfile.task.task import RECORD
-from planfile.workspace.stamping import restore_stamp
-from planfile.workspace.workspace import PathLike, Workspace
+from planfile.paths import PathLike
+from planfile.task.log import Event
+from planfile.task.task import RECORD, Task
+from planfile.task.undo import can_undo, forget_undo
+from planfile.workspace.loading import load
+from planfile.workspace.saving import save
+from planfile.workspace.workspace import Workspace
 
 
 class Closing(Model):
     """`status` is the plan's afterwards. `warning` says what could not be done on the way out."""
 
     path: str | None
-    status: Literal["open", "done", "abandoned"] | None
+    status: Status | None
     warning: str | None = None
 
 
@@ -33,59 +31,53 @@ def done(
     cwd: PathLike | None = None,
 ) -> Closing:
     """Close a plan as done or abandoned, and leave the mode if it is the active task's."""
-    return _leave(cwd, plan, "abandoned" if abandon else "done", by)
+    return _leave(Workspace(cwd), plan, "abandoned" if abandon else "done", by)
 
 
 def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
     """Leave the mode, and keep the plan open."""
-    return _leave(cwd, None, "open", by)
+    return _leave(Workspace(cwd), None, "open", by)
 
 
-def _leave(
-    cwd: PathLike | None,
-    plan: PathLike | None,
-    status: Literal["open", "done", "abandoned"],
-    by: str,
-) -> Closing:
-    space = Workspace(cwd, recover=False)
-    with space.store:
-        unrecovered, damage = _recover(space), _set_aside_if_damaged(space)
+def _leave(space: Workspace, plan: PathLike | None, status: Status, by: str) -> Closing:
+    event: Event = "cancel" if status == "open" else "done"
+    keys = {"mode": "plan"} if status == "open" else {"status": status}
+    with space.lock():
+        unrecovered = _recover(space)
+        damage = _set_aside_damaged_task(space)
         if damage and plan is None:
             return Closing(path=None, status=None, warning=damage)
         warning = damage or unrecovered
-        named_task = (
-            space.task
-            and plan is not None
-            and os.fspath(plan) in (space.task.slug, space.task.plan)
-        )
-        path = space.target(None if named_task else plan)
+
+        path = _path_of(space, plan)
         task = space.task_for(path)
+        new_status: Status | None = status
         try:
-            loaded = restore_stamp(space, path)
-            text = loaded.with_keys({"mode": "plan"} if status == "open" else {"status": status})
-            if text != loaded.text:
-                write_text(space.absolute(path), text)
-            closed, written = loaded.plan, True
+            file = load(space, path)
+            save(space, file, **keys)
+            closed = file.plan
         except PlanfileError as error:
             if task is None:
                 raise
-            closed, written, warning = Plan(path=path, slug=task.slug), False, error.message
+            closed = Plan(path=path, slug=task.slug)
+            new_status, warning = None, error.message
         if task:
-            space.store.remove(RECORD)
+            space.end_task()
+
         if status == "done":
-            forget(space.store, path)
+            forget_undo(space.store, path)
         elif status == "abandoned" and not warning and can_undo(space.store, path):
             warning = f"what `apply` changed is still there; `planfile rollback {path}` undoes it"
-        mode = "off" if task else space.mode
-        record(
-            space,
-            "cancel" if status == "open" else "done",
-            closed,
-            by=by,
-            outcome=status,
-            mode=mode,
-        )
-    return Closing(path=path, status=status if written else None, warning=warning)
+        space.log(event, closed, task, outcome=status, by=by)
+    return Closing(path=path, status=new_status, warning=warning)
+
+
+def _path_of(space: Workspace, plan: PathLike | None) -> str:
+    """The active task answers to its names even if its plan is gone."""
+    task = space.task
+    if task and plan is not None and os.fspath(plan) in (task.slug, task.plan):
+        return task.plan
+    return space.plan_path(plan)
 
 
 def _recover(space: Workspace) -> str | None:
@@ -97,9 +89,9 @@ def _recover(space: Workspace) -> str | None:
     return None
 
 
-def _set_aside_if_damaged(space: Workspace) -> str | None:
+def _set_aside_damaged_task(space: Workspace) -> str | None:
     try:
-        space.task  # noqa: B018
+        Task.load(space.store)
     except PlanfileError as error:
         if error.code != "damaged-state":
             raise

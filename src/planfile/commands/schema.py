@@ -1,6 +1,4 @@
-"""The JSON that commands print, and its JSON Schemas."""
-
-from __future__ import annotations
+"""`schema`: the JSON Schema of what each command prints."""
 
 from typing import Any
 
@@ -13,9 +11,9 @@ from planfile.commands.log import Log
 from planfile.commands.plan import Planning
 from planfile.commands.rebase import Rebase
 from planfile.commands.rollback import Rollback
+from planfile.commands.stale import StaleReport
 from planfile.commands.status import StatusReport
 from planfile.commands.verify import Verification
-from planfile.drift.model import StaleReport
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.model import JSON_SCHEMA_VERSION, Model
@@ -55,11 +53,10 @@ OUTPUTS: dict[str, type[Model]] = {
 
 
 def schema(command: str) -> dict[str, Any]:
-    """The JSON Schema of what a command prints with `--json`; for "error", of what a failure prints."""
+    """The JSON Schema of what a command prints with `--json`, or for "error", of any failure."""
     if command not in OUTPUTS:
-        raise PlanfileError(
-            "usage", f"there is no schema for `{command}`", f"Name one of: {', '.join(OUTPUTS)}."
-        )
+        hint = f"Name one of: {', '.join(OUTPUTS)}."
+        raise PlanfileError("usage", f"there is no schema for `{command}`", hint)
     generated = OUTPUTS[command].model_json_schema(mode="serialization")
     envelope = {"schema": {"const": JSON_SCHEMA_VERSION}, "ok": {"const": True}}
     generated["properties"] = envelope | generated["properties"]

@@ -1,20 +1,23 @@
-"""The mode, the active task, and where each plan stands."""
-
-from __future__ import annotations
+"""`status`: the mode, the active task, and where each plan stands."""
 
 from collections import defaultdict
-from typing import Literal
 
 from pydantic import Field
 
-from planfile.commands.check import check_each
-from planfile.commands.stale import judge_each
+from planfile.checks.diagnostics import check_plans
 from planfile.drift.model import Advice, Reason, Staleness
-from planfile.errors import PlanfileError
+from planfile.drift.verdicts import Judge
 from planfile.formats.model import Progress, Status
+from planfile.formats.protocol import PlanFile
 from planfile.model import Model
-from planfile.workspace.loading import Loaded, load_each, load_paths
-from planfile.workspace.workspace import PathLike, Unlisted, Workspace
+from planfile.paths import PathLike
+from planfile.task.log import Mode
+from planfile.workspace.finding import Unlisted, name_of
+from planfile.workspace.loading import LoadedPlans, load_all
+from planfile.workspace.workspace import open_workspace
+
+_FROM_PLAN = ("slug", "dialect", "status", "progress")
+_FROM_VERDICT = ("age_seconds", "stale", "reasons", "advice", "error")
 
 
 class PlanStatus(Model):
@@ -43,7 +46,7 @@ class Overlap(Model):
 class StatusReport(Model):
     """`active` is the active task's slug, and `active_path` its plan."""
 
-    mode: Literal["plan", "act", "off"]
+    mode: Mode
     active: str | None
     active_path: str | None
     plans: list[PlanStatus]
@@ -53,62 +56,46 @@ class StatusReport(Model):
 
 def status(*plans: PathLike, closed: bool = False, cwd: PathLike | None = None) -> StatusReport:
     """Report on the plans named, or every open one; with `closed`, on the closed ones too."""
-    space = Workspace(cwd)
-    found = load_each(space, plans, closed)
-    if space.task and not plans and space.task.plan not in found:  # It is gone, or lies elsewhere.
-        found |= load_paths(space, [space.task.plan], closed=True)
-    own = {
-        path: item
-        for path, item in found.items()
-        if isinstance(item, PlanfileError) or item.document
-    }
-    still_open = {
-        path: item
-        for path, item in found.items()
-        if isinstance(item, PlanfileError) or item.plan.status == "open"
-    }
-    valid = {result.path: result.ok for result in check_each(space, own)}
-    verdicts = {verdict.path: verdict for verdict in judge_each(space, still_open)}
-    claims = defaultdict(list)
-    for plan in (item.plan for item in still_open.values() if isinstance(item, Loaded)):
-        for path in {change.path for change in plan.changes}:
-            claims[path].append(plan.slug)
+    space = open_workspace(cwd)
+    loaded = load_all(space, space.plans.select(plans), closed=closed or bool(plans))
     task = space.task
+    if task and not plans and task.plan not in loaded.paths:  # It is gone, or lies elsewhere.
+        loaded.add(space, task.plan, closed=True)
+    native = loaded.where(lambda file: file.is_native)
+    still_open = loaded.where(lambda file: file.plan.status == "open")
+    valid = {result.path: result.ok for result in check_plans(space, native)}
+    verdicts = {verdict.path: verdict for verdict in Judge(space).plans(still_open)}
+    rows = [
+        _row(path, loaded.files.get(path), valid.get(path), verdicts.get(path))
+        for path in loaded.paths
+    ]
     return StatusReport(
         mode=space.mode,
         active=task.slug if task else None,
         active_path=task.plan if task else None,
-        plans=[
-            _row(space, path, item, valid.get(path), verdicts.get(path))
-            for path, item in found.items()
-        ],
-        overlaps=[
-            Overlap(path=path, plans=slugs)
-            for path, slugs in sorted(claims.items())
-            if len(slugs) > 1
-        ],
-        unlisted=None if plans or own else space.unlisted(),
+        plans=rows,
+        overlaps=_overlaps(still_open),
+        unlisted=None if plans or native.paths else space.plans.unlisted(),
     )
 
 
 def _row(
-    space: Workspace,
-    path: str,
-    item: Loaded | PlanfileError,
-    valid: bool | None,
-    verdict: Staleness | None,
+    path: str, file: PlanFile | None, valid: bool | None, verdict: Staleness | None
 ) -> PlanStatus:
-    plan = item.plan if isinstance(item, Loaded) else None
-    return PlanStatus(
-        path=path,
-        slug=plan.slug if plan else space.name_of(path),
-        dialect=plan.dialect if plan else None,
-        status=plan.status if plan else "open",
-        valid=valid,
-        progress=plan.progress if plan else Progress(),
-        **(
-            verdict.model_dump(include={"age_seconds", "stale", "reasons", "advice", "error"})
-            if verdict
-            else {}
-        ),
+    row = PlanStatus(
+        path=path, slug=name_of(path), dialect=None, status="open", valid=valid, progress=Progress()
     )
+    if file:
+        row = row.model_copy(update={name: getattr(file.plan, name) for name in _FROM_PLAN})
+    if verdict:
+        row = row.model_copy(update={name: getattr(verdict, name) for name in _FROM_VERDICT})
+    return row
+
+
+def _overlaps(loaded: LoadedPlans) -> list[Overlap]:
+    claims = defaultdict(list)
+    for file in loaded.files.values():
+        for path in {change.path for change in file.plan.changes}:
+            claims[path].append(file.plan.slug)
+    shared = sorted(path for path in claims if len(claims[path]) > 1)
+    return [Overlap(path=path, plans=claims[path]) for path in shared]

@@ -1,49 +1,43 @@
-"""`verify`: the comparison, then the validators."""
+"""`verify`: compare the work with the plan, then run its validators."""
 
-from __future__ import annotations
-
-import os
-from collections.abc import Callable, Collection
-from datetime import UTC, datetime
+from collections.abc import Callable
+from typing import Literal
 
 from planfile import config
-from planfile.commands.apply import require_approval
-from planfile.commands.log import record
-from planfile.drift import worktree
-from planfile.drift.base import Clue
-from planfile.drift.comparison import Since, compare, pulled_in, starting_point, unapplied
-from planfile.errors import Refusal
+from planfile.checks.validators import ValidatorRun, file_lists, run_validator
+from planfile.drift.authorship import pulled_paths
+from planfile.drift.baselines import plan_baseline, ref_baseline
+from planfile.drift.changes import changed_since
+from planfile.drift.comparison import compare, unapplied
+from planfile.drift.model import InferredFrom
+from planfile.errors import PlanfileError, Refusal
 from planfile.formats.model import Plan, Validator
-from planfile.formats.native.lint import lint
-from planfile.formats.native.parser import Document
-from planfile.formats.native.sections import CHANGES, REQUIRED, VALIDATORS
-from planfile.formats.rules import Rule
-from planfile.git import Git
+from planfile.formats.protocol import PlanFile
 from planfile.model import Model
+from planfile.paths import PathLike
+from planfile.task.task import Baseline
 from planfile.workspace.loading import load
-from planfile.workspace.validators import ValidatorRun, run_validator, tests_named_after
-from planfile.workspace.workspace import PathLike, Workspace
+from planfile.workspace.modes import require_approval
+from planfile.workspace.stamps import require_stamp
+from planfile.workspace.workspace import Workspace, open_workspace
 
-_UNREAD = (
-    Rule.EMPTY_SECTION,
-    Rule.PLACEHOLDER,
-    Rule.MALFORMED_SCOPE,
-    Rule.MALFORMED_CHANGE,
-    Rule.NO_COMMAND,
-    Rule.QUOTED_FILE_LIST,
-)
+Since = Literal["approval", "ref", "base"]
 
 
 class Verification(Model):
-    """Each path is in one of `done`, `missing`, `unplanned` and `forbidden`. `tolerated` repeats those
-    unplanned ones that `scope.in` covers, which do not fail. `pulled` were changed by others' commits alone, and
-    `unapplied` have a block still to apply. The work is counted from the commit `base`, which `since` names."""
+    """How the work compares with the plan.
+
+    Each path is in one of `done`, `missing`, `unplanned` and `forbidden`. `tolerated` repeats
+    those unplanned ones that `scope.in` covers, which do not fail. `pulled` were changed only by
+    others' commits, and `unapplied` have a block still to apply. The work is counted from the
+    commit `base`, which `since` names.
+    """
 
     ok: bool
     path: str
     base: str | None
     since: Since
-    inferred_from: Clue | None
+    inferred_from: InferredFrom | None
     done: list[str]
     missing: list[str]
     unplanned: list[str]
@@ -69,112 +63,96 @@ def verify(
 
     They run only from an approved plan, or with `yes`. `progress` hears of each before it starts.
     """
-    space = Workspace(cwd)
-    loaded = load(space, space.target(plan))
-    limit = config.seconds(timeout or space.config.timeout)
-    if loaded.document is None and not loaded.plan.changes:
-        hint = "Convert it with `planfile new SLUG --from PATH`, and list them."
-        raise Refusal(
-            "unknown-files", f"which files {loaded.path} changes is unknown: it names none", hint
-        )
-    if loaded.document:
-        if run and not yes:
-            require_approval(
-                space, loaded, " `--no-run` only compares; `--yes` runs its validators anyway."
-            )
-        _require_readable(
-            loaded.document, ("scope", CHANGES, VALIDATORS) if run else ("scope", CHANGES)
-        )
-    start = starting_point(space, loaded, base)
-    planned = {change.path for change in loaded.plan.changes}
-    changed = [
-        path
-        for path in worktree.since(space.git, start.tree)
-        if path != loaded.path
-        and (path in planned or not (space.is_plan(path) or loaded.has_companion(path)))
-    ]
-    pulled = (
-        pulled_in(space.git, start.tree, sorted(set(changed) - planned))
-        if start.since == "approval"
-        else []
-    )
-    changed = sorted(set(changed) - set(pulled))
-    lists = compare(space, loaded.plan, changed)
-    in_scope = not lists["forbidden"] and lists["unplanned"] == lists["tolerated"]
-    runs = _validate(space, loaded.plan, changed, limit, progress) if run else []
-    passed = all(not result.exit_code for result in runs)
-    ok = in_scope and passed and not lists["missing"]
-    if (task := space.task_for(loaded.path)) and task.baseline:
-        ran = any(result.exit_code is not None for result in runs)
-        outcome = "passed" if ok else "failed"
-        record(
-            space,
+    space = open_workspace(cwd)
+    file = load(space, space.plan_path(plan))
+    seconds = config.seconds(timeout or space.config.timeout)
+    _require_verifiable(space, file, run, yes)
+
+    baseline, since = _baseline(space, file, base)
+    changed, pulled = _work_since(space, file, baseline, since)
+    comparison = compare(space, file.plan, changed)
+
+    runs = []
+    if run and file.plan.validators:
+        lists = file_lists(space, changed)
+        for validator in file.plan.validators:
+            if progress:
+                progress(validator)
+            runs.append(run_validator(validator, lists, space.root, seconds))
+        _excuse_leftovers(space, file.plan, changed)
+    statuses = [result.exit_code for result in runs if result.exit_code is not None]
+    ok = comparison.in_scope and not comparison.missing and not any(statuses)
+
+    task = space.task_for(file.path)
+    if task and task.baseline:
+        space.log(
             "verify",
-            loaded.plan,
+            file.plan,
             by=by,
-            outcome=outcome,
-            in_scope=in_scope,
-            validators_passed=passed if ran else None,
+            outcome="passed" if ok else "failed",
+            in_scope=comparison.in_scope,
+            validators_passed=not any(statuses) if statuses else None,
         )
     return Verification(
         ok=ok,
-        path=loaded.path,
-        base=start.tree["head"],
-        since=start.since,
-        inferred_from=start.clue,
+        path=file.path,
+        base=baseline.head,
+        since=since,
+        inferred_from=baseline.inferred_from,
         pulled=pulled,
-        unapplied=unapplied(space, loaded.plan),
+        unapplied=unapplied(space, file.plan),
         validators=runs,
-        **lists,
+        **comparison._asdict(),
     )
 
 
-def _require_readable(document: Document, names: Collection[str]) -> None:
-    """What was not read of these sections would pass unseen."""
-    plan, used = document.plan, [section for section in document.sections if section.name in names]
-    if missing := sorted({*names} & {*REQUIRED[plan.kind]} - {section.name for section in used}):
-        raise Refusal(
-            "invalid", f"{plan.path} has no `{missing[0]}`", "Mend what `planfile check` reports."
-        )
-    for fault in (*document.faults, *lint(document, datetime.now(UTC))):
-        if fault.rule in _UNREAD and any(
-            section.index <= fault.index < section.end for section in used
-        ):
-            raise Refusal("invalid", f"{plan.path}:{fault.index + 1}: {fault.message}", fault.hint)
+def _require_verifiable(space: Workspace, file: PlanFile, run: bool, yes: bool) -> None:
+    if not file.knows_its_changes():
+        message = f"which files {file.path} changes is unknown: it names none"
+        hint = "Convert it with `planfile new SLUG --from PATH`, and list them."
+        raise Refusal("unknown-files", message, hint)
+    if file.is_native:  # Another tool's plan has no validators.
+        if run and not yes:
+            alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
+            require_approval(space, file, alternative)
+        file.native().require_readable_entries(validators=run)
 
 
-def _validate(
-    space: Workspace,
-    plan: Plan,
-    changed: list[str],
-    limit: float,
-    progress: Callable[[Validator], None] | None,
-) -> list[ValidatorRun]:
-    existing = [path for path in changed if os.path.isfile(space.absolute(path))]
-    tests = [
+def _baseline(space: Workspace, file: PlanFile, ref: str | None) -> tuple[Baseline, Since]:
+    if ref is not None:
+        return ref_baseline(space.git, ref), "ref"
+    task = space.task_for(file.path)
+    if task and task.baseline:
+        return task.baseline, "approval"
+    require_stamp(space, file)
+    baseline = plan_baseline(space, file)
+    if baseline.missing:
+        hint = "Fetch it, or pass `--base REF`."
+        raise PlanfileError("no-base", "the plan's base is not in this clone", hint)
+    return baseline, "base"
+
+
+def _work_since(
+    space: Workspace, file: PlanFile, baseline: Baseline, since: Since
+) -> tuple[list[str], list[str]]:
+    """The paths that count as the work, and those that were pulled. Plans count only if planned."""
+    planned = {change.path for change in file.plan.changes}
+    changed = changed_since(space.git, baseline).keys() - {file.path}
+    others = [
         path
-        for path in tests_named_after(changed, space.git.files)
-        if os.path.isfile(space.absolute(path))
+        for path in sorted(changed - planned)
+        if not space.plans.includes(path) and not file.has_companion(path)
     ]
-    lists = {"changed": existing, "affected": list(dict.fromkeys([*existing, *tests]))}
-    runs = []
-    for validator in plan.validators:
-        if progress:
-            progress(validator)
-        runs.append(run_validator(validator, lists, space.root, limit))
-    if runs:
-        _excuse_litter(space, plan, changed)
-    return runs
+    pulled = pulled_paths(space.git, baseline, others) if since == "approval" else []
+    return sorted((changed & planned) | (set(others) - set(pulled))), pulled
 
 
-def _excuse_litter(space: Workspace, plan: Plan, changed: list[str]) -> None:
+def _excuse_leftovers(space: Workspace, plan: Plan, changed: list[str]) -> None:
     """What validators leave behind, such as caches, must not be blamed on the work next time."""
-    with space.store:
-        del space.task  # It was read before the validators ran.
+    work = {*changed, *(change.path for change in plan.changes)}
+    with space.lock():
         task = space.task_for(plan.path)
         if task and task.baseline:
-            git, own = Git(space.root), {*changed, *(change.path for change in plan.changes)}
-            for path in worktree.since(git, task.baseline).keys() - own:
-                if git.dirty.get(path) is False:
-                    task.baseline["dirty"][path] = worktree.fingerprint(space.absolute(path))
-            task.save(space.store)
+            appeared = changed_since(space.git, task.baseline).keys() - work
+            untracked = [path for path in appeared if space.git.dirty.get(path) is False]
+            space.save_task(task.excuse({path: space.fingerprint(path) for path in untracked}))

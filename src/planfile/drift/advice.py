@@ -1,37 +1,44 @@
 """Whether it matters that the code has moved on, and why."""
 
-from __future__ import annotations
-
-from planfile.drift.evidence import Evidence
+from planfile.drift.affected import Drift
 from planfile.drift.model import Advice, AffectedFile, BlockStatus
 from planfile.text import count, listing
 
 
 def advise(
-    case: Evidence, files: list[AffectedFile], blocks: list[BlockStatus]
+    drift: Drift, files: list[AffectedFile], blocks: list[BlockStatus]
 ) -> tuple[Advice, str]:
-    planned = [file for file in files if file.role == "changes" and case.affected[file.path].exact]
-    if gone := [file.path for file in planned if file.status == "deleted"]:
+    """The first cause that holds decides."""
+    listed = [file for file in files if drift.affected[file.path].listed]
+    gone = [file.path for file in listed if file.status == "deleted"]
+    if gone:
         return "replan", f"a file to edit is gone: {listing(gone)}"
-    if case.base.clue and case.base.commit is None and files and not blocks:
+
+    if drift.baseline.inferred_from and drift.baseline.head is None and files and not blocks:
         return "review", "it is as old as the first commit, so there is nothing to compare"
-    edited = {
-        path for path, carry in case.carries.items() if all(block.search for block in carry.blocks)
-    }
-    if there := [
-        file.path for file in planned if file.status == "added" and file.path not in edited
-    ]:
-        return "replan", f"a file to create is already there: {listing(there)}"
-    if conflicts := [block.path for block in blocks if block.state == "conflicts"]:
-        return (
-            "replan",
-            f"conflict in {count(len(conflicts), 'block')}: {listing(sorted(set(conflicts)))}",
-        )
-    if case.base.missing:
+
+    added = [file.path for file in listed if file.status == "added"]
+    already_there = [path for path in added if not _only_edits(drift, path)]
+    if already_there:
+        return "replan", f"a file to create is already there: {listing(already_there)}"
+
+    conflicts = [block.path for block in blocks if block.state == "conflicts"]
+    if conflicts:
+        paths = listing(sorted(set(conflicts)))
+        return "replan", f"conflict in {count(len(conflicts), 'block')}: {paths}"
+
+    if drift.baseline.missing:
         return "review", "its base is missing, so there is nothing to compare"
+
     if files:
-        still = ", and no block conflicts" if blocks else ""
-        return "review", f"{count(len(files), 'file')} that it changes or cites changed{still}"
-    if not case.names_files or (case.loaded.document is None and not case.loaded.plan.changes):
+        changed = f"{count(len(files), 'file')} that it changes or cites changed"
+        return "review", f"{changed}, and no block conflicts" if blocks else changed
+
+    if not drift.names_files or not drift.file.knows_its_changes():
         return "review", "it names no file to change, so there is nothing to compare"
     return "proceed", "no file that it changes or cites has changed"
+
+
+def _only_edits(drift: Drift, path: str) -> bool:
+    """Whether a file's blocks show that the plan expects it to exist."""
+    return path in drift.merges and all(block.search for block in drift.merges[path].blocks)

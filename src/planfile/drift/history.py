@@ -1,74 +1,75 @@
 """The commits between any number of bases and HEAD, from one walk of the history."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from typing import Literal
 
-from planfile.git import Commit, Git
+from planfile.git import Base, Commit, Git
+
+Relation = Literal["ancestor", "rewritten", "unknown"]
 
 
 class History:
-    """A base of None stands for the time before the first commit."""
+    """`commits` holds all that lie above a common ancestor of the bases and HEAD."""
 
-    def __init__(self, git: Git, bases: Collection[str | None]) -> None:
+    def __init__(self, git: Git, bases: Collection[Base]) -> None:
         self._git = git
-        self._since: dict[str | None, frozenset[str]] = {}
-        self._floor, self.commits = _walk(git, {*bases} - {git.head})
-        self._behind_head = self._reach(git.head)
+        self._common_ancestor, self.commits = _walk(git, set(bases) - {git.head})
+        self._in_head = self._ancestors(git.head)
+        self._since: dict[Base, frozenset[str]] = {}
 
-    def relation(self, base: str | None) -> Literal["ancestor", "rewritten", "unknown"]:
-        if base in (None, self._git.head, self._floor) or base in self._behind_head:
+    def relation(self, base: Base) -> Relation:
+        """How a base relates to HEAD. A shallow clone may not know."""
+        if base in (None, self._git.head, self._common_ancestor) or base in self._in_head:
             return "ancestor"
-        related = self._floor is not None or self._reach(base) & self._behind_head
-        cut_off = not related and self._behind_head & self._git.shallow
-        return "unknown" if cut_off else "rewritten"
+        if self._common_ancestor or self._ancestors(base) & self._in_head:
+            return "rewritten"
+        return "unknown" if self._in_head & self._git.shallow else "rewritten"
 
-    def since(self, base: str | None) -> frozenset[str]:
+    def since(self, base: Base) -> frozenset[str]:
         """The commits that HEAD has and the base has not."""
         if base not in self._since:
-            self._since[base] = frozenset(self._behind_head - self._reach(base))
+            self._since[base] = frozenset(self._in_head - self._ancestors(base))
         return self._since[base]
 
     def touching(self, paths: Collection[str], among: Collection[str]) -> list[Commit]:
-        """Those commits that changed these paths, latest first. A merge is named only if no other did."""
-        found = {
-            entry for path in paths for entry in self._by_path.get(path, ()) if entry[1] in among
-        }
+        """The commits that changed these paths, latest first; merges only if no other did."""
+        found = {(rank, id) for path in paths for rank, id in self._by_path[path] if id in among}
         commits = [self.commits[id] for _, id in sorted(found)]
         return [commit for commit in commits if len(commit.parents) < 2] or commits
 
     @cached_property
     def _by_path(self) -> dict[str, list[tuple[int, str]]]:
         index = defaultdict(list)
-        for order, commit in enumerate(self.commits.values()):
+        for rank, commit in enumerate(self.commits.values()):
             for path in commit.paths:
-                index[path].append((order, commit.id))
+                index[path].append((rank, commit.id))
         return index
 
-    def _reach(self, tip: str | None) -> set[str]:
+    def _ancestors(self, tip: Base) -> set[str]:
+        """A commit and its ancestors, as far as they were walked."""
         seen: set[str] = set()
         todo = [tip] if tip else []
         while todo:
-            if (id := todo.pop()) not in seen and id in self.commits:
+            id = todo.pop()
+            if id not in seen and id in self.commits:
                 seen.add(id)
                 todo += self.commits[id].parents
         return seen
 
 
-def _walk(git: Git, bases: set[str | None]) -> tuple[str | None, dict[str, Commit]]:
+def _walk(git: Git, bases: set[Base]) -> tuple[Base, dict[str, Commit]]:
     """A common ancestor of the bases and HEAD, and the commits above it."""
     if not bases:
         return None, {}
-    if (
-        len(bases) == 1 and git.head and (base := next(iter(bases)))
-    ):  # Most likely it is that ancestor itself.
+    tips = sorted(tip for tip in {git.head, *bases} if tip)
+    if git.head is None or None in bases:
+        return None, git.history(tips, None)
+    if len(bases) == 1:  # Most likely it is that ancestor itself.
+        (base,) = bases
         commits = git.history([git.head], base)
         if any(base in commit.parents for commit in commits.values()):
             return base, commits
-    tips = {git.head, *bases}
-    known = sorted(tip for tip in tips if tip)
-    floor = None if None in tips else git.merge_base(known)
-    return floor, git.history(known, floor)
+    ancestor = git.merge_base(tips)
+    return ancestor, git.history(tips, ancestor)

@@ -1,18 +1,15 @@
-"""What `stale` reports."""
+"""The verdict on a plan, as the library returns it."""
 
-from __future__ import annotations
-
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
-from planfile.drift.base import Clue
+from planfile.edits.state import BlockState
 from planfile.model import Model
-from planfile.workspace.workspace import Unlisted
 
+InferredFrom = Literal["generated", "added", "saved"]
 Reason = Literal["age", "commits", "rewritten", "base-missing"]
 Advice = Literal["proceed", "review", "replan"]
-BlockState = Literal["applies", "merges", "applied", "conflicts"]
 FailOn = Literal["stale", "review", "replan", "never"]
 
 
@@ -42,8 +39,11 @@ class BlockStatus(Model):
 
 
 class Staleness(Model):
-    """`stale` and `reasons` are the fixed rule; `advice`, `why`, `files` and `blocks` say whether it
-    matters. A plan that cannot be judged has an `error`, and counts as stale."""
+    """The verdict on one plan.
+
+    `stale` and `reasons` are the fixed rule; `advice`, `why`, `files` and `blocks` say whether it
+    matters. A plan that cannot be judged has an `error`, and counts as stale.
+    """
 
     path: str
     slug: str
@@ -52,7 +52,7 @@ class Staleness(Model):
     age_seconds: int | None = None
     base: str | None = None
     base_source: Literal["recorded", "inferred"] | None = None
-    inferred_from: Clue | None = None
+    inferred_from: InferredFrom | None = None
     head: str | None = None
     commits_since: int | None = None
     advice: Advice = "review"
@@ -77,10 +77,6 @@ class Staleness(Model):
         return self.error is not None or failing.get(fail_on, False)
 
 
-class StaleReport(Model):
-    """`stale` is true if any plan is. `ok` follows `fail_on` and `require_plan`."""
-
-    ok: bool
-    stale: bool
-    plans: list[Staleness]
-    unlisted: Unlisted | None = None
+def log_details(verdict: Staleness | None) -> dict[str, Any]:
+    """What the log keeps of a verdict."""
+    return verdict.model_dump(include={"stale", "reasons", "advice"}) if verdict else {}

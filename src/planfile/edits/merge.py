@@ -1,32 +1,31 @@
-"""Carrying each file's blocks from the version they were written for to today's."""
+"""Merging a file's blocks, written for an earlier version, into today's."""
 
-from __future__ import annotations
-
+from collections import defaultdict
 from collections.abc import Sequence
 
 from planfile import git
-from planfile.drift.model import BlockState
-from planfile.edits.matching import Target
+from planfile.edits.matching import FileText
+from planfile.edits.state import BlockState, block_states
 from planfile.formats.model import Block
 
-_MOST_TRIED_ALONE = 50  # Each try is a copy of the file.
+_MAX_TRIED_ALONE = 50  # Each try is a copy of the file.
 
 
-class Carry:
-    """`then` is the file at the base, or None where that is unknown or no different from `now`.
+class FileMerge:
+    """One file's blocks against today's text.
 
-    `states` starts from what the text alone shows, and `settle` merges the rest. `goal` is today's
-    file with the blocks' changes in it, or None if they conflict.
+    `base` is the file that they were written for, or None if that is unknown or the same as
+    `now`. `result` is today's file with their changes in it, or None while they conflict.
     """
 
-    def __init__(self, blocks: Sequence[Block], then: Target | None, now: Target) -> None:
-        self.blocks, self.then, self.now = blocks, then, now
-        self.states: dict[Block, BlockState] = dict.fromkeys(blocks, "applies")
-        self.states |= {block: "applied" for block in blocks if now.gained(block, then)}
-        self.states |= {
-            mismatch.block: "conflicts" for mismatch in now.mismatches(self.having("applies"))
-        }
-        self.goal = None if self.having("conflicts") else now.apply(self.having("applies"))
+    def __init__(self, blocks: Sequence[Block], base: FileText | None, now: FileText) -> None:
+        self.blocks = blocks
+        self.base = base
+        self.now = now
+        self.states = block_states(blocks, now, base)
+        self.result: FileText | None = None
+        if not self.having("conflicts"):
+            self.result = now.apply(self.having("applies"))
 
     def having(self, state: BlockState) -> list[Block]:
         return [block for block in self.blocks if self.states[block] == state]
@@ -34,55 +33,62 @@ class Carry:
     def is_own_work(self) -> bool:
         """Whether the file differs from the base by the plan's own blocks and nothing else."""
         applied = self.having("applied")
-        expected = self.then.apply(applied) if self.then and applied else None
+        if self.base is None or not applied:
+            return False
+        expected = self.base.apply(applied)
         return expected is not None and expected.lines == self.now.lines
 
-    def reach(self, goal: Target) -> None:
-        nothing_left = (
-            rest := self.now.apply(self.having("applies"))
-        ) is not None and rest.lines == goal.lines
-        self.states |= dict.fromkeys(
-            self.having("conflicts"), "applied" if nothing_left else "merges"
-        )
-        self.goal = goal
+    def accept(self, result: FileText) -> None:
+        """Resolve the conflicts with a clean merge. If it adds nothing, they were applied."""
+        without_them = self.now.apply(self.having("applies"))
+        adds_nothing = without_them is not None and without_them.lines == result.lines
+        for block in self.having("conflicts"):
+            self.states[block] = "applied" if adds_nothing else "merges"
+        self.result = result
 
 
-def settle(carries: Sequence[Carry]) -> None:
-    """Merge three ways whatever does not simply apply: two rounds at most, for all files together."""
-    unsettled = [carry for carry in carries if carry.goal is None and carry.now.content is not None]
-    for carry, merged in zip(
-        unsettled, _merge([(carry, carry.blocks) for carry in unsettled]), strict=True
-    ):
+def resolve_conflicts(files: Sequence[FileMerge]) -> None:
+    """Merge three ways whatever does not simply apply: two rounds at most, for all files."""
+    conflicted = [file for file in files if file.result is None and file.now.content is not None]
+    for file, (merged,) in _merge({file: [file.blocks] for file in conflicted}).items():
         if merged:
-            carry.reach(merged)
+            file.accept(merged)
 
-    # Git also refuses a block that merely borders on a change. So try again without the blocks that
-    # still apply, and try each of the others alone to tell which of them conflict.
-    jobs: list[tuple[Carry, Sequence[Block]]] = []
-    for carry in unsettled:
-        if hard := carry.having("conflicts"):
-            jobs.append((carry, hard))
-            jobs += [(carry, [block]) for block in hard if 1 < len(hard) <= _MOST_TRIED_ALONE]
-    results: dict[Carry, list[tuple[Sequence[Block], Target | None]]] = {}
-    for (carry, blocks), merged in zip(jobs, _merge(jobs), strict=True):
-        results.setdefault(carry, []).append((blocks, merged))
-    for carry, ((_, together), *alone) in results.items():
-        if goal := together and together.apply(carry.having("applies")):
-            carry.reach(goal)
-        elif not all(merged for _, merged in alone):
-            for (block,), merged in alone:
+    # Git also refuses a block that merely borders on a change. So try again without the blocks
+    # that still apply, and try each of the others alone to tell which of them conflict.
+    tries: dict[FileMerge, list[Sequence[Block]]] = {}
+    for file in conflicted:
+        blocks = file.having("conflicts")
+        if blocks:
+            tries[file] = [blocks]
+        if 1 < len(blocks) <= _MAX_TRIED_ALONE:
+            tries[file] += [[block] for block in blocks]
+    for file, (together, *alone) in _merge(tries).items():
+        result = together.apply(file.having("applies")) if together else None
+        if result:
+            file.accept(result)
+        elif not all(alone):
+            for block, merged in zip(file.having("conflicts"), alone, strict=True):
                 if merged:
-                    carry.states[block] = "applied" if merged.lines == carry.now.lines else "merges"
+                    file.states[block] = "applied" if merged.lines == file.now.lines else "merges"
 
 
-def _merge(jobs: Sequence[tuple[Carry, Sequence[Block]]]) -> list[Target | None]:
-    sides = {
-        number: (carry.then.plain(), carry.now.plain(), planned.plain())
-        for number, (carry, blocks) in enumerate(jobs)
-        if carry.then and carry.then.content is not None and (planned := carry.then.apply(blocks))
-    }
-    merged = dict(zip(sides, git.merge(list(sides.values())), strict=True))
-    return [
-        None if merged.get(number) is None else Target(merged[number])
-        for number in range(len(jobs))
-    ]
+def _merge(
+    tries: dict[FileMerge, list[Sequence[Block]]],
+) -> dict[FileMerge, list[FileText | None]]:
+    """Today's file with each set of blocks merged into it, or None where that fails."""
+    results: dict[FileMerge, list[FileText | None]] = defaultdict(list)
+    jobs = {}
+    for file, block_sets in tries.items():
+        for number, blocks in enumerate(block_sets):
+            results[file].append(None)
+            if file.base is None or file.base.content is None:
+                continue
+            planned = file.base.apply(blocks)
+            if planned:
+                sides = file.base.normalized(), file.now.normalized(), planned.normalized()
+                jobs[file, number] = sides
+    for (file, number), merged in zip(jobs, git.merge(list(jobs.values())), strict=True):
+        if merged is not None:
+            results[file][number] = FileText(merged)
+    return results

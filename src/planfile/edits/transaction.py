@@ -7,51 +7,46 @@
 `recover` undoes a transaction that stopped before step 2, and completes one that stopped after it.
 """
 
-from __future__ import annotations
-
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from planfile.drift.worktree import fingerprint
 from planfile.errors import PlanfileError
-from planfile.files import stage
+from planfile.files import remove, stage
+from planfile.fingerprints import fingerprint
 from planfile.paths import STATE_DIR, why_unsafe
 from planfile.store import Store
 from planfile.text import listing
 
-STAGING, COMMITTED = "staging.json", "committed.json"
-_SHAPE = {
-    "steps": [{"path": str, "staged": str | None, "was": str}],
-    "created": [str],
-    "emptied": [str],
-}
+_STAGING = "staging.json"
+_COMMITTED = "committed.json"
+# A step has no `staged` file if it deletes. `was` is the fingerprint of the file that it replaces.
+_STEP = {"path": str, "staged": str | None, "was": str}
+_JOURNAL = {"steps": [_STEP], "created": [str], "emptied": [str]}
 
 
-def commit(store: Store, contents: Mapping[str, bytes | None], emptied: list[str]) -> None:
-    """Give each path its content, or delete it for None; then remove the `emptied` folders if empty."""
+def commit(store: Store, contents: Mapping[str, bytes | None], emptied: Sequence[str] = ()) -> None:
+    """Give each path its content, or delete it for None. Remove the `emptied` folders if empty."""
+    root = store.root
     token = os.urandom(4).hex()
+    written = {path: content for path, content in contents.items() if content is not None}
+    staged = {
+        path: os.path.join(os.path.dirname(path), f".planfile-{token}-{number}")
+        for number, path in enumerate(written)
+    }
     steps = [
-        {
-            "path": path,
-            "staged": None
-            if content is None
-            else os.path.join(os.path.dirname(path), f".planfile-{token}-{n}"),
-            "was": fingerprint(os.path.join(store.root, path)),
-        }
-        for n, (path, content) in enumerate(contents.items())
+        {"path": path, "staged": staged.get(path), "was": fingerprint(f"{root}/{path}")}
+        for path in contents
     ]
-    created = missing_folders(
-        store.root, [path for path, content in contents.items() if content is not None]
-    )
+    journal = {"steps": steps, "created": missing_folders(root, written), "emptied": emptied}
     with store:
-        store.write(STAGING, {"steps": steps, "created": created, "emptied": emptied})
+        store.write(_STAGING, journal)
+        path = STATE_DIR
         try:
-            for step, (path, content) in zip(steps, contents.items(), strict=True):
-                if content is not None:
-                    stage(f"{store.root}/{step['staged']}", content, f"{store.root}/{path}")
-            os.rename(store.path(STAGING), store.path(COMMITTED))
+            for path, content in written.items():
+                stage(f"{root}/{staged[path]}", content, f"{root}/{path}")
+            os.rename(store.path(_STAGING), store.path(_COMMITTED))
         except OSError as error:
             message = f"cannot write {path}: {error.strerror}"
             raise PlanfileError("unwritable", message, "Nothing was changed.") from error
@@ -60,75 +55,84 @@ def commit(store: Store, contents: Mapping[str, bytes | None], emptied: list[str
 
 
 def recover(store: Store) -> None:
-    if not any(os.path.exists(store.path(name)) for name in (STAGING, COMMITTED)):
-        return
-    with store:
-        if journal := _journal(store, STAGING):
-            for step in journal["steps"]:
-                _discard(store.root, step["staged"])
-            _prune(store.root, journal["created"])
-            store.remove(STAGING)
-        if journal := _journal(store, COMMITTED):
-            edited = [
-                step["path"] for step in journal["steps"] if not _complete(store.root, **step)
-            ]
-            _prune(store.root, journal["emptied"])
-            store.remove(COMMITTED)
-            if edited:
-                message = f"an interrupted change was completed, but not in what was edited since: {listing(edited)}"
-                raise PlanfileError(
-                    "interrupted", message, "Run the command that was interrupted again."
-                )
+    if store.has(_STAGING) or store.has(_COMMITTED):
+        with store:
+            _undo_staging(store)
+            _complete_committed(store)
 
 
-def missing_folders(root: str, paths: list[str]) -> list[str]:
+def missing_folders(root: str, paths: Iterable[str]) -> list[str]:
     """The folders that writing these paths would create."""
     found = set()
     for path in paths:
-        while (path := os.path.dirname(path)) and not os.path.lexists(os.path.join(root, path)):
-            found.add(path)
+        folder = os.path.dirname(path)
+        while folder and not os.path.lexists(os.path.join(root, folder)):
+            found.add(folder)
+            folder = os.path.dirname(folder)
     return sorted(found)
 
 
-def _journal(store: Store, name: str) -> dict[str, Any] | None:
-    journal = store.read(name, _SHAPE, "Move it out of the way, then look at `git status`.")
-    if journal:
-        paths = [
-            path for step in journal["steps"] for path in (step["path"], step["staged"]) if path
-        ]
-        for path in paths + journal["created"] + journal["emptied"]:
-            if os.path.dirname(path) != STATE_DIR and (why := why_unsafe(store.root, path)):
-                raise PlanfileError(
-                    "damaged-state", f"{STATE_DIR}/{name}: {path} {why}", "Delete that record."
-                )
-    return journal
+def _undo_staging(store: Store) -> None:
+    journal = _read_journal(store, _STAGING)
+    if journal is None:
+        return
+    for step in journal["steps"]:
+        if step["staged"]:
+            remove(os.path.join(store.root, step["staged"]))
+    _remove_if_empty(store.root, journal["created"])
+    store.remove(_STAGING)
 
 
-def _complete(root: str, path: str, staged: str | None, was: str) -> bool:
+def _complete_committed(store: Store) -> None:
+    journal = _read_journal(store, _COMMITTED)
+    if journal is None:
+        return
+    edited = []
+    for step in journal["steps"]:
+        if not _complete_step(store.root, **step):
+            edited.append(step["path"])
+    _remove_if_empty(store.root, journal["emptied"])
+    store.remove(_COMMITTED)
+    if edited:
+        message = "an interrupted change was completed, but not in what was edited since"
+        hint = "Run the command that was interrupted again."
+        raise PlanfileError("interrupted", f"{message}: {listing(edited)}", hint)
+
+
+def _complete_step(root: str, path: str, staged: str | None, was: str) -> bool:
     """False if the file was edited since the crash. That edit stays."""
     target = os.path.join(root, path)
     if not os.path.lexists(os.path.join(root, staged or path)):  # Done already.
         return True
     try:
-        if fingerprint(target) != was:
-            _discard(root, staged)
-            return False
-        if staged is None:
-            os.unlink(target)
-        else:
+        unchanged = fingerprint(target) == was
+        if unchanged and staged:
             os.replace(os.path.join(root, staged), target)
+        elif unchanged:
+            os.unlink(target)
+        elif staged:
+            os.unlink(os.path.join(root, staged))
     except OSError as error:
         hint = "Mend that, and the next planfile command completes the change."
         raise PlanfileError("unwritable", f"cannot write {path}: {error.strerror}", hint) from error
-    return True
+    return unchanged
 
 
-def _discard(root: str, path: str | None) -> None:
-    if path and os.path.lexists(os.path.join(root, path)):
-        os.unlink(os.path.join(root, path))
+def _read_journal(store: Store, name: str) -> dict[str, Any] | None:
+    """A journal could come with a cloned repository, so it may name only safe paths."""
+    journal = store.read(name, _JOURNAL, "Move it out of the way, then look at `git status`.")
+    if journal is None:
+        return None
+    paths = [path for step in journal["steps"] for path in (step["path"], step["staged"]) if path]
+    for path in paths + journal["created"] + journal["emptied"]:
+        why = why_unsafe(store.root, path)
+        if why and os.path.dirname(path) != STATE_DIR:
+            message = f"{STATE_DIR}/{name}: {path} {why}"
+            raise PlanfileError("damaged-state", message, "Delete that record.")
+    return journal
 
 
-def _prune(root: str, folders: list[str]) -> None:
+def _remove_if_empty(root: str, folders: list[str]) -> None:
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
             os.rmdir(os.path.join(root, folder))

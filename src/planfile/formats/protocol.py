@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
+from planfile.formats.rules import Violation
 
 if TYPE_CHECKING:
     from planfile.formats.native.plan import NativePlan
@@ -25,6 +26,9 @@ class PlanFile(Protocol):
 
     def native(self) -> NativePlan:
         """This plan, for work that needs planfile's own format. Any other is refused."""
+
+    def violations(self) -> list[Violation]:
+        """Every breach of the rules that need no repository."""
 
     def mentions(self) -> Sequence[str]:
         """The words that could name files. Only a repository can say which of them do."""

@@ -1,4 +1,7 @@
-"""The active task of a work tree, and the mode that follows from it. On the hook's path."""
+"""The active task of a work tree, and every way in which it can change. On the hook's path.
+
+A task is frozen. To change it, take the lock, load it, and save what a transition returns.
+"""
 
 from __future__ import annotations
 
@@ -6,92 +9,140 @@ import os
 
 from planfile.errors import PlanfileError
 from planfile.files import read_text
+from planfile.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal, TypedDict
+    from typing import Any, Literal
 
     from planfile.store import Store
 
-    class Snapshot(TypedDict):
-        """A work tree at one moment: HEAD, and a fingerprint of each uncommitted file."""
-
-        time: float
-        head: str | None
-        dirty: dict[str, str]
-
-
 RECORD = "task.json"
-_SNAPSHOT = {"time": int | float, "head": str | None, "dirty": {str: str}}
+_BASELINE = {"time": int | float, "head": str | None, "dirty": {str: str}}
 _SHAPE = {
     "id": str,
     "plan": str,
     "slug": str,
     "stamp": {str: str},
-    "entered": _SNAPSHOT,
+    "entered": _BASELINE,
     "acting": bool,
     "approved": str | None,
-    "baseline": (type(None), _SNAPSHOT),
+    "baseline": (type(None), _BASELINE),
     "asked": str | None,
     "questions": [str],
     "models": {str: str},
 }
+_WAY_OUT = (
+    "Run `planfile done`, or tell the agent `cancel`: that sets it aside and leaves the mode."
+)
 
 
-class Task:
-    def __init__(
-        self,
-        id: str,
-        plan: str,
-        slug: str,
-        stamp: dict[str, str],
-        entered: Snapshot,
-        acting: bool = False,
-        approved: str | None = None,
-        baseline: Snapshot | None = None,
-        asked: str | None = None,
-        questions: list[str] | None = None,
-        models: dict[str, str] | None = None,
-    ) -> None:
-        self.id = id
-        self.plan = plan
-        self.slug = slug
-        self.stamp = stamp  # Kept here as well, where the agent cannot lose or freshen it.
-        self.entered = entered  # When plan mode was last entered.
-        self.acting = acting
-        self.approved = approved  # The plan's text at the last approval.
-        self.baseline = baseline  # At the first approval: all that follows is the task's work.
-        self.asked = asked  # Identifies the situation that the stale question was last put about.
-        self.questions = questions or []  # Put by the agent, and not answered yet.
-        self.models = models or {}  # For each mode, the model that was seen to run in it.
+class Baseline(Record):
+    """A work tree at one moment, from which changes are counted."""
+
+    time: float
+    head: str | None  # None before the first commit, or if a missing commit cannot be named.
+    dirty: dict[str, str]  # The fingerprint of each uncommitted file.
+    # Only for the baseline of a plan, which is looked up and never stored:
+    missing: bool = False  # This clone lacks the commit.
+    inferred_from: Literal["generated", "added", "saved"] | None = None
+
+    def with_files(self, fingerprints: dict[str, str]) -> Baseline:
+        """This baseline, as if these files had been so at the time."""
+        return self._replace(dirty=self.dirty | fingerprints)
+
+
+class Task(Record):
+    """The work on one plan, from plan mode to `done`."""
+
+    id: str
+    plan: str  # The plan's path.
+    slug: str
+    stamp: dict[str, str]  # The plan's, kept where the agent cannot lose or renew it.
+    entered: Baseline  # When the present mode was entered.
+    acting: bool  # Approved, and not re-planned since.
+    approved: str | None  # The plan's text at the last approval.
+    baseline: Baseline | None  # At the first approval: all that follows is the task's work.
+    asked: str | None  # Identifies the plan and HEAD that the stale question was put about.
+    questions: list[str]  # Put by the agent, and not answered yet.
+    models: dict[str, str]  # For each mode, the model that was seen to run in it.
 
     @staticmethod
     def load(store: Store) -> Task | None:
-        way_out = "Run `planfile done`, or tell the agent `cancel`: that sets it aside and leaves the mode."
-        record = store.read(RECORD, _SHAPE, way_out)
-        return Task(**record) if record else None
+        record = store.read(RECORD, _SHAPE, _WAY_OUT)
+        if record is None:
+            return None
+        for key in ("entered", "baseline"):
+            if record[key]:
+                record[key] = Baseline(**record[key])
+        return Task(**record)
 
     def save(self, store: Store) -> None:
-        store.write(RECORD, vars(self))
-
-    def saw_model(self, store: Store, mode: str, model: str) -> None:
-        """Keep the first model seen in each mode: a skill sets the model for its own turn only."""
-        if model and mode not in self.models:
-            with store:
-                if latest := Task.load(store):
-                    latest.models[mode] = model
-                    latest.save(store)
+        assert store.locked, "a task is loaded and saved under one lock"
+        record: dict[str, Any] = dict(vars(self))
+        for key in ("entered", "baseline"):
+            if record[key]:
+                record[key] = vars(record[key])
+        store.write(RECORD, record)
 
     def mode(self, root: str) -> Literal["plan", "act"]:
-        """Derived and not stored, so that an edit to the plan voids the approval however it was made."""
+        """Derived and not stored, so that any edit to the plan voids the approval."""
         try:
-            return "act" if self.approves(read_text(os.path.join(root, self.plan))) else "plan"
+            text = read_text(os.path.join(root, self.plan))
         except PlanfileError:
             return "plan"
+        return "act" if self.approves(text) else "plan"
 
     def approves(self, text: str) -> bool:
-        if not self.acting or self.approved is None:
+        return self.acting and self.approved is not None and not self.is_amended(text)
+
+    def is_amended(self, text: str) -> bool:
+        """Whether a text differs from the last approved one by more than progress."""
+        if self.approved in (None, text):
             return False
         from planfile.formats.lexer import without_progress
 
-        return text == self.approved or without_progress(text) == without_progress(self.approved)
+        return without_progress(text) != without_progress(self.approved)
+
+    # The transitions.
+
+    @staticmethod
+    def start(plan: str, slug: str, stamp: dict[str, str], now: Baseline) -> Task:
+        return Task(
+            id=os.urandom(6).hex(),
+            plan=plan,
+            slug=slug,
+            stamp=stamp,
+            entered=now,
+            acting=False,
+            approved=None,
+            baseline=None,
+            asked=None,
+            questions=[],
+            models={},
+        )
+
+    def replan(self, now: Baseline) -> Task:
+        if not self.acting:  # An edit made in plan mode is still one after a re-plan.
+            earlier = self.entered.dirty
+            now = now._replace(dirty={path: earlier[path] for path in earlier if path in now.dirty})
+        return self._replace(entered=now, acting=False, asked=None, questions=[])
+
+    def restamp(self, stamp: dict[str, str]) -> Task:
+        return self._replace(stamp=stamp)
+
+    def approve(self, text: str, now: Baseline, baseline: Baseline) -> Task:
+        return self._replace(approved=text, acting=True, entered=now, baseline=baseline, asked=None)
+
+    def await_answers(self, questions: list[str], stale_question: str | None = None) -> Task:
+        """Note what the person's next message may be an answer to."""
+        return self._replace(questions=questions, asked=stale_question)
+
+    def excuse(self, fingerprints: dict[str, str]) -> Task:
+        """Stop counting these files, as they are now, as the task's work."""
+        assert self.baseline
+        return self._replace(baseline=self.baseline.with_files(fingerprints))
+
+    def note_model(self, mode: str, model: str) -> Task:
+        """Keep the first model seen in each mode: a skill sets the model for its own turn only."""
+        return self._replace(models={mode: model} | self.models)

@@ -1,10 +1,11 @@
 """The words with which a person moves a task along. On the hook's path."""
 
-from __future__ import annotations
-
 APPROVALS = ("go", "proceed", "apply this plan")
 STALE_QUESTION = "the plan is stale; re-plan or proceed?"
-VOIDED = "The plan was edited or removed after it was approved; the approval holds again if it is put back as it was."
+VOIDED = (
+    "The plan was edited or removed after it was approved; "
+    "the approval holds again if it is put back as it was."
+)
 WAYS_ON = "The user can say `go` to approve the plan, or `cancel` to leave plan mode."
 
 

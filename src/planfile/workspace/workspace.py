@@ -1,183 +1,166 @@
-"""A work tree with its settings and state, and the ways to find a plan in it."""
+"""A work tree, with its settings, its task and its log."""
 
-from __future__ import annotations
-
-import glob
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal
+from typing import Any
 
 from planfile import config
 from planfile.edits import transaction
 from planfile.errors import PlanfileError
+from planfile.files import read_bytes
+from planfile.fingerprints import fingerprint
+from planfile.formats.model import Plan
 from planfile.formats.native.templates import added_sections
 from planfile.git import Git
-from planfile.model import Model
-from planfile.paths import relative, require_root
+from planfile.paths import PathLike, require_root, why_unsafe
 from planfile.store import Store
-from planfile.task.task import Task
-from planfile.text import closest, count, listing
-
-PathLike = str | os.PathLike[str]
-
-
-class Unlisted(Model):
-    """Plans in other tools' usual places, and the line of `.planfile.toml` that would include them."""
-
-    paths: list[str]
-    setting: str
-
-    def __str__(self) -> str:
-        found = f"{count(len(self.paths), 'plan')} from other tools ({listing(self.paths, 3)})"
-        return f"Found {found}. Name one, or include them all in .planfile.toml:\n{self.setting}"
+from planfile.task.log import Decision, Event, Mode, append_decision
+from planfile.task.task import RECORD, Baseline, Task
+from planfile.workspace.finding import PlanFinder
 
 
 class Workspace:
-    """One call's view of a work tree. A plan's path is relative to `root`, or absolute if outside it."""
+    """A view of a work tree. A plan's path is relative to `root`, or absolute if outside it.
 
-    def __init__(self, cwd: PathLike | None = None, *, recover: bool = True) -> None:
+    What it has read is kept until the lock is taken or released, when it is read afresh. A
+    command that calls another passes its workspace as `cwd`, and both then share this view.
+    """
+
+    def __init__(self, cwd: PathLike | None) -> None:
         self.root = require_root(cwd)
         self.cwd = os.path.realpath(cwd or os.curdir)
         self.store = Store(self.root)
-        if recover:
-            transaction.recover(self.store)
-        self.git = Git(self.root)
+
+    def __fspath__(self) -> str:
+        return self.cwd
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold the lock for changing a plan or the task."""
+        if self.store.locked:
+            yield
+            return
+        with self.store:
+            self._forget()
+            try:
+                yield
+            finally:
+                self._forget()
+
+    def _forget(self) -> None:
+        for name in ("git", "config", "plans", "added_sections", "task"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def git(self) -> Git:
+        return Git(self.root)
 
     @cached_property
     def config(self) -> config.Config:
         return config.load(self.root)
 
     @cached_property
-    def task(self) -> Task | None:
-        return Task.load(self.store)
-
-    @property
-    def mode(self) -> Literal["plan", "act", "off"]:
-        return self.task.mode(self.root) if self.task else "off"
-
-    def task_for(self, path: str) -> Task | None:
-        return self.task if self.task and self.task.plan == path else None
-
-    def absolute(self, path: str) -> str:
-        return os.path.join(self.root, path)
+    def plans(self) -> PlanFinder:
+        return PlanFinder(self.root, self.cwd, self.config)
 
     @property
     def templates(self) -> str | None:
+        """The folder of the team's own templates."""
         return self.absolute(self.config.templates) if self.config.templates else None
 
     @cached_property
     def added_sections(self) -> frozenset[str]:
         return added_sections(self.templates)
 
-    def path_for(self, slug: str) -> str:
-        return f"{self.config.dir}/{slug}/plan.md"
+    # Files.
 
-    def slug_of(self, path: str) -> str | None:
-        """The slug that a path implies by lying at `<dir>/<slug>/plan.md`."""
-        slug = os.path.basename(os.path.dirname(path)) if path.endswith("/plan.md") else ""
-        return slug if slug and path == self.path_for(slug) else None
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.root, path)
 
-    def name_of(self, path: str) -> str:
-        """What to call a plan: its file's name, or its folder's where that says nothing."""
-        folder, stem = (
-            os.path.basename(os.path.dirname(path)),
-            os.path.basename(path).removesuffix(".md"),
-        )
-        return (
-            folder
-            if folder and stem.lower() in ("plan", "tasks", "proposal")
-            else stem.removesuffix(".plan")
-        )
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(self.absolute(path))
+
+    def is_file(self, path: str) -> bool:
+        """Whether it is a regular file that a plan may touch."""
+        return os.path.isfile(self.absolute(path)) and not why_unsafe(self.root, path)
+
+    def read(self, path: str) -> bytes | None:
+        """The content of such a file, or None."""
+        if why_unsafe(self.root, path):
+            return None
+        return read_bytes(self.absolute(path))
+
+    def fingerprint(self, path: str) -> str:
+        return fingerprint(self.absolute(path))
+
+    def snapshot(self) -> Baseline:
+        dirty = {path: self.fingerprint(path) for path in self.git.dirty}
+        return Baseline(time=time.time(), head=self.git.head, dirty=dirty)
+
+    # The task.
 
     @cached_property
-    def configured(self) -> frozenset[str]:
-        return frozenset(path for pattern in self.config.plans for path in self._glob(pattern))
+    def task(self) -> Task | None:
+        return Task.load(self.store)
 
-    def is_plan(self, path: str) -> bool:
-        return path in self.configured or self.slug_of(path) is not None
+    @property
+    def mode(self) -> Mode:
+        return self.task.mode(self.root) if self.task else "off"
 
-    def every_plan(self) -> list[str]:
-        own = glob.glob(
-            f"{glob.escape(self.config.dir)}/*/plan.md", root_dir=self.root, include_hidden=True
-        )
-        return sorted({*own, *self.configured})
+    def task_for(self, path: str) -> Task | None:
+        """The active task, if this is its plan."""
+        return self.task if self.task and self.task.plan == path else None
 
-    def unlisted(self) -> Unlisted | None:
-        import json
+    def save_task(self, task: Task) -> None:
+        task.save(self.store)
+        self.task = task
 
-        from planfile.formats.foreign import WELL_KNOWN
+    def end_task(self) -> None:
+        self.store.remove(RECORD)
+        self.task = None
 
-        found = {pattern: set(self._glob(pattern)) - self.configured for pattern in WELL_KNOWN}
-        patterns = [pattern for pattern, paths in found.items() if paths]
-        setting = f"plans = {json.dumps([*self.config.plans, *patterns])}"
-        return (
-            Unlisted(paths=sorted(set().union(*found.values())), setting=setting)
-            if patterns
-            else None
-        )
-
-    def select(self, plans: Sequence[PathLike]) -> list[str]:
-        """The plans named, or every plan."""
-        return list(dict.fromkeys(map(self.locate, plans))) if plans else self.every_plan()
-
-    def target(self, plan: PathLike | None) -> str:
-        """The plan named, or the active task's."""
+    def plan_path(self, plan: PathLike | None) -> str:
+        """The path of the plan named, or else of the active task's."""
         if plan is not None:
-            return self.locate(plan)
-        if self.task:
-            return self.task.plan
-        slugs = [self.name_of(path) for path in self.every_plan()]
-        hint = f"Name a plan: {listing(slugs)}." if slugs else self._first_step()
-        raise PlanfileError("no-task", "no task is active", hint)
+            return self.plans.locate(plan)
+        if self.task is None:
+            raise PlanfileError("no-task", "no task is active", self.plans.hint("Name a plan"))
+        return self.task.plan
 
-    def locate(self, plan: PathLike) -> str:
-        """Where a slug or a path leads. A path is taken from the current folder, else from the root."""
-        name = os.fspath(plan)
-        if (
-            "/" not in name
-            and name.strip(".")
-            and os.path.isfile(self.absolute(self.path_for(name)))
-        ):
-            return self.path_for(name)
-        for start in (self.cwd, self.root):
-            place = os.path.normpath(os.path.join(start, name))
-            for file in (place, os.path.join(place, "plan.md")):
-                if os.path.isfile(file):
-                    return (
-                        relative(self.root, file)
-                        or relative(self.root, os.path.realpath(file))
-                        or file
-                    )
-        named = [path for path in self.every_plan() if self.name_of(path) == name]
-        if len(named) > 1:
-            raise PlanfileError(
-                "usage", f"several plans are called `{name}`", f"Name one: {listing(named)}."
+    def log(self, event: Event, plan: Plan, task: Task | None = None, **details: Any) -> None:
+        """Log a decision on a plan. `task` is needed only if the decision has ended it.
+
+        A full disk or damaged state may cost the log a line, but never fails the command.
+        """
+        with suppress(OSError, PlanfileError):
+            task = task or self.task_for(plan.path)
+            models = task.models if task else {}
+            plan_model = models.get("plan", plan.model)
+            mode = self.mode
+            decision = Decision(
+                time=datetime.now(UTC).replace(microsecond=0),
+                event=event,
+                plan=plan.path,
+                slug=plan.slug,
+                kind=plan.kind,
+                task=task.id if task else None,
+                mode=mode,
+                model=plan_model if mode == "plan" else models.get("act"),
+                plan_model=plan_model,
+                user=self.git.user,
+                **details,
             )
-        if not named:
-            raise PlanfileError("no-plan", f"there is no plan `{name}`", self._whereabouts(name))
-        return named[0]
+            append_decision(self.store, decision)
 
-    def _whereabouts(self, name: str) -> str:
-        for tree in self.git.worktrees():
-            for path in (self.path_for(name), name):
-                if os.path.isfile(found := os.path.join(tree, path)):
-                    return f"It is in another worktree: {found}"
-        slugs = [self.name_of(path) for path in self.every_plan()]
-        if near := closest(self.name_of(name), slugs):
-            return f"Did you mean `{near}`?"
-        return f"The plans here are: {listing(slugs)}." if slugs else self._first_step()
 
-    def _first_step(self) -> str:
-        return str(self.unlisted() or "Start a plan with `planfile plan SLUG`.")
-
-    def _glob(self, pattern: str) -> list[str]:
-        found = glob.glob(
-            os.path.expanduser(pattern), root_dir=self.root, recursive=True, include_hidden=True
-        )
-        files = (
-            os.path.normpath(self.absolute(path))
-            for path in found
-            if not path.lower().endswith("readme.md")
-        )
-        return [relative(self.root, file) or file for file in files if os.path.isfile(file)]
+def open_workspace(cwd: PathLike | None) -> Workspace:
+    """The workspace that holds `cwd`, after completing or undoing an interrupted change."""
+    if isinstance(cwd, Workspace):
+        return cwd
+    space = Workspace(cwd)
+    transaction.recover(space.store)
+    return space

@@ -15,6 +15,7 @@ from planfile.formats.foreign.reader import find_mentions
 from planfile.formats.header import read_header, set_keys
 from planfile.formats.model import Plan, Progress
 from planfile.formats.protocol import Keys
+from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
 
 _PLANNING_FOLDERS = {"plan", "plans", "specs", "openspec", "execplans", "exec-plans", "exec_plans"}
@@ -62,9 +63,11 @@ class ForeignPlan:
         )
 
     def native(self) -> NoReturn:
-        message = f"{self.path} is a {self.plan.dialect} plan, not one in planfile's format"
-        hint = f"Convert it: `planfile new SLUG --from {self.path}`."
-        raise Refusal("other-dialect", message, hint)
+        raise self._not_native()
+
+    def violations(self) -> list[Violation]:
+        error = self._not_native()
+        return [Violation(Rule.OTHER_DIALECT, 0, error.message, error.hint)]
 
     def mentions(self) -> Sequence[str]:
         return self.plan.cites
@@ -94,6 +97,11 @@ class ForeignPlan:
             hint = "Write its front matter as one `key: value` per line."
             raise Refusal("bad-front-matter", message, hint)
         return text
+
+    def _not_native(self) -> Refusal:
+        message = f"{self.path} is a {self.plan.dialect} plan, not one in planfile's format"
+        hint = f"Convert it: `planfile new SLUG --from {self.path}`."
+        return Refusal("other-dialect", message, hint)
 
     def _obstacle_to_stamp(self) -> str | None:
         if os.path.splitext(self.path)[1].lower() not in _MARKDOWN_EXTENSIONS:

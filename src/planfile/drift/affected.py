@@ -1,0 +1,141 @@
+"""What has happened to the files that plans change or cite. Git is asked for all at once."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from planfile.drift.changes import Changes, FileStatus
+from planfile.drift.renames import UncommittedRenames
+from planfile.edits.matching import FileText
+from planfile.edits.merge import FileMerge, resolve_conflicts
+from planfile.formats.patterns import Patterns, is_glob, with_parents
+from planfile.formats.protocol import PlanFile
+from planfile.paths import resolved
+from planfile.task.task import Baseline
+from planfile.workspace.loading import cited_paths
+from planfile.workspace.workspace import Workspace
+
+
+@dataclass
+class FileDrift:
+    """A file that is not as it was at the baseline."""
+
+    status: FileStatus
+    role: Literal["changes", "cites"]
+    listed: bool = False  # The plan lists it as a change by name, not only by folder or glob.
+    renamed_to: str | None = None
+    old_content: bytes | None = None
+
+
+@dataclass
+class Drift:
+    """One plan against today's work tree. `find_drift` fills it in."""
+
+    file: PlanFile
+    baseline: Baseline
+    names_files: bool = False
+    committed: dict[str, str] = field(default_factory=dict)  # As from `Git.differences`.
+    affected: dict[str, FileDrift] = field(default_factory=dict)
+    merges: dict[str, FileMerge] = field(default_factory=dict)  # For the files that have blocks.
+
+
+def find_drift(space: Workspace, drifts: Sequence[Drift], *, all_contents: bool) -> None:
+    """The old content of a file is read only where it is needed, or with `all_contents`."""
+    comparable = [drift for drift in drifts if not drift.baseline.missing]
+    differences = space.git.differences({drift.baseline.head for drift in comparable})
+    for drift in comparable:
+        drift.committed = differences[drift.baseline.head]
+        _find_affected(space, drift)
+    _read_old_contents(space, comparable, all_contents)
+    _follow_renames(space, comparable)
+    for drift in drifts:
+        drift.merges = dict(_start_merges(space, drift))
+    resolve_conflicts([merge for drift in drifts for merge in drift.merges.values()])
+    for drift in drifts:
+        for path, merge in drift.merges.items():
+            if merge.is_own_work() and not drift.affected[path].renamed_to:
+                del drift.affected[path]
+
+
+def _find_affected(space: Workspace, drift: Drift) -> None:
+    changes = Changes(space.git, drift.baseline, drift.committed)
+    planned = [change.path for change in drift.file.plan.changes]
+    cited = cited_paths(space, drift.file)
+    found = {}
+    for path in cited:
+        status = _status(space, changes, path)
+        if status and status != "added" and not path.endswith("/"):
+            found[path] = FileDrift(status, "cites")
+    drift.names_files = bool(planned or found) or any(map(space.is_file, cited))
+
+    wide = [path for path in planned if _is_folder_or_glob(space, path)]
+    if wide:
+        patterns = Patterns(wide)
+        for path, status in changes.all().items():
+            if patterns.match(path):
+                found[path] = FileDrift(status, "changes")
+    for path in planned:
+        status = _status(space, changes, path)
+        if status:
+            found[path] = FileDrift(status, "changes", listed=True)
+
+    for path, file in found.items():
+        if path != drift.file.path and (file.listed or not space.plans.includes(path)):
+            drift.affected[path] = file
+
+
+def _is_folder_or_glob(space: Workspace, path: str) -> bool:
+    return path.endswith("/") or is_glob(path) or os.path.isdir(space.absolute(path))
+
+
+def _status(space: Workspace, changes: Changes, path: str) -> FileStatus | None:
+    status = changes.of(path)
+    if status or not os.path.isfile(space.absolute(path)):
+        return status
+    # Git reports a change behind a symbolic link under the real name, and one inside a
+    # submodule only as a change to the submodule.
+    real_names = with_parents(resolved(space.root, path) or "")
+    return "modified" if any(map(changes.of, real_names)) else None
+
+
+def _read_old_contents(space: Workspace, drifts: Sequence[Drift], all_contents: bool) -> None:
+    wanted = []
+    for drift in drifts:
+        has_blocks = {change.path for change in drift.file.plan.changes if change.blocks}
+        for path, file in drift.affected.items():
+            needed = all_contents or path in has_blocks or file.status == "deleted"
+            if needed and drift.baseline.head:
+                wanted.append(((drift.baseline.head, path), file))
+    blobs = space.git.blobs({place for place, _ in wanted})
+    for place, file in wanted:
+        file.old_content = blobs.get(place)
+
+
+def _follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
+    deleted = [
+        (drift, path, file)
+        for drift in drifts
+        for path, file in drift.affected.items()
+        if file.status == "deleted"
+    ]
+    bases = {drift.baseline.head for drift, path, _ in deleted if path in drift.committed}
+    committed = space.git.renames(bases)
+    uncommitted = UncommittedRenames(space)
+    for drift, path, file in deleted:
+        name_in_head = committed.get(drift.baseline.head, {}).get(path, path)
+        if name_in_head != path and space.exists(name_in_head):
+            file.renamed_to = name_in_head
+        elif name_in_head in space.git.dirty and file.old_content:
+            file.renamed_to = uncommitted.find(file.old_content)
+
+
+def _start_merges(space: Workspace, drift: Drift) -> Iterator[tuple[str, FileMerge]]:
+    for change in drift.file.plan.changes:
+        if not change.blocks:
+            continue
+        base, path = None, change.path
+        if path in drift.affected:
+            base = FileText(drift.affected[path].old_content)
+            path = drift.affected[path].renamed_to or path
+        yield change.path, FileMerge(change.blocks, base, FileText(space.read(path)))

@@ -1,0 +1,114 @@
+"""Finding the baseline from which changes are counted: a plan's, a ref's or an approval's."""
+
+import os
+import time
+from collections.abc import Sequence
+
+from planfile.drift.changes import changed_since
+from planfile.errors import PlanfileError
+from planfile.fingerprints import fingerprint_bytes
+from planfile.formats.model import Plan
+from planfile.formats.protocol import PlanFile
+from planfile.git import Commit, Git
+from planfile.task.task import Baseline
+from planfile.task.undo import Undo
+from planfile.workspace.stamps import Stamp, noted_edits, stamp_of
+from planfile.workspace.workspace import Workspace
+
+
+def plan_baseline(space: Workspace, file: PlanFile) -> Baseline:
+    return plan_baselines(space, [file])[file.path]
+
+
+def plan_baselines(space: Workspace, files: Sequence[PlanFile]) -> dict[str, Baseline]:
+    """The work tree that each plan was made against: the one it records, or else the likeliest."""
+    git = space.git
+    stamps = {file.path: stamp_of(space, file) for file in files}
+    heads = {stamp.head for stamp in stamps.values() if stamp.head and stamp.head != "none"}
+    full_ids = git.full_ids(heads)
+    undated = [path for path, stamp in stamps.items() if stamp.generated is None]
+    committed = [path for path in undated if path in git.files and git.dirty.get(path, True)]
+    added_by = git.additions(committed)
+    baselines = {}
+    for path, stamp in stamps.items():
+        saved = os.path.getmtime(space.absolute(path))
+        baseline = _from_stamp(git, stamp, full_ids, added_by.get(path), saved)
+        baselines[path] = baseline.with_files(noted_edits(space, path, stamp))
+    return baselines
+
+
+def _from_stamp(
+    git: Git, stamp: Stamp, full_ids: dict[str, str], added_by: Commit | None, saved: float
+) -> Baseline:
+    made = saved
+    if stamp.generated:
+        made = stamp.generated.timestamp()
+    elif added_by:
+        made = added_by.time
+    baseline = Baseline(time=made, head=None, dirty={})
+
+    if stamp.head == "none":
+        return baseline
+    if stamp.head in full_ids:
+        return baseline._replace(head=full_ids[stamp.head])
+    if stamp.head:
+        return baseline._replace(head=stamp.head, missing=True)
+    if added_by:  # Plans often arrive together with their work, so take that commit's parent.
+        parent = added_by.parents[0] if added_by.parents else None
+        return baseline._replace(
+            head=parent, missing=added_by.id in git.shallow, inferred_from="added"
+        )
+
+    # A time without seconds is a whole minute, and the file may know where in it.
+    if stamp.generated and not stamp.generated.second and made <= saved < made + 60:
+        made = saved
+    head = _head_at(git, made)
+    missing = head is None and bool(git.shallow)
+    source = "generated" if stamp.generated else "saved"
+    return baseline._replace(head=head, missing=missing, inferred_from=source)
+
+
+def _head_at(git: Git, moment: float) -> str | None:
+    for move in git.reflog:
+        if move.time <= moment:
+            return move.commit
+    for move in git.first_parents:
+        if move.time <= moment:
+            return move.commit
+    return None
+
+
+def ref_baseline(git: Git, ref: str) -> Baseline:
+    """Where HEAD left `ref`, so that what has landed there since is not blamed on this work."""
+    hint = "Fetch it; in CI, use `fetch-depth: 0`."
+    commit = git.resolve(ref)
+    if commit is None:
+        raise PlanfileError("no-base", f"`{ref}` names no commit in this clone", hint)
+    fork = git.merge_base([commit, git.head]) if git.head else None
+    if fork is None:
+        raise PlanfileError(
+            "no-base", f"`{ref}` and HEAD have no common commit in this clone", hint
+        )
+    return Baseline(time=time.time(), head=fork, dirty={})
+
+
+def approval_baseline(
+    space: Workspace, plan: Plan, earlier: Baseline | None, now: Baseline
+) -> Baseline:
+    """Where a task's work starts. A second approval keeps the baseline of the first."""
+    baseline = earlier
+    if baseline is None:  # What `apply` wrote before a `cancel` is still this plan's work.
+        applied = Undo.load(space.store, plan.path).files
+        baseline = now.with_files(
+            {path: fingerprint_bytes(applied[path].original) for path in applied}
+        )
+
+    # Git says nothing of ignored files and those in submodules, so note the planned ones.
+    seen = {*changed_since(space.git, baseline), *baseline.dirty}
+    unseen = {}
+    for change in plan.changes:
+        if change.path in seen or change.path in space.git.files or change.path.endswith("/"):
+            continue
+        if space.is_file(change.path) or not space.exists(change.path):
+            unseen[change.path] = space.fingerprint(change.path)
+    return baseline.with_files(unseen)

@@ -1,0 +1,56 @@
+"""What has changed in a work tree since a baseline, committed or not."""
+
+import os
+from collections.abc import Mapping
+from typing import Literal
+
+from planfile.fingerprints import fingerprint
+from planfile.git import Git
+from planfile.task.task import Baseline
+
+FileStatus = Literal["added", "modified", "deleted"]
+_SHA256_DIGITS = 64
+
+
+def changed_since(git: Git, baseline: Baseline) -> dict[str, FileStatus]:
+    committed = git.differences([baseline.head])[baseline.head]
+    return Changes(git, baseline, committed).all()
+
+
+class Changes:
+    """A baseline against the files on disk. `committed` is its entry of `Git.differences`."""
+
+    def __init__(self, git: Git, baseline: Baseline, committed: Mapping[str, str]) -> None:
+        self._git = git
+        self._baseline = baseline
+        self.committed = committed
+
+    def all(self) -> dict[str, FileStatus]:
+        found = {}
+        for path in sorted({*self.committed, *self._git.dirty, *self._baseline.dirty}):
+            status = self.of(path)
+            if status:
+                found[path] = status
+        return found
+
+    def of(self, path: str) -> FileStatus | None:
+        """None if the file is as it was."""
+        on_disk = os.path.join(self._git.root, path)
+        if path in self._baseline.dirty:
+            old = self._baseline.dirty[path]
+            if fingerprint(on_disk) == old:
+                return None
+            existed = bool(old)
+        elif path in self.committed:
+            old = self.committed[path]
+            algorithm = "sha256" if len(old) == _SHA256_DIGITS else "sha1"
+            if path in self._git.dirty and fingerprint(on_disk, algorithm) == old:
+                return None
+            existed = bool(old)
+        elif path in self._git.dirty:
+            existed = self._git.dirty[path]
+        else:
+            return None
+        if os.path.lexists(on_disk):
+            return "modified" if existed else "added"
+        return "deleted" if existed else None

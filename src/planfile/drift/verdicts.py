@@ -1,0 +1,164 @@
+"""The verdict on a plan: the fixed rule, the affected files and the advice."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+
+from planfile import config
+from planfile.drift.advice import advise
+from planfile.drift.affected import Drift, find_drift
+from planfile.drift.authorship import own_commits
+from planfile.drift.baselines import plan_baselines
+from planfile.drift.commits import CommitIndex
+from planfile.drift.history import History, Relation
+from planfile.drift.model import AffectedFile, BlockStatus, Reason, Staleness
+from planfile.edits.diff import unified
+from planfile.formats.native.lint import CLOCK_SKEW
+from planfile.formats.protocol import PlanFile
+from planfile.workspace.finding import name_of
+from planfile.workspace.loading import LoadedPlans
+from planfile.workspace.stamps import stamp_error
+from planfile.workspace.workspace import Workspace
+
+
+class Judge:
+    """Judges plans at the moment `now`. With `diff`, a verdict shows how its files changed."""
+
+    def __init__(
+        self,
+        space: Workspace,
+        *,
+        max_age: str | None = None,
+        diff: bool = False,
+        now: datetime | None = None,
+    ) -> None:
+        self._space = space
+        self._max_age = config.seconds(max_age or space.config.max_age)
+        self._with_diff = diff
+        self._now = now.timestamp() if now else time.time()
+
+    def plan(self, file: PlanFile) -> Staleness:
+        return self.plans(LoadedPlans([file.path], {file.path: file}))[0]
+
+    def plans(self, loaded: LoadedPlans) -> list[Staleness]:
+        errors = dict(loaded.errors)
+        for path, file in loaded.files.items():
+            error = stamp_error(self._space, file)
+            if error:
+                errors[path] = error
+        files = [file for file in loaded.files.values() if file.path not in errors]
+        baselines = plan_baselines(self._space, files)
+        drifts = [Drift(file, baselines[file.path]) for file in files]
+        verdicts = {verdict.path: verdict for verdict in self.drifts(drifts)}
+        for path, error in errors.items():
+            hint = error.hint or None
+            verdicts[path] = Staleness(
+                path=path, slug=name_of(path), stale=True, error=error.message, hint=hint
+            )
+        return [verdicts[path] for path in loaded.paths]
+
+    def drifts(self, drifts: Sequence[Drift], *, own_conflicts: bool = False) -> list[Staleness]:
+        """With `own_conflicts`, a conflict with an approved task's own work counts too."""
+        bases = {drift.baseline.head for drift in drifts if not drift.baseline.missing}
+        with ThreadPoolExecutor(1) as thread:  # In a large repository, both mostly wait for git.
+            history = thread.submit(History, self._space.git, bases)
+            find_drift(self._space, drifts, all_contents=self._with_diff)
+        commits = CommitIndex(self._space, history.result(), [drift.file for drift in drifts])
+        return [self._verdict(drift, commits, own_conflicts) for drift in drifts]
+
+    def _verdict(self, drift: Drift, commits: CommitIndex, own_conflicts: bool) -> Staleness:
+        baseline = drift.baseline
+        relation: Relation = "unknown"
+        since: frozenset[str] = frozenset()
+        if not baseline.missing:
+            relation = commits.history.relation(baseline.head)
+            since = commits.history.since(baseline.head)
+        task = self._space.task_for(drift.file.path)
+        approval = task.baseline if task and task.acting else None
+        if approval:
+            since -= own_commits(self._space.git, approval)
+
+        files = [
+            commits.report(path, drift.affected[path], since) for path in sorted(drift.affected)
+        ]
+        blocks = [
+            BlockStatus(path=path, line=block.at.line, state=merge.states[block])
+            for path, merge in drift.merges.items()
+            for block in merge.blocks
+        ]
+        if approval and relation == "ancestor":  # What no other commit touched is the task's work.
+            files = [file for file in files if file.commits]
+            if not own_conflicts:
+                touched = {file.path for file in files}
+                blocks = [b for b in blocks if b.state != "conflicts" or b.path in touched]
+        advice, why = advise(drift, files, blocks)
+
+        age = self._now - baseline.time
+        in_future = age < -CLOCK_SKEW.total_seconds()
+        commit_count = None if relation == "unknown" else commits.count(drift, since)
+        reasons = self._fixed_rule(age, relation, commit_count)
+        return Staleness(
+            path=drift.file.path,
+            slug=drift.file.plan.slug,
+            stale=in_future or bool(reasons),
+            reasons=reasons,
+            age_seconds=int(age),
+            base=baseline.head,
+            base_source="inferred" if baseline.inferred_from else "recorded",
+            inferred_from=baseline.inferred_from,
+            head=self._space.git.head,
+            commits_since=commit_count,
+            advice=advice,
+            why=why,
+            files=files,
+            blocks=blocks,
+            diff=self._diff(drift, files),
+            error="the plan is dated in the future" if in_future else None,
+            hint=self._hint(drift, relation),
+        )
+
+    def _fixed_rule(self, age: float, relation: Relation, commit_count: int | None) -> list[Reason]:
+        holds: dict[Reason, bool] = {
+            "age": age > self._max_age,
+            "commits": relation == "ancestor" and bool(commit_count),
+            "rewritten": relation == "rewritten",
+            "base-missing": relation == "unknown",
+        }
+        return [reason for reason in holds if holds[reason]]
+
+    def _diff(self, drift: Drift, files: list[AffectedFile]) -> str | None:
+        if not self._with_diff:
+            return None
+        diffs = []
+        for file in files:
+            old = drift.affected[file.path].old_content
+            new = self._space.read(file.renamed_to or file.path)
+            if any(b"\0" in content for content in (old, new) if content):
+                diffs.append(f"Binary file {file.path} differs\n")
+            else:
+                diffs.append(unified(file.path, old, new, file.renamed_to))
+        return "".join(diffs)
+
+    def _hint(self, drift: Drift, relation: Relation) -> str | None:
+        """What would make the verdict more complete."""
+        git = self._space.git
+        if relation == "unknown" and git.shallow:
+            return (
+                "This clone is shallow. For the full answer run `git fetch --unshallow` "
+                "(in CI, `fetch-depth: 0`)."
+            )
+        if relation == "unknown":
+            return (
+                f"For the full answer run `git fetch origin {drift.baseline.head}`. If a squash "
+                "merge left that commit behind, `planfile rebase` gives the plan a new base."
+            )
+        unmerged = [merge for merge in drift.merges.values() if merge.result is None]
+        if any(merge.base and merge.base.content is None for merge in unmerged) and git.partial:
+            return (
+                "This clone is partial, so blocks could not be merged. "
+                "Run `git fetch --refetch --no-filter`."
+            )
+        if drift.baseline.inferred_from == "saved":
+            return "Saving the plan moves that base. `planfile stamp PATH` pins it."
+        return None

@@ -1,0 +1,75 @@
+"""Writing new blocks: from two versions of a file, or from a merge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from planfile.edits.matching import FileText, join_lines
+from planfile.edits.merge import FileMerge
+from planfile.formats.model import Block
+
+
+@dataclass
+class _Hunk:
+    """The lines from `start` to `end` become the new version's from `new_start` to `new_end`."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+
+
+def rebased_blocks(merge: FileMerge) -> dict[int, Sequence[Block]]:
+    """What replaces each block, by its line in the plan. One that applies stays, if it can."""
+    if merge.result is None:
+        return {}
+    kept = merge.having("applies")
+    after_kept = merge.now.apply(kept)
+    added = blocks_between(after_kept, merge.result) if after_kept else []
+    result = merge.now.apply([*kept, *added])
+    if result is None or result.lines != merge.result.lines:
+        kept = []
+        added = blocks_between(merge.now, merge.result)
+    replaced = {block.at.line for block in merge.blocks} - {block.at.line for block in kept}
+    replacements: dict[int, Sequence[Block]] = dict.fromkeys(replaced, ())
+    if replaced:
+        replacements[min(replaced)] = added
+    return replacements
+
+
+def blocks_between(old: FileText, new: FileText) -> list[Block]:
+    """Blocks that turn `old` into `new`, each widened until it matches once."""
+    opcodes = SequenceMatcher(None, old.lines, new.lines).get_opcodes()
+    below = [_Hunk(*bounds) for tag, *bounds in reversed(opcodes) if tag != "equal"]
+    above: list[_Hunk] = []
+    while below:
+        above.append(_widened(below.pop(), above, below, old))
+    blocks = []
+    for hunk in above:
+        search = join_lines(old.lines[hunk.start : hunk.end])
+        replace = join_lines(new.lines[hunk.new_start : hunk.new_end])
+        blocks.append(Block(search=search, replace=replace))
+    return blocks
+
+
+def _widened(hunk: _Hunk, above: list[_Hunk], below: list[_Hunk], old: FileText) -> _Hunk:
+    """Add context until the hunk is unique. A neighbour that it runs into becomes part of it."""
+    step = 1
+    while True:
+        top = above[-1].end if above else 0
+        bottom = below[-1].start if below else len(old.lines)
+        up = min(step, hunk.start - top)
+        down = min(step, bottom - hunk.end)
+        # Lines between hunks are the same in both versions, so both ranges grow alike.
+        hunk = _Hunk(hunk.start - up, hunk.end + down, hunk.new_start - up, hunk.new_end + down)
+        if not old.lines or old.count(old.lines[hunk.start : hunk.end]) == 1:
+            return hunk
+        if above and not up:
+            hunk = _joined(above.pop(), hunk)
+        if below and not down:
+            hunk = _joined(hunk, below.pop())
+        step *= 2
+
+
+def _joined(first: _Hunk, second: _Hunk) -> _Hunk:
+    return _Hunk(first.start, second.end, first.new_start, second.new_end)

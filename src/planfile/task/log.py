@@ -1,0 +1,76 @@
+"""The decision log: one line of JSON for each decision, only ever appended to."""
+
+import json
+import os
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from planfile.files import read_bytes
+from planfile.model import Model
+from planfile.store import Store, dumps, refuse_if_later
+
+_FILE = "log.jsonl"
+Event = Literal[
+    "plan", "replan", "rebase", "gate", "answer", "apply", "rollback", "verify", "done", "cancel"
+]
+Mode = Literal["plan", "act", "off"]
+
+
+class Answer(Model):
+    question: str
+    answer: str
+
+
+class Decision(Model):
+    """One line of the log.
+
+    `mode` is the mode after the decision. `model` is the one known to have run in that mode, and
+    `plan_model` the one that planned. `by` is how the decision arrived, and `user` is git's
+    `user.name`.
+    """
+
+    time: datetime
+    event: Event
+    plan: str
+    slug: str
+    kind: str | None = None
+    task: str | None = None
+    mode: Mode
+    model: str | None = None
+    plan_model: str | None = None
+    stale: bool | None = None
+    reasons: list[str] = Field(default_factory=list)
+    advice: str | None = None
+    answer: str | None = None
+    answers: list[Answer] = Field(default_factory=list)
+    by: str | None = None
+    user: str | None = None
+    outcome: str | None = None
+    in_scope: bool | None = None
+    validators_passed: bool | None = None
+
+
+def append_decision(store: Store, decision: Decision) -> None:
+    line = dumps(decision.model_dump() | {"time": decision.time.isoformat()})
+    with store, open(store.path(_FILE), "ab+") as file:
+        if file.tell():
+            file.seek(-1, os.SEEK_END)
+            if file.read() != b"\n":  # A line that a crash cut short must not spoil this one.
+                line = f"\n{line}"
+        file.write(line.encode())
+
+
+def read_decisions(store: Store) -> tuple[list[Decision], int]:
+    """The decisions, oldest first, and the number of damaged lines."""
+    decisions = []
+    damaged = 0
+    for line in (read_bytes(store.path(_FILE)) or b"").splitlines():
+        try:
+            record = json.loads(line)
+            refuse_if_later(_FILE, record)
+            decisions.append(Decision.model_validate(record))
+        except (ValueError, RecursionError):
+            damaged += 1
+    return decisions, damaged

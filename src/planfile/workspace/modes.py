@@ -1,0 +1,44 @@
+"""Entering plan mode, and what a command requires of a plan and the task before it goes on."""
+
+from planfile.errors import Refusal
+from planfile.formats.model import Plan
+from planfile.formats.protocol import PlanFile
+from planfile.task.task import Task
+from planfile.workspace.stamps import Stamp
+from planfile.workspace.workspace import Workspace
+
+
+def enter_plan_mode(space: Workspace, plan: Plan) -> Task:
+    """Start a task for a plan, or take its task back to plan mode. Call it under the lock."""
+    now = space.snapshot()
+    stamp = Stamp.in_header(plan).record()
+    task = space.task_for(plan.path) or Task.start(plan.path, plan.slug, stamp, now)
+    task = task.restamp(stamp).replan(now)
+    space.save_task(task)
+    return task
+
+
+def refuse_if_busy(space: Workspace, path: str) -> None:
+    if space.task and space.task.plan != path:
+        hint = (
+            "Go on with it (`planfile act`, or `go` to the agent), "
+            "or end it (`planfile done`, or `cancel`)."
+        )
+        raise Refusal("busy", f"the task `{space.task.slug}` is active in this work tree", hint)
+
+
+def refuse_if_closed(plan: Plan) -> None:
+    if plan.status != "open":
+        hint = f"To take it up again, re-plan it: `planfile plan {plan.path}`."
+        raise Refusal("closed", f"{plan.path} is closed: its status is {plan.status}", hint)
+
+
+def require_approval(space: Workspace, file: PlanFile, alternative: str = "") -> None:
+    """`alternative` ends the hint, with another way to go on."""
+    refuse_if_closed(file.plan)
+    task = space.task_for(file.path)
+    if task and task.approves(file.text):
+        return
+    why = "was edited after it was approved" if task and task.acting else "is not approved"
+    hint = f"A person approves it with `planfile act {file.path}`, or by telling the agent `go`."
+    raise Refusal("not-approved", f"{file.path} {why}", hint + alternative)

@@ -1,0 +1,54 @@
+"""Writing plans to disk, under the lock. A plan is never written without its task's stamp."""
+
+import os
+from contextlib import suppress
+
+from planfile.errors import Refusal
+from planfile.files import read_text, write_text
+from planfile.formats.protocol import PlanFile
+from planfile.workspace.finding import name_of
+from planfile.workspace.loading import load, parse_plan
+from planfile.workspace.stamps import Stamp, note_edits, overwritten_stamp
+from planfile.workspace.workspace import Workspace
+
+
+def save(space: Workspace, file: PlanFile, **keys: str) -> str:
+    """Write a plan with these header keys set, unless the file is so already. Returns its text."""
+    text = file.with_keys(keys) if keys else file.text
+    stamp = overwritten_stamp(space, file)
+    if stamp:
+        with suppress(Refusal):  # Front matter too broken to take it, which `check` reports.
+            text = file.with_keys(stamp.header_keys() | keys)
+    if text != read_text(space.absolute(file.path)):
+        write_text(space.absolute(file.path), text)
+    return text
+
+
+def load_repaired(space: Workspace, path: str) -> PlanFile:
+    """Load a plan in order to check it. An overwritten stamp is put back instead of reported."""
+    file = load(space, path)
+    if overwritten_stamp(space, file):
+        return parse_plan(space, path, save(space, file))
+    return file
+
+
+def restamp(space: Workspace, file: PlanFile, **keys: str) -> PlanFile:
+    """Write a plan with a new stamp, and with these other header keys set."""
+    text = file.with_stamp(Stamp.now(space).header_keys() | keys)
+    stamped = parse_plan(space, file.path, text)
+    write_text(space.absolute(file.path), text)
+    note_edits(space, stamped.plan)
+    task = space.task_for(file.path)
+    if task:
+        space.save_task(task.restamp(Stamp.in_header(stamped.plan).record()))
+    return stamped
+
+
+def keep_revision(space: Workspace, file: PlanFile) -> str:
+    """Keep a copy of a plan's text before it is rewritten, and return the copy's path."""
+    folder = space.store.path(f"revisions/{name_of(file.path)}")
+    number = 1
+    while os.path.exists(f"{folder}/{number}.md"):
+        number += 1
+    write_text(f"{folder}/{number}.md", file.text)
+    return os.path.relpath(f"{folder}/{number}.md", space.root)

@@ -1,0 +1,103 @@
+"""A plan's stamp, and the note of the uncommitted edits that the plan was made on top of.
+
+The active task keeps a copy of its plan's stamp. That copy counts, whatever the agent has since
+written into the header.
+"""
+
+import hashlib
+import os
+from datetime import UTC, datetime
+from typing import NamedTuple, Self
+
+from planfile.errors import PlanfileError, Refusal
+from planfile.formats.header import format_time, parse_time
+from planfile.formats.model import Plan
+from planfile.formats.protocol import PlanFile
+from planfile.workspace.workspace import Workspace
+
+_NOTE = {"stamp": {str: str}, "dirty": {str: str}}
+
+
+class Stamp(NamedTuple):
+    """When a plan was made, and on which commit and branch."""
+
+    generated: datetime | None
+    head: str | None
+    branch: str | None
+
+    @classmethod
+    def now(cls, space: Workspace) -> Self:
+        return cls(datetime.now(UTC), space.git.head or "none", space.git.branch)
+
+    @classmethod
+    def in_header(cls, plan: Plan) -> Self:
+        return cls(plan.generated, plan.head, plan.branch)
+
+    @classmethod
+    def from_record(cls, record: dict[str, str]) -> Self:
+        generated = parse_time(record.get("generated", ""))
+        return cls(generated, record.get("head") or None, record.get("branch") or None)
+
+    def header_keys(self) -> dict[str, str | None]:
+        generated = format_time(self.generated) if self.generated else None
+        return {"generated": generated, "head": self.head, "branch": self.branch}
+
+    def record(self) -> dict[str, str]:
+        """The stamp as it is stored in `.planfile/`. Without a time, there is none."""
+        if self.generated is None:
+            return {}
+        return {key: value or "" for key, value in self.header_keys().items()}
+
+
+def stamp_of(space: Workspace, file: PlanFile) -> Stamp:
+    """The stamp that counts."""
+    return overwritten_stamp(space, file) or Stamp.in_header(file.plan)
+
+
+def overwritten_stamp(space: Workspace, file: PlanFile) -> Stamp | None:
+    """The task's stamp, if the plan's header no longer has it."""
+    task = space.task_for(file.path)
+    if task and task.stamp and task.stamp != Stamp.in_header(file.plan).record():
+        return Stamp.from_record(task.stamp)
+    return None
+
+
+def stamp_error(space: Workspace, file: PlanFile) -> PlanfileError | None:
+    """Why a plan's time or base cannot be told, if it cannot."""
+    if overwritten_stamp(space, file):
+        return None
+    return file.stamp_error()
+
+
+def require_stamp(space: Workspace, file: PlanFile) -> None:
+    error = stamp_error(space, file)
+    if error:
+        raise Refusal("invalid", f"{file.path}: {error.message}", error.hint)
+
+
+def note_edits(space: Workspace, plan: Plan) -> None:
+    """Note the uncommitted edits at the time of stamping, so that they are not drift later."""
+    paths = [path for path in space.git.dirty if not space.plans.includes(path)]
+    if paths:
+        dirty = {path: space.fingerprint(path) for path in paths}
+        note = {"stamp": Stamp.in_header(plan).record(), "dirty": dirty}
+        space.store.write(_note_name(plan.path), note)
+    else:
+        space.store.remove(_note_name(plan.path))
+
+
+def noted_edits(space: Workspace, path: str, stamp: Stamp) -> dict[str, str]:
+    """With no note for this very stamp there are none, and every edit counts."""
+    try:
+        note = space.store.read(_note_name(path), _NOTE)
+    except PlanfileError:
+        return {}
+    if note is None:
+        return {}
+    if any(note["stamp"].get(key) != stamp.record().get(key) for key in ("generated", "head")):
+        return {}
+    return dict(note["dirty"])
+
+
+def _note_name(path: str) -> str:
+    return f"notes/{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.json"
