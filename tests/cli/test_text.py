@@ -249,9 +249,9 @@ def test_act_unconfirmed(repo, expect):
 
 
 def test_act_on_a_review_says_to_post_it(repo):
-    header = f"kind: review\nhead: {repo.head}\n"
-    repo.plan(header=header, changes="- none")
-    repo.edit(PLAN, "## approach", "## findings\n- src/app.py:1: minor: odd\n\n## approach")
+    repo.plan(header=f"kind: review\nhead: {repo.head}\n")
+    opening = repo.read(PLAN).partition("## approach")[0]
+    repo.write(PLAN, f"{opening}## findings\n- src/app.py:1: minor: odd\n")
     last_line = repo.run("act", "task", "--yes").out.splitlines()[-1]
     assert last_line == "act mode: task is approved. Post the findings, then run `planfile verify`."
 
