@@ -108,3 +108,12 @@ class Plan(Model):
     other_sections: dict[str, str] = Field(default_factory=dict)
     cites: tuple[str, ...] = ()
     progress: Progress = Field(default_factory=Progress)
+
+
+def blocks_by_file(plan: Plan) -> dict[str, list[Block]]:
+    """The blocks of each file that has any. They are applied together, whatever their phases."""
+    found: dict[str, list[Block]] = {}
+    for change in plan.changes:
+        if change.blocks:
+            found.setdefault(change.path, []).extend(change.blocks)
+    return found
