@@ -46,6 +46,7 @@ from planfile.errors import Refusal as Refusal
 from planfile.formats.model import Block as Block
 from planfile.formats.model import Change as Change
 from planfile.formats.model import Finding as Finding
+from planfile.formats.model import ManualCheck as ManualCheck
 from planfile.formats.model import Plan as Plan
 from planfile.formats.model import Position as Position
 from planfile.formats.model import Progress as Progress

@@ -9,6 +9,7 @@ from planfile.model import Model
 
 Kind = Literal["implement", "review", "fix"]
 Status = Literal["open", "done", "abandoned"]
+Action = Literal["create", "modify", "delete"]
 NATIVE = "native"
 
 
@@ -41,25 +42,49 @@ class Block(Placed):
     replace: str
 
 
-class Change(Placed):
+class Bullet(Placed):
+    """An entry of a list. `ticked` is None if it has no checkbox."""
+
+    ticked: bool | None = None
+
+
+class Change(Bullet):
+    """What happens to one file in one phase.
+
+    A move is a `delete` with `moved_to`, followed by a `create` with `moved_from`.
+    `phase` counts from 1, and is None if the plan has no phases.
+    """
+
     path: str
     summary: str = ""
     blocks: tuple[Block, ...] = ()
+    action: Action = "modify"
+    moved_to: str | None = None
+    moved_from: str | None = None
+    phase: int | None = None
 
 
-class Risk(Placed):
+class Risk(Bullet):
     risk: str
     mitigation: str
 
 
-class Validator(Placed):
+class Validator(Bullet):
     name: str
     command: str
 
 
-class Finding(Placed):
-    path: str
-    line: int
+class ManualCheck(Bullet):
+    """A check for a person. It is never run."""
+
+    text: str
+
+
+class Finding(Bullet):
+    """A remark on a line, on a file (no `line`), or on the whole change (an empty `path`)."""
+
+    path: str = ""
+    line: int | None = None
     severity: str
     text: str
 
@@ -82,6 +107,8 @@ class Plan(Model):
     """What could be read of a plan, valid or not.
 
     `head` is a commit id, "none" before the first commit, and None where the plan does not say.
+    `phases` are the phases' titles. `question_ticks` has the `ticked` of each open question, and is
+    empty if none has a checkbox.
     Only `show` looks up `cites`, the existing files that the text mentions.
     """
 
@@ -100,11 +127,14 @@ class Plan(Model):
     scope: Scope = Field(default_factory=Scope)
     approach: str = ""
     changes: tuple[Change, ...] = ()
+    phases: tuple[str, ...] = ()
     risks: tuple[Risk, ...] = ()
     validators: tuple[Validator, ...] = ()
+    manual_checks: tuple[ManualCheck, ...] = ()
     rollback: str = ""
     findings: tuple[Finding, ...] = ()
     open_questions: tuple[str, ...] = ()
+    question_ticks: tuple[bool | None, ...] = ()
     other_sections: dict[str, str] = Field(default_factory=dict)
     cites: tuple[str, ...] = ()
     progress: Progress = Field(default_factory=Progress)

@@ -214,6 +214,7 @@ def test_validators(bullet, name, command):
 def test_findings(bullet):
     (finding,) = planfile.parse(f"# plan: r\nkind: review\n## findings\n- {bullet}\n").findings
     assert finding.model_dump() == {
+        "ticked": None,
         "path": "a.py",
         "line": 12,
         "severity": "major",
