@@ -5,6 +5,7 @@ import click
 import planfile
 from planfile.cli import options
 from planfile.cli.output import output_format, respond, say, spinner, style
+from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
 from planfile.drift.describe import CLUES
 
@@ -44,7 +45,7 @@ def print_text(result: planfile.Verification) -> None:
     print_paths("unapplied", result.unapplied, "warn", " (a block's SEARCH is still there)")
     print_paths("pulled", result.pulled, "faint", " (changed only by commits from a remote)")
     for run in result.validators:
-        _print_run(run)
+        print_run(run)
     if result.ok:
         say(style("Verified", "good"), f": the work since {_start(result)} matches the plan.")
         return
@@ -55,20 +56,6 @@ def print_text(result: planfile.Verification) -> None:
         say("Mend what the validators found, and verify again.")
     if unplanned or result.forbidden:
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
-
-
-def _print_run(run: planfile.ValidatorRun) -> None:
-    if run.skipped:
-        say(style("skipped    ", "warn"), f"{run.name}: {run.skipped}")
-    elif not run.exit_code:
-        say(style("passed     ", "good"), f"{run.name}: {run.command}")
-    else:
-        reason = f"exit {run.exit_code}"
-        if run.timed_out:
-            reason = f"timed out after {run.seconds:g} s; see --timeout"
-        say(style("failed     ", "bad"), f"{run.name}: {run.command} ({reason})")
-        for line in run.output.splitlines():
-            say(style("  | ", "faint"), line)
 
 
 def _start(result: planfile.Verification) -> str:
