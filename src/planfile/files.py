@@ -41,13 +41,15 @@ def read_bytes(path: str) -> bytes | None:
         return file.read()
 
 
-def stage(staged: str, data: bytes, target: str) -> None:
+def stage(staged: str, data: bytes, target: str, *, private: bool = False) -> None:
     """Write the file that will replace `target` through to the disk, with its permissions."""
     from planfile.system import copy_permissions
 
+    replaces = os.path.exists(target)
+    mode = 0o600 if private or replaces else 0o666
     os.makedirs(os.path.dirname(staged), exist_ok=True)
-    with open(staged, "xb") as file:
-        if os.path.exists(target):
+    with open(staged, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
+        if replaces and not private:
             copy_permissions(target, file.fileno())
         file.write(data)
         file.flush()

@@ -24,7 +24,12 @@ _INHERITED = (
     "GIT_LITERAL_PATHSPECS",
 )
 # Older git ignores GIT_NO_LAZY_FETCH, but cannot fetch when no protocol is allowed.
-_READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_READ_ONLY = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_LFS_SKIP_SMUDGE": "1",
+}
 _LOG = ("log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
 _WITH_SUBMODULES = "--ignore-submodules=none"
 _EMPTY_TREE_BY_ID_LENGTH = {
@@ -98,6 +103,12 @@ class Git:
             # After `git rm --cached`, a path is listed both as deleted and as untracked.
             in_head[path] = in_head.get(path, False) or not is_new
         return in_head
+
+    @cached_property
+    def skipped(self) -> frozenset[str]:
+        """The tracked files that a sparse checkout leaves out."""
+        entries = _fields(self._run("ls-files", "-z", "-t"))
+        return frozenset(entry[2:] for entry in entries if entry.startswith("S"))
 
     @cached_property
     def shallow(self) -> frozenset[str]:
@@ -223,6 +234,28 @@ class Git:
                 if header[1] == b"blob":
                     found[place] = content
         return found
+
+    def attributes(self, name: str, paths: Collection[str]) -> dict[str, str]:
+        """The value of an attribute, for those paths that have it."""
+        return {path: value for path, _, value in self._attributes([name], paths)}
+
+    def converted(self, paths: Collection[str]) -> set[str]:
+        """The paths whose text git changes on checkout, in more than its line ends."""
+        names = ["filter", "ident", "working-tree-encoding"]
+        return {path for path, _, _ in self._attributes(names, paths)}
+
+    def checked_out(self, commit: str, path: str) -> bytes:
+        """A file as a checkout of this commit would write it."""
+        return self._run("cat-file", "--filters", f"{commit}:{path}")
+
+    def _attributes(self, names: list[str], paths: Collection[str]) -> list[tuple[str, str, str]]:
+        if not paths:
+            return []
+        request = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        fields = os.fsdecode(self._run("check-attr", "-z", "--stdin", *names, stdin=request))
+        parts = fields.split("\0")
+        found = zip(parts[0::3], parts[1::3], parts[2::3], strict=False)
+        return [each for each in found if each[2] not in ("unspecified", "unset")]
 
     def _object_ids(self, names: Sequence[str]) -> list[str | None]:
         if not names:

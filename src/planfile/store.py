@@ -82,6 +82,13 @@ class Store:
         files.remove(self.path(name))
 
 
+def record_name(folder: str, plan: str) -> str:
+    """The name of a plan's record, in a folder that has one for each plan."""
+    from hashlib import sha256
+
+    return f"{folder}/{sha256(os.fsencode(plan)).hexdigest()[:16]}.json"
+
+
 def refuse_if_later(name: str, record: Any) -> None:
     if _fits(record, {"format": int}) and record["format"] > FORMAT:
         message = f"{STATE_DIR}/{name} was written by a later planfile"

@@ -36,7 +36,14 @@ def lock_file(path: str) -> int:
 
 
 def copy_permissions(source: str, descriptor: int) -> None:
-    os.fchmod(descriptor, os.stat(source).st_mode & 0o7777)
+    """Give a file the mode of another, and its group and owner as far as this user may."""
+    from contextlib import suppress
+
+    status = os.stat(source)
+    with suppress(OSError):
+        os.fchown(descriptor, -1, status.st_gid)
+        os.fchown(descriptor, status.st_uid, -1)
+    os.fchmod(descriptor, status.st_mode & 0o7777)
 
 
 def run_script(

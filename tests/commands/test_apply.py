@@ -149,10 +149,12 @@ def test_a_replacement_that_stands_elsewhere_is_not_taken_for_the_block(repo):
     assert repo.json("rebase", status=1)["staleness"]["blocks"][0]["state"] == "conflicts"
 
 
-def test_an_insertion_that_the_base_has_is_not_repeated(repo):
+def test_an_insertion_is_made_once_even_if_the_base_has_such_a_line(repo):
     repo.commit({"src/app.py": "a\ndoc\nb\n"})
     approve(repo, block("src/app.py", "a\n", "a\ndoc\n"))
+    planfile.apply(cwd=repo)
     assert planfile.apply(cwd=repo).changed == []
+    assert repo.read("src/app.py") == "a\ndoc\ndoc\nb\n"
 
 
 def test_an_amended_insertion_takes_the_place_of_the_earlier_one_or_is_refused(repo):

@@ -140,11 +140,12 @@ def test_a_validator_gets_the_new_name_unless_it_needs_quoting(repo, new, comman
     assert planfile.show("task", cwd=repo).validators[0].command == command
 
 
-def test_it_warns_of_a_file_that_moved_out_of_scope(repo):
+def test_it_refuses_to_follow_a_file_out_of_scope(repo):
     repo.plan()
     move(repo, "vendor/app.py")
-    (warning,) = rebase(repo).warnings
-    assert "out of scope" in warning
+    before = repo.read(PLAN)
+    assert "out of scope" in repo.json("rebase", status=1)["error"]["message"]
+    assert repo.read(PLAN) == before
 
 
 def test_it_warns_of_a_file_with_no_block_left(repo):

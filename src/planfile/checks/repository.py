@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from planfile.checks.near_miss import NearMisses
 from planfile.drift.baselines import plan_baselines
-from planfile.edits.matching import FileText, Mismatch
+from planfile.drift.versions import PlannedFile, resolve_files
+from planfile.edits.matching import FileText
 from planfile.edits.mismatch import explain
-from planfile.edits.state import is_applied
+from planfile.edits.resolve import Resolution
 from planfile.files import read_bytes
-from planfile.formats.model import Change, Finding
+from planfile.formats.model import Block, Change, Finding, blocks_by_file
 from planfile.formats.patterns import is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule, Violation
@@ -22,33 +23,33 @@ _MAX_SUGGESTIONS = 20  # In one file.
 
 
 class _Mismatched(NamedTuple):
-    """A change whose blocks do not all apply today."""
+    """A file whose blocks do not all apply to what is on disk."""
 
-    file: PlanFile
-    change: Change
-    now: FileText
-    mismatches: list[Mismatch]
+    plan: PlanFile
+    path: str
+    blocks: list[Block]
 
 
 def repository_violations(
     space: Workspace, files: Sequence[PlanFile]
 ) -> dict[str, list[Violation]]:
-    """Git is asked only if some block does not apply, and then once for all plans."""
+    """Git is asked only if some block does not apply or creates a file, and then once for all."""
     violations: dict[str, list[Violation]] = {}
     near_misses = NearMisses(space.root)
     mismatched = []
     for file in files:
         found = violations[file.path] = []
+        blocks = blocks_by_file(file.plan)
         entries: list[Change | Finding] = [*file.plan.changes, *file.plan.findings]
         for entry in entries:
-            wrong_path = list(_path_violations(space, entry, near_misses))
+            wrong_path = list(_path_violations(space, entry, near_misses)) if entry.path else []
             found += wrong_path
-            usable = all(violation.rule is Rule.NEAR_MISS for violation in wrong_path)
-            if usable and isinstance(entry, Change) and entry.blocks:
-                now = FileText(read_bytes(space.absolute(entry.path)))
-                mismatches = now.mismatches(entry.blocks)
-                if mismatches:
-                    mismatched.append(_Mismatched(file, entry, now, mismatches))
+            if any(violation.rule is not Rule.NEAR_MISS for violation in wrong_path):
+                blocks.pop(entry.path, None)
+        for path in blocks:
+            now = FileText(read_bytes(space.absolute(path)))
+            if now.mismatches(blocks[path]) or (now.content is None and path in space.git.skipped):
+                mismatched.append(_Mismatched(file, path, blocks[path]))
     if mismatched:
         for path, violation in _block_violations(space, mismatched):
             violations[path].append(violation)
@@ -90,25 +91,27 @@ def _block_violations(
     space: Workspace, mismatched: list[_Mismatched]
 ) -> Iterator[tuple[str, Violation]]:
     """Each violation, after the path of its plan."""
-    baselines = plan_baselines(space, [item.file for item in mismatched])
-    places = [(baselines[item.file.path].head or "", item.change.path) for item in mismatched]
-    blobs = space.git.blobs({(commit, path) for commit, path in places if commit})
-    for item, place in zip(mismatched, places, strict=True):
-        unknown = baselines[item.file.path].missing or (place not in blobs and space.git.partial)
-        for violation in _wrong_at_base(item, FileText(blobs.get(place)), unknown):
-            yield item.file.path, violation
+    baselines = plan_baselines(space, [item.plan for item in mismatched])
+    planned = [
+        PlannedFile(plan.path, baselines[plan.path], path, blocks)
+        for plan, path, blocks in mismatched
+    ]
+    for file, resolution in zip(planned, resolve_files(space, planned), strict=True):
+        lacks_base = resolution.base.text.content is None and not resolution.base.exact
+        unknown = lacks_base and (file.baseline.missing or space.git.partial)
+        for violation in _wrong_at_base(file.path, resolution, unknown):
+            yield file.plan, violation
 
 
-def _wrong_at_base(item: _Mismatched, base: FileText, unknown: bool) -> Iterator[Violation]:
+def _wrong_at_base(path: str, file: Resolution, unknown: bool) -> Iterator[Violation]:
     """A block that was right at the base is no error of the plan's: `stale` reports that."""
-    wrong = {mismatch.block for mismatch in base.mismatches(item.change.blocks)}
-    edited = base.lines != item.now.lines
-    for number, mismatch in enumerate(item.mismatches):
-        if mismatch.block not in wrong and not unknown:
+    wrong = {mismatch.block for mismatch in file.base.text.mismatches(file.blocks)}
+    if file.base.text.lines != file.now.lines or file.was_applied:
+        wrong -= {*file.having("applied"), *file.having("applies")}
+    for number, mismatch in enumerate(file.now.mismatches(file.blocks)):
+        if mismatch.block not in wrong:
             continue
-        if edited and is_applied(mismatch.block, item.now, base):
-            continue
-        found = explain(mismatch, item.change.path, item.now, suggest=number < _MAX_SUGGESTIONS)
+        found = explain(mismatch, path, file.now, suggest=number < _MAX_SUGGESTIONS)
         if unknown and mismatch.why != "overlap":
             message = f"{found.message}, and this clone lacks the file as it was at the plan's base"
             hint = "It may have been right then. `planfile stale` says how to fetch it."

@@ -21,6 +21,8 @@ def apply(plan: str | None, dry_run: bool) -> int:
 
 def print_text(result: planfile.Application) -> None:
     views.print_paths("applied", result.changed, "good")
+    views.print_paths("emptied", result.emptied, "warn", " (if it is to go, delete it by hand)")
+    views.print_paths("reverted", result.reverted, "warn", " (a block that the plan no longer has)")
     views.print_paths("unchanged", result.unchanged, "faint", " (already applied)")
     views.print_paths("by hand", result.remaining, "warn", " (it has no block)")
     say("Next: `planfile verify`.", " To undo: `planfile rollback`." if result.changed else "")

@@ -1,32 +1,37 @@
 """`apply`: work out every file's new text, then write all or nothing."""
 
+import re
 from contextlib import nullcontext
 
+from pydantic import Field
+
 from planfile.drift.baselines import plan_baseline
+from planfile.drift.versions import PlannedFile, resolve_files
 from planfile.edits import transaction
 from planfile.edits.diff import unified
-from planfile.edits.matching import FileText
 from planfile.edits.mismatch import explain
-from planfile.edits.resolve import record_apply, resolve
-from planfile.edits.state import still_applied
+from planfile.edits.resolve import Resolution
 from planfile.errors import Refusal
-from planfile.formats.model import Change
+from planfile.formats.model import Plan, blocks_by_file
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike, resolved, why_unsafe
-from planfile.task.undo import UNDO_PATH, Undo
+from planfile.task.undo import Undo
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval
 from planfile.workspace.workspace import Workspace, open_workspace
 
 _MAX_MISMATCHES_SHOWN = 10  # For one file.
+_UTF_8 = re.compile(r"utf-?8", re.IGNORECASE)
+_WIDE_ENCODING = re.compile(r"utf-?(16|32)|ucs", re.IGNORECASE)  # Even ASCII is different there.
 
 
 class Application(Model):
     """What `apply` did.
 
     `changed` are the files written, `unchanged` those that had their blocks already, and
-    `remaining` the planned files that have no blocks, which are left to do by hand.
+    `remaining` the planned files that have no blocks, which are left to do by hand. Of those
+    changed, `emptied` have no text left, and `reverted` lost a block that the plan no longer has.
     """
 
     path: str
@@ -35,6 +40,8 @@ class Application(Model):
     unchanged: list[str]
     remaining: list[str]
     diff: str
+    emptied: list[str] = Field(default_factory=list)
+    reverted: list[str] = Field(default_factory=list)
 
 
 def apply(
@@ -50,75 +57,93 @@ def apply(
         file = load(space, space.plan_path(plan)).native()
         if not dry_run:
             require_approval(space, file)
+        file.require_readable_blocks()
         undo = Undo.load(space.store, file.path)
-        changes = _changes_by_real_path(space, file)
-        old = {path: space.read(path) for path in changes}
-        results = _resolve_all(space, file, changes, old, undo)
+        files = _resolve_all(space, file)
+        old = {path: each.now.content for path, each in files.items()}
+        results = {path: each.result.content for path, each in files.items() if each.result}
         new = {path: content for path, content in results.items() if content != old[path]}
+        _refuse_other_encodings(space, {path: files[path] for path in new})
         if new and not dry_run:
-            for path in new:
-                earlier = undo.files.get(path)
-                undo.files[path] = record_apply(changes[path].blocks, old[path], new[path], earlier)
+            undo.files |= {path: files[path].record() for path in new}
             undo.folders += transaction.missing_folders(space.root, new)
-            transaction.commit(space.store, new | {UNDO_PATH: undo.to_bytes()})
+            read = {path: old[path] for path in new}
+            transaction.commit(space.store, new | {undo.path: undo.to_bytes()}, read)
             space.log("apply", file.plan, by=by)
+    planned = dict.fromkeys(change.path for change in file.plan.changes if not change.blocks)
     return Application(
         path=file.path,
         dry_run=dry_run,
         changed=list(new),
-        unchanged=[path for path in changes if path not in new],
-        remaining=[change.path for change in file.plan.changes if not change.blocks],
+        unchanged=[path for path in files if path not in new],
+        remaining=list(planned),
         diff="".join(unified(path, old[path], new[path]) for path in new),
+        emptied=[path for path in new if old[path] and not new[path]],
+        reverted=[path for path in new if files[path].reverts()],
     )
 
 
-def _changes_by_real_path(space: Workspace, file: PlanFile) -> dict[str, Change]:
-    """Each change that has blocks, under the path that its links lead to."""
-    changes: dict[str, Change] = {}
-    for change in file.plan.changes:
-        if not change.blocks:
-            continue
-        real = resolved(space.root, change.path) or change.path
-        why = why_unsafe(space.root, change.path)
-        if not why and space.exists(real) and not space.is_file(real):
-            why = "is not a regular file"
-        if not why and real in changes:
-            why = f"is the same file as `{changes[real].path}`"
-        if why:
-            hint = "Nothing was changed. Mend the plan."
-            raise Refusal("unsafe-path", f"`{change.path}` {why}", hint)
-        changes[real] = change
-    for folder in transaction.missing_folders(space.root, changes):
-        if folder in changes:
-            message = f"`{folder}` would be both a file and a folder"
-            raise Refusal("unsafe-path", message, "Mend the plan.")
-    return changes
-
-
-def _resolve_all(
-    space: Workspace,
-    file: PlanFile,
-    changes: dict[str, Change],
-    old: dict[str, bytes | None],
-    undo: Undo,
-) -> dict[str, bytes | None]:
-    """Each file's new content. Undo data for a file that was put back by hand is dropped."""
-    head = plan_baseline(space, file).head
-    blobs = space.git.blobs([(head, path) for path in changes if head])
-    at_base = {path: FileText(blob) for (_, path), blob in blobs.items()}
-    contents, problems = {}, []
-    for path, change in changes.items():
-        now = FileText(old[path])
-        if path in undo.files and not still_applied(undo.files[path], now):
-            del undo.files[path]
-        result = resolve(change, now, at_base.get(path), undo.files.get(path))
-        if isinstance(result, FileText):
-            contents[path] = result.content
-            continue
-        for mismatch in result[:_MAX_MISMATCHES_SHOWN]:
-            found = explain(mismatch, change.path, now)
+def _resolve_all(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
+    """Each file with blocks, by the path that its links lead to, if all of them can be written."""
+    names = _names_by_real_path(space, file.plan)
+    blocks = blocks_by_file(file.plan)
+    baseline = plan_baseline(space, file)
+    planned = [PlannedFile(file.path, baseline, name, blocks[name]) for name in names.values()]
+    files = dict(zip(names, resolve_files(space, planned, on_disk=True), strict=True))
+    problems = []
+    for path, resolution in files.items():
+        if resolution.stuck:
+            message = (
+                f"a block for {path} was amended after it was applied, "
+                "and the file or the plan's base has changed too"
+            )
+            hint = (
+                "Nothing was changed. Take the earlier change out first (`planfile rollback`), "
+                "or keep it (`planfile rebase`)."
+            )
+            raise Refusal("mismatch", message, hint)
+        for mismatch in resolution.mismatches()[:_MAX_MISMATCHES_SHOWN]:
+            found = explain(mismatch, names[path], resolution.now)
             problems.append(f"{file.path}:{found.index + 1}: {found.message}\n{found.hint}")
     if problems:
         hint = "Nothing was changed. If the code has moved on, try `planfile rebase`."
         raise Refusal("mismatch", "\n".join(["the blocks do not all apply", *problems]), hint)
-    return contents
+    return files
+
+
+def _names_by_real_path(space: Workspace, plan: Plan) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for name in blocks_by_file(plan):
+        real = resolved(space.root, name) or name
+        why = why_unsafe(space.root, name)
+        if not why and space.exists(real) and not space.is_file(real):
+            why = "is not a regular file"
+        if not why and real in names:
+            why = f"is the same file as `{names[real]}`"
+        if why:
+            raise Refusal("unsafe-path", f"`{name}` {why}", "Nothing was changed. Mend the plan.")
+        if not space.exists(real) and real in space.git.skipped:
+            hint = "Nothing was changed. Add its folder with `git sparse-checkout add`."
+            raise Refusal("sparse", f"`{name}` exists, but outside the sparse checkout", hint)
+        names[real] = name
+    for folder in transaction.missing_folders(space.root, names):
+        if folder in names:
+            message = f"`{folder}` would be both a file and a folder"
+            raise Refusal("unsafe-path", message, "Mend the plan.")
+    return names
+
+
+def _refuse_other_encodings(space: Workspace, files: dict[str, Resolution]) -> None:
+    """A plan's text is UTF-8, and would make a second encoding in a file that has another."""
+    declared = space.git.attributes("working-tree-encoding", files)
+    for path, file in files.items():
+        encoding = declared.get(path, "UTF-8")
+        is_ascii = all(block.replace.isascii() for block in file.blocks)
+        if _WIDE_ENCODING.match(encoding) or not (is_ascii or _UTF_8.fullmatch(encoding)):
+            message = f"{path} has working-tree-encoding={encoding}, and its blocks are UTF-8"
+        elif not is_ascii and not file.now.is_utf8():
+            message = f"{path} is not UTF-8, and a block for it has text that is not ASCII"
+        else:
+            continue
+        hint = "Nothing was changed. Make that change by hand, in the file's encoding."
+        raise Refusal("encoding", message, hint)

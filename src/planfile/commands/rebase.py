@@ -1,25 +1,29 @@
 """`rebase`: bring a plan's paths and blocks up to today's code."""
 
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 
 from pydantic import Field
 
+from planfile.checks.diagnostics import check_plan
 from planfile.drift.affected import Drift
 from planfile.drift.baselines import plan_baseline
 from planfile.drift.model import Staleness, log_details
 from planfile.drift.verdicts import Judge
+from planfile.edits import transaction
 from planfile.edits.diff import unified
 from planfile.edits.generate import rebased_blocks
+from planfile.errors import Refusal
 from planfile.files import require_readable
 from planfile.formats.model import Block
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.rewrite import rewrite
 from planfile.formats.protocol import PlanFile
-from planfile.formats.rules import Rule
 from planfile.model import Model
 from planfile.paths import PathLike
+from planfile.task.undo import Undo
 from planfile.workspace.loading import load, parse_plan
 from planfile.workspace.modes import refuse_if_closed
 from planfile.workspace.saving import keep_revision, restamp
@@ -68,6 +72,7 @@ def rebase(
 
         moved = {path: old.renamed_to for path, old in drift.affected.items() if old.renamed_to}
         rebased = _rewritten(space, file, drift, moved)
+        _refuse_if_spoilt(space, file, rebased)
         warnings = list(_warnings(space, file, rebased, moved))
         if dry_run:
             revision = None
@@ -75,6 +80,7 @@ def rebase(
         else:
             revision = keep_revision(space, file)
             text = restamp(space, rebased).text
+            _forget_applied_blocks(space, file.path)
             space.log("rebase", file.plan, outcome="rebased", by=by, **log_details(verdict))
     diff = unified(file.path, file.text.encode(), text.encode())
     return Rebase(
@@ -86,11 +92,35 @@ def _rewritten(
     space: Workspace, file: NativePlan, drift: Drift, moved: Mapping[str, str]
 ) -> PlanFile:
     blocks: dict[int, Sequence[Block]] = {}
-    for merge in drift.merges.values():
-        blocks |= rebased_blocks(merge)
+    for edits in drift.edits.values():
+        blocks |= rebased_blocks(edits)
     text = rewrite(file, blocks, moved)
     require_readable(text, "the rebased plan")
     return parse_plan(space, file.path, text)
+
+
+def _refuse_if_spoilt(space: Workspace, old: PlanFile, new: PlanFile) -> None:
+    """The new text may have the errors that the old one had, and no others."""
+    if new.text == old.text:
+        return
+    errors = [found for found in check_plan(space, new).diagnostics if found.severity == "error"]
+    if not errors:
+        return
+    had = Counter(found.code for found in check_plan(space, old).diagnostics)
+    has = Counter(found.code for found in errors)
+    for found in errors:
+        if has[found.code] > had[found.code]:
+            message = f"the rebased plan would be invalid: line {found.line}: {found.message}"
+            hint = f"Nothing was changed. Edit the plan by hand, or re-plan. {found.hint}"
+            raise Refusal("invalid", message, hint)
+
+
+def _forget_applied_blocks(space: Workspace, plan: str) -> None:
+    """The plan's blocks now start from today's text, so none of them is one that was applied."""
+    undo = Undo.load(space.store, plan)
+    if undo.files:
+        undo.files = {path: file.rebased() for path, file in undo.files.items()}
+        transaction.commit(space.store, {undo.path: undo.to_bytes()}, {})
 
 
 def _warnings(
@@ -111,9 +141,6 @@ def _warnings(
                 f"A validator names {old_name}, which is now {new_name}. "
                 "That name needs quoting, so mend it by hand."
             )
-    for violation in new.violations():
-        if violation.rule in (Rule.OUT_OF_SCOPE, Rule.FILE_LISTED_TWICE):
-            yield f"Line {violation.index + 1}: {violation.message}. {violation.hint}"
     task = space.task_for(old.path)
     if task and task.approves(old.text) and not task.approves(new.text):
         yield "The plan has changed, so it has to be approved again."

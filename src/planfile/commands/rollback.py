@@ -1,12 +1,15 @@
 """`rollback`: undo `apply`."""
 
+import os
+
 from planfile.edits import transaction
 from planfile.errors import PlanfileError, Refusal
 from planfile.files import read_bytes
+from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Plan
 from planfile.model import Model
 from planfile.paths import PathLike, why_unsafe
-from planfile.task.undo import UNDO_PATH, Undo
+from planfile.task.undo import Undo
 from planfile.text import listing
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load
@@ -33,17 +36,22 @@ def rollback(
         except PlanfileError:  # The undo data is enough.
             undone = Plan(path=undo.plan, slug=name_of(undo.plan))
 
-        originals, edited = {}, []
-        for path, applied in undo.files.items():
-            if read_bytes(space.absolute(path)) == applied.original:
-                continue
-            originals[path] = applied.original
-            if why_unsafe(space.root, path) or space.fingerprint(path) != applied.fingerprint:
-                edited.append(path)
+        # A file that is as it was may only be stashed, so its undo data stays.
+        now = {path: read_bytes(space.absolute(path)) for path in undo.files}
+        changed = {path: now[path] for path in now if now[path] != undo.files[path].original}
+        edited = [
+            path
+            for path, content in changed.items()
+            if why_unsafe(space.root, path)
+            or os.path.islink(space.absolute(path))
+            or fingerprint_bytes(content) != undo.files[path].fingerprint
+        ]
         if edited:
             hint = "Nothing was restored. Undo those edits and try again, or go back with git."
             raise Refusal("edited", f"edited since `apply`: {listing(edited)}", hint)
-        if undo.files:
-            transaction.commit(space.store, originals | {UNDO_PATH: None}, undo.folders)
+        if changed:
+            originals = {path: undo.files.pop(path).original for path in changed}
+            contents = originals | {undo.path: undo.to_bytes()}
+            transaction.commit(space.store, contents, changed, undo.folders)
             space.log("rollback", undone, by=by)
-    return Rollback(path=undo.plan, restored=list(originals), rollback=undone.rollback)
+    return Rollback(path=undo.plan, restored=list(changed), rollback=undone.rollback)

@@ -100,7 +100,7 @@ def verify(
         since=since,
         inferred_from=baseline.inferred_from,
         pulled=pulled,
-        unapplied=unapplied(space, file.plan),
+        unapplied=unapplied(space, file),
         validators=runs,
         **comparison._asdict(),
     )

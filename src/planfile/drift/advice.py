@@ -41,4 +41,4 @@ def advise(
 
 def _only_edits(drift: Drift, path: str) -> bool:
     """Whether a file's blocks show that the plan expects it to exist."""
-    return path in drift.merges and all(block.search for block in drift.merges[path].blocks)
+    return path in drift.edits and all(block.search for block in drift.edits[path].blocks)

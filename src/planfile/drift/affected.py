@@ -1,14 +1,16 @@
 """What has happened to the files that plans change or cite. Git is asked for all at once."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from planfile.drift.changes import Changes, FileStatus
 from planfile.drift.renames import UncommittedRenames
-from planfile.edits.matching import FileText
-from planfile.edits.merge import FileMerge, resolve_conflicts
+from planfile.drift.versions import PlannedFile, resolve_files
+from planfile.edits.merge import resolve_conflicts
+from planfile.edits.resolve import Resolution
+from planfile.formats.model import blocks_by_file
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
@@ -37,7 +39,7 @@ class Drift:
     names_files: bool = False
     committed: dict[str, str] = field(default_factory=dict)  # As from `Git.differences`.
     affected: dict[str, FileDrift] = field(default_factory=dict)
-    merges: dict[str, FileMerge] = field(default_factory=dict)  # For the files that have blocks.
+    edits: dict[str, Resolution] = field(default_factory=dict)  # For the files that have blocks.
 
 
 def find_drift(space: Workspace, drifts: Sequence[Drift], *, all_contents: bool) -> None:
@@ -49,13 +51,7 @@ def find_drift(space: Workspace, drifts: Sequence[Drift], *, all_contents: bool)
         _find_affected(space, drift)
     _read_old_contents(space, comparable, all_contents)
     _follow_renames(space, comparable)
-    for drift in drifts:
-        drift.merges = dict(_start_merges(space, drift))
-    resolve_conflicts([merge for drift in drifts for merge in drift.merges.values()])
-    for drift in drifts:
-        for path, merge in drift.merges.items():
-            if merge.is_own_work() and not drift.affected[path].renamed_to:
-                del drift.affected[path]
+    _resolve_blocks(space, drifts)
 
 
 def _find_affected(space: Workspace, drift: Drift) -> None:
@@ -102,9 +98,8 @@ def _status(space: Workspace, changes: Changes, path: str) -> FileStatus | None:
 def _read_old_contents(space: Workspace, drifts: Sequence[Drift], all_contents: bool) -> None:
     wanted = []
     for drift in drifts:
-        has_blocks = {change.path for change in drift.file.plan.changes if change.blocks}
         for path, file in drift.affected.items():
-            needed = all_contents or path in has_blocks or file.status == "deleted"
+            needed = all_contents or file.status == "deleted"
             if needed and drift.baseline.head:
                 wanted.append(((drift.baseline.head, path), file))
     blobs = space.git.blobs({place for place, _ in wanted})
@@ -124,18 +119,31 @@ def _follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
     uncommitted = UncommittedRenames(space)
     for drift, path, file in deleted:
         name_in_head = committed.get(drift.baseline.head, {}).get(path, path)
-        if name_in_head != path and space.exists(name_in_head):
+        if name_in_head != path and _is_in_checkout(space, name_in_head):
             file.renamed_to = name_in_head
         elif name_in_head in space.git.dirty and file.old_content:
             file.renamed_to = uncommitted.find(file.old_content)
 
 
-def _start_merges(space: Workspace, drift: Drift) -> Iterator[tuple[str, FileMerge]]:
-    for change in drift.file.plan.changes:
-        if not change.blocks:
-            continue
-        base, path = None, change.path
-        if path in drift.affected:
-            base = FileText(drift.affected[path].old_content)
-            path = drift.affected[path].renamed_to or path
-        yield change.path, FileMerge(change.blocks, base, FileText(space.read(path)))
+def _is_in_checkout(space: Workspace, path: str) -> bool:
+    return space.exists(path) or path in space.git.skipped
+
+
+def _resolve_blocks(space: Workspace, drifts: Sequence[Drift]) -> None:
+    """A file that has changed by the plan's own blocks alone is not affected."""
+    planned = []
+    for drift in drifts:
+        for path, blocks in blocks_by_file(drift.file.plan).items():
+            file = drift.affected.get(path)
+            renamed_to = file.renamed_to if file else None
+            unchanged = file is None and not drift.baseline.missing
+            entry = PlannedFile(
+                drift.file.path, drift.baseline, path, blocks, renamed_to, unchanged
+            )
+            planned.append((drift, entry))
+    resolutions = resolve_files(space, [entry for _, entry in planned])
+    resolve_conflicts(resolutions)
+    for (drift, entry), resolution in zip(planned, resolutions, strict=True):
+        drift.edits[entry.path] = resolution
+        if not entry.renamed_to and resolution.is_own_work():
+            drift.affected.pop(entry.path, None)

@@ -53,4 +53,6 @@ class Changes:
             return None
         if os.path.lexists(on_disk):
             return "modified" if existed else "added"
+        if path not in self._git.dirty and path in self._git.skipped:
+            return "modified" if existed else "added"
         return "deleted" if existed else None

@@ -37,9 +37,8 @@ class CommitIndex:
             names.append(file.renamed_to)
         commits = self.history.touching(names, since)
         for commit in commits:
-            if (
-                commit.id not in self._infos
-            ):  # Many plans share a commit, and models are slow to make.
+            # Many plans share a commit, and models are slow to make.
+            if commit.id not in self._infos:
                 info = CommitInfo(id=commit.id, author=commit.author, subject=commit.subject)
                 self._infos[commit.id] = info
         return AffectedFile(

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from planfile.edits.matching import FileText
-from planfile.edits.state import block_states
-from planfile.formats.model import Plan
+from planfile.drift.baselines import plan_baseline
+from planfile.drift.versions import PlannedFile, resolve_files
+from planfile.formats.model import Plan, blocks_by_file
 from planfile.formats.patterns import Patterns, is_glob, with_parents
+from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
 from planfile.workspace.workspace import Workspace
 
@@ -62,11 +63,15 @@ def _missing(listed: dict[str, str], changed: Collection[str]) -> list[str]:
     return missing
 
 
-def unapplied(space: Workspace, plan: Plan) -> list[str]:
-    """The files in which lines that a block takes out are still there."""
+def unapplied(space: Workspace, file: PlanFile) -> list[str]:
+    """The files in which a block's place is still as the block found it."""
+    blocks = blocks_by_file(file.plan)
+    if not blocks:
+        return []
+    baseline = plan_baseline(space, file)
+    planned = [PlannedFile(file.path, baseline, path, blocks[path]) for path in blocks]
     paths = []
-    for change in plan.changes:
-        blocks = [block for block in change.blocks if block.search not in block.replace]
-        if blocks and "applies" in block_states(blocks, FileText(space.read(change.path))).values():
-            paths.append(change.path)
+    for path, edits in zip(blocks, resolve_files(space, planned), strict=True):
+        if any(edits.judgements[block].untouched for block in edits.having("applies")):
+            paths.append(path)
     return paths

@@ -83,9 +83,9 @@ class Judge:
             commits.report(path, drift.affected[path], since) for path in sorted(drift.affected)
         ]
         blocks = [
-            BlockStatus(path=path, line=block.at.line, state=merge.states[block])
-            for path, merge in drift.merges.items()
-            for block in merge.blocks
+            BlockStatus(path=path, line=block.at.line, state=edits.judgements[block].state)
+            for path, edits in drift.edits.items()
+            for block in edits.blocks
         ]
         if approval and relation == "ancestor":  # What no other commit touched is the task's work.
             files = [file for file in files if file.commits]
@@ -153,8 +153,8 @@ class Judge:
                 f"For the full answer run `git fetch origin {drift.baseline.head}`. If a squash "
                 "merge left that commit behind, `planfile rebase` gives the plan a new base."
             )
-        unmerged = [merge for merge in drift.merges.values() if merge.result is None]
-        if any(merge.base and merge.base.content is None for merge in unmerged) and git.partial:
+        unmerged = [edits for edits in drift.edits.values() if edits.result is None]
+        if any(edits.base.text.content is None for edits in unmerged) and git.partial:
             return (
                 "This clone is partial, so blocks could not be merged. "
                 "Run `git fetch --refetch --no-filter`."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from planfile.edits.matching import FileText, join_lines
-from planfile.edits.merge import FileMerge
+from planfile.edits.resolve import Resolution
 from planfile.formats.model import Block
 
 
@@ -19,18 +19,19 @@ class _Hunk:
     new_end: int
 
 
-def rebased_blocks(merge: FileMerge) -> dict[int, Sequence[Block]]:
+def rebased_blocks(file: Resolution) -> dict[int, Sequence[Block]]:
     """What replaces each block, by its line in the plan. One that applies stays, if it can."""
-    if merge.result is None:
+    if file.result is None:
         return {}
-    kept = merge.having("applies")
-    after_kept = merge.now.apply(kept)
-    added = blocks_between(after_kept, merge.result) if after_kept else []
-    result = merge.now.apply([*kept, *added])
-    if result is None or result.lines != merge.result.lines:
+    kept = file.having("applies")
+    after_kept = file.now.apply(kept)
+    added = blocks_between(after_kept, file.result) if after_kept else []
+    result = file.now.apply([*kept, *added])
+    all_kept = len(kept) == len(file.blocks)
+    if result is None or result.lines != file.result.lines or (added and all_kept):
         kept = []
-        added = blocks_between(merge.now, merge.result)
-    replaced = {block.at.line for block in merge.blocks} - {block.at.line for block in kept}
+        added = blocks_between(file.now, file.result)
+    replaced = {block.at.line for block in file.blocks} - {block.at.line for block in kept}
     replacements: dict[int, Sequence[Block]] = dict.fromkeys(replaced, ())
     if replaced:
         replacements[min(replaced)] = added

@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from planfile.formats.model import Block
 from planfile.formats.source import Source, Splice
 
 _MAX_MATCHES_LISTED = 5
+# Blocks, each after the index at which its SEARCH starts, from the top down.
+Placed = list[tuple[int, Block]]
 
 
 class Mismatch(NamedTuple):
     """Why a block does not apply. `lines` are those of its matches, counted from 1."""
 
     block: Block
-    why: Literal["no-file", "not-found", "ambiguous", "overlap", "exists"]
+    why: Literal["no-file", "not-found", "ambiguous", "overlap", "exists", "undecided"]
     lines: Sequence[int] = ()
 
 
@@ -45,6 +47,10 @@ class FileText:
         """Only the lines, so that neither line ends nor a BOM make two versions differ."""
         return join_lines(self.lines).encode(errors="surrogateescape")
 
+    def is_utf8(self) -> bool:
+        content = self.content or b""
+        return b"\0" not in content and content.decode(errors="replace").encode() == content
+
     def find(self, wanted: list[str]) -> Iterator[int]:
         """Each index at which these lines start, looked up by the rarest of them."""
         if not wanted:
@@ -56,6 +62,11 @@ class FileText:
             start = index - offset
             if start >= 0 and self.lines[start : start + len(wanted)] == wanted:
                 yield start
+
+    def only_index(self, line: str) -> int | None:
+        """Where a line stands, if it occurs exactly once."""
+        indexes = self._indexes.get(line, [])
+        return indexes[0] if len(indexes) == 1 else None
 
     def count(self, wanted: list[str]) -> int:
         """How often these lines occur: 0, 1, or 2 for several times."""
@@ -78,31 +89,45 @@ class FileText:
         """Every block is matched against the file as it is, so their order does not matter."""
         return self._locate_all(blocks)[1]
 
+    def place(self, blocks: Sequence[Block]) -> Placed:
+        """Those of the blocks that apply."""
+        placed, mismatches = self._locate_all(blocks)
+        overlapping = {mismatch.block for mismatch in mismatches}
+        return [(start, block) for start, block in placed if block not in overlapping]
+
     def apply(self, blocks: Sequence[Block]) -> FileText | None:
         """The file after these blocks, or None unless they all apply."""
-        if not blocks:
+        placed, mismatches = self._locate_all(blocks)
+        return None if mismatches else self.replace(placed)
+
+    def replace(self, placed: Placed) -> FileText:
+        """The file with all these blocks replaced at once."""
+        if not placed:
             return self
-        located, mismatches = self._locate_all(blocks)
-        if mismatches:
-            return None
-        splices = [splice for start, block in located for splice in _splices(start, block)]
+        splices = [splice for start, block in placed for splice in _splices(start, block)]
         return FileText(self._source.splice(splices).encode(errors="surrogateescape"))
 
-    def _locate_all(
-        self, blocks: Sequence[Block]
-    ) -> tuple[list[tuple[int, Block]], list[Mismatch]]:
-        located, mismatches = [], []
+    def _locate_all(self, blocks: Sequence[Block]) -> tuple[Placed, list[Mismatch]]:
+        placed, mismatches = [], []
         for block in blocks:
             place = self.locate(block)
             if isinstance(place, Mismatch):
                 mismatches.append(place)
             else:
-                located.append((place, block))
-        located.sort(key=lambda pair: pair[0])
-        for (start, block), (next_start, next_block) in pairwise(located):
-            if next_start < start + max(block.search.count("\n"), 1):
-                mismatches.append(Mismatch(next_block, "overlap", [next_start + 1]))
-        return located, mismatches
+                placed.append((place, block))
+        placed.sort(key=lambda pair: pair[0])
+        return placed, mismatches + overlaps(placed)
+
+
+def overlaps(placed: Placed) -> list[Mismatch]:
+    """Each block that starts within another."""
+    found = []
+    covered = 0
+    for start, block in placed:
+        if start < covered:
+            found.append(Mismatch(block, "overlap", [start + 1]))
+        covered = max(covered, start + max(block.search.count("\n"), 1))
+    return found
 
 
 def _splices(start: int, block: Block) -> Iterator[Splice]:

@@ -1,94 +1,70 @@
-"""Merging a file's blocks, written for an earlier version, into today's."""
+"""Merging the blocks that no longer match into today's text, as git would."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from planfile import git
 from planfile.edits.matching import FileText
-from planfile.edits.state import BlockState, block_states
+from planfile.edits.resolve import Resolution
+from planfile.edits.state import BlockState, Judgement
 from planfile.formats.model import Block
 
 _MAX_TRIED_ALONE = 50  # Each try is a copy of the file.
 
 
-class FileMerge:
-    """One file's blocks against today's text.
+class _Merge:
+    """A file with conflicts. All three sides get its other blocks, so git sees only these."""
 
-    `base` is the file that they were written for, or None if that is unknown or the same as
-    `now`. `result` is today's file with their changes in it, or None while they conflict.
-    """
+    def __init__(self, file: Resolution) -> None:
+        self.file = file
+        self.conflicts = file.having("conflicts")
+        self.ours = file.now.replace(file.placed())
+        in_base = {block for _, block in file.base.text.place(file.blocks)}
+        self._others = list(in_base - set(self.conflicts))
+        self._common = file.base.text.apply(self._others)
 
-    def __init__(self, blocks: Sequence[Block], base: FileText | None, now: FileText) -> None:
-        self.blocks = blocks
-        self.base = base
-        self.now = now
-        self.states = block_states(blocks, now, base)
-        self.result: FileText | None = None
-        if not self.having("conflicts"):
-            self.result = now.apply(self.having("applies"))
+    def tries(self) -> list[list[Block]]:
+        """All the conflicts together, then each alone, to tell which of them stand in the way."""
+        if 1 < len(self.conflicts) <= _MAX_TRIED_ALONE:
+            return [self.conflicts, *([block] for block in self.conflicts)]
+        return [self.conflicts]
 
-    def having(self, state: BlockState) -> list[Block]:
-        return [block for block in self.blocks if self.states[block] == state]
+    def sides(self, blocks: list[Block]) -> tuple[bytes, bytes, bytes] | None:
+        if not all(self.file.judgements[block].likely for block in blocks):
+            return None
+        theirs = self.file.base.text.apply([*self._others, *blocks])
+        if self._common is None or theirs is None or self.file.base.text.content is None:
+            return None
+        return self._common.normalized(), self.ours.normalized(), theirs.normalized()
 
-    def is_own_work(self) -> bool:
-        """Whether the file differs from the base by the plan's own blocks and nothing else."""
-        applied = self.having("applied")
-        if self.base is None or not applied:
-            return False
-        expected = self.base.apply(applied)
-        return expected is not None and expected.lines == self.now.lines
+    def accept(self, together: FileText | None, alone: Sequence[FileText | None]) -> None:
+        """Git can misplace a change among repeated lines, so it has to agree with the reading."""
+        judgements = self.file.judgements
+        states: dict[Block, BlockState] = {}
+        for block, merged in zip(
+            self.conflicts, alone or [together] * len(self.conflicts), strict=True
+        ):
+            state = self._state(merged)
+            if state == "applied" or state == judgements[block].likely:
+                states[block] = state
+        if len(states) == len(self.conflicts):
+            if together is None:  # Each merges, but they get in each other's way.
+                return
+            self.file.result = together
+        for block, state in states.items():
+            judgements[block] = Judgement(state)
 
-    def accept(self, result: FileText) -> None:
-        """Resolve the conflicts with a clean merge. If it adds nothing, they were applied."""
-        without_them = self.now.apply(self.having("applies"))
-        adds_nothing = without_them is not None and without_them.lines == result.lines
-        for block in self.having("conflicts"):
-            self.states[block] = "applied" if adds_nothing else "merges"
-        self.result = result
-
-
-def resolve_conflicts(files: Sequence[FileMerge]) -> None:
-    """Merge three ways whatever does not simply apply: two rounds at most, for all files."""
-    conflicted = [file for file in files if file.result is None and file.now.content is not None]
-    for file, (merged,) in _merge({file: [file.blocks] for file in conflicted}).items():
-        if merged:
-            file.accept(merged)
-
-    # Git also refuses a block that merely borders on a change. So try again without the blocks
-    # that still apply, and try each of the others alone to tell which of them conflict.
-    tries: dict[FileMerge, list[Sequence[Block]]] = {}
-    for file in conflicted:
-        blocks = file.having("conflicts")
-        if blocks:
-            tries[file] = [blocks]
-        if 1 < len(blocks) <= _MAX_TRIED_ALONE:
-            tries[file] += [[block] for block in blocks]
-    for file, (together, *alone) in _merge(tries).items():
-        result = together.apply(file.having("applies")) if together else None
-        if result:
-            file.accept(result)
-        elif not all(alone):
-            for block, merged in zip(file.having("conflicts"), alone, strict=True):
-                if merged:
-                    file.states[block] = "applied" if merged.lines == file.now.lines else "merges"
+    def _state(self, merged: FileText | None) -> BlockState:
+        if merged is None:
+            return "conflicts"
+        return "applied" if merged.lines == self.ours.lines else "merges"
 
 
-def _merge(
-    tries: dict[FileMerge, list[Sequence[Block]]],
-) -> dict[FileMerge, list[FileText | None]]:
-    """Today's file with each set of blocks merged into it, or None where that fails."""
-    results: dict[FileMerge, list[FileText | None]] = defaultdict(list)
-    jobs = {}
-    for file, block_sets in tries.items():
-        for number, blocks in enumerate(block_sets):
-            results[file].append(None)
-            if file.base is None or file.base.content is None:
-                continue
-            planned = file.base.apply(blocks)
-            if planned:
-                sides = file.base.normalized(), file.now.normalized(), planned.normalized()
-                jobs[file, number] = sides
-    for (file, number), merged in zip(jobs, git.merge(list(jobs.values())), strict=True):
-        if merged is not None:
-            results[file][number] = FileText(merged)
-    return results
+def resolve_conflicts(files: Sequence[Resolution]) -> None:
+    """Merge three ways whatever does not simply apply, for all files at once."""
+    merges = [_Merge(file) for file in files if not file.result and file.now.content is not None]
+    jobs = [[merge.sides(blocks) for blocks in merge.tries()] for merge in merges]
+    results = iter(git.merge([sides for tries in jobs for sides in tries if sides]))
+    for merge, tries in zip(merges, jobs, strict=True):
+        contents = [next(results) if sides else None for sides in tries]
+        together, *alone = (None if each is None else FileText(each) for each in contents)
+        merge.accept(together, alone)

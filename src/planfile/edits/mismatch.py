@@ -4,7 +4,7 @@ from collections import defaultdict
 from difflib import get_close_matches
 
 from planfile.edits.matching import FileText, Mismatch, split_lines
-from planfile.edits.state import is_applied
+from planfile.edits.state import looks_applied
 from planfile.formats.rules import Rule, Violation
 from planfile.text import excerpt
 
@@ -37,6 +37,11 @@ _EXPLANATIONS = {
         "this block and another both cover line {lines} of `{path}`",
         "Join the two into one block.",
     ),
+    "undecided": (
+        Rule.BLOCK_UNVERIFIED,
+        "`{path}` has changed around this block, and may or may not have it already",
+        "Look at the file. Then make this change by hand, or write the block with more lines.",
+    ),
     "not-found": (
         Rule.SEARCH_NOT_FOUND,
         "SEARCH matches nowhere in `{path}`",
@@ -48,11 +53,11 @@ _EXPLANATIONS = {
 def explain(mismatch: Mismatch, path: str, file: FileText, *, suggest: bool = True) -> Violation:
     """With `suggest`, quote the nearest text, which takes a pass over the file."""
     rule, message, hint = _EXPLANATIONS[mismatch.why]
-    if mismatch.why != "overlap" and is_applied(mismatch.block, file):
+    if mismatch.why not in ("overlap", "undecided") and looks_applied(mismatch.block, file):
         message = "this block does not apply, and `{path}` has its REPLACE already"
-        hint = (
-            "If this block was applied, remove it. Otherwise copy the lines to replace into SEARCH."
-        )
+        hint = "If it was applied, `planfile rebase` takes it out. If not, correct its SEARCH."
+    elif mismatch.why == "not-found" and not (mismatch.block.search.isascii() or file.is_utf8()):
+        hint = "The file is not UTF-8, so only its ASCII lines can be matched."
     elif mismatch.why == "not-found" and suggest:
         hint = _suggestion(split_lines(mismatch.block.search), file) or hint
     message = message.format(path=excerpt(path), lines=", ".join(map(str, mismatch.lines)))

@@ -1,81 +1,146 @@
-"""Whether a block has been applied. `check`, `stale`, `apply` and `verify` all ask here."""
+"""Whether each block of a file is applied, and if not, where it belongs today."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
+from planfile.edits.alignment import Reading, read_edited, read_exactly
 from planfile.edits.matching import FileText, Mismatch, split_lines
-from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block
 
 BlockState = Literal["applies", "merges", "applied", "conflicts"]
 
 
-class AppliedFile(NamedTuple):
-    """What `apply` did to one file."""
+class BaseText(NamedTuple):
+    """What is known of the text that a file's blocks were written for."""
 
-    original: bytes | None  # Before the first `apply`.
-    fingerprint: str  # After the last.
-    blocks: Sequence[Block]
-
-
-def block_states(
-    blocks: Sequence[Block], now: FileText, base: FileText | None = None
-) -> dict[Block, BlockState]:
-    """Each block's state as far as the text shows it. A merge may still resolve a conflict."""
-    states: dict[Block, BlockState] = dict.fromkeys(blocks, "applied")
-    pending = [block for block in blocks if not is_applied(block, now, base)]
-    for block in pending:
-        states[block] = "applies"
-    for mismatch in now.mismatches(pending):
-        states[mismatch.block] = "conflicts"
-    return states
+    id: str  # Differs if the plan is stamped again on another text.
+    text: FileText  # That text or, if it is not `exact`, the nearest to be had.
+    exact: bool = True
+    # A block that does not fit that text can only have been written for today's.
+    else_today: bool = False
 
 
-def is_applied(block: Block, now: FileText, base: FileText | None = None) -> bool:
-    """Whether the text proves it. `base` is the file that the block was written for, if known."""
+class Judgement(NamedTuple):
+    """A block's state. One that is not `sure` may be reported, but no file is written on it."""
+
+    state: BlockState
+    at: int = 0  # Where one that applies starts today.
+    sure: bool = True
+    untouched: bool = True  # No other words stand where one that applies would put its own.
+    likely: BlockState | None = None  # For a conflict: the outcome of a merge that is credible.
+
+
+APPLIED = Judgement("applied")
+_UNDECIDED = Judgement("conflicts", sure=False)
+
+
+def judge(
+    blocks: Sequence[Block], base: BaseText, now: FileText, recorded: Collection[Block] = ()
+) -> dict[Block, Judgement]:
+    """`recorded` are the blocks that `apply` wrote, in a file that was edited afterwards."""
+    placed = base.text.place([block for block in blocks if block.search])
+    readings = read_exactly(base.text, placed, now)
+    edited = readings is None
+    if readings is None:
+        readings = read_edited(base.text, placed, now)
+    in_base = {block for _, block in placed}
+    written = Counter(line for block in blocks for line in set(split_lines(block.replace)))
+
+    found = {}
+    for block in blocks:
+        reading = readings.get(block)
+        was_written = block in recorded
+        if block not in in_base:
+            judgement = judge_alone(block, base, now, was_written)
+        elif reading is None or (edited and _has_moved(block, reading, base.text, now, written)):
+            judgement = judge_alone(block, base._replace(else_today=False), now, was_written)
+            if judgement.state == "applies" and not _stands_out(block, base.text, now, written):
+                judgement = Judgement("conflicts", sure=False, likely="merges")
+        elif was_written:
+            judgement = _after_apply(reading)
+        else:
+            judgement = _from_reading(reading, base.exact)
+        if edited and judgement.state == "applies" and isinstance(now.locate(block), Mismatch):
+            judgement = Judgement("conflicts", likely="merges")
+        found[block] = judgement
+    return found
+
+
+def _from_reading(reading: Reading, exact_base: bool) -> Judgement:
+    if reading.nearer == "replace":
+        if reading.replace_at and reading.clear:
+            return Judgement("applied", sure=exact_base)
+        return Judgement("conflicts", sure=False, likely="applied")
+    if len(reading.search_at) == 1 and not reading.replace_at:
+        return Judgement("applies", reading.search_at[0], untouched=reading.clear)
+    if reading.search_at or reading.nearer is None:
+        return _UNDECIDED
+    return Judgement("conflicts", likely="merges")
+
+
+def _after_apply(reading: Reading) -> Judgement:
+    """What `apply` wrote stays applied when it is edited, and until it is clearly undone."""
+    if reading.nearer != "search":
+        return APPLIED
+    if reading.clear:
+        return _from_reading(reading, exact_base=True)
+    return _UNDECIDED if reading.search_at else APPLIED
+
+
+def _has_moved(
+    block: Block, reading: Reading, base: FileText, now: FileText, written: Counter[str]
+) -> bool:
+    """Whether its SEARCH has left its place, and stands in another."""
+    if reading.search_at or (reading.replace_at and block.replace):
+        return False
+    return not isinstance(now.locate(block), Mismatch) and _stands_out(block, base, now, written)
+
+
+def _stands_out(block: Block, base: FileText, now: FileText, written: Counter[str]) -> bool:
+    """Whether SEARCH has a line that both texts have once, and that no other block writes."""
+    own = set(split_lines(block.replace))
+    for line in split_lines(block.search):
+        is_rare = base.only_index(line) is not None and now.only_index(line) is not None
+        if is_rare and written[line] == int(line in own):
+            return True
+    return False
+
+
+def judge_alone(block: Block, base: BaseText, now: FileText, was_written: bool) -> Judgement:
+    """Judge by today's text, for a block that cannot be followed from the earlier one."""
     search, replace = split_lines(block.search), split_lines(block.replace)
-    if base and base.count(replace) and not _only_adds(block):
-        return False  # REPLACE was there before, in another part of the file.
+    start = now.locate(block)
+    if not search and now.content is not None and now.lines == replace:
+        return APPLIED
+    if isinstance(start, Mismatch):
+        if was_written and now.content is not None:
+            return APPLIED
+        if search and looks_applied(block, now) and not base.text.count(replace):
+            return Judgement("applied", sure=False)
+        return Judgement("conflicts", likely="merges")
+
+    adds_only = bool(search) and _contains(block.replace, block.search)
+    if was_written and search:
+        if now.count(replace) and not _contains(block.search, block.replace):
+            return APPLIED
+        if adds_only or _contains(block.search, block.replace):
+            return _UNDECIDED
+    if adds_only and looks_applied(block, now) and not base.else_today:
+        return Judgement("applied", sure=False)
+    return Judgement("applies", start)
+
+
+def looks_applied(block: Block, now: FileText) -> bool:
+    """Whether the text has its REPLACE once, and its SEARCH nowhere else. That is no proof."""
+    search, replace = split_lines(block.search), split_lines(block.replace)
     if not search:
         return now.content is not None and now.lines == replace
-    if _contains(block.search, block.replace):
-        return False  # REPLACE is only what is left of SEARCH, so finding it proves nothing.
-    if now.count(replace) != 1:
+    if _contains(block.search, block.replace) or now.count(replace) != 1:
         return False
     first = next(now.find(replace))
     last = first + len(replace) - len(search)
     return all(first <= start <= last for start in now.find(search))
-
-
-def still_applied(earlier: AppliedFile, now: FileText) -> set[Block]:
-    """The blocks of an earlier `apply` that were not undone, however the file was edited since."""
-    if now.content in (None, earlier.original):
-        return set()
-    if fingerprint_bytes(now.content) == earlier.fingerprint:
-        return set(earlier.blocks)
-    original = FileText(earlier.original)
-    return {block for block in earlier.blocks if not _is_undone(block, now, original)}
-
-
-def _is_undone(block: Block, now: FileText, original: FileText) -> bool:
-    old_start, start = original.locate(block), now.locate(block)
-    if isinstance(old_start, Mismatch) or isinstance(start, Mismatch):
-        return False
-    if not block.search or is_applied(block, now):
-        return False
-    if not _only_adds(block) and not now.count(split_lines(block.replace)):
-        return True
-    # Its SEARCH may be what it or another block put there, so only the neighbours can tell.
-    return _neighbours(original, old_start, block) == _neighbours(now, start, block)
-
-
-def _neighbours(file: FileText, start: int, block: Block) -> tuple[list[str], list[str]]:
-    end = start + block.search.count("\n")
-    return file.lines[start - 1 : start], file.lines[end : end + 1]
-
-
-def _only_adds(block: Block) -> bool:
-    return bool(block.search) and _contains(block.replace, block.search)
 
 
 def _contains(text: str, lines: str) -> bool:

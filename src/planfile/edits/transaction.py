@@ -1,6 +1,7 @@
 """Changing several files all or nothing, even if the process is killed or the disk fills.
 
-1. `staging.json` names the files, and each new content is written beside its file.
+1. `staging.json` names the files, and each new content is written beside its file. If a file is
+   no longer as it was read, that is the end.
 2. `staging.json` is renamed `committed.json`. This is the point of no return.
 3. Each staged file is renamed into place, which needs no space.
 
@@ -12,9 +13,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from planfile.errors import PlanfileError
+from planfile.errors import PlanfileError, Refusal
 from planfile.files import remove, stage
-from planfile.fingerprints import fingerprint
+from planfile.fingerprints import fingerprint, fingerprint_bytes
 from planfile.paths import STATE_DIR, why_unsafe
 from planfile.store import Store
 from planfile.text import listing
@@ -26,8 +27,16 @@ _STEP = {"path": str, "staged": str | None, "was": str}
 _JOURNAL = {"steps": [_STEP], "created": [str], "emptied": [str]}
 
 
-def commit(store: Store, contents: Mapping[str, bytes | None], emptied: Sequence[str] = ()) -> None:
-    """Give each path its content, or delete it for None. Remove the `emptied` folders if empty."""
+def commit(
+    store: Store,
+    contents: Mapping[str, bytes | None],
+    read: Mapping[str, bytes | None],
+    emptied: Sequence[str] = (),
+) -> None:
+    """Give each path its content, or delete it for None. Remove the `emptied` folders if empty.
+
+    `read` is what each file held when its new content was worked out. It must still hold that.
+    """
     root = store.root
     token = os.urandom(4).hex()
     written = {path: content for path, content in contents.items() if content is not None}
@@ -35,17 +44,19 @@ def commit(store: Store, contents: Mapping[str, bytes | None], emptied: Sequence
         path: os.path.join(os.path.dirname(path), f".planfile-{token}-{number}")
         for number, path in enumerate(written)
     }
-    steps = [
-        {"path": path, "staged": staged.get(path), "was": fingerprint(f"{root}/{path}")}
-        for path in contents
-    ]
+    _refuse_if_read_only(root, read)
+    was = {path: fingerprint(f"{root}/{path}") for path in contents if path not in read}
+    was |= {path: fingerprint_bytes(content) for path, content in read.items()}
+    steps = [{"path": path, "staged": staged.get(path), "was": was[path]} for path in contents]
     journal = {"steps": steps, "created": missing_folders(root, written), "emptied": emptied}
     with store:
         store.write(_STAGING, journal)
         path = STATE_DIR
         try:
             for path, content in written.items():
-                stage(f"{root}/{staged[path]}", content, f"{root}/{path}")
+                # The state holds copies of files, which may be private.
+                stage(f"{root}/{staged[path]}", content, f"{root}/{path}", private=_is_state(path))
+            _refuse_if_changed(root, was)
             os.rename(store.path(_STAGING), store.path(_COMMITTED))
         except OSError as error:
             message = f"cannot write {path}: {error.strerror}"
@@ -70,6 +81,28 @@ def missing_folders(root: str, paths: Iterable[str]) -> list[str]:
             found.add(folder)
             folder = os.path.dirname(folder)
     return sorted(found)
+
+
+def _refuse_if_read_only(root: str, paths: Iterable[str]) -> None:
+    """Replacing a file needs only its folder to be writable, and root may write anything."""
+    for path in paths:
+        place = f"{root}/{path}"
+        if not os.path.isfile(place):
+            continue
+        if not os.stat(place).st_mode & 0o222 or not os.access(place, os.W_OK):
+            hint = "Nothing was changed. If it is meant to be edited, make it writable."
+            raise Refusal("read-only", f"{path} is read-only", hint)
+
+
+def _refuse_if_changed(root: str, fingerprints: Mapping[str, str]) -> None:
+    changed = [path for path, was in fingerprints.items() if fingerprint(f"{root}/{path}") != was]
+    if changed:
+        hint = "Nothing was changed. Run the command again."
+        raise Refusal("changed", f"saved while planfile was at work: {listing(changed)}", hint)
+
+
+def _is_state(path: str) -> bool:
+    return os.path.normpath(path).startswith(f"{STATE_DIR}/")
 
 
 def _undo_staging(store: Store) -> None:
@@ -125,8 +158,11 @@ def _read_journal(store: Store, name: str) -> dict[str, Any] | None:
         return None
     paths = [path for step in journal["steps"] for path in (step["path"], step["staged"]) if path]
     for path in paths + journal["created"] + journal["emptied"]:
-        why = why_unsafe(store.root, path)
-        if why and os.path.dirname(path) != STATE_DIR:
+        if _is_state(path):
+            why = why_unsafe(store.path("").rstrip("/"), path.removeprefix(f"{STATE_DIR}/"))
+        else:
+            why = why_unsafe(store.root, path)
+        if why:
             message = f"{STATE_DIR}/{name}: {path} {why}"
             raise PlanfileError("damaged-state", message, "Delete that record.")
     return journal

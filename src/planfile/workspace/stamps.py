@@ -4,8 +4,6 @@ The active task keeps a copy of its plan's stamp. That copy counts, whatever the
 written into the header.
 """
 
-import hashlib
-import os
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
@@ -13,6 +11,7 @@ from planfile.errors import PlanfileError, Refusal
 from planfile.formats.header import format_time, parse_time
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
+from planfile.store import record_name
 from planfile.workspace.workspace import Workspace
 
 _NOTE = {"stamp": {str: str}, "dirty": {str: str}}
@@ -81,15 +80,15 @@ def note_edits(space: Workspace, plan: Plan) -> None:
     if paths:
         dirty = {path: space.fingerprint(path) for path in paths}
         note = {"stamp": Stamp.in_header(plan).record(), "dirty": dirty}
-        space.store.write(_note_name(plan.path), note)
+        space.store.write(record_name("notes", plan.path), note)
     else:
-        space.store.remove(_note_name(plan.path))
+        space.store.remove(record_name("notes", plan.path))
 
 
 def noted_edits(space: Workspace, path: str, stamp: Stamp) -> dict[str, str]:
     """With no note for this very stamp there are none, and every edit counts."""
     try:
-        note = space.store.read(_note_name(path), _NOTE)
+        note = space.store.read(record_name("notes", path), _NOTE)
     except PlanfileError:
         return {}
     if note is None:
@@ -97,7 +96,3 @@ def noted_edits(space: Workspace, path: str, stamp: Stamp) -> dict[str, str]:
     if any(note["stamp"].get(key) != stamp.record().get(key) for key in ("generated", "head")):
         return {}
     return dict(note["dirty"])
-
-
-def _note_name(path: str) -> str:
-    return f"notes/{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.json"

@@ -1,0 +1,131 @@
+"""The versions of a file that its blocks are judged by: the plan's, today's and the undo data's."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from planfile.drift.changes import changed_since
+from planfile.edits.matching import FileText
+from planfile.edits.resolve import AppliedFile, Resolution
+from planfile.edits.state import BaseText
+from planfile.fingerprints import fingerprint_bytes
+from planfile.formats.model import Block
+from planfile.paths import resolved
+from planfile.task.task import Baseline
+from planfile.task.undo import all_undo_data
+from planfile.workspace.workspace import Workspace
+
+
+class PlannedFile(NamedTuple):
+    """A file that a plan has blocks for."""
+
+    plan: str
+    baseline: Baseline  # The plan's.
+    path: str
+    blocks: Sequence[Block]
+    renamed_to: str | None = None
+    unchanged: bool = False  # It is known to be as it was at the baseline.
+
+
+def resolve_files(
+    space: Workspace, files: Sequence[PlannedFile], *, on_disk: bool = False
+) -> list[Resolution]:
+    """Git is asked for all at once. Unless `on_disk`, what it holds may stand in for a file."""
+    undo = all_undo_data(space.store) if files else {}
+    items = []
+    for file in files:
+        # Git and the undo data know a file by the name that its links lead to.
+        file = file._replace(path=resolved(space.root, file.path) or file.path)
+        now = FileText(space.read(file.renamed_to or file.path))
+        items.append(_Item(file, now, undo.get(file.plan, {}).get(file.path)))
+    versions = _Versions(space, [item for item in items if not item.is_plain()])
+
+    found = []
+    for item in items:
+        base, now = versions.base(item), item.now
+        if not on_disk and versions.is_hidden(item, base):
+            base, now = versions.as_git_holds(item, base)
+        found.append(Resolution(item.file.blocks, base, now, item.applied))
+    return found
+
+
+class _Item(NamedTuple):
+    file: PlannedFile
+    now: FileText
+    applied: AppliedFile | None
+
+    def is_plain(self) -> bool:
+        """Whether the file on disk is all that there is to know."""
+        if self.applied or not self.file.unchanged:
+            return False
+        return not self.now.mismatches(self.file.blocks)
+
+
+class _Versions:
+    """What git holds of these files."""
+
+    def __init__(self, space: Workspace, items: Sequence[_Item]) -> None:
+        self._space = space
+        self._places = {_place(item.file) for item in items if not item.file.baseline.missing}
+        self._blobs = space.git.blobs({place for place in self._places if place[0]})
+        differing = {
+            item.file.path
+            for item in items
+            if self._blobs.get(_place(item.file)) not in (None, item.now.content)
+        }
+        self._converted = space.git.converted(differing)
+
+    def base(self, item: _Item) -> BaseText:
+        file = item.file
+        noted = file.baseline.dirty.get(file.path)
+        blob = self._blobs.get(_place(file))
+        id = fingerprint_bytes(blob) if noted is None else noted
+        if file.baseline.missing:
+            return BaseText(id, FileText(None), exact=False)
+        if _place(file) not in self._places:
+            return BaseText(id, item.now)
+
+        if noted is not None:  # It had uncommitted edits, of which only the fingerprint was kept.
+            known = [None, item.now.content]
+            if item.applied:
+                known += [item.applied.last.start, item.applied.original]
+            for content in known:
+                if fingerprint_bytes(content) == noted:
+                    return BaseText(id, FileText(content), else_today=self._is_as_approved(file))
+        if blob is not None and file.path in self._converted:
+            blob = self._space.git.checked_out(*_place(file))
+        exact = noted is None and (blob is not None or not self._space.git.partial)
+        return BaseText(id, FileText(blob), exact, exact and self._is_as_approved(file))
+
+    def is_hidden(self, item: _Item, base: BaseText) -> bool:
+        """Whether a sparse checkout or a filter hides the text that the blocks speak of."""
+        path = item.file.renamed_to or item.file.path
+        if item.now.content is None:
+            return path in self._space.git.skipped
+        if item.file.path not in self._converted or path in self._space.git.dirty:
+            return False
+        return bool(base.text.mismatches(item.file.blocks))
+
+    def as_git_holds(self, item: _Item, base: BaseText) -> tuple[BaseText, FileText]:
+        git = self._space.git
+        in_head = (git.head or "", item.file.renamed_to or item.file.path)
+        blobs = git.blobs({place for place in (_place(item.file), in_head) if place[0]})
+        then = FileText(blobs.get(_place(item.file)))
+        return base._replace(text=then), FileText(blobs.get(in_head))
+
+    def _is_as_approved(self, file: PlannedFile) -> bool:
+        """Whether no work can have been done in it, since nobody has changed it after a yes."""
+        return not self._space.task_for(file.plan) or file.path not in self._changed_since_approval
+
+    @cached_property
+    def _changed_since_approval(self) -> Collection[str]:
+        task, git = self._space.task, self._space.git
+        if task is None or not task.acting:
+            return ()
+        if task.entered.head and not git.full_ids([task.entered.head]):
+            return git.files
+        return changed_since(git, task.entered)
+
+
+def _place(file: PlannedFile) -> tuple[str, str]:
+    return file.baseline.head or "", file.path
