@@ -47,11 +47,13 @@ CASES = {
         header="kind: fix\n", tail="\n## findings\n- src/app.py is slow\n"
     ),
     Rule.MANY_SENTENCES: GOOD.replace("Do the thing.", "Do the thing. Then another."),
+    Rule.MALFORMED_FILE_LIST: plan_text(validators="- lint (ruff check <changed: *.py>)"),
     Rule.MALFORMED_BLOCK: plan_text(
         blocks=block("src/app.py", "line 1\n", "").replace(">>>>>>> REPLACE\n", "")
     ),
     Rule.AMBIGUOUS_DIVIDER: plan_text(blocks=block("src/app.py", "Changes\n=======\n", "News\n")),
     Rule.HOMELESS_BLOCK: plan_text(approach="So:\n" + block("src/app.py", "line 1\n", "")),
+    Rule.LEAKED_MARKER: plan_text(blocks=block("src/app.py", "line 1\n", "one\n+++++++ REPLACE\n")),
     Rule.FILE_LISTED_TWICE: plan_text(changes="- src/app.py: one\n- ./src/app.py: two"),
     Rule.OUT_OF_SCOPE: plan_text(changes="- vendor/lib.py: patch it"),
     Rule.UNLISTED_FILE: plan_text(blocks=block("src/util.py", "helper = 1\n", "")),
@@ -103,6 +105,10 @@ def test_golden(rule, repo, golden, capsys, monkeypatch):
         {"changes": "- src/app.pyx.in: a\n- src/app2.py: b"},
         {"validators": "- vet (go vet ./...)\n- sort (sort < a > b)"},
         {"validators": '- lint (ruff check "<changed>")'},
+        {"validators": '- a (ruff <changed:*.py>)\n- b (x "<affected:src/**/*.{ts,tsx}>")'},
+        {"validators": "- manual: open `/cart` (twice)"},
+        {"changes": "### One\n- src/app.py: a\n### Two\n- src/app.py [delete]"},
+        {"header": "kind: fix\n", "tail": "\n## findings\n- src/app.py: nit: a\n- major: b\n"},
         {"risks": "None.", "tail": "\n## Open questions\n- Is it needed?\n"},
     ],
 )

@@ -16,6 +16,9 @@ UNCLOSED = "<<<<<<< SEARCH\n"
 PROGRESS = {
     "a tick": (RISKS + "- [@] a: b", " ", "x"),
     "a capital tick": (RISKS + "1. [@] a: b", " ", "X"),
+    **{f"the state [{state}]": (RISKS + "- [@] a: b", " ", state) for state in [*"~-/>!?✓", ""]},
+    "one state for another": (RISKS + "- [@] a: b", "~", "x"),
+    "a tick on a phase": ("# plan: a\n## changes-by-file\n### [@] One\n- a.py: b", " ", "x"),
     "a tick on a typed bullet": (RISKS + "• [@] a: b", " ", "x"),
     "a tick after a comment": (RISKS + "<!-- c --> - [@] a: b", " ", "x"),
     "a tick on the line below its bullet": (RISKS + "-\n  [@] a: b", " ", "x"),
@@ -45,6 +48,7 @@ AMENDMENTS = {
         " ",
         "x",
     ),
+    "a state in a block": (plan_text(blocks=block("src/app.py", "", "- [@] a\n")), "-", "~"),
     "a box in a path": (plan_text(changes="- [@]/a.py: b"), " ", "x"),
     "a carriage return in a block": (
         plan_text(blocks=block("src/app.py", "", "a@b\n")),
@@ -78,6 +82,7 @@ def content(text):
     """A plan without planfile's own keys, and without ticks anywhere but in paths and blocks."""
     plan = planfile.parse(text)
     rest = repr(plan.model_dump(exclude={*OWN_KEYS, "progress"}))
+    rest = rest.replace("True", "False")
     edits = [(change.path, change.blocks) for change in plan.changes]
     return re.sub(r"\[[xX]\]", "[ ]", rest), edits, plan.progress.total
 

@@ -11,7 +11,9 @@ OWN_KEYS = ("mode", "status", "generated", "head", "branch")  # planfile sets th
 TYPED_BULLETS = "•◦▪–"  # Not Markdown, but read as `-`.
 BULLET_MARK = rf"(?:[-*+{TYPED_BULLETS}]|\d{{1,9}}[.)])"
 BULLET = re.compile(rf"\s*+{BULLET_MARK}\s+")
-CHECKBOX = re.compile(r"\[([ xX])\]\s+")
+TICKS = tuple("xX✓✔✅")
+_BOX = rf"\[([{''.join(TICKS)} ~/>!?-]?)\]"  # Also begun, skipped, put off and in doubt.
+CHECKBOX = re.compile(rf"{_BOX}\s+")
 
 _TITLE = re.compile(r"#{1,2}\s*plan\s*:(?P<slug>.*)|#(?!#)", re.I)
 # `key: `, also as a bullet, in bold or in backticks.
@@ -22,12 +24,13 @@ _OPENER = re.compile(r"([ \t]*+)(<{5,}+)[ \t]*+SEARCH>?[ \t]*", re.I)
 _CLOSER = re.compile(r"([ \t]*+)(>{5,}+)[ \t]*+REPLACE[ \t]*", re.I)
 _MOST_RECOVERIES = 20  # Each has the rest of the text read again.
 
-# These two are compiled on first use, because most plans need neither.
+# These are compiled on first use, because most plans need neither.
 _YAML_SCALAR_LINE = r"""(?x) \w+ [ ]*:
     (?: [ ]+ (?: \w(?:[^:'"]|:\S)*? | '[^']*' | "(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*" ) )?
     (?: [ ]++\#.* | [ ]*+ )"""
 # Text must follow on the same line, or else `[x]` could be a path or a link.
-_TICKED_BOX = rf"(?m)^([^\S\n]*+{BULLET_MARK}\s++(?:#++[ \t]++)?)\[[xX]\](?=[^\S\n]++\S)"
+_BEFORE_BOX = rf"[^\S\n]*+(?:{BULLET_MARK}\s++(?:#++[ \t]++)?|###++[ \t]++)"
+_BOX_IN_PLACE = rf"(?m)^({_BEFORE_BOX}){_BOX}(?=[^\S\n]++\S)"
 
 
 def line_end(text: str) -> str:
@@ -239,7 +242,7 @@ def without_progress(text: str) -> list[str]:
         lines.pop()
     header = HeaderLines(lines)
     own = {index for index in header.keys if _is_own_key(lines, header, index)}
-    if "[x]" in text or "[X]" in text:
+    if any(state != " " for state in re.findall(_BOX, text)):
         lines = _without_ticks(lines, BodyLines(lines, header.end))
     kept = [line for index, line in enumerate(lines) if index not in own]
     if find_front_matter(kept) and not find_front_matter(lines):
@@ -266,7 +269,7 @@ def _without_ticks(lines: list[str], body: BodyLines) -> list[str]:
     markdown = [masked or line for masked, line in zip(body.masked, lines, strict=True)]
     for index in body.block_lines():
         markdown[index] = ""
-    unticked = re.sub(_TICKED_BOX, r"\1[ ]", "\n".join(markdown)).split("\n")
+    unticked = re.sub(_BOX_IN_PLACE, r"\1[ ]", "\n".join(markdown)).split("\n")
     result = []
     for line, old, new in zip(lines, markdown, unticked, strict=True):
         if old != new:

@@ -14,6 +14,13 @@ def code_spans(text: str) -> list[str]:
     return [(span[1] or span[2]).strip() for span in CODE_SPAN.finditer(text)]
 
 
+def as_code(text: str) -> str:
+    """`text` as a code span."""
+    if "`" not in text:
+        return f"`{text}`"
+    return f"`` {text} ``"
+
+
 def hide_code(text: str) -> str:
     """`text` with an `x` for each character of its code spans."""
     if "`" not in text:
@@ -43,6 +50,11 @@ def clean_path(text: str) -> str:
     if text.endswith("/") and text.strip("/"):
         return posixpath.normpath(text) + "/"
     return posixpath.normpath(text)
+
+
+def has_line_numbers(text: str) -> bool:
+    """Whether a path in the text points at some lines, and so not at the whole file."""
+    return bool(re.search(r"\w(?::L?|#L)\d", text))
 
 
 def _has_extension(text: str) -> bool:

@@ -41,10 +41,12 @@ class Rule(Enum):
     QUOTED_FILE_LIST = "PF306", "error"
     MALFORMED_FINDING = "PF307", "error"
     MANY_SENTENCES = "PF308", "warning"
+    MALFORMED_FILE_LIST = "PF309", "error"
     # Blocks
     MALFORMED_BLOCK = "PF401", "error"
     AMBIGUOUS_DIVIDER = "PF402", "error"
     HOMELESS_BLOCK = "PF403", "error"
+    LEAKED_MARKER = "PF404", "error"
     # The plan against itself
     FILE_LISTED_TWICE = "PF501", "error"
     OUT_OF_SCOPE = "PF502", "error"

@@ -19,6 +19,9 @@ SHARDS = [
     "<!--",
     "-->",
     "  - ",
+    "### Phase 1",
+    "- a.py -> b.py",
+    "- manual",
     "## findings",
     "in: [(",
     "head: [",
@@ -53,12 +56,48 @@ CODE = [
 code = st.lists(st.sampled_from(CODE), max_size=4).map(
     lambda lines: "".join(f"{line}\n" for line in lines)
 )
-changes = st.builds(
-    planfile.Change,
-    path=paths,
-    summary=words,
-    blocks=st.lists(st.builds(planfile.Block, search=code, replace=code), max_size=2),
-)
+ticks = st.sampled_from([None, False, True])
+summaries = words | st.sampled_from(["delete", "(new)", "remove the import", "move to b.py"])
+edits = st.lists(st.builds(planfile.Block, search=code, replace=code), max_size=2)
+
+
+@st.composite
+def changes_of_a_phase(draw, phase):
+    names = draw(st.lists(paths | st.just("a`b.py"), min_size=1, max_size=4, unique=True))
+    changes = []
+    while names:
+        path = names.pop()
+        shared = {"summary": draw(summaries), "ticked": draw(ticks), "phase": phase}
+        own = {"path": path, "blocks": draw(edits)}
+        if names and draw(st.booleans()):
+            new = names.pop()
+            changes.append(planfile.Change(**own, **shared, action="delete", moved_to=new))
+            changes.append(planfile.Change(path=new, **shared, action="create", moved_from=path))
+        else:
+            action = draw(st.sampled_from(["create", "modify", "delete"]))
+            changes.append(planfile.Change(**own, **shared, action=action))
+    return changes
+
+
+@st.composite
+def whole_plans(draw):
+    plan = draw(plans)
+    phases = draw(st.lists(words, max_size=3))
+    numbers = range(1, len(phases) + 1) or [None]
+    changes = [change for number in numbers for change in draw(changes_of_a_phase(number))]
+    question_ticks = [draw(ticks) for _ in plan.open_questions]
+    bullets = [change for change in changes if not change.moved_from]
+    bullets += [*plan.risks, *plan.validators, *plan.manual_checks, *plan.findings]
+    boxes = [bullet.ticked for bullet in bullets] + question_ticks
+    update = {
+        "phases": tuple(phases),
+        "changes": tuple(changes),
+        "question_ticks": tuple(question_ticks) if set(question_ticks) != {None} else (),
+        "progress": planfile.Progress(done=boxes.count(True), total=len(boxes) - boxes.count(None)),
+    }
+    return plan.model_copy(update=update)
+
+
 plans = st.builds(
     planfile.Plan,
     slug=st.just("s"),
@@ -76,13 +115,20 @@ plans = st.builds(
         out=st.lists(paths, max_size=2),
     ),
     approach=words,
-    changes=st.lists(changes, max_size=3, unique_by=lambda change: change.path),
+    manual_checks=st.lists(
+        st.builds(planfile.ManualCheck, text=words | st.just("(a) or (b)"), ticked=ticks),
+        max_size=2,
+    ),
     risks=st.lists(
-        st.builds(planfile.Risk, risk=words | st.just("a: b"), mitigation=words), max_size=2
+        st.builds(planfile.Risk, risk=words | st.just("a: b"), mitigation=words, ticked=ticks),
+        max_size=2,
     ),
     validators=st.lists(
         st.builds(
-            planfile.Validator, name=st.just("t"), command=st.sampled_from(["a $(b)", "c ')'"])
+            planfile.Validator,
+            name=st.sampled_from(["t", "t (quick)"]),
+            command=st.sampled_from(["a $(b)", "c ')'", "d <changed:*.py>"]),
+            ticked=ticks,
         ),
         max_size=2,
     ),
@@ -90,8 +136,15 @@ plans = st.builds(
         st.builds(
             planfile.Finding,
             path=paths,
-            line=st.integers(1, 99),
+            line=st.none() | st.integers(1, 99),
             severity=st.just("nit"),
+            text=words,
+            ticked=ticks,
+        )
+        | st.builds(
+            planfile.Finding,
+            path=st.sampled_from(["", "general", "major"]),
+            severity=st.sampled_from(["nit", "odd"]),
             text=words,
         ),
         max_size=2,
@@ -112,10 +165,11 @@ def test_any_text_gives_diagnostics_and_never_a_crash(text):
         assert violation.hint
 
 
-@given(plans)
+@given(whole_plans())
 def test_rendering_then_parsing_returns_the_same_plan(plan):
     file = NativePlan(planfile.render(plan))
     assert file.plan.model_dump() == plan.model_dump()
+    assert file.plan == plan
     assert {violation.rule for violation in file.violations()} <= ABOUT_CONTENT
 
 

@@ -8,7 +8,7 @@ from planfile.formats.model import Plan
 from planfile.formats.native.blocks import fence_for
 from planfile.formats.native.dialect import has_native_header, has_native_sections
 from planfile.formats.native.document import Document
-from planfile.formats.native.render import change_text
+from planfile.formats.native.render_changes import change_text
 from planfile.formats.native.sections import CHANGES
 from planfile.formats.source import Source, Splice
 
@@ -39,7 +39,7 @@ def converted(template: str, theirs: Plan, body: str) -> str:
     approach = [introduction, "", f"{fence}markdown", *Source(body).lines, fence]
     splices = [_fill_section(document, "approach", approach)]
     if theirs.changes:
-        bullets = [f"- {change_text(change)}" for change in theirs.changes]
+        bullets = [f"- {change_text([change])}" for change in theirs.changes]
         splices.append(_fill_section(document, CHANGES, bullets))
     return source.splice(splices)
 

@@ -1,20 +1,18 @@
-"""Reading a bullet as a risk, a finding or a validator, however it is written."""
+"""Reading a bullet as a risk or a validator, however it is written."""
 
 import re
 
-from planfile.formats.markup import CODE_SPAN, clean_path, code_spans, hide_code, strip_markup
+from planfile.formats.markup import CODE_SPAN, code_spans, hide_code, strip_markup
+from planfile.formats.native.prose import is_prose, is_sentence_around
 
-FILE_LISTS = re.compile(r"""(["']?)<(changed|affected)>\1""")
+FILE_LISTS = re.compile(r"""(["']?)<(?P<list>changed|affected)(?::(?P<glob>[^<>\s]+))?>\1""")
+_LIKE_A_FILE_LIST = re.compile(r"<(?:changed|affected)(?::[^<>]*| files?)>")
 _SHELL_STRING = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""")
 _WORDS_FOR_NONE = ("none", "n/a", "nothing", "none known", "none identified")
 _RISK_LABEL = re.compile(r"^[*_]*+risk[*_]*:[*_]*\s*", re.I)
 _MITIGATION_LABEL = re.compile(r"\bmitigations?[*_]*:[*_]*", re.I)
 _RISK_SEPARATOR = re.compile(r":(?=\**(?:\s|$))|\s(?:--?|–|->|=>)\s|—|→")
 _LABEL_END = re.compile(r"[:—–-][* ]*$")
-_FINDING = re.compile(  # What follows the path.
-    r":\s?L?(?P<line>\d{1,9})(?:[-–:]\d+)?[`*]*+\s*+[:—–-]\s*+"
-    r"[`*\[]*+(?P<severity>[^:`*\]]{1,30})[`*\]]*+:\**\s*(?P<text>.+)"
-)
 
 
 def is_none(text: str) -> bool:
@@ -39,17 +37,6 @@ def split_risk(text: str, nested: list[str]) -> tuple[str, str]:
     return risk.strip(" *:;—–-("), "; ".join(filter(None, [mitigation.strip(), *further]))
 
 
-def split_finding(text: str) -> tuple[str, int, str, str] | None:
-    """A finding's path, line, severity and text."""
-    found = _FINDING.search(text)
-    if not found:
-        return None
-    path = clean_path(text[: found.start()].strip("`*"))
-    if not path:
-        return None
-    return path, int(found["line"]), found["severity"].strip().lower(), found["text"]
-
-
 def split_validator(text: str) -> tuple[str, list[str]]:
     """A validator's name, and each thing in it that could be its command. There should be one."""
     candidates = _command_candidates(text)
@@ -64,9 +51,18 @@ def split_validator(text: str) -> tuple[str, list[str]]:
             commands.append(command)
     if len(commands) != 1:
         return text, commands
+    if _is_in_prose(text, candidates[0]):
+        return text, []
     before = strip_markup(text[: candidates[0].start].rstrip(" :—–-")).strip("*:")
     after = text[candidates[0].stop :].strip(" .")
     return f"{before} {after}".strip() or commands[0].split(" ")[0], commands
+
+
+def _is_in_prose(text: str, candidate: slice) -> bool:
+    if text[candidate].startswith("("):
+        inside = text[candidate][1:-1].strip()
+        return not CODE_SPAN.fullmatch(inside) and is_prose(inside)
+    return is_sentence_around(text[: candidate.start], text[candidate.stop :])
 
 
 def _command_candidates(text: str) -> list[slice]:
@@ -124,3 +120,11 @@ def quotes_a_file_list(command: str) -> bool:
     """Whether a file list is in a longer quoted string, which a second shell might run."""
     strings = _SHELL_STRING.findall(command)
     return any(FILE_LISTS.search(string) and not FILE_LISTS.fullmatch(string) for string in strings)
+
+
+def malformed_file_list(command: str) -> str | None:
+    """What was meant as a file list, but which the shell would take for redirections."""
+    for text in _LIKE_A_FILE_LIST.findall(command):
+        if not FILE_LISTS.fullmatch(text) or "'" in text or '"' in text:
+            return str(text)
+    return None

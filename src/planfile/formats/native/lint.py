@@ -8,7 +8,7 @@ from planfile.formats.lexer import BULLET, CHECKBOX
 from planfile.formats.markup import hide_code
 from planfile.formats.model import Change, Plan
 from planfile.formats.native.document import Document
-from planfile.formats.native.entries import quotes_a_file_list
+from planfile.formats.native.entries import FILE_LISTS, malformed_file_list, quotes_a_file_list
 from planfile.formats.native.sections import CHANGES, CONTENT, VALIDATORS
 from planfile.formats.patterns import Patterns
 from planfile.formats.rules import Rule, Violation
@@ -37,20 +37,30 @@ def lint(document: Document, plan: Plan, now: datetime) -> Iterator[Violation]:
             message = f"the {section.name} is more than one sentence"
             hint = "Keep one, and move the rest under `## approach`."
             yield Violation(Rule.MANY_SENTENCES, section.paragraphs[0].index, message, hint)
+    yield from _check_file_lists(plan)
+    yield from _check_changes(plan)
+
+
+def _check_file_lists(plan: Plan) -> Iterator[Violation]:
     for validator in plan.validators:
-        if quotes_a_file_list(validator.command):
+        index = validator.at.line - 1
+        malformed = malformed_file_list(validator.command)
+        if malformed:
+            message = f"`{excerpt(malformed)}` is not a file list"
+            hint = "Write `<changed>` or `<changed:*.py>`, with no spaces or quotes inside."
+            yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at=malformed)
+        elif quotes_a_file_list(validator.command):
             message = "a file list is inside quotes"
             hint = "Move it out of the quotes. planfile passes each name as one argument."
-            yield Violation(Rule.QUOTED_FILE_LIST, validator.at.line - 1, message, hint, at="<")
-    yield from _check_changes(plan)
+            yield Violation(Rule.QUOTED_FILE_LIST, index, message, hint, at="<")
 
 
 def _check_changes(plan: Plan) -> Iterator[Violation]:
     out_of_scope = Patterns(plan.scope.out)
-    seen: dict[str, Change] = {}
+    seen: dict[tuple[int | None, str], Change] = {}
     for change in plan.changes:
         index, path, name = change.at.line - 1, change.path, excerpt(change.path)
-        first = seen.setdefault(path.rstrip("/"), change)
+        first = seen.setdefault((change.phase, path.rstrip("/")), change)
         excluded_by = out_of_scope.match(path)
         if first is not change:
             message = f"`{name}` is already listed on line {first.at.line}"
@@ -60,7 +70,7 @@ def _check_changes(plan: Plan) -> Iterator[Violation]:
             message = f"`{name}` is out of scope, by `{excerpt(excluded_by)}`"
             hint = "Drop this change, or narrow `out:`."
             yield Violation(Rule.OUT_OF_SCOPE, index, message, hint, at=path)
-        if not change.summary and not change.blocks:
+        if not change.summary and not change.blocks and change.action == "modify":
             message = f"nothing says what changes in `{name}`"
             hint = f"Write `- {name}: what changes`."
             yield Violation(Rule.NO_SUMMARY, index, message, hint, at=path)
@@ -101,7 +111,7 @@ def _find_placeholder(line: str, section: str, may_have_html: bool) -> str | Non
 def _is_placeholder(found: re.Match[str], section: str) -> bool:
     """Text in angle brackets is one if it is a whole value, part of a path, or several words."""
     inner, line = found[1], found.string
-    if inner in ("changed", "affected") or "://" in inner:
+    if FILE_LISTS.fullmatch(found[0]) or "://" in inner:
         return False
     before = line[max(found.start() - 3, 0) : found.start()].rstrip()[-1:]
     after = line[found.end() : found.end() + 3].lstrip()[:1]

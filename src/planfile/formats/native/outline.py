@@ -31,6 +31,7 @@ class Item:
     index: int
     text: str = ""
     nested: list[str] = field(default_factory=list)
+    ticked: bool | None = None  # Set once a checkbox has been taken from the text.
 
     @property
     def whole_text(self) -> str:

@@ -4,12 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from planfile.formats.lexer import BULLET, CHECKBOX
+from planfile.formats.lexer import BULLET, CHECKBOX, TICKS
 from planfile.formats.markup import could_be_path, is_clearly_file
 from planfile.formats.model import (
     Block,
     Change,
     Finding,
+    ManualCheck,
     Plan,
     Position,
     Progress,
@@ -17,11 +18,15 @@ from planfile.formats.model import (
     Scope,
     Validator,
 )
-from planfile.formats.native.blocks import read_block
+from planfile.formats.native.blocks import leaked_markers, read_block
+from planfile.formats.native.change_list import ChangeBullet, list_changes, with_moves
 from planfile.formats.native.changes import split_change
 from planfile.formats.native.document import Document
-from planfile.formats.native.entries import is_none, split_finding, split_risk, split_validator
+from planfile.formats.native.entries import is_none, split_risk, split_validator
+from planfile.formats.native.findings import read_finding
 from planfile.formats.native.outline import Item
+from planfile.formats.native.phases import Phases
+from planfile.formats.native.prose import is_manual_heading, manual_text
 from planfile.formats.native.scope import read_scope
 from planfile.formats.native.sections import CHANGES, CONTENT, QUESTIONS, VALIDATORS, Section
 from planfile.formats.rules import Rule, Violation, stray_text
@@ -39,6 +44,10 @@ class Parser:
     def read_plan(self, path: str, folder: str | None) -> Plan:
         header = self.document.header
         other_names = [name for name in self.document.sections_by_name if name not in CONTENT]
+        changes, phases = self._changes()
+        checks = list(self._checks())
+        questions = list(self._bullets(QUESTIONS))
+        question_ticks = tuple(question.ticked for question in questions)
         plan = Plan(
             path=path,
             slug=folder or header.slug or posixpath.basename(posixpath.dirname(path)),
@@ -47,12 +56,15 @@ class Parser:
             goal=self._prose("goal"),
             scope=self._scope(),
             approach=self._prose("approach"),
-            changes=tuple(self._changes()),
+            changes=tuple(changes),
+            phases=phases.titles,
             risks=tuple(self._risks()),
-            validators=tuple(self._validators()),
+            validators=tuple(check for check in checks if isinstance(check, Validator)),
+            manual_checks=tuple(check for check in checks if isinstance(check, ManualCheck)),
             rollback=self._prose("rollback"),
             findings=tuple(self._findings()),
-            open_questions=tuple(bullet.whole_text for bullet in self._bullets(QUESTIONS)),
+            open_questions=tuple(question.whole_text for question in questions),
+            question_ticks=question_ticks if set(question_ticks) != {None} else (),
             other_sections={name: self._prose(name) for name in other_names},
             progress=Progress(done=sum(self._boxes), total=len(self._boxes)),
         )
@@ -91,28 +103,30 @@ class Parser:
             for bullet in section.bullets:
                 box = CHECKBOX.match(bullet.text)
                 if box:
-                    self._boxes.append(box[1] != " ")
-                    bullet = Item(bullet.index, bullet.text[box.end() :], bullet.nested)
-                if bullet.nested or not is_none(bullet.text):
-                    yield bullet
+                    text = bullet.text[box.end() :]
+                    bullet = Item(bullet.index, text, bullet.nested, ticked=box[1] in TICKS)
+                if not bullet.nested and is_none(bullet.text):
+                    continue
+                if bullet.ticked is not None:
+                    self._boxes.append(bullet.ticked)
+                yield bullet
 
-    def _changes(self) -> Iterator[Change]:
-        listed: list[tuple[str, str, Position]] = []
-        for bullet in self._bullets(CHANGES):
-            paths, summary = split_change(bullet.text)
-            if bullet.nested:
-                self._report_nested_files(bullet, paths)
-            elif not paths and not re.match(
-                r"<.+>", bullet.text
-            ):  # A placeholder has its own rule.
-                message = "this bullet does not start with a path"
-                hint = "Write `- path: what changes`, with backticks around a path that has spaces."
-                self._report(Rule.MALFORMED_CHANGE, bullet, message, hint)
-            summary = "; ".join(filter(None, [summary, *bullet.nested]))
-            listed += [(path, summary, self._position(bullet)) for path in paths]
-        blocks = self._blocks_by_path({path for path, _, _ in listed})
-        for path, summary, at in listed:
-            yield Change(path=path, summary=summary, blocks=tuple(blocks.pop(path, ())), at=at)
+    def _changes(self) -> tuple[list[Change], Phases]:
+        bullets = list(with_moves(list(map(self._change_bullet, self._bullets(CHANGES)))))
+        listed = {path for bullet in bullets for path in bullet.listing.paths}
+        phases = Phases(self.document.named(CHANGES), listed)
+        return list(list_changes(bullets, self._blocks_by_path(listed), phases)), phases
+
+    def _change_bullet(self, bullet: Item) -> ChangeBullet:
+        listing = split_change(bullet.text)
+        is_placeholder = re.match(r"<.+>", bullet.text)  # That has its own rule.
+        if bullet.nested:
+            self._report_nested_files(bullet, listing.paths)
+        elif not listing.paths and not is_placeholder:
+            message = "this bullet does not start with a path"
+            hint = "Write `- path: what changes`, with backticks around a path that has spaces."
+            self._report(Rule.MALFORMED_CHANGE, bullet, message, hint)
+        return ChangeBullet(listing, bullet.nested, bullet.ticked, self._position(bullet))
 
     def _blocks_by_path(self, listed: set[str]) -> dict[str, list[Block]]:
         section_lines = self.document.lines_of(CHANGES)
@@ -130,9 +144,10 @@ class Parser:
                 blocks[path] = []  # Each file is reported once.
                 message = f"`{excerpt(path)}` has a block but no bullet"
                 hint = f"Add `- {excerpt(path)}: what changes` to the list."
-                index = caption or span.start
+                index = caption[-1] if caption else span.start
                 self.violations.append(Violation(Rule.UNLISTED_FILE, index, message, hint))
             elif span.well_formed:
+                self.violations += leaked_markers(span, self.document.lines)
                 blocks[path].append(read_block(span, self.document.lines))
         return blocks
 
@@ -142,31 +157,53 @@ class Parser:
             if not mitigation:
                 hint = "Add a colon and what prevents it: `- risk: mitigation`."
                 self._report(Rule.NO_MITIGATION, bullet, "this risk has no mitigation", hint)
-            yield Risk(risk=risk, mitigation=mitigation, at=self._position(bullet))
+            at = self._position(bullet)
+            yield Risk(risk=risk, mitigation=mitigation, ticked=bullet.ticked, at=at)
 
-    def _validators(self) -> Iterator[Validator]:
+    def _checks(self) -> Iterator[Validator | ManualCheck]:
+        under_manual_heading = {
+            bullet.index
+            for section in self.document.named(VALIDATORS)
+            for heading in section.headings
+            if is_manual_heading(heading.title)
+            for bullet in heading.bullets
+        }
         for bullet in self._bullets(VALIDATORS):
-            name, commands = split_validator(bullet.whole_text)
-            if len(commands) != 1:
-                message = f"this validator has {'more than one' if commands else 'no'} command"
-                hint = (
-                    "Write `- name (command)`, with one pair of brackets, "
-                    "as in `- tests (pytest <affected>)`."
-                )
-                self._report(Rule.NO_COMMAND, bullet, message, hint)
-                commands = [""]
-            yield Validator(name=name, command=commands[0], at=self._position(bullet))
+            text = manual_text(bullet.whole_text)
+            if manual_text(bullet.text) == "":  # A label, with the check nested under it.
+                text = "; ".join(bullet.nested)
+            elif text is None and bullet.index in under_manual_heading:
+                text = bullet.whole_text
+            if text:
+                yield ManualCheck(text=text, ticked=bullet.ticked, at=self._position(bullet))
+            else:
+                yield self._validator(bullet)
+
+    def _validator(self, bullet: Item) -> Validator:
+        name, commands = split_validator(bullet.whole_text)
+        if len(commands) != 1:
+            message = f"this validator has {'more than one' if commands else 'no'} command"
+            hint = (
+                "Write `- name (command)`, with one pair of brackets and no prose in them, "
+                "or `- manual: text` for a check by a person."
+            )
+            self._report(Rule.NO_COMMAND, bullet, message, hint)
+            commands = [""]
+        at = self._position(bullet)
+        return Validator(name=name, command=commands[0], ticked=bullet.ticked, at=at)
 
     def _findings(self) -> Iterator[Finding]:
         for bullet in self._bullets("findings"):
-            found = split_finding(bullet.whole_text)
-            if found:
-                path, line, severity, text = found
+            finding = read_finding(bullet.whole_text)
+            if finding:
                 at = self._position(bullet)
-                yield Finding(path=path, line=line, severity=severity, text=text, at=at)
+                yield finding.model_copy(update={"ticked": bullet.ticked, "at": at})
             elif not bullet.text.startswith("<"):
                 message = "this is not `path:line: severity: text`"
-                hint = "Write it like `- src/cart.py:12: major: the total can be negative`."
+                hint = (
+                    "Write it like `- src/cart.py:12: major: the total can be negative`. "
+                    "The line, or the path and the line, may be left out."
+                )
                 self._report(Rule.MALFORMED_FINDING, bullet, message, hint)
 
     def _position(self, bullet: Item) -> Position:
@@ -178,7 +215,7 @@ class Parser:
 
     def _report_nested_files(self, bullet: Item, paths: list[str]) -> None:
         """What is nested under a bullet joins its summary, so a file there would go unseen."""
-        nested = [path for text in bullet.nested for path in split_change(text)[0]]
+        nested = [path for text in bullet.nested for path in split_change(text).paths]
         files = [path for path in nested if is_clearly_file(path)]
         hint = "Give each file a bullet of its own, not indented and with its whole path."
         if not paths or (paths[0].endswith("/") and any(map(could_be_path, nested))):

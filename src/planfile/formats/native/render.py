@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import chain, repeat
 
 from planfile.formats.header import KEYS, format_time
 from planfile.formats.lexer import BULLET
-from planfile.formats.model import Change, Plan, Risk
+from planfile.formats.markup import as_code
+from planfile.formats.model import Change, Finding, Plan, Risk, Validator
 from planfile.formats.native.blocks import fence_for, write_block
-from planfile.formats.native.changes import split_change
-from planfile.formats.native.entries import split_risk
+from planfile.formats.native.entries import split_risk, split_validator
+from planfile.formats.native.findings import NO_PATH, read_finding
+from planfile.formats.native.prose import manual_text
+from planfile.formats.native.render_changes import change_text, group_by_bullet
 from planfile.formats.native.sections import CHANGES, QUESTIONS, REQUIRED, VALIDATORS
 
 _DEFAULTS = {"kind": "implement", "status": "open"}
+_BOXES = {None: "", False: "[ ] ", True: "[x] "}
 _REMARKS = {CHANGES: " (preview of SEARCH/REPLACE blocks)", VALIDATORS: " (in --act)"}
 
 
@@ -20,16 +25,17 @@ def render(plan: Plan) -> str:
     bodies = {
         "goal": plan.goal,
         "scope": f"in: {_scope_list(plan.scope.in_)}\nout: {_scope_list(plan.scope.out)}",
-        "findings": _bullets(f"{f.path}:{f.line}: {f.severity}: {f.text}" for f in plan.findings),
+        "findings": _list(_bullet(_finding_text(each), each.ticked) for each in plan.findings),
         "approach": plan.approach,
-        CHANGES: "\n\n".join([_bullets(map(change_text, plan.changes)), *_blocks(plan.changes)]),
-        "risks": _bullets(map(_risk_text, plan.risks)),
-        VALIDATORS: _bullets(f"{check.name} ({check.command})" for check in plan.validators),
+        CHANGES: "\n\n".join(_changes(plan)),
+        "risks": _list(_bullet(_risk_text(risk), risk.ticked) for risk in plan.risks),
+        VALIDATORS: _list(_checks(plan)),
         "rollback": plan.rollback,
     }
     sections = {name: bodies[name] for name in REQUIRED[plan.kind]}
     if plan.open_questions:
-        sections[QUESTIONS] = _bullets(plan.open_questions)
+        ticks = chain(plan.question_ticks, repeat(None))
+        sections[QUESTIONS] = _list(map(_bullet, plan.open_questions, ticks))
     sections.update(plan.other_sections)
     texts = [f"## {name}{_REMARKS.get(name, '')}\n{body}" for name, body in sections.items()]
     return "\n\n".join([_header(plan), *texts]) + "\n"
@@ -46,12 +52,50 @@ def _header(plan: Plan) -> str:
     return "\n".join(lines)
 
 
-def change_text(change: Change) -> str:
-    """A change's bullet. The path is in backticks if it would be misread without them."""
-    path = change.path
-    if split_change(f"{path}: x") != ([path], "x") or path[0] in "#<" or BULLET.match(path):
-        path = f"`{path}`"
-    return f"{path}: {change.summary}" if change.summary else path
+def _changes(plan: Plan) -> Iterator[str]:
+    """The paragraphs of the section: for each phase its heading and bullets, then its blocks."""
+    phases: dict[int, list[list[Change]]] = {}
+    for group in group_by_bullet(plan):
+        phases.setdefault(group[0].phase or 1, []).append(group)
+    for number in range(1, max(1, len(plan.phases), *phases) + 1):
+        groups = phases.get(number, [])
+        bullets = _list(_bullet(change_text(group), group[0].ticked) for group in groups)
+        if number <= len(plan.phases):
+            yield f"### {plan.phases[number - 1]}\n{bullets}"
+        elif plan.phases or max(phases, default=1) > 1:
+            yield f"### Phase {number}\n{bullets}"
+        else:
+            yield bullets
+        yield from _blocks(change for group in groups for change in group)
+
+
+def _checks(plan: Plan) -> Iterator[str]:
+    for validator in plan.validators:
+        yield _bullet(_validator_text(validator), validator.ticked)
+    for check in plan.manual_checks:
+        yield _bullet(f"manual: {check.text}", check.ticked)
+
+
+def _validator_text(validator: Validator) -> str:
+    name, command = validator.name, validator.command
+    code = as_code(command)
+    for text in (f"{name} ({command})", f"{name}: {code}", f"{code} {name}"):
+        is_misread = BULLET.match(text) or manual_text(text) is not None
+        if not is_misread and split_validator(text) == (name, [command]):
+            return text
+    return f"{name} ({command})" if command else name
+
+
+def _finding_text(finding: Finding) -> str:
+    remark = f"{finding.severity}: {finding.text}"
+    if finding.path and finding.line is not None:
+        return f"{finding.path}:{finding.line}: {remark}"
+    if finding.path:
+        plain, exact = f"{finding.path}: {remark}", f"./{finding.path}: {remark}"
+    else:
+        plain, exact = remark, f"{NO_PATH}: {remark}"
+    read = read_finding(plain)
+    return plain if read and read.path == finding.path else exact
 
 
 def _risk_text(risk: Risk) -> str:
@@ -66,12 +110,16 @@ def _scope_list(entries: Iterable[str]) -> str:
     return f"[{', '.join(quoted)}]"
 
 
-def _bullets(texts: Iterable[str]) -> str:
-    return "\n".join(f"- {text}" for text in texts) or "- none"
+def _bullet(text: str, ticked: bool | None) -> str:
+    return f"- {_BOXES[ticked]}{text}"
+
+
+def _list(bullets: Iterable[str]) -> str:
+    return "\n".join(bullets) or "- none"
 
 
 def _blocks(changes: Iterable[Change]) -> Iterator[str]:
     for change in changes:
         for block in change.blocks:
             fence = fence_for(block.search + block.replace)
-            yield "\n".join([f"`{change.path}`", fence, *write_block(block), fence])
+            yield "\n".join([as_code(change.path), fence, *write_block(block), fence])

@@ -4,28 +4,75 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from planfile.formats.model import Block
+from planfile.errors import Refusal
+from planfile.formats.markup import CODE_SPAN, as_code
+from planfile.formats.model import Block, Plan
 from planfile.formats.native.blocks import fence_for, write_block
 from planfile.formats.native.document import Document
+from planfile.formats.native.placement import Placement
 from planfile.formats.native.plan import NativePlan
+from planfile.formats.native.render_changes import path_text
 from planfile.formats.native.sections import VALIDATORS
 from planfile.formats.source import Splice
+from planfile.text import excerpt, printable
 
 # By the line of a block's first marker, counted from 1: the blocks that take its place, if any.
 Replacements = Mapping[int, Sequence[Block]]
 
 
 def rewrite(file: NativePlan, blocks: Replacements, moved: Mapping[str, str]) -> str:
-    """The text with these blocks replaced, and each old path in `moved` changed to its new one."""
+    """The text with these blocks replaced, and each old path in `moved` changed to its new one.
+
+    It is refused if the new text would be read with other files than those.
+    """
+    moved = _renames_to_follow(file.plan, moved)
     splices = [*_rename_files(file.document, moved), *_replace_blocks(file.document, blocks)]
     last_for_each_line = {splice.start: splice for splice in splices}
-    return file.source.splice(last_for_each_line.values())
+    new = NativePlan(file.source.splice(last_for_each_line.values()))
+
+    block_paths = []
+    for span, path, _ in file.document.placements:
+        block_paths += [moved.get(path or "", path)] * len(blocks.get(span.start + 1, [span]))
+    captions = list(_missing_captions(new.document, block_paths))
+    if captions:
+        new = NativePlan(new.source.splice(captions))
+
+    paths = [moved.get(change.path, change.path) for change in file.plan.changes]
+    has_paths = [change.path for change in new.plan.changes] == paths
+    if not has_paths or [each.path for each in new.document.placements] != block_paths:
+        raise _unwritable(file, moved)
+    return new.text
+
+
+def _renames_to_follow(plan: Plan, moved: Mapping[str, str]) -> dict[str, str]:
+    """Not those that carry out one of the plan's moves or deletions."""
+    to_follow = dict(moved)
+    for change in plan.changes:
+        if change.action == "delete" and change.moved_to in (None, moved.get(change.path)):
+            to_follow.pop(change.path, None)
+    return to_follow
+
+
+def _missing_captions(document: Document, paths: Sequence[str | None]) -> Iterator[Splice]:
+    """A block that was placed by the layout needs a caption once its neighbours are gone."""
+    for placement, path in zip(document.placements, paths, strict=False):
+        span = placement.span
+        if path and placement.path != path:
+            yield Splice(span.start, span.start, ["", span.indent + as_code(path)])
+
+
+def _unwritable(file: NativePlan, moved: Mapping[str, str]) -> Refusal:
+    message = f"{file.path} would not name the right files afterwards"
+    if moved:
+        names = printable(excerpt(", ".join(moved.values()), 200))
+        message += f", with the new names {names}"
+    return Refusal("invalid", message, "Give the file a plainer name, or edit the plan by hand.")
 
 
 def _replace_blocks(document: Document, blocks: Replacements) -> Iterator[Splice]:
     """A caption or fence with no block left goes too. A fence that new lines would close grows."""
     kept = [each for each in document.placements if blocks.get(each.span.start + 1, True)]
-    kept_captions = {placement.caption for placement in kept}
+    kept_captions = _captions_in_use(document.placements, kept)
     kept_fences = {placement.span.fence for placement in kept}
     for span, _, caption in document.placements:
         new_blocks = blocks.get(span.start + 1)
@@ -33,8 +80,8 @@ def _replace_blocks(document: Document, blocks: Replacements) -> Iterator[Splice
             continue
         lines = [line for block in new_blocks for line in write_block(block, span.indent)]
         yield Splice(span.start, span.end, lines)
-        if caption is not None and caption not in kept_captions:
-            yield Splice(caption, caption + 1, [])
+        if caption not in kept_captions:
+            yield from (Splice(index, index + 1, []) for index in caption)
         fence = span.fence
         if fence is None or not fence.end:
             continue
@@ -45,6 +92,19 @@ def _replace_blocks(document: Document, blocks: Replacements) -> Iterator[Splice
             elif fence.marks.startswith("`") and len(marks) > len(fence.marks):
                 longer = document.lines[index].replace(fence.marks, marks, 1)
                 yield Splice(index, index + 1, [longer])
+
+
+def _captions_in_use(placements: list[Placement], kept: list[Placement]) -> set[range]:
+    """A caption also serves the blocks after its own, as long as they are for the same file."""
+    kept_spans = {placement.span for placement in kept}
+    in_use = set()
+    captioned = None
+    for placement in placements:
+        if not captioned or placement.caption or placement.path != captioned.path:
+            captioned = placement
+        if placement.span in kept_spans:
+            in_use.add(captioned.caption)
+    return in_use
 
 
 def _rename_files(document: Document, moved: Mapping[str, str]) -> Iterator[Splice]:
@@ -59,16 +119,27 @@ def _rename_files(document: Document, moved: Mapping[str, str]) -> Iterator[Spli
     for index in range(document.header.end, len(document.lines)):
         if index not in in_blocks:
             line = document.lines[index]
-            renamed = _rename_in(line, mention, shell_safe if index in in_validators else moved)
+            if index in in_validators:
+                renamed = mention.sub(lambda found: shell_safe.get(found[0], found[0]), line)
+            else:
+                renamed = _rename_in(line, mention, moved)
             if renamed != line:
                 yield Splice(index, index + 1, [renamed])
 
 
 def _rename_in(line: str, mention: re.Pattern[str], moved: Mapping[str, str]) -> str:
-    def new_path(found: re.Match[str]) -> str:
-        path = moved.get(found[0], found[0])
-        if path != found[0] and " " in path and line.count("`", 0, found.start()) % 2 == 0:
-            return f"`{path}`"  # It has a space, and is not in a code span yet.
-        return path
+    def in_code(span: re.Match[str]) -> str:
+        code = span[1] or span[2]
+        renamed = mention.sub(lambda found: moved[found[0]], code)
+        return span[0] if renamed == code else as_code(renamed.strip())
 
-    return mention.sub(new_path, line)
+    def in_text(found: re.Match[str]) -> str:
+        new = moved[found[0]]
+        return as_code(new) if " " in new or "," in new else path_text(new)
+
+    pieces = []
+    done = 0
+    for span in CODE_SPAN.finditer(line):
+        pieces += [mention.sub(in_text, line[done : span.start()]), in_code(span)]
+        done = span.end()
+    return "".join([*pieces, mention.sub(in_text, line[done:])])

@@ -77,6 +77,10 @@ class Section:
         return [paragraph for heading in self.headings for paragraph in heading.paragraphs]
 
 
+def is_section_title(title: str) -> bool:
+    return heading_key(title) in _NAMES_BY_KEY
+
+
 def find_sections(headings: list[Heading], end: int, added: Collection[str]) -> list[Section]:
     """A section starts at each `##`, and at any other level for a name that is otherwise absent."""
     present = {heading_key(heading.title) for heading in headings if heading.level == 2}
