@@ -74,3 +74,12 @@ def test_a_template_is_sandboxed_and_its_errors_are_clear(repo, text):
     repo.write("tpl/bad.md", text)
     with pytest.raises(planfile.PlanfileError, match="the template `bad` fails"):
         planfile.new("x", template="bad", cwd=repo)
+
+
+def test_a_converted_plan_keeps_its_actions(repo):
+    body = "# Tidy\n\n## Files to delete\n- `src/util.py`: old helpers\n\nCreate `src/b.py`.\n"
+    changes = planfile.new("x", body=body, cwd=repo).changes
+    assert [fields(change, "path", "action") for change in changes] == [
+        ("src/util.py", "delete"),
+        ("src/b.py", "create"),
+    ]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from planfile.formats.actions import action_of_summary
 from planfile.formats.foreign import phrases
 from planfile.formats.foreign.headings import Topic
 from planfile.formats.foreign.mentions import Mention, Strength
@@ -83,7 +84,8 @@ def _mentions_in_tree(nodes: list[_Node], topic: Topic, repository: PathIndex) -
                 changes = by_default and topic is not Topic.WORK and not path.endswith("/")
             else:
                 changes = leaf.changes
-            yield Mention(path, Strength.LISTED if changes else Strength.CITED, leaf.remark)
+            strength = Strength.LISTED if changes else Strength.CITED
+            yield Mention(path, strength, leaf.remark, action=action_of_summary(leaf.remark))
 
 
 def _starts_at_root(nodes: list[_Node], repository: PathIndex) -> bool:

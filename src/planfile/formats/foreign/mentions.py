@@ -7,7 +7,7 @@ from typing import NamedTuple
 from planfile.formats.foreign.dialects import Dialect
 from planfile.formats.foreign.names import is_root_file
 from planfile.formats.foreign.path_index import PathIndex, folders_above
-from planfile.formats.model import Change
+from planfile.formats.model import Action, Change
 
 _SUMMARY_WIDTH = 120
 # Plans link to other plans and to rules all the time, and seldom change them.
@@ -30,6 +30,7 @@ class Mention(NamedTuple):
     folder: str = ""  # Where the text around it suggests that a bare name belongs.
     linked: bool = False
     new: bool = False  # The plan says that it creates the file.
+    action: Action | None = None  # What the words around it plainly say.
 
 
 def changes_in(mentions: list[Mention], dialect: Dialect, repository: PathIndex) -> list[Change]:
@@ -54,10 +55,12 @@ def changes_in(mentions: list[Mention], dialect: Dialect, repository: PathIndex)
         is_whole_path = "/" in path or is_root_file(path) or path in repository
         return is_whole_path or len(instructed) > len(listed) or not has_list
 
+    actions = _actions(mentions)
     changes = []
     for mention in filter(is_change, candidates):
         summary = textwrap.shorten(mention.summary, _SUMMARY_WIDTH, placeholder="…")
-        changes.append(Change(path=mention.path, summary=summary))
+        action = actions.get(mention.path, "modify")
+        changes.append(Change(path=mention.path, summary=summary, action=action))
     return changes
 
 
@@ -66,6 +69,21 @@ def cites_in(mentions: list[Mention], changes: list[Change]) -> list[str]:
     changed = {change.path for change in changes}
     mentioned = dict.fromkeys(mention.path for mention in mentions)
     return [path for path in mentioned if path not in changed and _is_file(path)]
+
+
+def _actions(mentions: list[Mention]) -> dict[str, Action]:
+    """A file may be created and then modified. It is deleted only if nothing says otherwise."""
+    said: dict[str, set[Action]] = {}
+    for mention in mentions:
+        if mention.action and mention.strength is not Strength.CITED:
+            said.setdefault(mention.path, set()).add(mention.action)
+    actions: dict[str, Action] = {}
+    for path, words in said.items():
+        if words == {"delete"}:
+            actions[path] = "delete"
+        elif "create" in words and "delete" not in words:
+            actions[path] = "create"
+    return actions
 
 
 def _strongest(mentions: list[Mention]) -> list[Mention]:

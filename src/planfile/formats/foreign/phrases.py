@@ -145,6 +145,10 @@ starts_instruction = rule(rf"(?-i:(?=[A-Z])){EDIT} ").match
 introduces_reading = rule(rf"\b{words.READ}\b.*:\W*$").search
 # "Files to create:"
 introduces_new_files = rule(r"(?:new files?|files? to (?:be )?created?)\W*").fullmatch
+# "Files to delete:"
+introduces_deleted_files = rule(
+    r"(?:(?:deleted|removed) files?|files? (?:to (?:be )?)?(?:delete|remove)d?)\W*"
+).fullmatch
 # "Changes required: none", "Action: already rounds down, so no change needed"
 says_nothing_to_do = rule(
     r"(?:changes?|action)(?: required)?: (?:none|(?:already .*)?no changes?(?: \w+)?)\W*$"

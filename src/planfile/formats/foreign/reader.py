@@ -9,6 +9,7 @@ from itertools import takewhile
 from planfile.formats.foreign import phrases
 from planfile.formats.foreign.code_blocks import mentions_in_code
 from planfile.formats.foreign.dialects import Dialect
+from planfile.formats.foreign.file_actions import actions_of
 from planfile.formats.foreign.headings import Topic, topic_of, topic_of_table
 from planfile.formats.foreign.markdown import Element, Markdown
 from planfile.formats.foreign.mentions import Mention, Strength
@@ -16,6 +17,7 @@ from planfile.formats.foreign.names import Name, find_names, is_root_file
 from planfile.formats.foreign.path_index import PathIndex
 from planfile.formats.foreign.phrases import WINDOW, clean_remark, rule
 from planfile.formats.foreign.sentences import rate_names
+from planfile.formats.model import Action
 
 _LABEL = re.compile(r"\W{0,4}?\*\*([^*]{1,80})\*\*|([^:：`|]{1,80})[:：]")  # "**Files**", "Files:"
 _TASK_NUMBER = re.compile(r"\d+\.\d+ ")
@@ -41,7 +43,14 @@ class _Context:
     folder: str = ""  # Where bare names belong.
     title: str = ""  # The step that it is part of.
     creates: bool = False  # The files under it are new.
+    deletes: bool = False  # The files under it go.
     quotes: bool = False  # The text under it is the content of a document that the plan writes.
+
+    @property
+    def action(self) -> Action | None:
+        if self.creates:
+            return "create"
+        return "delete" if self.deletes else None
 
 
 def find_mentions(markdown: Markdown, dialect: Dialect, repository: PathIndex) -> list[Mention]:
@@ -139,12 +148,15 @@ class _Reader:
         if unchanged or (in_layout and phrases.says_changed(remark) is False):
             strength = Strength.CITED
         mentions = self._layout if in_layout else self.mentions
-        for name, folder in zip(entries, _likely_folders(entries, outer.folder), strict=True):
+        folders = _likely_folders(entries, outer.folder)
+        actions = actions_of(text, entries, outer.action)
+        for name, folder, action in zip(entries, folders, actions, strict=True):
             summary = remark or tag
             if not summary and not name.path.endswith("/"):
                 summary = outer.title
             is_new = outer.creates or phrases.is_creation(name.before)
-            mentions.append(Mention(name.path, strength, summary, folder, name.linked, is_new))
+            mention = Mention(name.path, strength, summary, folder, name.linked, is_new, action)
+            mentions.append(mention)
 
     def _add_prose(
         self, element: Element, names: list[Name], entries: int, topic: Topic, outer: _Context
@@ -160,12 +172,14 @@ class _Reader:
         # A numbered task is work even in a group called "Verification".
         is_task = element.ticked is not None and _TASK_NUMBER.match(text)
         is_background = topic is Topic.BACKGROUND and not is_task
-        rated = list(zip(names, strengths, _likely_folders(names, outer.folder), strict=True))
-        for name, strength, folder in rated[entries:]:
+        folders = _likely_folders(names, outer.folder)
+        rated = list(zip(names, strengths, folders, actions_of(text, names, None), strict=True))
+        for name, strength, folder, action in rated[entries:]:
             if is_background or (entries and strength is Strength.IMPLIED):
                 strength = Strength.CITED
             is_new = phrases.is_creation(name.before)
-            self.mentions.append(Mention(name.path, strength, summary, folder, name.linked, is_new))
+            mention = Mention(name.path, strength, summary, folder, name.linked, is_new, action)
+            self.mentions.append(mention)
 
 
 def _level(element: Element) -> int:
@@ -242,7 +256,8 @@ def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Co
     if names and topic in _FILE_LISTS:
         topic = Topic.WORK  # What stands under a file describes the change to it.
     creates = not names and bool(phrases.introduces_new_files(text))
-    return _Context(level, topic, outer.folder, title, creates)
+    deletes = not names and bool(phrases.introduces_deleted_files(text))
+    return _Context(level, topic, outer.folder, title, creates, deletes)
 
 
 def _likely_folders(names: list[Name], default: str) -> Iterator[str]:

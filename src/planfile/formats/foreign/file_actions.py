@@ -1,0 +1,73 @@
+"""Whether the words around a name plainly say that its file is created or deleted."""
+
+import re
+
+from planfile.formats.actions import action_of_summary, action_of_tag
+from planfile.formats.foreign import phrases
+from planfile.formats.foreign.names import Name
+from planfile.formats.foreign.phrases import WINDOW, clean_remark, rule
+from planfile.formats.markup import has_line_numbers
+from planfile.formats.model import Action
+
+_START = r"(?:^|[.,:;|] |\b(?:then|and) )[\W\d]*"
+_THE_FILE = r"(?: (?:the|old|obsolete|unused|files?))*\W*$"
+_deletes = rule(rf"{_START}(?:delete|remove)d?{_THE_FILE}").search  # "Delete the old `a.py`"
+_moves = rule(rf"{_START}(?:move|rename)d?{_THE_FILE}").search  # "Rename `a.py` to `b.py`"
+_leads_to_new_name = rule(r"\s*(?:to|->|→)\s*").fullmatch
+# What may follow a file that goes. In "remove `a.py` from the list", it stays.
+_ends_the_clause = rule(
+    r"[* ]*+(?:$|[.;,(|—–]|-\s|(?:files? )?(?:and|since|because|entirely)\b|files?(?:$|[.;,]))"
+).match
+_LINES_FOLLOW = re.compile(r"\W*(?:lines? |L)?\d")
+
+
+def actions_of(text: str, names: list[Name], default: Action | None) -> list[Action | None]:
+    """An action for each name. `default` is what the heading above says of its entries."""
+    actions: list[Action | None] = []
+    for names_in_list in _lists(names):
+        first, last = names_in_list[0], names_in_list[-1]
+        before = first.before[-WINDOW:].replace("*", "")
+        after = text[last.end : last.end + WINDOW]
+        if _is_move(names_in_list, before):
+            actions += ["delete", "create"]
+            continue
+        shared = _by_verb(before, after) or (None if actions else default)
+        for name in names_in_list:
+            action = shared or _by_remark(text, name, opens_line=first is names[0])
+            own_text = text[max(name.end - len(name.path) - 12, 0) : name.end]
+            in_part = has_line_numbers(own_text) or _LINES_FOLLOW.match(text[name.end :][:20])
+            actions.append(None if action == "delete" and in_part else action)
+    return actions
+
+
+def _lists(names: list[Name]) -> list[list[Name]]:
+    lists: list[list[Name]] = []
+    for name in names:
+        if lists and name.continues_list:
+            lists[-1].append(name)
+        else:
+            lists.append([name])
+    return lists
+
+
+def _is_move(names: list[Name], before: str) -> bool:
+    if len(names) != 2 or not _moves(before) or phrases.denies_work(before):
+        return False
+    return bool(_leads_to_new_name(names[1].before)) and not names[1].path.endswith("/")
+
+
+def _by_verb(before: str, after: str) -> Action | None:
+    if phrases.denies_work(before):
+        return None
+    if _deletes(before):
+        return "delete" if _ends_the_clause(after) else None
+    if phrases.is_creation(before):
+        return "create"
+    return "modify" if action_of_tag(before) == "modify" else None
+
+
+def _by_remark(text: str, name: Name, *, opens_line: bool) -> Action | None:
+    """A tag in brackets counts anywhere, and a summary only after the subject of its line."""
+    remark = clean_remark(text[name.end : name.end + WINDOW])
+    is_subject = opens_line and not name.before.strip("*|,: ")
+    return action_of_summary(remark) if is_subject or remark.startswith(("(", "[")) else None
