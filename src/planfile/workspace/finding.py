@@ -12,6 +12,7 @@ from planfile.git import Git
 from planfile.model import Model
 from planfile.paths import PathLike, relative
 from planfile.text import closest, count, listing
+from planfile.workspace.plan_folder import plans_below
 
 
 class Unlisted(Model):
@@ -35,7 +36,7 @@ def name_of(path: str) -> str:
 
 
 class PlanFinder:
-    """The plans at `<dir>/<slug>/plan.md`, and those that the `plans` setting adds."""
+    """The plans at `<dir>/<slug>/plan.md` or deeper, and those that the `plans` setting adds."""
 
     def __init__(self, root: str, cwd: str, config: Config) -> None:
         self._root = root
@@ -57,12 +58,12 @@ class PlanFinder:
         return frozenset(path for pattern in self._config.plans for path in self._glob(pattern))
 
     def includes(self, path: str) -> bool:
-        return path in self.configured or self.slug_of(path) is not None
+        folder, _, name = path.rpartition("/")
+        is_below = name == "plan.md" and folder.startswith(f"{self._config.dir}/")
+        return is_below or path in self.configured
 
     def all(self) -> list[str]:
-        pattern = f"{glob.escape(self._config.dir)}/*/plan.md"
-        own = glob.glob(pattern, root_dir=self._root, include_hidden=True)
-        return sorted({*own, *self.configured})
+        return sorted({*plans_below(self._root, self._config.dir), *self.configured})
 
     def select(self, names: Sequence[PathLike]) -> list[str]:
         """The plans named, or else all of them."""
