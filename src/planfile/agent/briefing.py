@@ -10,6 +10,7 @@ from planfile.commands.rebase import Rebase
 from planfile.drift.describe import report
 from planfile.drift.model import Staleness
 from planfile.errors import PlanfileError
+from planfile.formats.model import Plan
 from planfile.hosts import Host
 from planfile.task.words import VOIDED, WAYS_ON
 from planfile.text import count, excerpt, listing, printable
@@ -18,6 +19,7 @@ _MAX_DIAGNOSTICS = 20
 _MAX_DIFF_LENGTH = 3000
 _PLAN_RULES = "You may read, search and ask, and write that file alone."
 _ACT_STEPS = "Run `planfile verify`, mend what it finds, then run `planfile done`."
+_EDITING = "Editing the plan voids the approval, but ticking its boxes is free."
 _WAY_OUT = "The user can say `cancel` to leave."
 NEAR_MISS = (
     "planfile: that message changes nothing, so this is still plan mode. If it was meant to, tell "
@@ -70,8 +72,8 @@ def adopted(verdict: Staleness, checked: PlanCheck) -> str:
 def situation(mode: str, verdict: Staleness, was_approved: bool = False) -> str:
     if mode == "act":
         return (
-            f"planfile: act mode. The user approved {verdict.path}. Carry it out; editing it "
-            f"voids the approval. {_ACT_STEPS}\n{_evidence(verdict)}\n{_WAY_OUT}"
+            f"planfile: act mode. The user approved {verdict.path}. Carry it out. {_EDITING} "
+            f"{_ACT_STEPS}\n{_evidence(verdict)}\n{_WAY_OUT}"
         )
     opening = f"planfile: {mode} mode. {_where(verdict.path)}"
     if was_approved:
@@ -127,7 +129,24 @@ def _approved(result: Gate, questions: list[str]) -> Iterator[str]:
         yield f"Run `planfile apply`, then make the rest of the planned changes. {_ACT_STEPS}"
     else:
         yield f"Make the planned changes. {_ACT_STEPS}"
-    yield f"Editing the plan voids the approval. {_WAY_OUT}"
+    yield from _particulars(result.plan)
+    yield f"{_EDITING} {_WAY_OUT}"
+
+
+def _particulars(plan: Plan) -> Iterator[str]:
+    """What neither `apply` nor `verify` does for the agent."""
+    gone = [change for change in plan.changes if change.action == "delete"]
+    moves = [f"{change.path} -> {change.moved_to}" for change in gone if change.moved_to]
+    deletions = [change.path for change in gone if not change.moved_to]
+    if moves:
+        yield f"Move these yourself: {printable(listing(moves, 20))}."
+    if deletions:
+        yield f"Delete these yourself: {printable(listing(deletions, 20))}."
+    if len(plan.phases) > 1:
+        yield f"It has {len(plan.phases)} phases. After phase N, run `planfile verify --phase N`."
+    if plan.manual_checks:
+        yield "At the end, ask the user to make these manual checks, which nothing runs:"
+        yield from (f"- {printable(excerpt(check.text, 300))}" for check in plan.manual_checks)
 
 
 def rebased(result: Rebase, mode: str) -> str:

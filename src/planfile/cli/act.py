@@ -106,8 +106,9 @@ def _print_gate(gate: planfile.Gate) -> None:
     """Print all that an approval covers."""
     views.print_plan(gate.plan)
     for change in gate.plan.changes:
+        phase = f" (phase {change.phase})" if change.phase else ""
         for block in change.blocks:
-            say(style(f"\n{change.path}", "strong"))
+            say(style(f"\n{change.path}{phase}", "strong"))
             for line in block.search.split("\n")[:-1]:
                 say(style(f"- {line}", "bad"))
             for line in block.replace.split("\n")[:-1]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import planfile
 from planfile.cli.output import from_here, say, style, tone_of
 from planfile.drift import describe
@@ -34,26 +36,57 @@ def _facts(plan: planfile.Plan) -> list[str]:
 
 def _sections(plan: planfile.Plan) -> dict[str, list[str]]:
     scope = {"in": plan.scope.in_, "out": plan.scope.out}
-    changes = [_change(change) for change in plan.changes]
+    changes = _changes(plan)
     if not changes and plan.dialect != "native":
         changes = ["unknown: the plan names no file to change"]
     return {
         "goal": [plan.goal],
         "scope": [f"{side}: {', '.join(entries)}" for side, entries in scope.items() if entries],
-        "findings": [f"{f.path}:{f.line}: {f.severity}: {f.text}" for f in plan.findings],
+        "findings": [_finding(finding) for finding in plan.findings],
         "approach": [plan.approach],
         "changes": changes,
         "cites": [listing(plan.cites, 20)],
         "risks": [f"{risk.risk}: {risk.mitigation}" for risk in plan.risks],
         "validators": [f"{check.name}: {check.command}" for check in plan.validators],
+        "manual": [check.text for check in plan.manual_checks],
         "rollback": [plan.rollback],
         "questions": list(plan.open_questions),
         **{name: [text] for name, text in plan.other_sections.items()},
     }
 
 
+def _finding(finding: planfile.Finding) -> str:
+    place = finding.path if finding.line is None else f"{finding.path}:{finding.line}"
+    return ": ".join(filter(None, [place, finding.severity, finding.text]))
+
+
+def _changes(plan: planfile.Plan) -> list[str]:
+    if not plan.phases:
+        return [_change(change) for change in plan.changes if _has_own_line(change)]
+    phases = [[_phase_heading(number, title)] for number, title in enumerate(plan.phases, 1)]
+    for change in filter(_has_own_line, plan.changes):
+        phases[(change.phase or 1) - 1].append(f"  {_change(change)}")
+    return [line for lines in phases for line in lines]
+
+
+def _phase_heading(number: int, title: str) -> str:
+    """A phase's title, under the number that `verify --phase` takes."""
+    if re.match(rf"phase {number}\b(?!\.\d)", title, re.I):
+        return title
+    return f"phase {number}: {title}"
+
+
+def _has_own_line(change: planfile.Change) -> bool:
+    """A move is shown once, with its old path."""
+    return not change.moved_from or bool(change.blocks)
+
+
 def _change(change: planfile.Change) -> str:
     text = change.path
+    if change.moved_to:
+        text = f"move {change.path} -> {change.moved_to}"
+    elif change.action != "modify":
+        text = f"{change.action} {change.path}"
     if change.summary:
         text += f": {change.summary}"
     if change.blocks:
