@@ -15,7 +15,7 @@ def count(number: int, noun: str) -> str:
 
 def listing(items: Sequence[str], most: int = 5) -> str:
     """The first few items, and how many were left out."""
-    shown = ", ".join(items[:most])
+    shown = ", ".join(map(one_line, items[:most]))
     if len(items) > most:
         return f"{shown} and {len(items) - most:,} more"
     return shown
@@ -42,3 +42,8 @@ def printable(text: str) -> str:
         return text
     controls = {char for char in text if not char.isprintable()} - set("\n\t\xa0\u3000")
     return text.translate({ord(char): ascii(char)[1:-1] for char in controls})
+
+
+def one_line(text: str) -> str:
+    """Printable text whose line ends are spelt out too, so that it cannot start a line."""
+    return printable(text).replace("\n", "\\n")

@@ -6,8 +6,8 @@ import click
 
 import planfile
 from planfile.cli import markup, options, views
-from planfile.cli.output import from_here, respond, say, spinner, style
-from planfile.text import count, listing
+from planfile.cli.output import from_here, respond, say, say_lines, spinner, style
+from planfile.text import count, listing, one_line
 
 _JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
 
@@ -40,14 +40,14 @@ def print_text(report: planfile.CheckReport) -> None:
 def print_github(report: planfile.CheckReport) -> None:
     for plan in report.plans:
         for item in plan.diagnostics:
-            message = f"{item.code} {item.message}\n{item.hint}"
+            message = f"{item.code} {one_line(item.message)}\n{item.hint}"
             place = {"file": plan.path, "line": item.line, "col": item.column}
             markup.annotate(item.severity, message, **place, title=f"planfile {item.code}")
     say(_summary(report))
 
 
 def print_markdown(report: planfile.CheckReport) -> None:
-    say(f"### planfile check\n\n{_summary(report)}")
+    say_lines(f"### planfile check\n\n{_summary(report)}")
     rows = []
     for plan in report.plans:
         for item in plan.diagnostics:

@@ -1,8 +1,9 @@
 """GitHub annotations and Markdown, escaped so that text from plans and commits stays text."""
 
+import sys
 from collections.abc import Sequence
 
-from planfile.cli.output import say
+from planfile.cli.output import say, say_lines
 from planfile.text import printable
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -18,7 +19,8 @@ _MARKDOWN_ESCAPES = str.maketrans(
 def annotate(level: str, message: str, **properties: object) -> None:
     """Print an annotation for GitHub Actions."""
     pairs = [f"{k}={str(value).translate(_PROPERTY_ESCAPES)}" for k, value in properties.items()]
-    say(f"::{level} {','.join(pairs)}::{message.translate(_MESSAGE_ESCAPES)}")
+    line = f"::{level} {','.join(pairs)}::{message.translate(_MESSAGE_ESCAPES)}"
+    sys.stdout.write(f"{printable(line)}\n")  # `say` would disarm it.
 
 
 def escape(text: str) -> str:
@@ -30,6 +32,6 @@ def escape(text: str) -> str:
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Print a Markdown table, unless it has no rows."""
     if rows:
-        say(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+        say_lines(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for row in rows:
         say(f"| {' | '.join(map(escape, row))} |")

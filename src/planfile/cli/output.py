@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from planfile.paths import require_root
-from planfile.text import printable
+from planfile.text import one_line
 
 if TYPE_CHECKING:
     from planfile.model import Model
@@ -33,6 +34,12 @@ _WORD_TONES = {
     **dict.fromkeys(("replan", "invalid", "error", "missing", "forbidden"), "bad"),
 }
 _DIFF_TONES = {"+": "good", "-": "bad", "@": "hint"}
+# GitHub Actions obeys a line that starts so, even after spaces.
+_WORKFLOW_COMMAND = re.compile(
+    r"^(\s*):(?=:(?:error|warning|notice|debug|group|endgroup|echo|stop-commands|save-state"
+    r"|(?:add|set|remove)-\w+)(?: |::))",
+    re.IGNORECASE,
+)
 
 
 def output_format() -> str:
@@ -66,18 +73,29 @@ def style(text: str, tone: str = "") -> Styled:
 
 
 def say(*pieces: str | Styled, err: bool = False) -> None:
-    """Print one line, in colour if it goes to a terminal that wants that."""
+    """Print one line, in colour if it goes to a terminal that wants that.
+
+    Line ends at its start are blank lines. Any other is spelt out, since it may be part of a name.
+    """
     stream = sys.stderr if err else sys.stdout
     plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    line = ""
     for piece in pieces:
         text, tone = (piece, "") if isinstance(piece, str) else piece
-        text = printable(text)
+        blank_lines = 0 if line else len(text) - len(text.lstrip("\n"))
+        text = text[:blank_lines] + one_line(text[blank_lines:])
         if tone and not plain:
             text = click.style(text, **_STYLES[tone])
-        stream.write(text)
-    stream.write("\n")
+        line += text
+    stream.write(_WORKFLOW_COMMAND.sub(r"\1\\:", line) + "\n")
     if err:
         stream.flush()
+
+
+def say_lines(text: str, tone: str = "") -> None:
+    """Print a text whose line ends are meant."""
+    for line in text.split("\n"):
+        say((line, tone))
 
 
 def warn(message: str, *, err: bool = False) -> None:
@@ -94,6 +112,7 @@ def say_diff(diff: str) -> None:
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Print padded columns to a pipe, and a table that fits the window to a terminal."""
+    rows = [[one_line(cell) for cell in row] for row in rows]
     if not sys.stdout.isatty():
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
         for row in (header, *rows):
@@ -105,12 +124,12 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     from rich.text import Text
 
     def coloured(cell: str) -> Text:
-        return Text(printable(cell), _STYLES.get(tone_of(cell), {}).get("fg", ""))
+        return Text(cell, _STYLES.get(tone_of(cell), {}).get("fg", ""))
 
     columns = (Column(title, overflow="fold") for title in header)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name, *cells in rows:
-        table.add_row(Text(printable(name)), *map(coloured, cells))
+        table.add_row(Text(name), *map(coloured, cells))
     Console(color_system=None if os.environ.get("NO_COLOR") else "auto").print(table)
 
 

@@ -7,7 +7,7 @@ import click
 
 import planfile
 from planfile.cli import markup, options, views
-from planfile.cli.output import respond, say, say_diff, spinner
+from planfile.cli.output import respond, say, say_diff, say_lines, spinner
 from planfile.drift import describe
 
 FailOn = Literal["stale", "review", "replan", "never"]
@@ -71,10 +71,10 @@ def print_markdown(report: planfile.StaleReport) -> None:
     for verdict in report.plans:
         evidence = describe.evidence(verdict)
         if evidence:
-            say(f"\n#### {markup.escape(verdict.path)}\n")
+            say_lines(f"\n#### {markup.escape(verdict.path)}\n")
         for line in evidence:
             bullet = "  - " if line.startswith("  ") else "- "
             say(bullet, markup.escape(line))
         if verdict.diff:
             fence = fence_for(verdict.diff)
-            say(f"\n{fence}diff\n{verdict.diff}{fence}")
+            say_lines(f"\n{fence}diff\n{verdict.diff}{fence}")

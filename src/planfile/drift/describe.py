@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from planfile.text import count, excerpt, listing
+from planfile.text import count, excerpt, listing, one_line
 
 if TYPE_CHECKING:  # A command's `--help` imports this module, and must not load pydantic.
     from planfile.drift.model import AffectedFile, Staleness
@@ -29,7 +29,7 @@ def report(verdict: Staleness) -> str:
     lines = [f"{verdict.path}: {headline(verdict)}", *evidence(verdict)]
     if not verdict.error:
         lines.append(f"advice: {advice(verdict)}")
-    return "\n  ".join(lines)
+    return "\n  ".join(map(one_line, lines))
 
 
 def headline(verdict: Staleness) -> str:
@@ -58,7 +58,7 @@ def evidence(verdict: Staleness) -> list[str]:
     lines += _block_lines(verdict)
     if verdict.hint:
         lines.append(verdict.hint)
-    return lines
+    return [one_line(line) for line in lines]
 
 
 def age(seconds: int) -> str:
