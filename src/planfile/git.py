@@ -7,6 +7,7 @@ files takes one process.
 
 import io
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -323,7 +324,8 @@ class Git:
         process = Runner().execute(command, istream=PIPE, as_process=True, env=_READ_ONLY)
         output, errors = process.communicate(stdin)
         if process.returncode not in ok:
-            reason = os.fsdecode(errors).strip().removeprefix("fatal: ")
+            _require_version(Runner().execute(["git", "version"], with_exceptions=False))
+            reason = " ".join(os.fsdecode(errors).split()).removeprefix("fatal: ")
             raise PlanfileError("git", f"git could not answer: {reason}")
         return bytes(output)
 
@@ -357,6 +359,14 @@ def merge(jobs: Sequence[tuple[bytes, bytes, bytes]]) -> list[bytes | None]:
         tree, *conflicted = _fields(scratch._run(*settings, *command, ok=(0, 1)))
         merged = scratch.blobs([(tree, name) for name in set(names) - set(conflicted)])
     return [merged.get((tree, name)) for name in names]
+
+
+def _require_version(banner: object) -> None:
+    """Blame a failure on git's age, if it is too old. `banner` is what `git version` prints."""
+    version = re.search(r"(\d+)\.(\d+)[.\d]*", str(banner))
+    if version and (int(version[1]), int(version[2])) < (2, 38):
+        message = f"planfile needs git 2.38 or later, and this is git {version[0].rstrip('.')}"
+        raise PlanfileError("git", message, "Install a later git, and put it first on PATH.")
 
 
 def _can_look_up(path: str) -> bool:
