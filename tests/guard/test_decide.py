@@ -246,6 +246,11 @@ class TestActMode:
     def test_a_command_that_approves_is_denied(self, acting, host, tool):
         assert SELF_APPROVAL in denial(acting, host, tool, command="planfile act --yes")
 
+    @pytest.mark.parametrize(("host", "tool"), [*SHELLS, ("claude", "Monitor")])
+    def test_a_command_that_removes_the_state_is_denied(self, acting, host, tool):
+        assert "would remove .planfile/" in denial(acting, host, tool, command="git clean -fdX")
+        assert denial(acting, host, tool, cwd="src", command="git clean -fdX") is None
+
     def test_a_second_shell_passes_otherwise(self, acting):
         assert denial(acting, "claude", "Monitor", command="make watch") is None
 

@@ -17,18 +17,32 @@ _ALREADY_APPROVED = (
     "then run `planfile verify` and `planfile done`. If it must change, edit it and stop: the user "
     "can then say `go` to approve it again, or `cancel` to leave."
 )
+_REMOVES_STATE = (
+    f"planfile: denied: this would remove {STATE_DIR}/, which holds the task, its log and its undo "
+    "data. Name the paths that you mean, as in `git clean -fdX build/`; or add "
+    f"`-e {STATE_DIR}` to `git clean -x`; or use `git stash -u`. `planfile done` ends the task."
+)
 _ONLY_THE_PLAN = (
     "Put the change in the plan: {} is the one file that you may write, with your file tool."
 )
 
 
 def decide(host: Host, call: Event, task: Task, mode: str, root: str) -> str | None:
-    """Plan mode lets the agent read, and write the plan. Act mode allows all but approving one."""
+    """Plan mode lets the agent read, and write the plan.
+
+    Act mode allows all but approving a plan and removing planfile's state.
+    """
     if mode == "act":
-        return _ALREADY_APPROVED if _approves(host, call, root) else None
+        if _approves(host, call, root):
+            return _ALREADY_APPROVED
+        return _REMOVES_STATE if _removes_state(host, call, root) else None
     objection = _objection(host, call, task, root)
     if objection is None:
         return None
+    if not objection.isprintable():
+        from planfile.text import one_line
+
+        objection = one_line(objection)
     reason = f"planfile: denied in plan mode: {objection}"
     reason += f" When the plan is ready, present it and stop. {WAYS_ON}"
     if task.acting:
@@ -117,6 +131,15 @@ def _approves(host: Host, call: Event, root: str) -> bool:
 
         return read_message(call.argument("prompt"), host).approves
     return False
+
+
+def _removes_state(host: Host, call: Event, root: str) -> bool:
+    if call.tool != host.shell_tool and call.tool not in host.forbidden_tools:
+        return False
+    from planfile.guard import shell
+
+    cwd = _resolve(call, call.argument(host.shell_folder_key))
+    return shell.removes_state(call.argument("command"), cwd=cwd, root=root)
 
 
 def _resolve(call: Event, path: str) -> str:
