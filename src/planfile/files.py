@@ -57,16 +57,63 @@ def stage(staged: str, data: bytes, target: str, *, private: bool = False) -> No
 
 
 def write_text(path: str, text: str) -> None:
-    """Replace a file in one step, so that a reader sees the old text or the new."""
+    try:
+        replace(path, text.encode())
+    except OSError as error:
+        message = f"cannot write {path}: {error.strerror}"
+        raise PlanfileError("unwritable", message, how_to_fix(error)) from error
+
+
+def replace(path: str, data: bytes) -> None:
+    """Replace a file in one step, so that a reader sees the old content or the new."""
     target = os.path.realpath(path)
     staged = f"{target}.{os.urandom(4).hex()}.tmp"
     try:
-        stage(staged, text.encode(), target)
+        stage(staged, data, target)
         os.replace(staged, target)
-    except OSError as error:
-        raise PlanfileError("unwritable", f"cannot write {path}: {error.strerror}") from error
     finally:
         remove(staged)
+
+
+def how_to_fix(error: OSError, own_folder: str = "") -> str:
+    """What lets a failed write succeed, or "". All that is in `own_folder` is planfile's."""
+    import errno
+
+    match error.errno:
+        case errno.ENOSPC | errno.EDQUOT:
+            return "Free some disk space, then try again."
+        case errno.EFBIG:
+            return "Free some disk space, or raise `ulimit -f`; then try again."
+        case errno.EROFS:
+            return "Try again where it can be written, such as outside a sandbox."
+        case errno.EEXIST | errno.ENOTDIR | errno.EISDIR | errno.ELOOP if error.filename:
+            return f"Move {_nearest(error.filename)} out of the way, then try again."
+        case errno.EACCES | errno.EPERM if error.filename:
+            return f"Run `{_permission_command(error.filename, own_folder)}`, then try again."
+    return ""
+
+
+def _permission_command(path: str, own_folder: str) -> str:
+    from shlex import quote
+
+    from planfile.system import is_ours
+
+    blocked = _nearest(path)
+    option, target = "", quote(blocked)
+    if os.path.isdir(own_folder):
+        option, target = " -R", quote(own_folder)
+    chmod = f"chmod{option} u+rwX {target}"
+    if is_ours(blocked):
+        return chmod
+    return f'sudo chown{option} "$(id -u)" {target} && {chmod}'
+
+
+def _nearest(path: str) -> str:
+    """The path itself if it exists, or else the nearest one above it that does."""
+    path = os.path.abspath(path)
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    return path
 
 
 def remove(path: str) -> None:

@@ -30,9 +30,19 @@ def main() -> int:
         answer = _answer(host, host.decode(_read_payload()))
     else:
         answer = _usage(arguments)
-    sys.stdout.write(answer.stdout)
-    sys.stderr.write(answer.stderr)
+    _send(1, answer.stdout)
+    _send(2, answer.stderr)
     return answer.status
+
+
+def _send(descriptor: int, text: str) -> None:
+    """A stream that is closed, or that nobody reads, must not change the exit status."""
+    data = text.encode(errors="backslashreplace")
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    except OSError:
+        return
 
 
 def _usage(arguments: list[str]) -> Answer:
@@ -45,9 +55,11 @@ def _usage(arguments: list[str]) -> Answer:
 
 def _read_payload() -> dict[str, object]:
     """Input that cannot be read is empty, and so a call to no known tool."""
+    if sys.stdin is None:
+        return {}
     try:
         payload = json.loads(sys.stdin.buffer.read())
-    except (ValueError, RecursionError):
+    except (OSError, ValueError, RecursionError):
         return {}
     return payload if isinstance(payload, dict) else {}
 
@@ -63,9 +75,10 @@ def _answer(host: Host, event: Event) -> Answer:
             return _guard(host, event, root)
         return _converse(host, event, root)
     except PlanfileError as error:
-        return _failure(host, event, f"{error.message}. {error.hint}")
+        cancel_works = event.kind == "tool" and error.code != "later-state"
+        return _failure(host, event, root, f"{error.message}. {error.hint}", cancel_works)
     except Exception as error:  # A crash would let the call through.
-        return _failure(host, event, f"{error!r}.")
+        return _failure(host, event, root, f"{error!r}.", cancel_works=False)
 
 
 def _work_tree(host: Host, event: Event) -> str | None:
@@ -82,23 +95,26 @@ def _work_tree(host: Host, event: Event) -> str | None:
 
 
 def _has_task(root: str) -> bool:
-    return Store(root).has(RECORD)
+    return Store(root, wait=False).has(RECORD)
 
 
 def _guard(host: Host, call: Event, root: str) -> Answer:
-    store = Store(root)
+    store = Store(root, wait=False)
     task = Task.load(store)
     if task is None:
         return _NO_ANSWER
     mode = task.mode(root)
+    reason = decide(host, call, task, mode, root)
     if call.model and mode not in task.models and not call.in_subagent:
         _note_model(store, mode, call.model)
-    reason = decide(host, call, task, mode, root)
     return host.deny(reason) if reason else _NO_ANSWER
 
 
 def _note_model(store: Store, mode: str, model: str) -> None:
-    with store:
+    """If the lock is held or the disk is full, a later call notes it."""
+    from contextlib import suppress
+
+    with suppress(PlanfileError), store:
         task = Task.load(store)
         if task:
             task.note_model(mode, model).save(store)
@@ -114,7 +130,12 @@ def _converse(host: Host, event: Event, root: str) -> Answer:
 
     from planfile.agent.conversation import Conversation
 
-    conversation = Conversation(host, root, event.cwd or root)
+    try:
+        conversation = Conversation(host, root, event.cwd or root)
+    except PlanfileError as error:  # The system is not supported.
+        if message.skill:  # If its prompt went on, the agent would work with no guard.
+            return host.block(error.message)
+        return Answer(stderr=f"{error.message}\n", status=1)
     if event.kind == "prompt":
         reply = conversation.hear(message)
     elif event.kind == "start":
@@ -128,9 +149,17 @@ def _converse(host: Host, event: Event, root: str) -> Answer:
     return host.inform(event, reply.text)
 
 
-def _failure(host: Host, event: Event, what: str) -> Answer:
+def _failure(host: Host, event: Event, root: str, what: str, cancel_works: bool) -> Answer:
     """An error denies a tool call, and lets any other event go on."""
-    text = f"planfile: {what} {_WAY_OUT}"
+    from planfile.text import one_line
+
+    text = f"planfile: {what}"
+    if cancel_works:
+        text += f" {_WAY_OUT}"
+    elif _has_task(root):
+        removal = Store(root, wait=False).removal_command(RECORD)
+        text += f" To leave the mode, the user can run `{removal}` at a terminal."
+    text = one_line(text)
     if event.kind == "tool":
         return host.deny(text)
     return Answer(stderr=f"{text}\n", status=1)

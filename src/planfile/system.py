@@ -26,13 +26,36 @@ _WITH_WATCHDOG = (
 )
 
 
-def lock_file(path: str) -> int:
-    """Wait for an exclusive lock. Closing the descriptor frees it, and so does a crash."""
+def require_posix() -> None:
+    try:
+        import fcntl  # noqa: F401
+    except ImportError as error:
+        message = "planfile needs a POSIX system; on Windows, run it in WSL"
+        raise PlanfileError("unsupported", message) from error
+
+
+def try_lock(path: str) -> int | None:
+    """Take an exclusive lock, or return None if it is held.
+
+    Closing the descriptor frees it, and so does a crash.
+    """
+    require_posix()
     import fcntl
 
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        os.close(descriptor)
+        if isinstance(error, BlockingIOError):
+            return None
+        raise
     return descriptor
+
+
+def is_ours(path: str) -> bool:
+    """Whether this user owns the file, and so can change its mode."""
+    return os.lstat(path).st_uid == os.geteuid()
 
 
 def copy_permissions(source: str, descriptor: int) -> None:

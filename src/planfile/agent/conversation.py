@@ -1,6 +1,7 @@
 """Carrying out what the person says to an agent, and telling the agent where the task stands."""
 
 import hashlib
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,15 +14,24 @@ from planfile.commands.plan import plan
 from planfile.commands.rebase import rebase
 from planfile.drift.verdicts import Judge
 from planfile.errors import PlanfileError
+from planfile.files import how_to_fix
 from planfile.formats.lexer import without_progress
+from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule
 from planfile.guard.messages import Message
 from planfile.hosts import Host
+from planfile.store import Store
 from planfile.task.log import Answer
+from planfile.task.task import RECORD
+from planfile.text import one_line
 from planfile.workspace.loading import load, load_all
 from planfile.workspace.modes import enter_plan_mode, refuse_if_busy, refuse_if_closed
 from planfile.workspace.saving import load_repaired
+from planfile.workspace.stamps import overwritten_stamp
 from planfile.workspace.workspace import Workspace, open_workspace
+
+# The errors that `cancel` may run into as well.
+_STOPS_CANCEL = ("locked", "unwritable", "later-state", "system")
 
 
 class Reply(NamedTuple):
@@ -38,6 +48,7 @@ class Conversation:
         self._host = host
         self._root = root
         self._cwd = cwd
+        self._store = Store(root)
         self._by = f"message to {host.name}"
 
     @cached_property
@@ -54,15 +65,16 @@ class Conversation:
             (verdict,) = Judge(self._space).plans(load_all(self._space, [path], closed=True))
             return Reply(briefing.situation(self._space.mode, verdict, task.acting))
         except PlanfileError as error:
-            return Reply(briefing.failure(error))
+            return Reply(self._failure(error))
 
     def hear(self, message: Message) -> Reply | None:
         """Do what the person's message asks."""
         try:
             text = self._run_skill(message) if message.skill else self._obey(message)
-        except PlanfileError as error:
+        except (PlanfileError, OSError) as error:
+            failure = self._failure(error, cancelling=message.intent == "cancel")
             # If a skill's prompt went on, the agent would start on the work with no guard.
-            return Reply(briefing.failure(error), block=bool(message.skill))
+            return Reply(failure, block=bool(message.skill))
         return Reply(text) if text else None
 
     def stop(self, last_words: str, again: bool) -> Reply | None:
@@ -72,8 +84,7 @@ class Conversation:
             return None
         path = space.plan_path(None)
         try:
-            with space.lock():
-                checked = check_plan(space, load_repaired(space, path))
+            checked = check_plan(space, self._load_for_check(path))
         except PlanfileError as error:
             checked = unreadable(path, error)
         unwritten = any(found.code == Rule.PLACEHOLDER.code for found in checked.diagnostics)
@@ -81,6 +92,29 @@ class Conversation:
         if checked.ok or again or asks_user:
             return None
         return Reply(briefing.send_back(checked), block=True)
+
+    def _load_for_check(self, path: str) -> PlanFile:
+        """The plan, with an overwritten stamp put back if it can be written."""
+        space = self._space
+        file = load(space, path)
+        if overwritten_stamp(space, file):
+            with suppress(PlanfileError), space.lock():
+                return load_repaired(space, path)
+        return file
+
+    def _failure(self, error: PlanfileError | OSError, *, cancelling: bool = False) -> str:
+        """What went wrong, and a way out of the mode that the same cause does not block."""
+        if isinstance(error, OSError):
+            error = PlanfileError("system", str(error), how_to_fix(error))
+        if not cancelling and error.code not in _STOPS_CANCEL:
+            return one_line(briefing.failure(error))
+        text = f"planfile: {error.message}. {error.hint}".rstrip()
+        if self._store.has(RECORD):
+            text += (
+                " The task is still active: tell the user. To leave the mode at once, they can "
+                f"run `{self._store.removal_command(RECORD)}` at a terminal."
+            )
+        return one_line(text)
 
     def _run_skill(self, message: Message) -> str:
         """Approve the plan if asked to and it exists, present an imported one, or else plan."""
@@ -116,7 +150,8 @@ class Conversation:
         if space.task.questions and not is_notification:
             answers = [Answer(question=text, answer=message.text) for text in space.task.questions]
             space.log("answer", load(space, space.task.plan).plan, answers=answers, by=self._by)
-            self._await_answers([])
+            with suppress(PlanfileError):  # It is only bookkeeping, like the log.
+                self._await_answers([])
         return None
 
     def _adopt(self, path: str) -> None:
@@ -137,7 +172,11 @@ class Conversation:
         if_stale: IfStale = "proceed" if answered else "ask"
         gate = act(yes=True, if_stale=if_stale, by=self._by, cwd=self._space)
         to_ask = questions(gate.plan, explicit=explicit) if gate.ok else []
-        self._await_answers(to_ask, stale=bool(gate.question))
+        if gate.question:  # Unless this is noted, `proceed` cannot answer it.
+            self._await_answers(to_ask, stale=True)
+        else:
+            with suppress(PlanfileError):  # The gate's outcome stands.
+                self._await_answers(to_ask)
         return briefing.gate(gate, to_ask)
 
     def _await_answers(self, questions: list[str], *, stale: bool = False) -> None:

@@ -1,12 +1,11 @@
 """The `planfile` command.
 
-Each subcommand is the module of its name. `options`, `output`, `views` and `markup` hold what
-several of them share. None of them loads the library until a command runs.
+Each subcommand is the module of its name. The other modules hold what several of them share.
+None of them loads the library until a command runs.
 """
 
 import gc
 import inspect
-import io
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
@@ -15,8 +14,10 @@ from itertools import pairwise
 import click
 
 from planfile import __version__
+from planfile.cli import streams
 from planfile.cli.output import say, say_json, style
 from planfile.errors import PlanfileError, Refusal
+from planfile.files import how_to_fix
 
 # Each command's summary, by section of `--help`. Its function's docstring holds any further help.
 _SECTIONS = {
@@ -87,18 +88,30 @@ class _SectionedGroup(click.Group):
 @click.version_option(__version__, prog_name="planfile", message="%(prog)s %(version)s")
 def planfile() -> None:
     """A coding agent's plan.md: checked, tied to a commit, approved and verified."""
+    from planfile.store import lock
+
+    lock.on_wait = lambda news: say(style(news, "faint"), err=True)
 
 
 def main() -> int:
     """Run the command line, report any failure, and return the exit status."""
     gc.disable()  # Importing and parsing make many objects, and next to no cycles.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    stdout = streams.protect()
+    status = _run()
+    sys.stdout.flush()
+    gc.freeze()  # Spares the collection at exit.
+    if stdout.error:
+        say(style("error: "), f"cannot write the output: {stdout.error.strerror}", err=True)
+        return 2
+    return status
+
+
+def _run() -> int:
     try:
         return int(planfile.main(prog_name="planfile", standalone_mode=False) or 0)
     except click.ClickException as error:
-        if _json_in_arguments():
+        has_controls = not "".join(sys.argv[1:]).isprintable()  # click would print them raw.
+        if has_controls or _json_in_arguments():
             return _fail(PlanfileError("usage", error.format_message(), "See `planfile --help`."))
         error.show()
         return 2
@@ -108,15 +121,14 @@ def main() -> int:
         return _fail(error)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        return _fail(PlanfileError("system", f"{where}{error.strerror or error}"))
+        message = f"{where}{error.strerror or error}"
+        return _fail(PlanfileError("system", message, how_to_fix(error)))
     except Exception as error:  # A bug. Python's own exit status of 1 would read as a finding.
         import traceback
 
         traceback.print_exc()
         hint = "This is a bug in planfile. Please report it."
         return _fail(PlanfileError("internal", repr(error), hint))
-    finally:
-        gc.freeze()  # Spares the collection at exit.
 
 
 def _json_in_arguments() -> bool:
@@ -125,12 +137,20 @@ def _json_in_arguments() -> bool:
     return "--json" in words or "--format=json" in words or ("--format", "json") in pairwise(words)
 
 
+def _lines(error: PlanfileError) -> list[str]:
+    """Only a mismatch is told in several lines. Any other line end is part of a name."""
+    return error.message.split("\n") if error.code == "mismatch" else [error.message]
+
+
 def _fail(error: PlanfileError) -> int:
     if _json_in_arguments():
         details = {"code": error.code, "message": error.message, "hint": error.hint}
         say_json({"ok": False, "error": details})
     else:
-        say(style("error: "), error.message, err=True)
+        first, *others = _lines(error)
+        say(style("error: "), first, err=True)
+        for line in others:
+            say(line, err=True)
         if error.hint:
             say(style("hint: ", "hint"), error.hint, err=True)
     return 1 if isinstance(error, Refusal) else 2

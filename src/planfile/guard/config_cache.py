@@ -18,7 +18,7 @@ def load_config(root: str) -> config.Config:
     path = config.locate(root)
     if path is None:
         return config.Config({})
-    store = Store(root)
+    store = Store(root, wait=False)
     text = config.read(path)
     source = [os.path.basename(path), text]
     try:
@@ -26,6 +26,9 @@ def load_config(root: str) -> config.Config:
     except PlanfileError:
         cached = None
     if cached is None or cached["source"] != source:
+        from contextlib import suppress
+
         cached = {"source": source, "settings": config.parse(path, text)}
-        store.write(_RECORD, cached)
+        with suppress(PlanfileError):  # Then the next call parses them again.
+            store.write(_RECORD, cached)
     return config.Config(cached["settings"])

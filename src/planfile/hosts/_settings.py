@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from planfile.errors import PlanfileError
 from planfile.files import read_text
 from planfile.hosts import Host
+from planfile.system import require_posix
 
 Json = dict[str, Any]
 
@@ -54,6 +55,7 @@ class Settings:
     """One settings file. A missing file reads as an empty one."""
 
     def __init__(self, path: Path, host: Host) -> None:
+        require_posix()  # For the shell lines.
         self.host = host
         self.text = read_text(str(path)) if path.exists() else None
         try:

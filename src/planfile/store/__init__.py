@@ -20,11 +20,18 @@ _WAY_OUT = "Move it out of the way; your plans and files are not affected."
 class Store:
     """`with store:` holds the lock, and may be nested.
 
-    Only writers need the lock, since each record is replaced whole.
+    Only writers need the lock, since each record is replaced whole. Without `wait`, a lock that is
+    held is an error at once.
     """
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, wait: bool = True) -> None:
+        if wait:  # The hook's decision does not wait, and is spared this import.
+            from planfile.system import require_posix
+
+            require_posix()
         self.root = root
+        self.folder = os.path.join(root, STATE_DIR)
+        self._wait = wait
         self._lock = -1
         self._depth = 0
 
@@ -33,27 +40,41 @@ class Store:
         return self._depth > 0
 
     def __enter__(self) -> Store:
-        from planfile.system import lock_file
-
         if not self.locked:
-            try:
-                os.makedirs(self.path(""), exist_ok=True)
-                self._lock = lock_file(self.path("lock"))
-            except OSError as error:
-                message = f"cannot write {STATE_DIR}/: {error.strerror}"
-                raise PlanfileError("unwritable", message) from error
+            self._acquire()
         self._depth += 1
-        if not self.has(".gitignore"):
-            files.write_text(self.path(".gitignore"), "*\n")
         return self
 
     def __exit__(self, *error: object) -> None:
+        from planfile.store import lock
+
         self._depth -= 1
         if not self.locked:
-            os.close(self._lock)
+            lock.release(self._lock)
+
+    def _acquire(self) -> None:
+        from contextlib import suppress
+
+        from planfile.store import lock
+
+        try:
+            os.makedirs(self.folder, exist_ok=True)
+            self._lock = lock.acquire(self.path("lock"), wait=self._wait)
+        except OSError as error:
+            raise self._cannot_write(error) from error
+        except PlanfileError:
+            self._wait = False  # One command waits in vain only once.
+            raise
+        if not self.has(".gitignore"):
+            with suppress(PlanfileError):  # Leaving the mode must work on a full disk.
+                files.write_text(self.path(".gitignore"), "*\n")
+
+    def _cannot_write(self, error: OSError) -> PlanfileError:
+        message = f"cannot write {STATE_DIR}/: {error.strerror}"
+        return PlanfileError("unwritable", message, files.how_to_fix(error, self.folder))
 
     def path(self, name: str) -> str:
-        return os.path.join(self.root, STATE_DIR, name)
+        return os.path.join(self.folder, name)
 
     def has(self, name: str) -> bool:
         return os.path.lexists(self.path(name))
@@ -67,7 +88,10 @@ class Store:
             if content is None:
                 return None
             record = json.loads(content)
-        except (OSError, ValueError, RecursionError):
+        except OSError as error:
+            message = f"cannot read {STATE_DIR}/{name}: {error.strerror}"
+            raise PlanfileError("damaged-state", message, way_out) from error
+        except (ValueError, RecursionError):
             record = None
         refuse_if_later(name, record)
         if not _fits(record, {"format": int} | shape):
@@ -76,10 +100,24 @@ class Store:
 
     def write(self, name: str, record: dict[str, Any]) -> None:
         with self:
-            files.write_text(self.path(name), dumps(record))
+            try:
+                files.replace(self.path(name), dumps(record).encode())
+            except OSError as error:
+                raise self._cannot_write(error) from error
 
     def remove(self, name: str) -> None:
-        files.remove(self.path(name))
+        try:
+            files.remove(self.path(name))
+        except OSError as error:
+            raise self._cannot_write(error) from error
+
+    def removal_command(self, name: str) -> str:
+        """A shell command that gets rid of a record, and needs no planfile, lock or disk space."""
+        from shlex import join
+
+        if os.access(self.folder, os.W_OK | os.X_OK):
+            return join(["rm", "-f", self.path(name)])
+        return join(["mv", self.folder, f"{self.folder}.old-{os.urandom(3).hex()}"])
 
 
 def record_name(folder: str, plan: str) -> str:
