@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from multiprocessing.connection import Connection
-    from typing import IO, TypeVar
+    from subprocess import Popen
+    from typing import TypeVar
 
     Result = TypeVar("Result")
 
@@ -22,8 +23,10 @@ _MIN_ITEMS_PER_PROCESS = 100  # For fewer, a process costs more than it saves.
 # Runs a script beside a watchdog. The watchdog reads a pipe that closes when planfile ends,
 # however it ends, and then kills the script's process group.
 _WITH_WATCHDOG = (
-    f'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -9 0) & ); exec {SHELL} -c "$@" 3<&-'
+    'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
 )
+_POLL_SECONDS = 0.05
+_PIPE_BYTES = 1024 * 1024  # The most that a pipe holds.
 
 
 def require_posix() -> None:
@@ -69,31 +72,61 @@ def copy_permissions(source: str, descriptor: int) -> None:
     os.fchmod(descriptor, status.st_mode & 0o7777)
 
 
+def find_bash() -> str | None:
+    from shutil import which
+
+    return which("bash") or which("/bin/bash")
+
+
 def run_script(
-    script: str, arguments: Sequence[str], cwd: str, output: IO[bytes], timeout: float
+    command: Sequence[str], cwd: str, on_output: Callable[[bytes], None], timeout: float
 ) -> int | None:
-    """Run a shell script, then kill all that it started. Returns its status; None on a timeout."""
+    """Run a shell's command line, then kill all that it started.
+
+    Returns its status, or None on a timeout. Both of its streams go to `on_output`, piece by piece.
+    """
     import signal
     import subprocess
     from contextlib import suppress
 
-    command = [SHELL, "-c", _WITH_WATCHDOG, "sh", script, "sh", *arguments]
-    process = subprocess.Popen(
-        command,
+    with subprocess.Popen(
+        [SHELL, "-c", _WITH_WATCHDOG, "sh", *command],
         cwd=cwd,
         stdin=subprocess.PIPE,
-        stdout=output,
-        stderr=output,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         start_new_session=True,
-    )
-    try:
-        return process.wait(timeout)
-    except subprocess.TimeoutExpired:
-        return None
-    finally:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.communicate()
+    ) as process:
+        try:
+            return _follow(process, on_output, timeout)
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def _follow(
+    process: Popen[bytes], on_output: Callable[[bytes], None], timeout: float
+) -> int | None:
+    """Pass its output on until it ends. A child in the background may keep the pipe open longer."""
+    import selectors
+    from time import monotonic
+
+    assert process.stdout
+    deadline = monotonic() + timeout
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ)
+        while True:
+            status = process.poll()
+            is_last_read = status is not None or monotonic() >= deadline
+            if selector.select(0 if is_last_read else _POLL_SECONDS):
+                output = os.read(process.stdout.fileno(), _PIPE_BYTES)
+                if not output:
+                    return process.wait(max(deadline - monotonic(), 0))
+                on_output(output)
+            if is_last_read:
+                return status
 
 
 def in_parallel(

@@ -1,6 +1,7 @@
 """How `verify` runs a plan's validators."""
 
 import os
+import resource
 import select
 import subprocess
 
@@ -8,6 +9,7 @@ import pytest
 from support import BIN, fields
 
 import planfile
+from planfile.checks.validators import run_validator
 
 
 def run(repo, **options):
@@ -32,6 +34,32 @@ def test_only_the_end_of_a_long_output_is_kept(repo):
     output = run(repo).output
     assert output.endswith("\n100000\n")
     assert len(output) <= 64 * 1024
+
+
+def test_a_flood_of_output_takes_no_disk_and_little_memory(repo):
+    repo.approve(validators="- t (head -c 1000000000 /dev/zero; echo end; exit 3)")
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
+        resource.setrlimit(resource.RLIMIT_DATA, (5 * 10**8, 5 * 10**8))
+
+    command = [BIN / "planfile", "verify"]
+    done = subprocess.run(command, cwd=repo, preexec_fn=limit, capture_output=True, text=True)
+    assert "(exit 3)" in done.stdout
+    assert len(done.stdout) < 2000
+
+
+def test_only_a_short_excerpt_is_shown(repo):
+    repo.approve(validators="- t (seq 20000; false)")
+    shown = [line for line in repo.run("verify").out.splitlines() if line.startswith("  | ")]
+    assert shown[0] == "  | … only the last 20 lines; `--json` has more"
+    assert shown[1:] == [f"  | {number}" for number in range(19981, 20001)]
+
+
+@pytest.mark.parametrize("command", ["yes", "exec >&- 2>&-; sleep 600"])
+def test_the_time_limit_holds_whatever_it_prints(repo, command):
+    repo.approve(validators=f"- t ({command})")
+    assert fields(run(repo, timeout="0.2s"), "exit_code", "timed_out") == (124, True)
 
 
 def test_a_validator_killed_by_a_signal_fails(repo):
@@ -110,6 +138,73 @@ def test_file_names_stay_file_names(repo, placeholder):
     seen = os.fsdecode((repo / ".git/seen").read_bytes()).split("\0")[:-1]
     assert sorted(seen) == sorted(odd + [f"./{name}" for name in like_options])
     assert not (repo / "ran").exists()
+
+
+FILES = ["a.py", "src/b.py", "src/c.pyi", "web/d.ts", "web/e.tsx", "chart.js/f.md", "g.js"]
+
+
+def run_on(files, command, folder, timeout=120):
+    validator = planfile.Validator(name="t", command=command)
+    return run_validator(validator, {"changed": files, "affected": files}, str(folder), timeout)
+
+
+@pytest.mark.parametrize(
+    ("placeholder", "expected"),
+    [
+        ("<changed:*.py>", "a.py src/b.py"),
+        ('"<affected:**/*.py>"', "a.py src/b.py"),
+        ("<changed:src/*.py>", "src/b.py"),
+        ("<changed:./src/*.py>", "src/b.py"),
+        ("<changed:*.{ts,tsx}>", "web/d.ts web/e.tsx"),
+        ("<changed:{src/*.pyi,web/*.ts}>", "src/c.pyi web/d.ts"),
+        ("<changed:*.js>", "g.js"),
+        ("<changed:web/>", "web/d.ts web/e.tsx"),
+        ("<changed:src/**>", "src/b.py src/c.pyi"),
+        ("<changed:*.js> -- <changed:*.pyi>", "g.js -- src/c.pyi"),
+    ],
+)
+def test_a_glob_filters_a_list(tmp_path, placeholder, expected):
+    result = run_on(FILES, f"echo {placeholder}; false", tmp_path)
+    assert (result.command, result.output) == (f"echo {expected}; false", f"{expected}\n")
+
+
+def test_a_glob_that_matches_nothing_skips_it(repo):
+    repo.approve(validators="- t (false <changed:*.go>)")
+    repo.write("src/app.py", "x\n")
+    assert fields(run(repo), "exit_code", "skipped") == (None, "<changed:*.go> is empty")
+
+
+MANY = [f"{'folder/' * 25}{number}.py" for number in range(13_000)]
+
+
+def test_batches_pass_each_file_once(tmp_path):
+    assert run_on(MANY, "env printf '%s\\n' <changed> >> seen", tmp_path).exit_code == 0
+    assert (tmp_path / "seen").read_text().split() == MANY
+
+
+def test_one_failed_batch_fails_it(tmp_path):
+    result = run_on(MANY, "! printf '%s\\n' <changed> | grep /7000.py", tmp_path)
+    assert fields(result, "exit_code", "output") == (1, f"{MANY[7000]}\n")
+
+
+def test_no_batch_gets_an_empty_list(tmp_path):
+    command = "test -n <changed:*.js> && true <changed:*.py>"
+    assert (
+        run_on([*MANY, "g.js"], f"echo <changed:*.js> >> seen; {command}", tmp_path).exit_code == 0
+    )
+    assert set((tmp_path / "seen").read_text().splitlines()) == {"g.js"}
+
+
+def test_the_batches_share_one_time_limit(tmp_path):
+    assert run_on(MANY, "true <changed>; sleep 0.2", tmp_path, timeout=0.5).timed_out
+
+
+def test_a_long_command_is_cut_on_the_screen(repo):
+    repo.approve(validators="- t (true <changed>)")
+    for number in range(100):
+        repo.write(f"src/module_{number}.py", "")
+    (line,) = (line for line in repo.run("verify").out.splitlines() if line.startswith("passed"))
+    assert len(line) < 250
 
 
 def test_what_a_validator_leaves_behind_is_no_work(repo):

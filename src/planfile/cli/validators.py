@@ -4,17 +4,34 @@ from __future__ import annotations
 
 import planfile
 from planfile.cli.output import say, style
+from planfile.text import excerpt
+
+_MOST_LINES = 20
+_MOST_COLUMNS = 200
 
 
 def print_run(run: planfile.ValidatorRun) -> None:
+    command = excerpt(run.command, _MOST_COLUMNS)
     if run.skipped:
         say(style("skipped    ", "warn"), f"{run.name}: {run.skipped}")
     elif not run.exit_code:
-        say(style("passed     ", "good"), f"{run.name}: {run.command}")
+        say(style("passed     ", "good"), f"{run.name}: {command}")
     else:
-        reason = f"exit {run.exit_code}"
-        if run.timed_out:
-            reason = f"timed out after {run.seconds:g} s; see --timeout"
-        say(style("failed     ", "bad"), f"{run.name}: {run.command} ({reason})")
-        for line in run.output.splitlines():
-            say(style("  | ", "faint"), line)
+        say(style("failed     ", "bad"), f"{run.name}: {command} ({_reason(run)})")
+        _print_end(run.output)
+
+
+def _reason(run: planfile.ValidatorRun) -> str:
+    if run.timed_out:
+        return f"timed out after {run.seconds:g} s; see --timeout"
+    if run.exit_code and run.exit_code < 0:
+        return f"killed by signal {-run.exit_code}"
+    return f"exit {run.exit_code}"
+
+
+def _print_end(output: str) -> None:
+    lines = output.splitlines()
+    if len(lines) > _MOST_LINES:
+        say(style(f"  | … only the last {_MOST_LINES} lines; `--json` has more", "faint"))
+    for line in lines[-_MOST_LINES:]:
+        say(style("  | ", "faint"), excerpt(line, _MOST_COLUMNS))

@@ -1,0 +1,121 @@
+"""Finding the pipelines in a line of bash, in order to rewrite them. All else is kept as it is."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+_END = r"(?![^\s;&|()<>])"  # Of a word.
+_CONDITION = re.compile(rf"(?:if|while|until){_END}")
+_BETWEEN_PIPELINES = re.compile(
+    rf"\s+|&&|\|\||;(?!;)|&(?!>)|#.*|(?:then|do|else|elif|time(?: -p)?){_END}"
+)
+_NEGATION = re.compile(r"!\s+")
+_PIPE = re.compile(r"\|(?!\|)&?\s*")
+_OPENER = re.compile(rf"\((?!\()|(?:\{{|if|for|while|until){_END}")
+_CLOSER = re.compile(rf"\)|(?:\}}|fi|done){_END}")
+_TEST = re.compile(r"\[\[\s.*?\s\]\]|\(\(.*?\)\)")
+_UNSUPPORTED = re.compile(rf"(?:case|select|function|coproc){_END}")
+
+# The parts of words, in which `|` is no pipe.
+_EXPANSION = r"\\.|`[^`]*+`|\$\{[^{}'\"]*+\}|\$\(\((?:[^()]|\([^()]*+\))*+\)\)"
+_IN_QUOTES = re.compile(rf'{_EXPANSION}|\$(?![({{])|[^"\\`$]+')
+_OUTSIDE_QUOTES = re.compile(
+    rf"{_EXPANSION}|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|\$(?![({{])"
+    r"|<<<|[<>]&|&>|>\||<(?![<(])|>(?!\()|[ \t](?!#)|[^\s;&|()<>'\"\\`$]+"
+)
+_SUBSTITUTION = re.compile(r"[$<>]\((?!\()")
+_QUOTE = re.compile('"')
+_AFTER_COMMAND = re.compile(r"[;&|)\n]|[ \t]#|$")
+
+
+class Pipeline(NamedTuple):
+    stages: list[str]
+    negated: bool
+    is_condition: bool  # It stands after `if`, `while` or `!`, so its failure is an answer.
+    rest: str  # The text after it.
+
+
+class _NotUnderstood(Exception):
+    pass
+
+
+def rewrite_pipelines(text: str, rewrite: Callable[[Pipeline], str]) -> str:
+    """The text with each pipeline rewritten, a lone command included.
+
+    Text with a `case`, a function, an array, a here-document or a syntax error is left as it is.
+    """
+    try:
+        return _Reader(text, rewrite).script(nested=False)
+    except (_NotUnderstood, RecursionError):
+        return text
+
+
+class _Reader:
+    """Each method reads one construct, and returns its new text."""
+
+    def __init__(self, text: str, rewrite: Callable[[Pipeline], str]) -> None:
+        self._text = text
+        self._rewrite = rewrite
+        self._at = 0
+
+    def script(self, *, nested: bool = True, is_condition: bool = False) -> str:
+        """Up to the end of the text or, if `nested`, through the word that closes it."""
+        result = ""
+        while self._at < len(self._text):
+            if nested and self._sees(_CLOSER):
+                return result + self._take(_CLOSER)
+            between = self._take(_BETWEEN_PIPELINES)
+            if between in ("then", "do", "elif"):
+                is_condition = between == "elif"
+            result += between or self._pipeline(is_condition)
+        if nested:
+            raise _NotUnderstood
+        return result
+
+    def _pipeline(self, is_condition: bool) -> str:
+        negated = bool(self._take(_NEGATION))
+        is_condition = is_condition or negated
+        stages = [self._command(is_condition)]
+        while self._sees(_PIPE):
+            if "&" in self._take(_PIPE):
+                stages[-1] += " 2>&1"
+            stages.append(self._command(is_condition))
+        return self._rewrite(Pipeline(stages, negated, is_condition, self._text[self._at :]))
+
+    def _command(self, is_condition: bool) -> str:
+        if self._sees(_UNSUPPORTED) or self._sees(_CLOSER):
+            raise _NotUnderstood
+        opener = self._take(_OPENER)
+        if opener:
+            is_condition = is_condition or bool(_CONDITION.match(opener))
+            result = opener + self.script(is_condition=is_condition)
+        else:
+            result = self._take(_TEST)
+        while self._sees(_OUTSIDE_QUOTES) or not self._sees(_AFTER_COMMAND):
+            result += self._quoted() if self._sees(_QUOTE) else self._part(_OUTSIDE_QUOTES)
+        if not result:
+            raise _NotUnderstood
+        return result
+
+    def _quoted(self) -> str:
+        result = self._take(_QUOTE)
+        while not self._sees(_QUOTE):
+            result += self._part(_IN_QUOTES)
+        return result + self._take(_QUOTE)
+
+    def _part(self, plain: re.Pattern[str]) -> str:
+        if self._sees(plain):
+            return self._take(plain)
+        if self._sees(_SUBSTITUTION):
+            return self._take(_SUBSTITUTION) + self.script()
+        raise _NotUnderstood
+
+    def _sees(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.match(self._text, self._at) is not None
+
+    def _take(self, pattern: re.Pattern[str]) -> str:
+        match = pattern.match(self._text, self._at)
+        if match is None:
+            return ""
+        self._at = match.end()
+        return match[0]

@@ -1,0 +1,88 @@
+"""The shell script for a validator, whose status is the one that a person would give it.
+
+That takes `-e` and `pipefail`, and one thing more. A reader such as `head` kills its writer, whose
+result is then unknown. So each writer gets a relay, which reads on when the reader has gone.
+"""
+
+import re
+
+from planfile.checks.pipelines import Pipeline, rewrite_pipelines
+from planfile.system import SHELL, find_bash
+
+# It runs in bash 3.2, and stands on one line so that the shell's messages still say "line 1".
+# The relay returns 141, as for SIGPIPE, only if it cut off a writer that seems to have no end.
+# However that writer then dies, it has not failed.
+_FUNCTIONS = (
+    "_planfile_relay() {"
+    "  command cat 2>/dev/null && return;"
+    "  command head -n 1000000 2>/dev/null | command head -c 10000000 >/dev/null || :;"
+    "  if read -r -d '' -n 1; then return 141; fi;"
+    "};"
+    '_planfile_written() { [ "$2" = 141 ] || return "$1"; };'
+    '_planfile_status() { return "$1"; };'
+)
+_PIPEFAIL_IF_KNOWN = "(set -o pipefail) 2>/dev/null && set -o pipefail;"
+
+_READS_A_STATUS = re.compile(r"\$\{?\?|PIPESTATUS|\bset \+\w*e")
+_ONLY_PRINTS = re.compile(r"\b(?:echo|printf) [^;&|>]*+(?=;|$)")
+_SEARCH = re.compile(r"\s*(?:\S*/)?(?:[ef]?grep|rg)\s")
+_NOT_SIMPLE = re.compile(r"!|\[\[|\((?!\()")
+_TEST = re.compile(r"\[|\(\(|(?:test|which|type|command -v)\s")
+_JUMPS_ON_SUCCESS = re.compile(r"&&[^;]*\b(?:break|continue|exit)\b")
+_FAILS_ON_SUCCESS = re.compile(r"\s*&&\s*(?:\{[^{}]*;\s*)?(?:exit [1-9]|false\b)")
+
+
+def shell_command(command: str) -> list[str]:
+    """The command line that runs `command`. Its arguments may follow."""
+    # A command that looks at a status itself expects to get past a failure.
+    stops = not _READS_A_STATUS.search(_ONLY_PRINTS.sub("", command))
+    errexit = "-e" if stops else "+e"
+    bash = find_bash()
+    if bash is None:
+        return [SHELL, errexit, "-c", f"{_PIPEFAIL_IF_KNOWN} {command}", "sh"]
+    script = rewrite_pipelines(command, lambda pipeline: _rewritten(pipeline, errexit))
+    return [bash, errexit, "-o", "pipefail", "-c", f"{_FUNCTIONS} {script}", "bash"]
+
+
+def _rewritten(pipeline: Pipeline, errexit: str) -> str:
+    *writers, last = pipeline.stages
+    # `! mypy . | grep error` asks grep. With `pipefail`, mypy's failure would read as "no match".
+    is_question = pipeline.is_condition or bool(_FAILS_ON_SUCCESS.match(pipeline.rest))
+    searches = [number for number, stage in enumerate(pipeline.stages) if _SEARCH.match(stage)]
+    first_to_count = max(searches, default=0) if is_question else 0
+
+    stages = []
+    for number, writer in enumerate(writers):
+        if number < first_to_count:
+            stages.append(f"{{ {{ {writer}; }} || :; }}")
+        else:
+            stages.append(_with_relay(writer, errexit))
+    text = " | ".join([*stages, last])
+    if pipeline.negated:
+        text = f"! {text}"
+    if errexit != "-e":
+        return text
+    if not is_question and _is_overlooked(pipeline):
+        return f"{{ {text} || exit; }}"
+    if writers or _NOT_SIMPLE.match(text):
+        # `-e` passes over a negated command and, in bash 3.2, over all but simple ones.
+        return f"{{ {text}; _planfile_status $?; }}"
+    return text
+
+
+def _is_overlooked(pipeline: Pipeline) -> bool:
+    """Whether it is the `a` of `a && b; c`, whose failure `-e` passes over, and is no mere test."""
+    rest = pipeline.rest.lstrip()
+    if not rest.startswith("&&") or ";" not in rest or "||" in rest:
+        return False
+    if _JUMPS_ON_SUCCESS.match(rest):  # As in a loop that tries again.
+        return False
+    last = pipeline.stages[-1]
+    return not (_TEST.match(last) or _SEARCH.match(last))
+
+
+def _with_relay(writer: str, errexit: str) -> str:
+    status = '_planfile_written "${PIPESTATUS[@]}"'
+    if errexit == "-e":  # It holds within the writer, but must not end the stage before `status`.
+        return f"{{ set +e; {{ set -e; {writer}; }} | _planfile_relay; {status}; }}"
+    return f"{{ {writer} | _planfile_relay; {status}; }}"
