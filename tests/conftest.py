@@ -20,6 +20,9 @@ def pytest_addoption(parser):
         action="store_true",
         help="Rewrite the expected files; then read the diff.",
     )
+    parser.addoption(
+        "--cases", type=int, default=500, help="How many files to hold against the oracle."
+    )
 
 
 @pytest.fixture(autouse=True)

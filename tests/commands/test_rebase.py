@@ -144,7 +144,7 @@ def test_it_refuses_to_follow_a_file_out_of_scope(repo):
     repo.plan()
     move(repo, "vendor/app.py")
     before = repo.read(PLAN)
-    assert "out of scope" in repo.json("rebase", status=1)["error"]["message"]
+    assert "out of scope" in repo.json("rebase", "task", status=1)["error"]["message"]
     assert repo.read(PLAN) == before
 
 
