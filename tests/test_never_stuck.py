@@ -140,6 +140,24 @@ def test_commands_that_only_read_work(acting, trouble):
 
 
 @each_trouble
+def test_verify_keeps_its_results_and_says_that_it_could_not_note_them(acting, trouble):
+    acting.approve(validators="- test (true)")
+    acting.write("src/app.py", "x\n")
+    with trouble(acting) as limits:
+        result = json.loads(start(acting, "planfile", "verify", "--json", **limits).stdout)
+    assert (result["ok"], result["validators"][0]["exit_code"]) == (True, 0)
+    assert result["warning"].startswith("this outcome was not noted")
+
+
+def test_a_task_that_was_paused_on_a_full_disk_resumes(acting):
+    acting.commit({"src/app.py": "x\n"})
+    with full_disk(acting) as limits:
+        assert "the mode is off" in say(acting, "cancel", limits)
+    assert planfile.act("task", yes=True, if_stale="proceed", cwd=acting).ok
+    assert planfile.verify(cwd=acting).done == ["src/app.py"]
+
+
+@each_trouble
 def test_cancel_leaves_the_mode_or_says_how_to(acting, trouble):
     with trouble(acting) as limits:
         told = say(acting, "cancel", limits)

@@ -95,11 +95,16 @@ class Git:
 
     @cached_property
     def dirty(self) -> dict[str, bool]:
-        """Each staged, unstaged or untracked path, and whether HEAD has it."""
+        """Each staged, unstaged or untracked path, and whether HEAD has it.
+
+        A work tree that lies within this one is no part of it.
+        """
         flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", _WITH_SUBMODULES)
         in_head: dict[str, bool] = {}
         for entry in _fields(self._run("status", *flags)):
             code, path = entry[:2], entry[3:].removesuffix("/")
+            if entry.endswith("/") and _is_linked_worktree(os.path.join(self.root, path)):
+                continue
             is_new = code == "??" or "A" in code
             # After `git rm --cached`, a path is listed both as deleted and as untracked.
             in_head[path] = in_head.get(path, False) or not is_new
@@ -166,9 +171,54 @@ class Git:
         return self._optional("merge-base", "--octopus", *commits)
 
     def unpublished(self, base: Base) -> set[str]:
-        """HEAD's commits since `base` that no remote-tracking branch has."""
-        known = ["--remotes", base] if base else ["--remotes"]
-        return set(self._text("rev-list", "HEAD", "--not", *known, "--").split())
+        """HEAD's commits since `base` that no remote is known to have."""
+        return self._not_fetched(base, "--remotes")
+
+    def written_by_user(self, base: Base) -> set[str]:
+        """HEAD's commits since `base` that have this user as author, and were not just fetched."""
+        if self.user is None:
+            return set()
+        return self._not_fetched(base, "--fixed-strings", f"--author={self.user} <")
+
+    def _not_fetched(self, base: Base, *flags: str) -> set[str]:
+        known = ["FETCH_HEAD", base] if base else ["FETCH_HEAD"]
+        query = ("--ignore-missing", "HEAD", "--not", *flags, *known, "--")
+        return set(self._text("rev-list", *query).split())
+
+    def commits(self, ids: Collection[str]) -> list[Commit]:
+        """These commits, latest first, without the merges."""
+        if not ids:
+            return []
+        flags = ("--no-walk", "--no-merges", "--name-only", "--no-renames", _WITH_SUBMODULES)
+        return list(self._log(*flags, "--stdin", stdin=_lines(ids)))
+
+    def stashed_since(self, time: float) -> set[str]:
+        """The paths in the stashes that were made since then."""
+        paths = set()
+        for line in self._text("stash", "list", "--format=%ct %H").splitlines():
+            made, id = line.split()
+            if int(made) >= int(time):
+                flags = ("--include-untracked", "--name-only", "--no-renames", "-z")
+                paths.update(_fields(self._run("stash", "show", *flags, id)))
+        return paths
+
+    def differing(self, base: str) -> set[str]:
+        """The tracked paths that would differ from `base` if they were committed now."""
+        output = self._run("diff-index", "--numstat", "--no-renames", "-z", base, "--")
+        return {entry.split("\t", 2)[2] for entry in _fields(output)}
+
+    def file_ids(self, path: str, commits: Sequence[str]) -> list[str | None]:
+        """The id of a file in each of these commits."""
+        if not _can_look_up(path):
+            return [None for _ in commits]
+        return self._object_ids([f"{commit}:{path}" for commit in commits])
+
+    def submodule_commit(self, path: str, commit: Base) -> str | None:
+        """The commit at which a submodule stood in this one."""
+        if commit is None:
+            return None
+        entry = self._text("--literal-pathspecs", "ls-tree", "-z", commit, "--", path).split()
+        return entry[2] if entry[1:2] == ["commit"] else None
 
     def history(self, tips: Collection[str], base: Base) -> dict[str, Commit]:
         """The commits since `base`, latest first. A merge is compared with its first parent."""
@@ -367,6 +417,10 @@ def _require_version(banner: object) -> None:
     if version and (int(version[1]), int(version[2])) < (2, 38):
         message = f"planfile needs git 2.38 or later, and this is git {version[0].rstrip('.')}"
         raise PlanfileError("git", message, "Install a later git, and put it first on PATH.")
+
+
+def _is_linked_worktree(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, ".git"))
 
 
 def _can_look_up(path: str) -> bool:

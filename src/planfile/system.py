@@ -129,6 +129,14 @@ def _follow(
                 return status
 
 
+def touch_at_the_end(path: str) -> Popen[bytes]:
+    """A context at whose end a file's time is set, even if this process is killed."""
+    from subprocess import DEVNULL, PIPE, Popen
+
+    command = [SHELL, "-c", 'read -r _; touch -c "$1"', "sh", path]
+    return Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+
+
 def in_parallel(
     work: Callable[[Sequence[str]], Result], items: Sequence[str], jobs: int
 ) -> list[Result]:

@@ -77,3 +77,33 @@ def test_damaged_state_keeps_nobody_in_the_mode(repo, name):
     repo.write(f".planfile/{name}", "")
     assert planfile.done(cwd=repo).status == "done"
     assert not (repo / ".planfile/task.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("validator", "runs", "warning"),
+    [
+        ("true", [], None),
+        ("true", [{}], "the last `verify` failed: the work did not match the plan"),
+        ("true", [{"phase": 1}], "the last `verify` did not cover the last phase"),
+        ("false", [{"phase": 1}], "the last `verify` failed: a validator did not pass"),
+        ("false", [{}, {"run": False}], "the last `verify` failed: a validator did not pass"),
+    ],
+)
+@pytest.mark.parametrize("paused", [False, True])
+def test_done_says_how_the_last_verify_fell_short(repo, validator, runs, warning, paused):
+    changes = "### One\n- src/app.py: edit\n### Two\n- src/util.py: edit"
+    repo.approve(changes=changes, validators=f"- test ({validator})")
+    repo.write("src/app.py", "x\n")
+    for options in runs:
+        planfile.verify(cwd=repo, **options)
+    if paused:
+        planfile.cancel(cwd=repo)
+    assert planfile.done("task", cwd=repo).warning == warning
+
+
+def test_a_verify_that_passes_clears_an_earlier_failure(repo):
+    repo.approve(validators="- test (grep -q x src/app.py)")
+    assert not planfile.verify(cwd=repo).ok
+    repo.write("src/app.py", "x\n")
+    assert planfile.verify(cwd=repo).ok
+    assert planfile.done(cwd=repo).warning is None

@@ -138,9 +138,9 @@ def test_no_run_only_compares(repo):
     [
         ([APP], "true", 0, "Verified: the work since the approval matches the plan."),
         ([], "true", 1, "missing    src/app.py (planned, but not changed)"),
-        ([APP, "README.md"], "true", 1, "unplanned  README.md"),
+        ([APP, "README.md"], "true", 1, "unplanned  README.md (changed, but not in the plan)"),
         ([APP, "src/b"], "true", 0, "unplanned  src/b (tolerated: within scope.in)"),
-        ([APP, "vendor/b"], "true", 1, "forbidden  vendor/b (by scope.out)"),
+        ([APP, "vendor/b"], "true", 1, "forbidden  vendor/b (scope.out has vendor/**)"),
         ([APP], "echo oops; exit 3", 1, "failed     t: echo oops; exit 3 (exit 3)\n  | oops"),
     ],
 )

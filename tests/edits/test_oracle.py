@@ -182,9 +182,8 @@ def test_any_blocks_that_were_applied_by_hand_are_completed(request):
 
 def with_one_edit(base, blocks):
     """For each way to add or change a line outside the blocks: its texts before and after them."""
-    spans = {
-        pair: range(base.index(pair[0]), base.index(pair[0]) + len(pair[0])) for pair in blocks
-    }
+    starts = {pair: base.index(pair[0]) for pair in blocks}
+    spans = {pair: range(start, start + len(pair[0])) for pair, start in starts.items()}
     inside = {index for span in spans.values() for index in span}
     between = {index for span in spans.values() for index in span[1:]}
 

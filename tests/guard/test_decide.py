@@ -93,7 +93,8 @@ class TestPlanMode:
         [".temp/other/plan.md", ".temp/task/../../src/app.py", ".planfile/task.json", f"{PLAN}\0"],
     )
     def test_nor_may_a_file_near_the_plan(self, planning, path):
-        assert f"may not change {path}." in denial(planning, "claude", "Write", file_path=path)
+        shown = path.replace("\0", "\\x00")
+        assert f"may not change {shown}." in denial(planning, "claude", "Write", file_path=path)
 
     def test_a_path_that_is_no_text_is_denied(self, planning):
         assert "may not change files." in denial(planning, "claude", "Write", file_path=7)

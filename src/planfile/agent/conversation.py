@@ -12,6 +12,7 @@ from planfile.commands.act import IfStale, act, questions
 from planfile.commands.done import cancel
 from planfile.commands.plan import plan
 from planfile.commands.rebase import rebase
+from planfile.drift.pausing import enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.errors import PlanfileError
 from planfile.files import how_to_fix
@@ -25,7 +26,7 @@ from planfile.task.log import Answer
 from planfile.task.task import RECORD
 from planfile.text import one_line
 from planfile.workspace.loading import load, load_all
-from planfile.workspace.modes import enter_plan_mode, refuse_if_busy, refuse_if_closed
+from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
 from planfile.workspace.saving import load_repaired
 from planfile.workspace.stamps import overwritten_stamp
 from planfile.workspace.workspace import Workspace, open_workspace

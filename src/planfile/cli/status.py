@@ -42,7 +42,8 @@ def _row(plan: planfile.PlanStatus) -> list[str]:
     name = plan.slug if plan.dialect == "native" else plan.path
     age = "" if plan.age_seconds is None else describe.age(plan.age_seconds)
     check = {True: "valid", False: "invalid", None: plan.dialect or ""}[plan.valid]
+    state = "paused" if plan.paused else plan.status
     if plan.error:
-        return [name, plan.status, age, check, "unknown", ""]
+        return [name, state, age, check, "unknown", ""]
     staleness = {True: f"stale ({', '.join(plan.reasons)})", False: "fresh", None: ""}[plan.stale]
-    return [name, plan.status, age, check, staleness, plan.advice or ""]
+    return [name, state, age, check, staleness, plan.advice or ""]

@@ -4,26 +4,42 @@ import click
 
 import planfile
 from planfile.cli import options
-from planfile.cli.output import output_format, respond, say, spinner, style
+from planfile.cli.output import output_format, respond, say, spinner, style, warn
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
 from planfile.drift.describe import CLUES
+from planfile.text import count
 
 
 @options.command("verify", "verify add-coupons --no-run --base origin/main")
 @options.plan_argument
 @click.option("--no-run", is_flag=True, help="Only compare; run no validator.")
 @click.option("--base", metavar="REF", help="Count the work from where HEAD left REF.")
+@click.option("--phase", type=int, metavar="N", help="Expect only the phases up to this one.")
 @click.option(
     "-y", "--yes", is_flag=True, help="Run the validators of a plan that is not approved."
 )
 @click.option(
     "--timeout", metavar="DURATION", help="The limit for each validator: 30s, 10m (the default)."
 )
-def verify(plan: str | None, no_run: bool, base: str | None, yes: bool, timeout: str | None) -> int:
+def verify(
+    plan: str | None,
+    no_run: bool,
+    base: str | None,
+    phase: int | None,
+    yes: bool,
+    timeout: str | None,
+) -> int:
     with spinner("Verifying"):
         result = planfile.verify(
-            plan, run=not no_run, base=base, yes=yes, timeout=timeout, progress=_note, by=options.BY
+            plan,
+            run=not no_run,
+            base=base,
+            phase=phase,
+            yes=yes,
+            timeout=timeout,
+            progress=_note,
+            by=options.BY,
         )
     return respond(result, print_text)
 
@@ -38,18 +54,32 @@ def print_text(result: planfile.Verification) -> None:
     tolerated = set(result.tolerated)
     unplanned = [path for path in result.unplanned if path not in tolerated]
     print_paths("done", result.done, "good")
-    print_paths("missing", result.missing, "bad", " (planned, but not changed)")
-    print_paths("unplanned", result.tolerated, "faint", " (tolerated: within scope.in)")
-    print_paths("unplanned", unplanned, "warn")
-    print_paths("forbidden", result.forbidden, "bad", " (by scope.out)")
+    print_paths("missing", result.missing, "bad", reasons=result.reasons)
+    print_paths("unplanned", result.tolerated, "faint", reasons=result.reasons)
+    print_paths("unplanned", unplanned, "warn", reasons=result.reasons)
+    print_paths("forbidden", result.forbidden, "bad", reasons=result.reasons)
     print_paths("unapplied", result.unapplied, "warn", " (a block's SEARCH is still there)")
-    print_paths("pulled", result.pulled, "faint", " (changed only by commits from a remote)")
+    print_paths("pulled", result.pulled, "faint", " (changed only by others' commits)")
+    print_paths("paused", result.during_pause, "faint", " (changed while the task was paused)")
     for run in result.validators:
         print_run(run)
+    for check in result.manual_checks:
+        say(style("manual     ", "warn"), check.text, " (ticked)" if check.ticked else "")
+    if result.warning:
+        warn(result.warning)
+    _print_verdict(result, unplanned)
+
+
+def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
+    work = f": the work since {_start(result)}"
+    plan = f"the plan up to phase {result.phase}" if result.phase else "the plan"
     if result.ok:
-        say(style("Verified", "good"), f": the work since {_start(result)} matches the plan.")
+        say(style("Verified", "good"), f"{work} matches {plan}.")
+        unticked = [check for check in result.manual_checks if not check.ticked]
+        if unticked:
+            say(f"Left to a person: {count(len(unticked), 'manual check')}.")
         return
-    say(style("Not verified", "bad"), f": the work since {_start(result)} falls short of the plan.")
+    say(style("Not verified", "bad"), f"{work} falls short of {plan}.")
     if result.missing:
         say("Make the missing changes, or take them out of the plan and have that approved.")
     if any(run.exit_code for run in result.validators):

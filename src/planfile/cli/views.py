@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 import planfile
-from planfile.cli.output import from_here, say, style, tone_of
+from planfile.cli.output import from_here, say, say_lines, style, tone_of
 from planfile.drift import describe
 from planfile.text import count, excerpt, listing, printable
 
@@ -126,10 +126,17 @@ def print_verdict(verdict: planfile.Staleness) -> None:
         say("  advice: ", style(verdict.advice), f" ({verdict.why})")
 
 
-def print_paths(label: str, paths: list[str], tone: str, remark: str = "") -> None:
+def print_paths(
+    label: str,
+    paths: list[str],
+    tone: str,
+    remark: str = "",
+    reasons: dict[str, str] | None = None,
+) -> None:
+    """`remark` is for all of them, and `reasons` has one for each."""
     heading = style(f"{label:11}", tone)
     for path in paths[:_MOST_PATHS]:
-        say(heading, path.replace("\n", "\\n"), style(remark, "faint"))
+        say(heading, path, style(f" ({reasons[path]})" if reasons else remark, "faint"))
     if len(paths) > _MOST_PATHS:
         say(heading, f"and {count(len(paths) - _MOST_PATHS, 'more file')}")
 
@@ -139,6 +146,6 @@ def print_plans_hint(
 ) -> None:
     """Point to plans that the configuration leaves out, or else say how to start the first."""
     if report.unlisted:
-        say(str(report.unlisted))
+        say_lines(str(report.unlisted))
     elif not report.plans:
         say("Start one with `planfile new SLUG`.")

@@ -12,6 +12,7 @@ from planfile.drift.affected import Drift
 from planfile.drift.baselines import approval_baseline
 from planfile.drift.changes import changed_since
 from planfile.drift.model import Staleness, log_details
+from planfile.drift.pausing import enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.edits.diff import unified
 from planfile.errors import Refusal, require_choice
@@ -23,7 +24,7 @@ from planfile.paths import PathLike
 from planfile.task.log import Answer, Mode
 from planfile.task.task import Task
 from planfile.task.words import APPROVALS, STALE_QUESTION, normalize
-from planfile.workspace.modes import enter_plan_mode, refuse_if_busy, refuse_if_closed
+from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
 from planfile.workspace.saving import load_repaired, save
 from planfile.workspace.stamps import noted_edits, stamp_of
 from planfile.workspace.workspace import Workspace, open_workspace

@@ -1,22 +1,30 @@
 """`done` and `cancel`: leave the mode. They work whatever state the plan or the task is in."""
 
 import os
+from contextlib import suppress
 
+from planfile.drift.pausing import pause
 from planfile.edits import transaction
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan, Status
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.log import Event
-from planfile.task.task import RECORD, Task
+from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
 from planfile.workspace.loading import load
 from planfile.workspace.saving import save
 from planfile.workspace.workspace import Workspace
 
+_SHORTFALLS = {
+    "differs": "the last `verify` failed: the work did not match the plan",
+    "validator-failed": "the last `verify` failed: a validator did not pass",
+    "partly": "the last `verify` did not cover the last phase",
+}
+
 
 class Closing(Model):
-    """`status` is the plan's afterwards. `warning` says what could not be done on the way out."""
+    """`status` is the plan's afterwards. `warning` says what was amiss on the way out."""
 
     path: str | None
     status: Status | None
@@ -35,7 +43,7 @@ def done(
 
 
 def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
-    """Leave the mode, and keep the plan open."""
+    """Pause the task: leave the mode, and keep the plan open. Acting on it again resumes it."""
     return _leave(Workspace(cwd), None, "open", by)
 
 
@@ -61,8 +69,14 @@ def _leave(space: Workspace, plan: PathLike | None, status: Status, by: str) -> 
                 raise
             closed = Plan(path=path, slug=task.slug)
             new_status, warning = None, error.message
-        if task:
-            space.end_task()
+        if task and status == "open":
+            pause(space, task)
+        else:
+            last_verify = _last_verify(space, path, task) if status == "done" else None
+            if task:
+                space.end_task()
+            space.store.remove(paused_record(path))
+            warning = warning or last_verify
 
         if status == "done":
             forget_undo(space.store, path)
@@ -70,6 +84,13 @@ def _leave(space: Workspace, plan: PathLike | None, status: Status, by: str) -> 
             warning = f"what `apply` changed is still there; `planfile rollback {path}` undoes it"
         space.log(event, closed, task, outcome=status, by=by)
     return Closing(path=path, status=new_status, warning=warning)
+
+
+def _last_verify(space: Workspace, path: str, task: Task | None) -> str | None:
+    """What is to be said of it, if it did not pass."""
+    with suppress(PlanfileError):
+        task = task or Task.load(space.store, paused_record(path))
+    return _SHORTFALLS.get(task.verified or "") if task else None
 
 
 def _path_of(space: Workspace, plan: PathLike | None) -> str:

@@ -9,6 +9,7 @@ from planfile.formats.model import Plan
 from planfile.formats.native import draft
 from planfile.formats.native.templates import render_template
 from planfile.paths import PathLike, relative
+from planfile.task.task import paused_record
 from planfile.workspace.loading import parse_foreign, parse_plan
 from planfile.workspace.stamps import Stamp, note_edits
 from planfile.workspace.workspace import Workspace, open_workspace
@@ -60,6 +61,7 @@ def new(
         write_text(space.absolute(_free_path(space, slug)), text)
         plan = parse_plan(space, path, text).plan
         note_edits(space, plan)
+        space.store.remove(paused_record(path))  # That of an earlier plan of this name.
     return plan
 
 

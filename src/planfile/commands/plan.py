@@ -4,13 +4,14 @@ import os
 
 from planfile.commands.new import new
 from planfile.drift.model import Staleness, log_details
+from planfile.drift.pausing import enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.log import Event
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load
-from planfile.workspace.modes import enter_plan_mode, refuse_if_busy
+from planfile.workspace.modes import refuse_if_busy
 from planfile.workspace.saving import keep_revision, restamp
 from planfile.workspace.workspace import Workspace, open_workspace
 

@@ -12,6 +12,7 @@ from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.log import Mode
+from planfile.task.task import paused_record
 from planfile.workspace.finding import Unlisted, name_of
 from planfile.workspace.loading import LoadedPlans, load_all
 from planfile.workspace.workspace import open_workspace
@@ -21,7 +22,10 @@ _FROM_VERDICT = ("age_seconds", "stale", "reasons", "advice", "error")
 
 
 class PlanStatus(Model):
-    """`valid` is None for another tool's plan, and a closed plan has no staleness."""
+    """`valid` is None for another tool's plan, and a closed plan has no staleness.
+
+    A plan is `paused` from a `cancel` after its approval until its task is resumed.
+    """
 
     path: str
     slug: str
@@ -34,6 +38,7 @@ class PlanStatus(Model):
     reasons: list[Reason] = Field(default_factory=list)
     advice: Advice | None = None
     error: str | None = None
+    paused: bool = False
 
 
 class Overlap(Model):
@@ -69,6 +74,9 @@ def status(*plans: PathLike, closed: bool = False, cwd: PathLike | None = None) 
         _row(path, loaded.files.get(path), valid.get(path), verdicts.get(path))
         for path in loaded.paths
     ]
+    for number, row in enumerate(rows):
+        if row.status == "open" and space.store.has(paused_record(row.path)):
+            rows[number] = row.model_copy(update={"paused": True})
     return StatusReport(
         mode=space.mode,
         active=task.slug if task else None,

@@ -1,25 +1,31 @@
 """`verify`: compare the work with the plan, then run its validators."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
 
 from planfile import config
 from planfile.checks.validators import ValidatorRun, file_lists, run_validator
-from planfile.drift.authorship import pulled_paths
 from planfile.drift.baselines import plan_baseline, ref_baseline
-from planfile.drift.changes import changed_since
-from planfile.drift.comparison import compare, unapplied
+from planfile.drift.comparison import Comparison, compare, unapplied
+from planfile.drift.leftovers import Leftovers
 from planfile.drift.model import InferredFrom
+from planfile.drift.work import find_work
 from planfile.errors import PlanfileError, Refusal
-from planfile.formats.model import Plan, Validator
+from planfile.formats.model import ManualCheck, Plan, Validator
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
-from planfile.task.task import Baseline
+from planfile.task.task import Baseline, Task
+from planfile.text import count
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval
 from planfile.workspace.stamps import require_stamp
 from planfile.workspace.workspace import Workspace, open_workspace
+
+if TYPE_CHECKING:
+    from planfile.task.task import Verified
 
 Since = Literal["approval", "ref", "base"]
 
@@ -27,10 +33,12 @@ Since = Literal["approval", "ref", "base"]
 class Verification(Model):
     """How the work compares with the plan.
 
-    Each path is in one of `done`, `missing`, `unplanned` and `forbidden`. `tolerated` repeats
-    those unplanned ones that `scope.in` covers, which do not fail. `pulled` were changed only by
-    others' commits, and `unapplied` have a block still to apply. The work is counted from the
-    commit `base`, which `since` names.
+    Each path is in one of `done`, `missing`, `unplanned` and `forbidden`, and `reasons` says why
+    for the last three. `tolerated` repeats those unplanned ones that `scope.in` covers, which do
+    not fail. Of the files that the plan does not list, `pulled` were changed only by others'
+    commits, and `during_pause` only while the task was paused. `unapplied` have a block still to
+    apply. The work is counted from the commit `base`, which `since` names. `manual_checks` are
+    left to a person, and `warning` says why the outcome could not be noted.
     """
 
     ok: bool
@@ -46,6 +54,11 @@ class Verification(Model):
     pulled: list[str]
     unapplied: list[str]
     validators: list[ValidatorRun]
+    reasons: dict[str, str] = Field(default_factory=dict)
+    during_pause: list[str] = Field(default_factory=list)
+    manual_checks: list[ManualCheck] = Field(default_factory=list)
+    phase: int | None = None
+    warning: str | None = None
 
 
 def verify(
@@ -53,6 +66,7 @@ def verify(
     *,
     run: bool = True,
     base: str | None = None,
+    phase: int | None = None,
     yes: bool = False,
     timeout: str | None = None,
     progress: Callable[[Validator], None] | None = None,
@@ -62,48 +76,63 @@ def verify(
     """Compare the work since approval (or since `base`) with the plan, and run its validators.
 
     They run only from an approved plan, or with `yes`. `progress` hears of each before it starts.
+    With `phase`, only the phases up to that one are expected.
     """
     space = open_workspace(cwd)
     file = load(space, space.plan_path(plan))
     seconds = config.seconds(timeout or space.config.timeout)
     _require_verifiable(space, file, run, yes)
+    _require_phase(file.plan, phase)
 
     baseline, since = _baseline(space, file, base)
-    changed, pulled = _work_since(space, file, baseline, since)
-    comparison = compare(space, file.plan, changed)
+    task = space.task_for(file.path)
+    is_approved = task is not None and task.baseline is not None
+    owner = task if since == "approval" else None
+    leftovers = Leftovers(space, remember=is_approved)
+    work = before_validators = find_work(space, file, baseline, owner, leftovers.paths)
 
     runs = []
     if run and file.plan.validators:
-        lists = file_lists(space, changed)
-        for validator in file.plan.validators:
-            if progress:
-                progress(validator)
-            runs.append(run_validator(validator, lists, space.root, seconds))
-        _excuse_leftovers(space, file.plan, changed)
-    statuses = [result.exit_code for result in runs if result.exit_code is not None]
-    ok = comparison.in_scope and not comparison.missing and not any(statuses)
+        lists = file_lists(space, work.paths)
+        with leftovers.watching():
+            for validator in file.plan.validators:
+                if progress:
+                    progress(validator)
+                runs.append(run_validator(validator, lists, space.root, seconds))
+        work = find_work(space, file, baseline, owner, leftovers.paths)
 
-    task = space.task_for(file.path)
-    if task and task.baseline:
-        space.log(
-            "verify",
-            file.plan,
-            by=by,
-            outcome="passed" if ok else "failed",
-            in_scope=comparison.in_scope,
-            validators_passed=not any(statuses) if statuses else None,
-        )
-    return Verification(
-        ok=ok,
+    comparison = compare(space, file, work, phase)
+    by_validators = set(work.paths) - set(before_validators.paths)
+    for path in by_validators & comparison.reasons.keys():
+        comparison.reasons[path] += "; a validator did that"
+    matches = comparison.in_scope and not comparison.missing
+    others = sorted(work.not_own.keys() - comparison.missing)
+    result = Verification(
+        ok=matches and not any(each.exit_code for each in runs),
         path=file.path,
         base=baseline.head,
         since=since,
         inferred_from=baseline.inferred_from,
-        pulled=pulled,
-        unapplied=unapplied(space, file),
+        pulled=[path for path in others if work.not_own[path] == "pulled"],
+        during_pause=[path for path in others if work.not_own[path] == "paused"],
+        unapplied=unapplied(space, file, phase),
         validators=runs,
+        manual_checks=list(file.plan.manual_checks),
+        phase=phase,
         **comparison._asdict(),
     )
+    if is_approved:
+        warning = _note_outcome(space, file.plan, result, comparison, by)
+        return result.model_copy(update={"warning": warning})
+    return result
+
+
+def _require_phase(plan: Plan, phase: int | None) -> None:
+    phases = len(plan.phases) or 1
+    if phase is None or 1 <= phase <= phases:
+        return
+    message = f"there is no phase {phase}: {plan.path} has {count(phases, 'phase')}"
+    raise PlanfileError("usage", message, "Each `###` heading under `changes-by-file` starts one.")
 
 
 def _require_verifiable(space: Workspace, file: PlanFile, run: bool, yes: bool) -> None:
@@ -132,27 +161,34 @@ def _baseline(space: Workspace, file: PlanFile, ref: str | None) -> tuple[Baseli
     return baseline, "base"
 
 
-def _work_since(
-    space: Workspace, file: PlanFile, baseline: Baseline, since: Since
-) -> tuple[list[str], list[str]]:
-    """The paths that count as the work, and those that were pulled. Plans count only if planned."""
-    planned = {change.path for change in file.plan.changes}
-    changed = changed_since(space.git, baseline).keys() - {file.path}
-    others = [
-        path
-        for path in sorted(changed - planned)
-        if not space.plans.includes(path) and not file.has_companion(path)
-    ]
-    pulled = pulled_paths(space.git, baseline, others) if since == "approval" else []
-    return sorted((changed & planned) | (set(others) - set(pulled))), pulled
+def _note_outcome(
+    space: Workspace, plan: Plan, result: Verification, comparison: Comparison, by: str
+) -> str | None:
+    """Note it in the log, and in the task for `done`. Returns why that failed, if it did."""
+    statuses = [each.exit_code for each in result.validators if each.exit_code is not None]
+    space.log(
+        "verify",
+        plan,
+        by=by,
+        outcome="passed" if result.ok else "failed",
+        in_scope=comparison.in_scope,
+        validators_passed=not any(statuses) if statuses else None,
+    )
+    try:
+        with space.lock():
+            task = space.task_for(plan.path)
+            if task:
+                space.save_task(task.note_verified(_outcome(plan, result, task)))
+    except PlanfileError as error:
+        return f"this outcome was not noted: {error.message}. {error.hint}".rstrip()
+    return None
 
 
-def _excuse_leftovers(space: Workspace, plan: Plan, changed: list[str]) -> None:
-    """What validators leave behind, such as caches, must not be blamed on the work next time."""
-    work = {*changed, *(change.path for change in plan.changes)}
-    with space.lock():
-        task = space.task_for(plan.path)
-        if task and task.baseline:
-            appeared = changed_since(space.git, task.baseline).keys() - work
-            untracked = [path for path in appeared if space.git.dirty.get(path) is False]
-            space.save_task(task.excuse({path: space.fingerprint(path) for path in untracked}))
+def _outcome(plan: Plan, result: Verification, task: Task) -> "Verified":
+    if any(each.exit_code for each in result.validators):
+        return "validator-failed"
+    if plan.validators and not result.validators and task.verified == "validator-failed":
+        return task.verified  # Only running them again can clear that.
+    if not result.ok:
+        return "differs"
+    return "partly" if result.phase and result.phase < len(plan.phases) else "passed"

@@ -10,14 +10,18 @@ def advise(
 ) -> tuple[Advice, str]:
     """The first cause that holds decides."""
     listed = [file for file in files if drift.affected[file.path].listed]
-    gone = [file.path for file in listed if file.status == "deleted"]
+    changes = drift.file.plan.changes
+    to_delete = {change.path for change in changes if change.action == "delete"}
+    gone = [file.path for file in listed if file.status == "deleted" and file.path not in to_delete]
     if gone:
         return "replan", f"a file to edit is gone: {listing(gone)}"
 
     if drift.baseline.inferred_from and drift.baseline.head is None and files and not blocks:
         return "review", "it is as old as the first commit, so there is nothing to compare"
 
-    added = [file.path for file in listed if file.status == "added"]
+    moves = {(change.path, change.moved_to) for change in changes if change.moved_to}
+    moved = {file.renamed_to for file in listed if (file.path, file.renamed_to) in moves}
+    added = [file.path for file in listed if file.status == "added" and file.path not in moved]
     already_there = [path for path in added if not _only_edits(drift, path)]
     if already_there:
         return "replan", f"a file to create is already there: {listing(already_there)}"

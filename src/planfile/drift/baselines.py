@@ -4,10 +4,11 @@ import os
 import time
 from collections.abc import Sequence
 
-from planfile.drift.changes import changed_since
+from planfile.drift.changes import changed_in_submodules, changed_since
 from planfile.errors import PlanfileError
 from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Plan
+from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.git import Commit, Git
 from planfile.task.task import Baseline
@@ -97,11 +98,15 @@ def approval_baseline(
 ) -> Baseline:
     """Where a task's work starts. A second approval keeps the baseline of the first."""
     baseline = earlier
-    if baseline is None:  # What `apply` wrote before a `cancel` is still this plan's work.
+    if baseline is None:  # What `apply` wrote before the plan was abandoned is still its work.
         applied = Undo.load(space.store, plan.path).files
         baseline = now.with_files(
             {path: fingerprint_bytes(applied[path].original) for path in applied}
         )
+        # Of the files that are already changed within submodules, `verify` would report these.
+        inner = changed_in_submodules(space.git, now, now.dirty)
+        forbidden = filter(Patterns(plan.scope.out).match, inner)
+        baseline = baseline.with_files({path: space.fingerprint(path) for path in forbidden})
 
     # Git says nothing of ignored files and those in submodules, so note the planned ones.
     seen = {*changed_since(space.git, baseline), *baseline.dirty}

@@ -1,7 +1,7 @@
 """What has changed in a work tree since a baseline, committed or not."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 from planfile.fingerprints import fingerprint
@@ -15,6 +15,25 @@ _SHA256_DIGITS = 64
 def changed_since(git: Git, baseline: Baseline) -> dict[str, FileStatus]:
     committed = git.differences([baseline.head])[baseline.head]
     return Changes(git, baseline, committed).all()
+
+
+def changed_in_submodules(git: Git, baseline: Baseline, changed: Collection[str]) -> list[str]:
+    """The files behind those of the changed paths that are submodules. Git names only these."""
+    found = []
+    for path in changed:
+        folder = os.path.join(git.root, path)
+        if os.path.islink(folder) or not os.path.exists(os.path.join(folder, ".git")):
+            continue
+        inner, head = Git(folder), git.submodule_commit(path, baseline.head)
+        if head and not inner.full_ids([head]):
+            head = inner.head
+        noted = [name for name in baseline.dirty if name.startswith(f"{path}/")]
+        dirty = {name.removeprefix(f"{path}/"): baseline.dirty[name] for name in noted}
+        then = baseline._replace(head=head, dirty=dirty)
+        names = list(changed_since(inner, then))
+        names += changed_in_submodules(inner, then, names)
+        found += [f"{path}/{name}" for name in names]
+    return found
 
 
 class Changes:

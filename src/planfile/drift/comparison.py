@@ -1,77 +1,177 @@
-"""How the files that were changed compare with those that a plan lists."""
+"""How the files that were changed compare with what a plan says will happen to them."""
 
-from collections.abc import Collection
+import os
+import re
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from planfile.drift.baselines import plan_baseline
 from planfile.drift.versions import PlannedFile, resolve_files
-from planfile.formats.model import Plan, blocks_by_file
+from planfile.drift.work import Work
+from planfile.formats.model import Change, blocks_by_file
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
 from planfile.workspace.workspace import Workspace
 
+# A summary with one of these words does not say that the file goes, but it may mean that.
+_MAY_GO = re.compile(r"\b(?:delet|remov|drop|mov|renam|merg|split|replac|retir)", re.IGNORECASE)
+_CHANGED_BY_OTHERS = {
+    "pulled": "changed only by others' commits",
+    "paused": "changed only while the task was paused",
+}
+
 
 class Comparison(NamedTuple):
-    """The lists of a `Verification`."""
+    """The lists of a `Verification`, and the reason for each finding."""
 
     done: list[str]
     missing: list[str]
     unplanned: list[str]
     forbidden: list[str]
     tolerated: list[str]
+    reasons: dict[str, str]
 
     @property
     def in_scope(self) -> bool:
         return not self.forbidden and self.unplanned == self.tolerated
 
 
-def compare(space: Workspace, plan: Plan, changed: Collection[str]) -> Comparison:
+def compare(space: Workspace, file: PlanFile, work: Work, phase: int | None) -> Comparison:
+    """With `phase`, the changes of later phases may be there or not."""
+    plan = file.plan
+    missing = _Expectations(space, file, work, phase).missing()
     # Git knows a file by the name that its links lead to.
-    listed = {_real_name(space, change.path): change.path for change in plan.changes}
-    planned = Patterns({*listed, *listed.values()})
+    listed = {name for change in plan.changes for name in _names(space, change.path)}
+    planned = Patterns(listed)
     parents = {folder for name in listed for folder in with_parents(name)}
     scope_in, scope_out = Patterns(plan.scope.in_), Patterns(plan.scope.out)
 
-    result = Comparison([], _missing(listed, changed), [], [], [])
-    for path in sorted(changed):
+    result = Comparison([], list(missing), [], [], [], dict(missing))
+    for path in work.paths:
+        if path in missing:
+            continue
         if scope_out.match(path):
             result.forbidden.append(path)
+            result.reasons[path] = f"scope.out has {scope_out.match(path)}"
         elif planned.match(path) or path in parents:  # A submodule changes with its files.
             result.done.append(path)
+        elif plan.kind != "review" and scope_in.match(path):
+            result.unplanned.append(path)
+            result.tolerated.append(path)
+            result.reasons[path] = "tolerated: within scope.in"
         else:
             result.unplanned.append(path)
-            if plan.kind != "review" and scope_in.match(path):
-                result.tolerated.append(path)
+            verb = "changed" if space.exists(path) else "deleted"
+            result.reasons[path] = f"{verb}, but not in the plan"
     return result
 
 
-def _real_name(space: Workspace, path: str) -> str:
+def _names(space: Workspace, path: str) -> set[str]:
     if not space.is_file(path):
-        return path
-    return resolved(space.root, path) or path
+        return {path}
+    return {path, resolved(space.root, path) or path}
 
 
-def _missing(listed: dict[str, str], changed: Collection[str]) -> list[str]:
-    touched = {name for path in changed for name in with_parents(path)}
-    missing = []
-    for name, path in listed.items():
-        if name.rstrip("/") in touched or path in touched:
-            continue
-        if not (is_glob(name) and any(map(Patterns([name]).match, changed))):
-            missing.append(path)
-    return missing
+def _is_due(change: Change, phase: int | None) -> bool:
+    return phase is None or (change.phase or 1) <= phase
 
 
-def unapplied(space: Workspace, file: PlanFile) -> list[str]:
+class _Expectations:
+    """Holds the work to the action of each change."""
+
+    def __init__(self, space: Workspace, file: PlanFile, work: Work, phase: int | None) -> None:
+        self._space = space
+        self._file = file
+        self._work = work
+        self._phase = phase
+        self._changed = set(work.paths)
+        self._touched = {name for path in work.paths for name in with_parents(path)}
+
+    def missing(self) -> dict[str, str]:
+        """Each planned path that is not as planned, and why."""
+        by_path: dict[str, list[Change]] = {}
+        for change in self._file.plan.changes:
+            by_path.setdefault(change.path, []).append(change)
+        whys = {path: self._why_missing(changes) for path, changes in by_path.items()}
+        return {path: why for path, why in whys.items() if why}
+
+    def _why_missing(self, changes: Sequence[Change]) -> str | None:
+        """A file is as the last phase that is due leaves it, or as a later one does."""
+        due = sum(_is_due(change, self._phase) for change in changes)
+        if not due:
+            return None
+        path = changes[0].path
+        is_temporary = changes[0].action == "create" and changes[-1].action == "delete"
+        if is_temporary and not self._is_there(path) and self._has_reached(changes[-1]):
+            return None
+        whys = [self._why_not_done(change) for change in changes[due - 1 :]]
+        return whys[0] if all(whys) else None
+
+    def _has_reached(self, change: Change) -> bool:
+        """Whether this change is due, or another of its phase is done."""
+        if _is_due(change, self._phase):
+            return True
+        same_phase = [each for each in self._file.plan.changes if each.phase == change.phase]
+        return not all(map(self._why_not_done, same_phase))
+
+    def _why_not_done(self, change: Change) -> str | None:
+        path = change.path
+        names = _names(self._space, path)
+        if change.action == "delete" and self._is_there(path):
+            fate = f"moved to {change.moved_to}" if change.moved_to else "deleted"
+            return f"planned to be {fate}, but still there"
+        if change.action == "create" and not self._is_there(path):
+            if change.moved_from:
+                return f"planned to be moved from {change.moved_from}, but not there"
+            return "planned to be created, but not there"
+        if not self._is_changed(names):
+            origins = [self._work.not_own[name] for name in names if name in self._work.not_own]
+            return _CHANGED_BY_OTHERS[origins[0]] if origins else "planned, but not changed"
+        if change.action == "modify" and path in self._changed and self._is_lost(change):
+            return "planned to be modified, but deleted"
+        return None
+
+    def _is_changed(self, names: Collection[str]) -> bool:
+        if any(name.rstrip("/") in self._touched for name in names):
+            return True
+        globs = [name for name in names if is_glob(name)]
+        return bool(globs) and any(map(Patterns(globs).match, self._work.paths))
+
+    def _is_lost(self, change: Change) -> bool:
+        """Another tool's plan often says only that a file is concerned."""
+        if self._is_there(change.path) or not self._file.is_native:
+            return False
+        return bool(change.blocks) or not _MAY_GO.search(change.summary)
+
+    def _is_there(self, path: str) -> bool:
+        """A folder or a glob is there while it has a file that git does not ignore."""
+        space = self._space
+        place = space.absolute(path)
+        if os.path.islink(place) or os.path.isfile(place):
+            folder, name = os.path.split(place)
+            return name in os.listdir(folder)  # The file system may ignore letter case.
+        if not os.path.isdir(place) and not is_glob(path):
+            return path in space.git.skipped
+        return any(map(space.exists, filter(Patterns([path]).match, space.git.files)))
+
+
+def unapplied(space: Workspace, file: PlanFile, phase: int | None) -> list[str]:
     """The files in which a block's place is still as the block found it."""
     blocks = blocks_by_file(file.plan)
     if not blocks:
         return []
+    due = {
+        (change.path, block)
+        for change in file.plan.changes
+        for block in change.blocks
+        if _is_due(change, phase)
+    }
     baseline = plan_baseline(space, file)
     planned = [PlannedFile(file.path, baseline, path, blocks[path]) for path in blocks]
     paths = []
     for path, edits in zip(blocks, resolve_files(space, planned), strict=True):
-        if any(edits.judgements[block].untouched for block in edits.having("applies")):
+        pending = [block for block in edits.having("applies") if (path, block) in due]
+        if any(edits.judgements[block].untouched for block in pending):
             paths.append(path)
     return paths

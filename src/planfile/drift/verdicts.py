@@ -76,8 +76,8 @@ class Judge:
             since = commits.history.since(baseline.head)
         task = self._space.task_for(drift.file.path)
         approval = task.baseline if task and task.acting else None
-        if approval:
-            since -= own_commits(self._space.git, approval)
+        if task and approval:
+            since -= own_commits(self._space.git, task)
 
         files = [
             commits.report(path, drift.affected[path], since) for path in sorted(drift.affected)

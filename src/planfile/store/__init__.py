@@ -80,9 +80,16 @@ class Store:
         return os.path.lexists(self.path(name))
 
     def read(
-        self, name: str, shape: dict[str, Any], way_out: str = _WAY_OUT
+        self,
+        name: str,
+        shape: dict[str, Any],
+        way_out: str = _WAY_OUT,
+        defaults: dict[str, Any] | None = None,
     ) -> dict[str, Any] | None:
-        """A record whose keys hold what `shape` says (see `_fits`), or None if there is none."""
+        """A record whose keys hold what `shape` says (see `_fits`), or None if there is none.
+
+        `defaults` are for the keys that an earlier release did not write.
+        """
         try:
             content = files.read_bytes(self.path(name))
             if content is None:
@@ -94,6 +101,8 @@ class Store:
         except (ValueError, RecursionError):
             record = None
         refuse_if_later(name, record)
+        if defaults and isinstance(record, dict):
+            record = defaults | record
         if not _fits(record, {"format": int} | shape):
             raise PlanfileError("damaged-state", f"{STATE_DIR}/{name} is damaged", way_out)
         return {key: record[key] for key in shape}
@@ -111,6 +120,12 @@ class Store:
         except OSError as error:
             raise self._cannot_write(error) from error
 
+    def rename(self, name: str, new_name: str) -> None:
+        try:
+            os.replace(self.path(name), self.path(new_name))
+        except OSError as error:
+            raise self._cannot_write(error) from error
+
     def removal_command(self, name: str) -> str:
         """A shell command that gets rid of a record, and needs no planfile, lock or disk space."""
         from shlex import join
@@ -120,11 +135,11 @@ class Store:
         return join(["mv", self.folder, f"{self.folder}.old-{os.urandom(3).hex()}"])
 
 
-def record_name(folder: str, plan: str) -> str:
-    """The name of a plan's record, in a folder that has one for each plan."""
+def record_name(prefix: str, plan: str) -> str:
+    """The name of a plan's record, among those that have one for each plan."""
     from hashlib import sha256
 
-    return f"{folder}/{sha256(os.fsencode(plan)).hexdigest()[:16]}.json"
+    return f"{prefix}{sha256(os.fsencode(plan)).hexdigest()[:16]}.json"
 
 
 def refuse_if_later(name: str, record: Any) -> None:

@@ -10,6 +10,7 @@ import os
 from planfile.errors import PlanfileError
 from planfile.files import read_text
 from planfile.record import Record
+from planfile.store import record_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +18,17 @@ if TYPE_CHECKING:
 
     from planfile.store import Store
 
+    # How the last `verify` ended. It is `partly` if it passed for the first phases alone.
+    Verified = Literal["passed", "partly", "differs", "validator-failed"]
+
 RECORD = "task.json"
 _BASELINE = {"time": int | float, "head": str | None, "dirty": {str: str}}
+_PAUSES = {
+    "files": {str: str},
+    "commits": [str],
+    "own_paths": [str],
+    "own_commits": (type(None), [str]),
+}
 _SHAPE = {
     "id": str,
     "plan": str,
@@ -31,6 +41,8 @@ _SHAPE = {
     "asked": str | None,
     "questions": [str],
     "models": {str: str},
+    "pauses": _PAUSES,
+    "verified": str | None,
 }
 _WAY_OUT = (
     "Run `planfile done`, or tell the agent `cancel`: that sets it aside and leaves the mode."
@@ -52,6 +64,23 @@ class Baseline(Record):
         return self._replace(dirty=self.dirty | fingerprints)
 
 
+class Pauses(Record):
+    """What tells a task's work from that which was done while it was paused."""
+
+    files: dict[str, str]  # The fingerprint that a pause left each file with.
+    commits: list[str]  # Made during a pause.
+    own_paths: list[str]  # Changed by the task before its last pause.
+    own_commits: list[str] | None  # Made before the present pause. None unless it is paused.
+
+
+_NEVER_PAUSED = Pauses(files={}, commits=[], own_paths=[], own_commits=None)
+
+
+def paused_record(plan: str) -> str:
+    """Where a plan's task is kept while it is paused. A new folder would need disk space."""
+    return record_name("paused-", plan)
+
+
 class Task(Record):
     """The work on one plan, from plan mode to `done`."""
 
@@ -66,23 +95,27 @@ class Task(Record):
     asked: str | None  # Identifies the plan and HEAD that the stale question was put about.
     questions: list[str]  # Put by the agent, and not answered yet.
     models: dict[str, str]  # For each mode, the model that was seen to run in it.
+    pauses: Pauses
+    verified: Verified | None
 
     @staticmethod
-    def load(store: Store) -> Task | None:
-        record = store.read(RECORD, _SHAPE, _WAY_OUT)
+    def load(store: Store, name: str = RECORD) -> Task | None:
+        defaults = {"pauses": vars(_NEVER_PAUSED), "verified": None}
+        way_out = _WAY_OUT if name == RECORD else "Delete it, and the task starts afresh."
+        record = store.read(name, _SHAPE, way_out, defaults)
         if record is None:
             return None
-        for key in ("entered", "baseline"):
+        for key, kind in (("entered", Baseline), ("baseline", Baseline), ("pauses", Pauses)):
             if record[key]:
-                record[key] = Baseline(**record[key])
+                record[key] = kind(**record[key])
         return Task(**record)
 
     def save(self, store: Store) -> None:
         assert store.locked, "a task is loaded and saved under one lock"
         record: dict[str, Any] = dict(vars(self))
-        for key in ("entered", "baseline"):
-            if record[key]:
-                record[key] = vars(record[key])
+        for key, value in record.items():
+            if isinstance(value, Record):
+                record[key] = vars(value)
         store.write(RECORD, record)
 
     def mode(self, root: str) -> Literal["plan", "act"]:
@@ -120,6 +153,8 @@ class Task(Record):
             asked=None,
             questions=[],
             models={},
+            pauses=_NEVER_PAUSED,
+            verified=None,
         )
 
     def replan(self, now: Baseline) -> Task:
@@ -138,10 +173,19 @@ class Task(Record):
         """Note what the person's next message may be an answer to."""
         return self._replace(questions=questions, asked=stale_question)
 
-    def excuse(self, fingerprints: dict[str, str]) -> Task:
-        """Stop counting these files, as they are now, as the task's work."""
-        assert self.baseline
-        return self._replace(baseline=self.baseline.with_files(fingerprints))
+    def pause(self, now: Baseline, own_paths: list[str], own_commits: list[str]) -> Task:
+        pauses = self.pauses._replace(own_paths=own_paths, own_commits=own_commits)
+        return self._replace(entered=now, acting=False, pauses=pauses)
+
+    def resume(self, now: Baseline, files: dict[str, str], commits: list[str]) -> Task:
+        """`files` and `commits` are what happened during the pause."""
+        pauses = self.pauses._replace(
+            files=self.pauses.files | files, commits=self.pauses.commits + commits, own_commits=None
+        )
+        return self._replace(entered=now, pauses=pauses)
+
+    def note_verified(self, outcome: Verified) -> Task:
+        return self._replace(verified=outcome)
 
     def note_model(self, mode: str, model: str) -> Task:
         """Keep the first model seen in each mode: a skill sets the model for its own turn only."""

@@ -28,7 +28,7 @@ class Undo:
 
     @classmethod
     def load(cls, store: Store, plan: str) -> Self:
-        own_name = record_name(_FOLDER, plan)
+        own_name = record_name(f"{_FOLDER}/", plan)
         found = cls._read(store, own_name) or cls._read(store, _FIRST_RECORD)
         if found is None:
             return cls(plan, _FIRST_RECORD)

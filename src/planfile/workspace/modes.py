@@ -1,28 +1,16 @@
-"""Entering plan mode, and what a command requires of a plan and the task before it goes on."""
+"""What a command requires of a plan and the task before it goes on."""
 
 from planfile.errors import Refusal
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
-from planfile.task.task import Task
-from planfile.workspace.stamps import Stamp
 from planfile.workspace.workspace import Workspace
-
-
-def enter_plan_mode(space: Workspace, plan: Plan) -> Task:
-    """Start a task for a plan, or take its task back to plan mode. Call it under the lock."""
-    now = space.snapshot()
-    stamp = Stamp.in_header(plan).record()
-    task = space.task_for(plan.path) or Task.start(plan.path, plan.slug, stamp, now)
-    task = task.restamp(stamp).replan(now)
-    space.save_task(task)
-    return task
 
 
 def refuse_if_busy(space: Workspace, path: str) -> None:
     if space.task and space.task.plan != path:
         hint = (
             "Go on with it (`planfile act`, or `go` to the agent), "
-            "or end it (`planfile done`, or `cancel`)."
+            "pause it (`planfile done --pause`, or `cancel`), or end it (`planfile done`)."
         )
         raise Refusal("busy", f"the task `{space.task.slug}` is active in this work tree", hint)
 

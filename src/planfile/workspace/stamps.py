@@ -80,15 +80,15 @@ def note_edits(space: Workspace, plan: Plan) -> None:
     if paths:
         dirty = {path: space.fingerprint(path) for path in paths}
         note = {"stamp": Stamp.in_header(plan).record(), "dirty": dirty}
-        space.store.write(record_name("notes", plan.path), note)
+        space.store.write(record_name("notes/", plan.path), note)
     else:
-        space.store.remove(record_name("notes", plan.path))
+        space.store.remove(record_name("notes/", plan.path))
 
 
 def noted_edits(space: Workspace, path: str, stamp: Stamp) -> dict[str, str]:
     """With no note for this very stamp there are none, and every edit counts."""
     try:
-        note = space.store.read(record_name("notes", path), _NOTE)
+        note = space.store.read(record_name("notes/", path), _NOTE)
     except PlanfileError:
         return {}
     if note is None:

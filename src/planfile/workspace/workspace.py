@@ -45,13 +45,14 @@ class Workspace:
             yield
             return
         with self.store:
-            self._forget()
+            self.look_again()
             try:
                 yield
             finally:
-                self._forget()
+                self.look_again()
 
-    def _forget(self) -> None:
+    def look_again(self) -> None:
+        """Forget what was read."""
         for name in ("git", "config", "plans", "added_sections", "task"):
             vars(self).pop(name, None)
 

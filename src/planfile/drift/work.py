@@ -1,0 +1,74 @@
+"""The work that `verify` holds to a plan: what changed since a baseline, and is nobody else's."""
+
+import os
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from planfile.drift.authorship import Authorship, Origin
+from planfile.drift.changes import FileStatus, changed_in_submodules, changed_since
+from planfile.formats.patterns import Patterns
+from planfile.formats.protocol import PlanFile
+from planfile.git import Git
+from planfile.task.task import Baseline, Task
+from planfile.workspace.workspace import Workspace
+
+
+class Work(NamedTuple):
+    paths: list[str]
+    not_own: dict[str, Origin]  # These changed too.
+
+
+def find_work(
+    space: Workspace,
+    file: PlanFile,
+    baseline: Baseline,
+    task: Task | None,
+    leftovers: Collection[str] = (),
+) -> Work:
+    """Only a task can tell whose a change is. Plans and `leftovers` count only if planned."""
+    planned = {change.path for change in file.plan.changes}
+    forbidden = Patterns(file.plan.scope.out)
+
+    def counts(path: str) -> bool:
+        if path in planned:
+            return path != file.path
+        if path in leftovers:
+            return bool(forbidden.match(path))
+        return not (path == file.path or space.plans.includes(path) or file.has_companion(path))
+
+    changes = changed_since(space.git, baseline)
+    changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
+    others = not_own(space, task, changed) if task else {}
+    changed -= others.keys()
+    if file.plan.scope.out:
+        inner = changed_in_submodules(space.git, baseline, changed)
+        changed.update(path for path in inner if forbidden.match(path))
+    return Work(sorted(changed), others)
+
+
+def not_own(space: Workspace, task: Task, paths: Collection[str]) -> dict[str, Origin]:
+    """Those of these changed paths that the task had no part in."""
+    assert task.baseline
+    git, pauses = space.git, task.pauses
+    paths = set(paths) - set(pauses.own_paths)
+    found: dict[str, Origin] = {}
+    committed = [path for path in paths if path not in git.dirty]
+    if committed and git.head != task.baseline.head:
+        found = Authorship(git, task).not_own(committed)
+    for path in paths & pauses.files.keys():
+        if space.fingerprint(path) == pauses.files[path]:
+            found[path] = "paused"
+    return found
+
+
+def _only_converted(git: Git, baseline: Baseline, changes: Mapping[str, FileStatus]) -> set[str]:
+    """The files that git would store as they were, such as an `eol=crlf` one put back."""
+    edited = {
+        path
+        for path, status in changes.items()
+        if status == "modified" and git.dirty.get(path) and path not in baseline.dirty
+    }
+    if not edited or baseline.head is None or git.partial:
+        return set()
+    unchanged = edited - git.differing(baseline.head)
+    return {path for path in unchanged if os.path.isfile(os.path.join(git.root, path))}
