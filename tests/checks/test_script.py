@@ -44,6 +44,12 @@ FAILING = r"""
     false | cat; test $? = 0
     x="$(false | cat)"; true
     case a in a|b) false | cat;; esac
+    false && echo ok; rm -f tmp || true
+    false; echo "exit $?" >&2
+    false; echo "exit $?" | tee log
+    false; grep -E 'a$?' words
+    ! no-such-tool --check
+    ! grep -q a no-such-file
     true |
 """
 PASSING = r"""
@@ -64,6 +70,8 @@ PASSING = r"""
     test "$(grep z words | wc -l)" -eq 0
     false | cat || true
     false || true; true
+    false && { true; true; } || true; true
+    ! ls no-such-file
     grep z words; test $? = 1
     set +e; false; true
     set +o pipefail; false | cat

@@ -149,3 +149,56 @@ def test_rebase_never_writes_a_plan_that_check_refuses(repo, name):
     else:
         assert planfile.check("task", cwd=repo).ok
         assert planfile.show("task", cwd=repo).changes[0].path == name
+
+
+@pytest.mark.parametrize("undo", ["stash -q", "checkout -q src"])
+def test_a_block_that_was_undone_is_not_applied_because_a_teammate_changed_it(repo, clone, undo):
+    clone.approve(blocks=FIVE)
+    planfile.apply(cwd=clone)
+    clone.git(*undo.split())
+    repo.commit({"src/app.py": NUMBERED.replace("line 5\n", "theirs\n")})
+    clone.git("pull", "-q")
+    with refused("mismatch"):
+        planfile.apply(cwd=clone)
+    assert not planfile.rebase(cwd=clone).ok
+
+
+def test_a_block_that_was_edited_after_it_was_applied_is_named(repo):
+    repo.approve(blocks=FIVE)
+    planfile.apply(cwd=repo)
+    repo.edit("src/app.py", "five", "mine")
+    assert "edited     src/app.py" in repo.run("apply").out
+
+
+def test_a_file_that_has_left_the_plan_is_named_while_it_has_its_block(repo):
+    repo.approve(blocks=FIVE)
+    planfile.apply(cwd=repo)
+    approve(repo, "README.md", ("# app\n", "# x\n"))
+    assert planfile.apply(cwd=repo).dropped == ["src/app.py"]
+    repo.git("checkout", "src")
+    assert planfile.apply(cwd=repo).dropped == []
+
+
+def test_an_amended_block_is_applied_once_the_earlier_one_is_taken_out(repo):
+    repo.approve(blocks=FIVE)
+    planfile.apply(cwd=repo)
+    repo.edit("src/app.py", "line 20", "mine")
+    approve(repo, "src/app.py", ("line 5\n", "V\n"))
+    with refused("mismatch", "amended"):
+        planfile.apply(cwd=repo)
+    repo.edit("src/app.py", "five", "line 5")
+    planfile.apply(cwd=repo)
+    assert repo.read("src/app.py") == NUMBERED.replace("line 5", "V").replace("line 20", "mine")
+
+
+@pytest.mark.parametrize("applied_first", [False, True])
+def test_a_block_follows_a_planned_move(repo, applied_first):
+    repo.approve(changes="- src/app.py -> src/z.py", blocks=FIVE)
+    if applied_first:
+        planfile.apply(cwd=repo)
+    repo.git("mv", "src/app.py", "src/z.py")
+    assert bool(planfile.verify(cwd=repo).unapplied) != applied_first
+    for _ in range(2):
+        planfile.apply(cwd=repo)
+        assert repo.read("src/z.py") == NUMBERED.replace("line 5", "five")
+    assert fields(planfile.verify(cwd=repo), "ok", "unapplied") == (True, [])

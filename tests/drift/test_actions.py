@@ -53,11 +53,10 @@ def arrange(repo, files):
         ("- new.py (new)", {"new.py": ""}, {}),
         ("- new.py (new)", {}, {"new.py": "planned to be created, but not there"}),
         (
-            "- src/app.py: add the tax",
+            "- src/app.py: remove the unused import",
             {"src/app.py": None},
-            {"src/app.py": "planned to be modified, but deleted"},
+            {"src/app.py": "planned to be modified, but deleted; to delete it, write `(delete)`"},
         ),
-        ("- src/app.py: fold it into the other, then drop it", {"src/app.py": None}, {}),
         ("- src/ (delete)", {"src/app.py": None, "src/util.py": None}, {}),
         (
             "- src/ (delete)",
@@ -80,12 +79,6 @@ def test_a_file_is_held_to_its_action(repo, changes, files, reasons, committed):
     result = planfile.verify(cwd=repo)
     assert (result.ok, result.missing, result.reasons) == (not reasons, list(reasons), reasons)
     assert not set(result.done) & set(result.missing)
-
-
-def test_a_file_with_blocks_may_not_go(repo):
-    repo.approve(changes="- src/app.py: replace the number", blocks=FIVE)
-    (repo / "src/app.py").unlink()
-    assert planfile.verify(cwd=repo).missing == ["src/app.py"]
 
 
 def test_another_tools_plan_may_mean_that_a_file_goes(repo):

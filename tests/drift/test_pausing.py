@@ -155,3 +155,50 @@ def test_a_damaged_record_names_the_way_out(repo):
         resume(repo)
     record.unlink()
     resume(repo)
+
+
+def test_a_second_pause_does_not_make_the_first_ones_edit_the_tasks(repo):
+    repo.approve()
+    planfile.cancel(cwd=repo)
+    repo.write("src/app.py", "hotfix\n")
+    resume(repo)
+    repo.commit()
+    planfile.cancel(cwd=repo)
+    resume(repo)
+    assert lists(repo, "missing") == (["src/app.py"],)
+
+
+def test_work_that_is_still_in_the_stash_is_missing(repo):
+    repo.approve()
+    repo.edit("src/app.py", "line 1\n", "mine\n")
+    planfile.cancel(cwd=repo)
+    repo.git("stash", "-q")
+    hotfix(repo, "src/app.py", "line 9\n")
+    resume(repo)
+    assert lists(repo, "missing") == (["src/app.py"],)
+    repo.git("stash", "pop", "-q")
+    assert lists(repo, "ok") == (True,)
+
+
+def test_a_pull_after_a_pause_is_not_blamed(repo, clone):
+    clone.approve()
+    clone.write("README.md", "mine\n")
+    planfile.cancel(cwd=clone)
+    resume(clone)
+    clone.git("checkout", "README.md")
+    repo.commit({"README.md": "theirs\n"})
+    clone.git("pull", "-q")
+    assert lists(clone, "unplanned", "pulled") == ([], ["README.md"])
+
+
+def test_a_paused_task_is_verified_by_its_own_record(repo):
+    repo.approve(changes=BOTH)
+    repo.write("src/app.py", "x\n")
+    planfile.cancel(cwd=repo)
+    repo.commit({"src/util.py": "hotfix\n"})
+    result = planfile.verify("task", run=False, cwd=repo)
+    assert fields(result, "since", "done", "missing") == (
+        "approval",
+        ["src/app.py"],
+        ["src/util.py"],
+    )

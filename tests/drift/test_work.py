@@ -198,3 +198,21 @@ def test_a_new_mode_is_work(repo):
     repo.approve()
     (repo / "src/app.py").chmod(0o755)
     assert lists(repo, "done") == (["src/app.py"],)
+
+
+@pytest.mark.parametrize("planned", ["src/app.py", "README.md"])
+def test_an_earlier_edit_that_a_pull_carries_over_is_no_work(repo, clone, planned):
+    clone.write("src/app.py", "note\n" + NUMBERED)
+    clone.approve(changes=f"- {planned}: edit")
+    repo.commit(THEIRS)
+    clone.git("pull", "-q", "--rebase", "--autostash")
+    assert lists(clone, "done", "missing", "unplanned") == ([], [planned], [])
+    clone.edit("src/app.py", "line 9", "mine")
+    done, unplanned = lists(clone, "done", "unplanned")
+    assert done + unplanned == ["src/app.py"]
+
+
+def test_a_validator_does_not_do_the_work(repo):
+    repo.approve(validators="- format (echo >> src/app.py; touch cache)")
+    reasons = {"src/app.py": "changed only by a validator"}
+    assert lists(repo, "done", "reasons", "leftovers") == ([], reasons, ["cache"])

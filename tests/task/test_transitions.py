@@ -64,7 +64,7 @@ def test_the_mode_after(repo, steps, mode):
 
 @pytest.mark.parametrize(
     ("steps", "tasks"),
-    [("plan act plan act amend act done", 1), ("act cancel act", 2), ("act done plan", 2)],
+    [("plan act plan act amend act done", 1), ("act cancel act", 1), ("act done plan", 2)],
 )
 def test_a_task_lasts_until_the_mode_is_left(repo, steps, tasks):
     repo.plan()

@@ -20,14 +20,20 @@ _FUNCTIONS = (
     "};"
     '_planfile_written() { [ "$2" = 141 ] || return "$1"; };'
     '_planfile_status() { return "$1"; };'
+    # `!` does not make a success of a program that is missing, or of an error of grep's.
+    '_planfile_not() { case "$1 $2" in 12[67]*|"2 1") return "$1";; esac; };'
 )
 _PIPEFAIL_IF_KNOWN = "(set -o pipefail) 2>/dev/null && set -o pipefail;"
 
 _READS_A_STATUS = re.compile(r"\$\{?\?|PIPESTATUS|\bset \+\w*e")
-_ONLY_PRINTS = re.compile(r"\b(?:echo|printf) [^;&|>]*+(?=;|$)")
+# Text in single quotes, and a status that is only printed, be it to stderr, a log or `tee`.
+_READS_NONE = re.compile(
+    r"'[^'\"]*+'|\b(?:echo|printf) [^;&|>]*+(?:>&\d|>>[^;&|]*+|\| *tee\b[^;&|]*+)?\s*(?=;|$)"
+)
 _SEARCH = re.compile(r"\s*(?:\S*/)?(?:[ef]?grep|rg)\s")
 _NOT_SIMPLE = re.compile(r"!|\[\[|\((?!\()")
 _TEST = re.compile(r"\[|\(\(|(?:test|which|type|command -v)\s")
+_BRACED = re.compile(r"\{[^{}]*+\}|\([^()]*+\)")
 _JUMPS_ON_SUCCESS = re.compile(r"&&[^;]*\b(?:break|continue|exit)\b")
 _FAILS_ON_SUCCESS = re.compile(r"\s*&&\s*(?:\{[^{}]*;\s*)?(?:exit [1-9]|false\b)")
 
@@ -35,7 +41,7 @@ _FAILS_ON_SUCCESS = re.compile(r"\s*&&\s*(?:\{[^{}]*;\s*)?(?:exit [1-9]|false\b)
 def shell_command(command: str) -> list[str]:
     """The command line that runs `command`. Its arguments may follow."""
     # A command that looks at a status itself expects to get past a failure.
-    stops = not _READS_A_STATUS.search(_ONLY_PRINTS.sub("", command))
+    stops = not _READS_A_STATUS.search(_READS_NONE.sub("", command))
     errexit = "-e" if stops else "+e"
     bash = find_bash()
     if bash is None:
@@ -59,7 +65,8 @@ def _rewritten(pipeline: Pipeline, errexit: str) -> str:
             stages.append(_with_relay(writer, errexit))
     text = " | ".join([*stages, last])
     if pipeline.negated:
-        text = f"! {text}"
+        is_search = int(bool(_SEARCH.match(last)))
+        text = f"{{ if {text}; then false; else _planfile_not $? {is_search}; fi; }}"
     if errexit != "-e":
         return text
     if not is_question and _is_overlooked(pipeline):
@@ -73,7 +80,8 @@ def _rewritten(pipeline: Pipeline, errexit: str) -> str:
 def _is_overlooked(pipeline: Pipeline) -> bool:
     """Whether it is the `a` of `a && b; c`, whose failure `-e` passes over, and is no mere test."""
     rest = pipeline.rest.lstrip()
-    if not rest.startswith("&&") or ";" not in rest or "||" in rest:
+    chain, has_more, _ = _BRACED.sub("", rest).partition(";")
+    if not rest.startswith("&&") or not has_more or "||" in chain:
         return False
     if _JUMPS_ON_SUCCESS.match(rest):  # As in a loop that tries again.
         return False

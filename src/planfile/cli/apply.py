@@ -23,7 +23,10 @@ def print_text(result: planfile.Application) -> None:
     views.print_paths("applied", result.changed, "good")
     views.print_paths("emptied", result.emptied, "warn", " (if it is to go, delete it by hand)")
     views.print_paths("reverted", result.reverted, "warn", " (a block that the plan no longer has)")
-    views.print_paths("unchanged", result.unchanged, "faint", " (already applied)")
+    as_written = [path for path in result.unchanged if path not in result.edited]
+    views.print_paths("unchanged", as_written, "faint", " (already applied)")
+    views.print_paths("edited", result.edited, "warn", " (applied earlier, and changed since)")
+    views.print_paths("dropped", result.dropped, "warn", " (an earlier block is still in it)")
     views.print_paths("by hand", result.remaining, "warn", " (it has no block)")
     say("Next: `planfile verify`.", " To undo: `planfile rollback`." if result.changed else "")
 

@@ -8,7 +8,7 @@ from planfile.cli.output import output_format, respond, say, spinner, style, war
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
 from planfile.drift.describe import CLUES
-from planfile.text import count
+from planfile.text import count, listing
 
 
 @options.command("verify", "verify add-coupons --no-run --base origin/main")
@@ -63,6 +63,9 @@ def print_text(result: planfile.Verification) -> None:
     print_paths("paused", result.during_pause, "faint", " (changed while the task was paused)")
     for run in result.validators:
         print_run(run)
+    if result.leftovers:
+        remark = " (appeared while validators ran)"
+        say(style("leftover   ", "faint"), listing(result.leftovers, 3), style(remark, "faint"))
     for check in result.manual_checks:
         say(style("manual     ", "warn"), check.text, " (ticked)" if check.ticked else "")
     if result.warning:

@@ -6,13 +6,12 @@ from contextlib import nullcontext
 from pydantic import Field
 
 from planfile.drift.baselines import plan_baseline
-from planfile.drift.versions import PlannedFile, resolve_files
+from planfile.drift.versions import planned_files, resolve_files
 from planfile.edits import transaction
 from planfile.edits.diff import unified
 from planfile.edits.mismatch import explain
 from planfile.edits.resolve import Resolution
 from planfile.errors import Refusal
-from planfile.formats.model import Plan, blocks_by_file
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike, resolved, why_unsafe
@@ -32,6 +31,8 @@ class Application(Model):
     `changed` are the files written, `unchanged` those that had their blocks already, and
     `remaining` the planned files that have no blocks, which are left to do by hand. Of those
     changed, `emptied` have no text left, and `reverted` lost a block that the plan no longer has.
+    Of those unchanged, `edited` no longer have a block as an earlier run wrote it. `dropped` still
+    have what an earlier run wrote, though the plan has no block for them now.
     """
 
     path: str
@@ -42,6 +43,8 @@ class Application(Model):
     diff: str
     emptied: list[str] = Field(default_factory=list)
     reverted: list[str] = Field(default_factory=list)
+    edited: list[str] = Field(default_factory=list)
+    dropped: list[str] = Field(default_factory=list)
 
 
 def apply(
@@ -80,15 +83,21 @@ def apply(
         diff="".join(unified(path, old[path], new[path]) for path in new),
         emptied=[path for path in new if old[path] and not new[path]],
         reverted=[path for path in new if files[path].reverts()],
+        edited=[path for path in files if path not in new and files[path].was_edited()],
+        dropped=[path for path in undo.files if path not in files and _is_left(space, undo, path)],
     )
+
+
+def _is_left(space: Workspace, undo: Undo, path: str) -> bool:
+    """Whether a file still has blocks from an earlier run. A rebase has taken its own as read."""
+    record = undo.files[path]
+    return bool(record.blocks) and space.read(path) not in (None, record.original)
 
 
 def _resolve_all(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
     """Each file with blocks, by the path that its links lead to, if all of them can be written."""
-    names = _names_by_real_path(space, file.plan)
-    blocks = blocks_by_file(file.plan)
-    baseline = plan_baseline(space, file)
-    planned = [PlannedFile(file.path, baseline, name, blocks[name]) for name in names.values()]
+    planned = planned_files(space, file, plan_baseline(space, file))
+    names = _names_by_real_path(space, [each.renamed_to or each.path for each in planned])
     files = dict(zip(names, resolve_files(space, planned, on_disk=True), strict=True))
     problems = []
     for path, resolution in files.items():
@@ -98,8 +107,8 @@ def _resolve_all(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
                 "and the file or the plan's base has changed too"
             )
             hint = (
-                "Nothing was changed. Take the earlier change out first (`planfile rollback`), "
-                "or keep it (`planfile rebase`)."
+                "Nothing was changed. Make the new change by hand, or take the earlier one out "
+                "and apply again. `planfile rollback` does that, unless the file was edited since."
             )
             raise Refusal("mismatch", message, hint)
         for mismatch in resolution.mismatches()[:_MAX_MISMATCHES_SHOWN]:
@@ -111,9 +120,9 @@ def _resolve_all(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
     return files
 
 
-def _names_by_real_path(space: Workspace, plan: Plan) -> dict[str, str]:
+def _names_by_real_path(space: Workspace, paths: list[str]) -> dict[str, str]:
     names: dict[str, str] = {}
-    for name in blocks_by_file(plan):
+    for name in paths:
         real = resolved(space.root, name) or name
         why = why_unsafe(space.root, name)
         if not why and space.exists(real) and not space.is_file(real):

@@ -9,7 +9,6 @@ from planfile.errors import PlanfileError
 from planfile.formats.model import Plan, Status
 from planfile.model import Model
 from planfile.paths import PathLike
-from planfile.task.log import Event
 from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
 from planfile.workspace.loading import load
@@ -39,51 +38,60 @@ def done(
     cwd: PathLike | None = None,
 ) -> Closing:
     """Close a plan as done or abandoned, and leave the mode if it is the active task's."""
-    return _leave(Workspace(cwd), plan, "abandoned" if abandon else "done", by)
+    space = Workspace(cwd)
+    with space.lock():
+        unrecovered, damage = _recover(space), _set_aside_damaged_task(space)
+        if damage and plan is None:
+            return Closing(path=None, status=None, warning=damage)
+        path = _path_of(space, plan)
+        task = space.task_for(path)
+        status: Status = "abandoned" if abandon else "done"
+        shortfall = _still_applied(space, path) if abandon else _last_verify(space, path, task)
+
+        closed, unsaved = _set_keys(space, path, status=status)
+        if task:
+            space.end_task()
+        space.store.remove(paused_record(path))
+        if not abandon:
+            forget_undo(space.store, path)
+        space.log("done", closed, task, outcome=status, by=by)
+    warning = unsaved or damage or unrecovered or shortfall
+    return Closing(path=path, status=None if unsaved else status, warning=warning)
 
 
 def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
     """Pause the task: leave the mode, and keep the plan open. Acting on it again resumes it."""
-    return _leave(Workspace(cwd), None, "open", by)
-
-
-def _leave(space: Workspace, plan: PathLike | None, status: Status, by: str) -> Closing:
-    event: Event = "cancel" if status == "open" else "done"
-    keys = {"mode": "plan"} if status == "open" else {"status": status}
+    space = Workspace(cwd)
     with space.lock():
-        unrecovered = _recover(space)
-        damage = _set_aside_damaged_task(space)
-        if damage and plan is None:
+        unrecovered, damage = _recover(space), _set_aside_damaged_task(space)
+        if damage:
             return Closing(path=None, status=None, warning=damage)
-        warning = damage or unrecovered
+        path = space.plan_path(None)
+        task = space.task
+        assert task
+        plan, unsaved = _set_keys(space, path, mode="plan")
+        pause(space, task)
+        space.log("cancel", plan, task, outcome="open", by=by)
+    return Closing(path=path, status=None if unsaved else "open", warning=unsaved or unrecovered)
 
-        path = _path_of(space, plan)
+
+def _set_keys(space: Workspace, path: str, **keys: str) -> tuple[Plan, str | None]:
+    """The plan, and why it could not be saved. That is an error unless it is the task's."""
+    try:
+        file = load(space, path)
+        save(space, file, **keys)
+    except PlanfileError as error:
         task = space.task_for(path)
-        new_status: Status | None = status
-        try:
-            file = load(space, path)
-            save(space, file, **keys)
-            closed = file.plan
-        except PlanfileError as error:
-            if task is None:
-                raise
-            closed = Plan(path=path, slug=task.slug)
-            new_status, warning = None, error.message
-        if task and status == "open":
-            pause(space, task)
-        else:
-            last_verify = _last_verify(space, path, task) if status == "done" else None
-            if task:
-                space.end_task()
-            space.store.remove(paused_record(path))
-            warning = warning or last_verify
+        if task is None:
+            raise
+        return Plan(path=path, slug=task.slug), error.message
+    return file.plan, None
 
-        if status == "done":
-            forget_undo(space.store, path)
-        elif status == "abandoned" and not warning and can_undo(space.store, path):
-            warning = f"what `apply` changed is still there; `planfile rollback {path}` undoes it"
-        space.log(event, closed, task, outcome=status, by=by)
-    return Closing(path=path, status=new_status, warning=warning)
+
+def _still_applied(space: Workspace, path: str) -> str | None:
+    if not can_undo(space.store, path):
+        return None
+    return f"what `apply` changed is still there; `planfile rollback {path}` undoes it"
 
 
 def _last_verify(space: Workspace, path: str, task: Task | None) -> str | None:

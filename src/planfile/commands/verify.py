@@ -11,6 +11,7 @@ from planfile.drift.baselines import plan_baseline, ref_baseline
 from planfile.drift.comparison import Comparison, compare, unapplied
 from planfile.drift.leftovers import Leftovers
 from planfile.drift.model import InferredFrom
+from planfile.drift.pausing import resumed
 from planfile.drift.work import find_work
 from planfile.errors import PlanfileError, Refusal
 from planfile.formats.model import ManualCheck, Plan, Validator
@@ -36,9 +37,10 @@ class Verification(Model):
     Each path is in one of `done`, `missing`, `unplanned` and `forbidden`, and `reasons` says why
     for the last three. `tolerated` repeats those unplanned ones that `scope.in` covers, which do
     not fail. Of the files that the plan does not list, `pulled` were changed only by others'
-    commits, and `during_pause` only while the task was paused. `unapplied` have a block still to
-    apply. The work is counted from the commit `base`, which `since` names. `manual_checks` are
-    left to a person, and `warning` says why the outcome could not be noted.
+    commits, `during_pause` only while the task was paused, and `leftovers` appeared while
+    validators ran. `unapplied` have a block still to apply. The work is counted from the commit
+    `base`, which `since` names. `manual_checks` are left to a person, and `warning` says why the
+    outcome could not be noted.
     """
 
     ok: bool
@@ -56,6 +58,7 @@ class Verification(Model):
     validators: list[ValidatorRun]
     reasons: dict[str, str] = Field(default_factory=dict)
     during_pause: list[str] = Field(default_factory=list)
+    leftovers: list[str] = Field(default_factory=list)
     manual_checks: list[ManualCheck] = Field(default_factory=list)
     phase: int | None = None
     warning: str | None = None
@@ -84,12 +87,13 @@ def verify(
     _require_verifiable(space, file, run, yes)
     _require_phase(file.plan, phase)
 
-    baseline, since = _baseline(space, file, base)
-    task = space.task_for(file.path)
-    is_approved = task is not None and task.baseline is not None
+    active = space.task_for(file.path)
+    is_approved = active is not None and active.baseline is not None
+    task = None if base is not None else active or resumed(space, file.path)
+    baseline, since = _baseline(space, file, task, base)
     owner = task if since == "approval" else None
     leftovers = Leftovers(space, remember=is_approved)
-    work = before_validators = find_work(space, file, baseline, owner, leftovers.paths)
+    work = find_work(space, file, baseline, owner, leftovers.paths)
 
     runs = []
     if run and file.plan.validators:
@@ -99,12 +103,9 @@ def verify(
                 if progress:
                     progress(validator)
                 runs.append(run_validator(validator, lists, space.root, seconds))
-        work = find_work(space, file, baseline, owner, leftovers.paths)
+        work = find_work(space, file, baseline, owner, leftovers.paths).after(work)
 
     comparison = compare(space, file, work, phase)
-    by_validators = set(work.paths) - set(before_validators.paths)
-    for path in by_validators & comparison.reasons.keys():
-        comparison.reasons[path] += "; a validator did that"
     matches = comparison.in_scope and not comparison.missing
     others = sorted(work.not_own.keys() - comparison.missing)
     result = Verification(
@@ -115,6 +116,7 @@ def verify(
         inferred_from=baseline.inferred_from,
         pulled=[path for path in others if work.not_own[path] == "pulled"],
         during_pause=[path for path in others if work.not_own[path] == "paused"],
+        leftovers=sorted(leftovers.paths - set(work.paths)),
         unapplied=unapplied(space, file, phase),
         validators=runs,
         manual_checks=list(file.plan.manual_checks),
@@ -147,10 +149,11 @@ def _require_verifiable(space: Workspace, file: PlanFile, run: bool, yes: bool) 
         file.native().require_readable_entries(validators=run)
 
 
-def _baseline(space: Workspace, file: PlanFile, ref: str | None) -> tuple[Baseline, Since]:
+def _baseline(
+    space: Workspace, file: PlanFile, task: Task | None, ref: str | None
+) -> tuple[Baseline, Since]:
     if ref is not None:
         return ref_baseline(space.git, ref), "ref"
-    task = space.task_for(file.path)
     if task and task.baseline:
         return task.baseline, "approval"
     require_stamp(space, file)

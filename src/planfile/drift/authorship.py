@@ -1,4 +1,4 @@
-"""Whose work the commits since an approval are.
+"""Whose work the changes since an approval are.
 
 A commit that the reflog shows being created in this work tree is the task's own, unless the task
 was paused. One that was fetched, is older than the approval or has another author is somebody
@@ -6,13 +6,16 @@ else's. Of any other, such as one that was merged from a local branch, nothing i
 reports it as drift, and `verify` holds it to the plan.
 """
 
+import os
 import re
 from collections.abc import Collection
 from functools import cached_property
 from typing import Literal
 
 from planfile.drift.history import History
-from planfile.git import Commit, Git, HeadMove
+from planfile.files import read_bytes
+from planfile.fingerprints import fingerprint, fingerprint_bytes
+from planfile.git import Commit, Git, HeadMove, merge
 from planfile.task.task import Baseline, Task
 
 # Why a change is not the task's.
@@ -49,32 +52,73 @@ def _moves_since(git: Git, approval: Baseline) -> list[HeadMove]:
 
 
 class Authorship:
-    """Tells the committed changes that are a task's from those that are not."""
+    """Tells the changes that are a task's from those that are not."""
 
     def __init__(self, git: Git, task: Task) -> None:
         assert task.baseline
         self._git = git
         self._task = task
         self._approval = task.baseline
-        self._history = History(git, [task.baseline.head])
-        self._since = self._history.since(task.baseline.head)
-        self._moves = _moves_since(git, task.baseline)
-        self._own = own_commits(git, task)
 
     def not_own(self, paths: Collection[str]) -> dict[str, Origin]:
-        """Those of these committed paths that the task had no part in."""
-        switched = any(move.why.startswith("checkout") for move in self._moves)
+        """Those of these changed paths that the task had no part in."""
+        git = self._git
         found: dict[str, Origin] = {}
-        for path in paths:
-            commits = self._history.touching([path], self._since)
-            ids = {commit.id for commit in commits}
-            if not ids <= self._others or self._came_back(path, commits):
-                continue
-            if not ids.isdisjoint(self._task.pauses.commits):
+        if git.head != self._approval.head:
+            clean = {path for path in paths if path not in git.dirty}
+            origins = {path: self._origin(path) for path in clean | self._carried_over(paths)}
+            found = {path: origin for path, origin in origins.items() if origin}
+        left_by_pauses = self._task.pauses.files
+        for path in left_by_pauses.keys() & paths:
+            if fingerprint(os.path.join(git.root, path)) == left_by_pauses[path]:
                 found[path] = "paused"
-            elif ids or (switched and path not in self._approval.dirty):
-                found[path] = "pulled"
         return found
+
+    def _origin(self, path: str) -> Origin | None:
+        """Where a path's commits come from, unless one of them is the task's."""
+        pauses = self._task.pauses
+        commits = self._history.touching([path], self._since)
+        ids = {commit.id for commit in commits}
+        if not ids <= self._others or self._came_back(path, commits):
+            return None
+        if not ids.isdisjoint(pauses.commits):
+            return None if path in pauses.own_paths else "paused"
+        switched = any(move.why.startswith("checkout") for move in self._moves)
+        return "pulled" if ids or (switched and path not in self._approval.dirty) else None
+
+    def _carried_over(self, paths: Collection[str]) -> set[str]:
+        """The paths whose uncommitted edit is still that from before the approval.
+
+        `git pull --autostash` puts such an edit on top of others' commits. Without those, the file
+        is as it was.
+        """
+        git, approval = self._git, self._approval
+        edited = [path for path in paths if path in approval.dirty and git.dirty.get(path)]
+        heads = git.head or "", approval.head or ""
+        blobs = git.blobs([(head, path) for path in edited for head in heads if head])
+        jobs = {}
+        for path in edited:
+            today, then = (blobs.get((head, path)) for head in heads)
+            if today != then and today is not None and then is not None:
+                jobs[path] = today, read_bytes(os.path.join(git.root, path)) or b"", then
+        merged = zip(jobs, merge(list(jobs.values())), strict=True)
+        return {path for path, text in merged if fingerprint_bytes(text) == approval.dirty[path]}
+
+    @cached_property
+    def _history(self) -> History:
+        return History(self._git, [self._approval.head])
+
+    @property
+    def _since(self) -> frozenset[str]:
+        return self._history.since(self._approval.head)
+
+    @cached_property
+    def _moves(self) -> list[HeadMove]:
+        return _moves_since(self._git, self._approval)
+
+    @cached_property
+    def _own(self) -> frozenset[str]:
+        return own_commits(self._git, self._task)
 
     @cached_property
     def _others(self) -> set[str]:

@@ -1,12 +1,11 @@
 """How the files that were changed compare with what a plan says will happen to them."""
 
 import os
-import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from planfile.drift.baselines import plan_baseline
-from planfile.drift.versions import PlannedFile, resolve_files
+from planfile.drift.versions import planned_files, resolve_files
 from planfile.drift.work import Work
 from planfile.formats.model import Change, blocks_by_file
 from planfile.formats.patterns import Patterns, is_glob, with_parents
@@ -14,8 +13,6 @@ from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
 from planfile.workspace.workspace import Workspace
 
-# A summary with one of these words does not say that the file goes, but it may mean that.
-_MAY_GO = re.compile(r"\b(?:delet|remov|drop|mov|renam|merg|split|replac|retir)", re.IGNORECASE)
 _CHANGED_BY_OTHERS = {
     "pulled": "changed only by others' commits",
     "paused": "changed only while the task was paused",
@@ -64,6 +61,8 @@ def compare(space: Workspace, file: PlanFile, work: Work, phase: int | None) -> 
             result.unplanned.append(path)
             verb = "changed" if space.exists(path) else "deleted"
             result.reasons[path] = f"{verb}, but not in the plan"
+        if path in work.by_validators and path in result.reasons:
+            result.reasons[path] += "; a validator did that"
     return result
 
 
@@ -85,8 +84,8 @@ class _Expectations:
         self._file = file
         self._work = work
         self._phase = phase
-        self._changed = set(work.paths)
-        self._touched = {name for path in work.paths for name in with_parents(path)}
+        self._changed = set(work.paths) - work.by_validators
+        self._touched = {name for path in self._changed for name in with_parents(path)}
 
     def missing(self) -> dict[str, str]:
         """Each planned path that is not as planned, and why."""
@@ -126,23 +125,21 @@ class _Expectations:
                 return f"planned to be moved from {change.moved_from}, but not there"
             return "planned to be created, but not there"
         if not self._is_changed(names):
+            if names & self._work.by_validators:
+                return "changed only by a validator"
             origins = [self._work.not_own[name] for name in names if name in self._work.not_own]
             return _CHANGED_BY_OTHERS[origins[0]] if origins else "planned, but not changed"
-        if change.action == "modify" and path in self._changed and self._is_lost(change):
-            return "planned to be modified, but deleted"
+        # Another tool's plan often says only that a file is concerned.
+        must_stay = change.action == "modify" and self._file.is_native
+        if must_stay and path in self._changed and not self._is_there(path):
+            return "planned to be modified, but deleted; to delete it, write `(delete)`"
         return None
 
     def _is_changed(self, names: Collection[str]) -> bool:
         if any(name.rstrip("/") in self._touched for name in names):
             return True
         globs = [name for name in names if is_glob(name)]
-        return bool(globs) and any(map(Patterns(globs).match, self._work.paths))
-
-    def _is_lost(self, change: Change) -> bool:
-        """Another tool's plan often says only that a file is concerned."""
-        if self._is_there(change.path) or not self._file.is_native:
-            return False
-        return bool(change.blocks) or not _MAY_GO.search(change.summary)
+        return bool(globs) and any(map(Patterns(globs).match, self._changed))
 
     def _is_there(self, path: str) -> bool:
         """A folder or a glob is there while it has a file that git does not ignore."""
@@ -167,8 +164,7 @@ def unapplied(space: Workspace, file: PlanFile, phase: int | None) -> list[str]:
         for block in change.blocks
         if _is_due(change, phase)
     }
-    baseline = plan_baseline(space, file)
-    planned = [PlannedFile(file.path, baseline, path, blocks[path]) for path in blocks]
+    planned = planned_files(space, file, plan_baseline(space, file))
     paths = []
     for path, edits in zip(blocks, resolve_files(space, planned), strict=True):
         pending = [block for block in edits.having("applies") if (path, block) in due]

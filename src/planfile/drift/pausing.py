@@ -5,12 +5,11 @@ What happens during a pause is not the task's work, except in files that it had 
 
 from contextlib import suppress
 
-from planfile.drift.authorship import own_commits
+from planfile.drift.authorship import Authorship, own_commits
 from planfile.drift.changes import changed_since
-from planfile.drift.work import not_own
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
-from planfile.task.task import RECORD, Task, paused_record
+from planfile.task.task import Task, paused_record
 from planfile.workspace.stamps import Stamp
 from planfile.workspace.workspace import Workspace
 
@@ -19,7 +18,7 @@ def enter_plan_mode(space: Workspace, plan: Plan) -> Task:
     """Start or resume a plan's task, or take it back to plan mode."""
     now = space.snapshot()
     stamp = Stamp.in_header(plan).record()
-    task = space.task_for(plan.path) or _resumed(space, plan.path)
+    task = space.task_for(plan.path) or resumed(space, plan.path)
     task = (task or Task.start(plan.path, plan.slug, stamp, now)).restamp(stamp).replan(now)
     space.save_task(task)
     space.store.remove(paused_record(plan.path))
@@ -27,24 +26,21 @@ def enter_plan_mode(space: Workspace, plan: Plan) -> Task:
 
 
 def pause(space: Workspace, task: Task) -> None:
-    """Leave the mode. A rename is all that it takes, so that it works on a full disk."""
+    """Leave the mode. On a full disk, only the start of the pause is not noted."""
     if task.baseline is None:
         space.end_task()
         return
     git = space.git
     with suppress(PlanfileError):
         changed = changed_since(git, task.baseline).keys()
-        commits = own_commits(git, task)
-        paths = changed - not_own(space, task, changed).keys()
-        # Work may have been put aside already, on a branch or in a stash.
-        paths |= {path for commit in git.commits(commits) for path in commit.paths}
-        paths |= git.stashed_since(task.baseline.time)
-        space.save_task(task.pause(space.snapshot(), sorted(paths), sorted(commits)))
-    space.store.rename(RECORD, paused_record(task.plan))
-    space.look_again()
+        uncommitted = (changed & git.dirty.keys()) | git.stashed_since(task.baseline.time)
+        own_paths = uncommitted - Authorship(git, task).not_own(changed & uncommitted).keys()
+        space.save_task(task.pause(space.snapshot(), own_paths, own_commits(git, task)))
+    space.set_task_aside(task)
 
 
-def _resumed(space: Workspace, path: str) -> Task | None:
+def resumed(space: Workspace, path: str) -> Task | None:
+    """A plan's paused task, as it would go on now. Nothing is written."""
     git = space.git
     task = Task.load(space.store, paused_record(path))
     if task is None or task.baseline is None:
@@ -52,10 +48,14 @@ def _resumed(space: Workspace, path: str) -> Task | None:
     heads = {head for head in (task.baseline.head, task.entered.head) if head}
     if git.full_ids(heads).keys() != heads:  # Git has pruned them, so nothing can be counted.
         return None
-    if task.pauses.own_commits is None:  # The start of the pause could not be noted.
+    earlier_commits = task.pauses.own_commits
+    if earlier_commits is None:  # The start of the pause could not be noted.
         return task
 
-    commits = own_commits(git, task) - set(task.pauses.own_commits)
-    changed = changed_since(git, task.entered).keys() - set(task.pauses.own_paths)
+    in_stash = git.stashed_since(task.baseline.time) - git.dirty.keys()
+    own_paths = set(task.pauses.own_paths) - in_stash
+    committed = {path for commit in git.commits(earlier_commits) for path in commit.paths}
+    changed = changed_since(git, task.entered).keys() - own_paths - committed
     files = {path: space.fingerprint(path) for path in changed}
-    return task.resume(space.snapshot(), files, sorted(commits))
+    commits = own_commits(git, task) - set(earlier_commits)
+    return task.resume(space.snapshot(), own_paths, files, commits)

@@ -4,12 +4,14 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from planfile.drift.authorship import Authorship
 from planfile.drift.changes import changed_since
 from planfile.edits.matching import FileText
 from planfile.edits.resolve import AppliedFile, Resolution
 from planfile.edits.state import BaseText
 from planfile.fingerprints import fingerprint_bytes
-from planfile.formats.model import Block
+from planfile.formats.model import Block, blocks_by_file
+from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
 from planfile.task.task import Baseline
 from planfile.task.undo import all_undo_data
@@ -27,6 +29,17 @@ class PlannedFile(NamedTuple):
     unchanged: bool = False  # It is known to be as it was at the baseline.
 
 
+def planned_files(space: Workspace, file: PlanFile, baseline: Baseline) -> list[PlannedFile]:
+    """Each file of a plan that has blocks. One that was moved as planned is followed."""
+    moves = {change.path: change.moved_to for change in file.plan.changes}
+    found = []
+    for path, blocks in blocks_by_file(file.plan).items():
+        new = moves[path]
+        renamed_to = new if new and space.is_file(new) and not space.exists(path) else None
+        found.append(PlannedFile(file.path, baseline, path, blocks, renamed_to))
+    return found
+
+
 def resolve_files(
     space: Workspace, files: Sequence[PlannedFile], *, on_disk: bool = False
 ) -> list[Resolution]:
@@ -37,7 +50,10 @@ def resolve_files(
         # Git and the undo data know a file by the name that its links lead to.
         file = file._replace(path=resolved(space.root, file.path) or file.path)
         now = FileText(space.read(file.renamed_to or file.path))
-        items.append(_Item(file, now, undo.get(file.plan, {}).get(file.path)))
+        records = undo.get(file.plan, {})
+        applied = records.get(file.renamed_to or "") or records.get(file.path)
+        items.append(_Item(file, now, applied))
+    items = _without_undone(space, items)
     versions = _Versions(space, [item for item in items if not item.is_plain()])
 
     found = []
@@ -59,6 +75,18 @@ class _Item(NamedTuple):
         if self.applied or not self.file.unchanged:
             return False
         return not self.now.mismatches(self.file.blocks)
+
+
+def _without_undone(space: Workspace, items: list[_Item]) -> list[_Item]:
+    """Forget what `apply` wrote in a file that now has nothing but others' commits."""
+    task = space.task
+    if task is None or task.baseline is None:
+        return items
+    written = [item.file.path for item in items if item.applied and item.file.plan == task.plan]
+    if not written or (task.baseline.head and not space.git.full_ids([task.baseline.head])):
+        return items
+    undone = Authorship(space.git, task).not_own(written)
+    return [item._replace(applied=None) if item.file.path in undone else item for item in items]
 
 
 class _Versions:

@@ -16,6 +16,11 @@ from planfile.workspace.workspace import Workspace
 class Work(NamedTuple):
     paths: list[str]
     not_own: dict[str, Origin]  # These changed too.
+    by_validators: frozenset[str] = frozenset()  # Of `paths`. They can be blamed, but do no work.
+
+    def after(self, earlier: "Work") -> "Work":
+        """This work, given how it stood before the validators ran."""
+        return self._replace(by_validators=frozenset(self.paths) - set(earlier.paths))
 
 
 def find_work(
@@ -38,27 +43,12 @@ def find_work(
 
     changes = changed_since(space.git, baseline)
     changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
-    others = not_own(space, task, changed) if task else {}
+    others = Authorship(space.git, task).not_own(changed) if task else {}
     changed -= others.keys()
     if file.plan.scope.out:
         inner = changed_in_submodules(space.git, baseline, changed)
         changed.update(path for path in inner if forbidden.match(path))
     return Work(sorted(changed), others)
-
-
-def not_own(space: Workspace, task: Task, paths: Collection[str]) -> dict[str, Origin]:
-    """Those of these changed paths that the task had no part in."""
-    assert task.baseline
-    git, pauses = space.git, task.pauses
-    paths = set(paths) - set(pauses.own_paths)
-    found: dict[str, Origin] = {}
-    committed = [path for path in paths if path not in git.dirty]
-    if committed and git.head != task.baseline.head:
-        found = Authorship(git, task).not_own(committed)
-    for path in paths & pauses.files.keys():
-        if space.fingerprint(path) == pauses.files[path]:
-            found[path] = "paused"
-    return found
 
 
 def _only_converted(git: Git, baseline: Baseline, changes: Mapping[str, FileStatus]) -> set[str]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from planfile.edits.matching import FileText, Mismatch, Placed, overlaps
+from planfile.edits.matching import FileText, Mismatch, Placed, overlaps, split_lines
 from planfile.edits.state import APPLIED, BaseText, BlockState, Judgement, judge, judge_alone
 from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block
@@ -94,6 +94,11 @@ class Resolution:
         applied = self.having("applied")
         expected = self.base.text.apply(applied) if applied else None
         return expected is not None and expected.lines == self.now.lines
+
+    def was_edited(self) -> bool:
+        """Whether a block counts as applied, though its lines are no longer there as written."""
+        replacements = [split_lines(block.replace) for block in self.having("applied")]
+        return any(lines and not self.now.count(lines) for lines in replacements)
 
     def reverts(self) -> bool:
         """Whether the result takes out an earlier block that no new one stands in for."""

@@ -14,6 +14,7 @@ from planfile.store import record_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Set
     from typing import Any, Literal
 
     from planfile.store import Store
@@ -69,7 +70,7 @@ class Pauses(Record):
 
     files: dict[str, str]  # The fingerprint that a pause left each file with.
     commits: list[str]  # Made during a pause.
-    own_paths: list[str]  # Changed by the task before its last pause.
+    own_paths: list[str]  # With uncommitted work of the task's when a pause began.
     own_commits: list[str] | None  # Made before the present pause. None unless it is paused.
 
 
@@ -173,14 +174,21 @@ class Task(Record):
         """Note what the person's next message may be an answer to."""
         return self._replace(questions=questions, asked=stale_question)
 
-    def pause(self, now: Baseline, own_paths: list[str], own_commits: list[str]) -> Task:
-        pauses = self.pauses._replace(own_paths=own_paths, own_commits=own_commits)
+    def pause(self, now: Baseline, own_paths: Set[str], own_commits: Set[str]) -> Task:
+        pauses = self.pauses._replace(
+            own_paths=sorted({*self.pauses.own_paths, *own_paths}), own_commits=sorted(own_commits)
+        )
         return self._replace(entered=now, acting=False, pauses=pauses)
 
-    def resume(self, now: Baseline, files: dict[str, str], commits: list[str]) -> Task:
+    def resume(
+        self, now: Baseline, own_paths: Set[str], files: dict[str, str], commits: Set[str]
+    ) -> Task:
         """`files` and `commits` are what happened during the pause."""
-        pauses = self.pauses._replace(
-            files=self.pauses.files | files, commits=self.pauses.commits + commits, own_commits=None
+        pauses = Pauses(
+            files=self.pauses.files | files,
+            commits=sorted({*self.pauses.commits, *commits}),
+            own_paths=sorted(own_paths),
+            own_commits=None,
         )
         return self._replace(entered=now, pauses=pauses)
 

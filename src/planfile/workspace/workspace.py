@@ -19,7 +19,7 @@ from planfile.git import Git
 from planfile.paths import PathLike, require_root, why_unsafe
 from planfile.store import Store
 from planfile.task.log import Decision, Event, Mode, append_decision
-from planfile.task.task import RECORD, Baseline, Task
+from planfile.task.task import RECORD, Baseline, Task, paused_record
 from planfile.workspace.finding import PlanFinder
 
 
@@ -122,6 +122,11 @@ class Workspace:
 
     def end_task(self) -> None:
         self.store.remove(RECORD)
+        self.task = None
+
+    def set_task_aside(self, task: Task) -> None:
+        """Make the active task a paused one. A rename needs no disk space."""
+        self.store.rename(RECORD, paused_record(task.plan))
         self.task = None
 
     def plan_path(self, plan: PathLike | None) -> str:

@@ -26,6 +26,7 @@ def read(**parts):
         ("- [x] [manual] open it", "open it"),
         ("- manual — open it", "open it"),
         ("- Manually run `make demo`", "Manually run `make demo`"),
+        ("- smoke, by hand: open it", "smoke, by hand: open it"),
         ("- Manual\n  - open it (twice)\n  - look", "open it (twice); look"),
         ("- the layout (manual)", "the layout (manual)"),
         ("### Manual verification\n- demo (make demo)", "demo (make demo)"),
@@ -127,3 +128,18 @@ def test_a_finding_needs_no_line_or_path(bullet, finding):
 @pytest.mark.parametrize("bullet", ["a.py: it is slow", "a.py:3: slow", "it is slow: very: much"])
 def test_a_finding_needs_a_severity(bullet):
     assert read(header="kind: fix\n", tail=f"## findings\n- {bullet}\n")[1] == ["PF307"]
+
+
+def test_a_name_that_only_has_the_word_manually_is_run():
+    plan = NativePlan(plan_text(validators="- users added manually are synced (false)")).plan
+    assert ([check.command for check in plan.validators], plan.manual_checks) == (["false"], ())
+
+
+def test_a_command_has_only_one_glob():
+    text = plan_text(validators="- lint (ruff <changed:*.py> && eslint <changed:*.js>)")
+    assert [found.rule.code for found in NativePlan(text).violations()] == ["PF309"]
+
+
+def test_a_part_that_moves_is_no_move_of_the_file():
+    text = plan_text(changes="- a.py: move to b.py (only the parser)")
+    assert [change.action for change in NativePlan(text).plan.changes] == ["modify"]

@@ -74,6 +74,10 @@ def test_the_layout_allows_only_one_file(changes, paths):
         "- prod.ini: x\n- dev.ini: keep in step\nwith prod.ini\n@",
         "- prod.ini: x\n@- dev.ini: y\n\nThis overrides prod.ini:\n@",
         "- prod.ini, dev.ini: x\n@",
+        "- prod.ini: x\n  - in `dev.ini`, change:\n%- dev.ini: y\n",
+        f"{BOTH}\nUpdate the caller of prod.ini:\n@",
+        f"{BOTH}\nAfter editing prod.ini, update the second one:\n@",
+        f"{BOTH}\nNothing changes in prod.ini. The other file gets:\n@",
         "- dev.ini: y\n\nHere is the change to `prod.ini`\n@",
     ],
 )

@@ -17,6 +17,20 @@ _COMPARISON = re.compile(
     re.I,
 )
 
+_LINK = re.compile(r"\[[^\[\]]*+\]\(([^()\s]*+)\)")
+_SENTENCE_END = re.compile(r"[.!?;] +(?=\S)")
+# The ways in which a sentence says that a block is for a file, which stands here as `@`.
+_IS_FOR_THE_FILE = re.compile(
+    r"(?:\b(?:in|inside|within)"
+    r"|\b(?:changes?|edits?|patch|diff|blocks?|fix|code|update|now|next|then) (?:to|for)"
+    r"|\b(?:add|append|apply)\b[^,]* to"
+    r"|(?:^|, |\b(?:and|then|now|next|first|finally|also|to) )"
+    r"(?:for|update|edit|change|modify|patch|fix|create|write))"
+    r" (?:the )?(?:new )?(?:file )?@"
+    r"|^@(?: (?:gets|becomes|needs|changes|gains)\b|\W*$)",
+    re.I,
+)
+
 
 class ListedFiles:
     """The files that a section's bullets list, to be recognised in its other lines."""
@@ -62,6 +76,13 @@ def unlisted_path(line: str) -> str | None:
         return name
     is_word = " " not in path and not line.startswith("#") and line[-1] not in ":.,-"  # Makefile
     return path if is_word else None
+
+
+def is_for_file(paragraph: str, path: str) -> bool:
+    """Whether a paragraph's last sentence gives this file as the place of what follows."""
+    text = re.sub(r"[`*()]", "", _LINK.sub(r"\1", paragraph).replace(path, "@"))
+    last_sentence = _SENTENCE_END.split(text.replace("./@", "@"))[-1]
+    return bool(_IS_FOR_THE_FILE.search(last_sentence)) and not only_compares(paragraph)
 
 
 def only_compares(text: str) -> bool:

@@ -47,7 +47,7 @@ _MOVE = re.compile(
 )
 _MOVED_TO = re.compile(
     rf"\(?{_MOVE_VERB.pattern}(?: it| (?:this |the )?file)? (?:to|{_ARROW}) (?P<new>{_PATH})"
-    r"(?:\.?$|[,;)](?:\s|$)| \()",
+    r"(?:\.?$|[,;)](?:\s|$)| \((?!only|just|part))",
     re.I,
 )
 _KEEPS_THE_OLD = re.compile(r"\W*(?:cop(?:y|ied)|(?:re)?generate|(?:sym)?link|extract)", re.I)

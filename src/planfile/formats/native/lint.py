@@ -49,6 +49,10 @@ def _check_file_lists(plan: Plan) -> Iterator[Violation]:
             message = f"`{excerpt(malformed)}` is not a file list"
             hint = "Write `<changed>` or `<changed:*.py>`, with no spaces or quotes inside."
             yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at=malformed)
+        elif len({match["glob"] for match in FILE_LISTS.finditer(validator.command)}) > 1:
+            message = "these file lists have different globs, and one that is empty skips them all"
+            hint = "Give each glob a validator of its own."
+            yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at="<")
         elif quotes_a_file_list(validator.command):
             message = "a file list is inside quotes"
             hint = "Move it out of the quotes. planfile passes each name as one argument."

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from planfile.formats.lexer import BULLET, CHECKBOX, BlockSpan, BodyLines
 from planfile.formats.markup import is_clearly_file
-from planfile.formats.native.captions import ListedFiles, only_compares, unlisted_path
+from planfile.formats.native.captions import ListedFiles, is_for_file, only_compares, unlisted_path
 from planfile.formats.native.changes import Listing, split_change
 from planfile.formats.native.phases import says_phase
 from planfile.formats.native.sections import is_section_title
@@ -149,7 +149,15 @@ class _Placer:
                 return placement
         if hinted:
             return Placement(span, hinted.pop() if len(hinted) == 1 else None)
+        is_nested_bullet = last not in self._bullets
+        if last is not None and is_nested_bullet and self._points_elsewhere(self._masked[last]):
+            return Placement(span, None)
         return Placement(span, self._implied(span))
+
+    def _points_elsewhere(self, text: str) -> bool:
+        """Whether a part of a bullet introduces the block, and names another file than it."""
+        others = self._listed.named_in(text) - set(self._listing.paths)
+        return bool(others and _POINTS_AHEAD.search(text))
 
     def _by_title(self, span: BlockSpan, index: int) -> Placement | None:
         """By a line that is a path, and little else."""
@@ -170,8 +178,7 @@ class _Placer:
         text = " ".join(self._masked[index].strip() for index in paragraph)
         named, others = self._listed.named_in(text), self._listed.others_in(text)
         if _indent(self._masked[paragraph.start]):  # Part of a bullet, which may mention any file.
-            contradicts = named - set(self._listing.paths) and _POINTS_AHEAD.search(text)
-            return Placement(span, None) if contradicts else None
+            return Placement(span, None) if self._points_elsewhere(text) else None
         if not named and not others:
             return None
         is_heading = text.startswith("#")
@@ -185,7 +192,9 @@ class _Placer:
         implied = self._implied(span)
         continues_bullet = paragraph.start - 1 == self._owner and text[0].islower()
         follows_another = implied and self._has_one_owner()
-        in_doubt = others or only_compares(text) or continues_bullet or follows_another
+        is_titled = is_heading or self._listed.titled_by(self._masked[paragraph.start].strip())
+        only_mentions = only_compares(text) if is_titled else not is_for_file(text, path)
+        in_doubt = others or only_mentions or continues_bullet or follows_another
         if continues_bullet:
             caption = _NO_CAPTION
         return Placement(span, None if in_doubt and path != implied else path, caption)

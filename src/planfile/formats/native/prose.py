@@ -15,7 +15,7 @@ _MANUAL_LABEL = re.compile(
 # `Manually open it`, `the layout (manual)`, `smoke (manual: open it)`, `smoke, by hand: open it`.
 _SAYS_MANUAL = re.compile(
     rf"^\W*+(?:manually|manual\W* (?:open|run|look|click|verify|confirm|check))\b"
-    rf"|\({_MANUAL}(?:\)|[:,;] )|^[^(:`]*\b(?:by hand|manually)\b",
+    rf"|\({_MANUAL}(?:\)|[:,;] )|^[^(:`]*\b(?:by hand|manually)\b(?:\s*(?:[(:—–]|--? )|[^(`]*$)",
     re.I,
 )
 
