@@ -190,7 +190,7 @@ class Git:
         if not ids:
             return []
         flags = ("--no-walk", "--no-merges", "--name-only", "--no-renames", _WITH_SUBMODULES)
-        return list(self._log(*flags, "--stdin", stdin=_lines(ids)))
+        return list(self._log(*flags, "--ignore-missing", "--stdin", stdin=_lines(ids)))
 
     def stashed_since(self, time: float) -> set[str]:
         """The paths in the stashes that were made since then."""

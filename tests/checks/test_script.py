@@ -49,6 +49,8 @@ FAILING = r"""
     false; echo "exit $?" | tee log
     false; grep -E 'a$?' words
     ! no-such-tool --check
+    ! no-such-tool . | grep error
+    test -z "$(no-such-tool -l .)"
     ! grep -q a no-such-file
     true |
 """
@@ -72,6 +74,7 @@ PASSING = r"""
     false || true; true
     false && { true; true; } || true; true
     ! ls no-such-file
+    no-such-tool || true
     grep z words; test $? = 1
     set +e; false; true
     set +o pipefail; false | cat

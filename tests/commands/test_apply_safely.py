@@ -202,3 +202,52 @@ def test_a_block_follows_a_planned_move(repo, applied_first):
         planfile.apply(cwd=repo)
         assert repo.read("src/z.py") == NUMBERED.replace("line 5", "five")
     assert fields(planfile.verify(cwd=repo), "ok", "unapplied") == (True, [])
+
+
+INSERTION = "line 5\n", "line 5\nnew\n"
+
+
+@pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.parametrize("stamp_again", [planfile.plan, planfile.stamp])
+def test_an_insertion_is_not_repeated_after_a_new_stamp(repo, stamp_again, committed):
+    approve(repo, "src/app.py", INSERTION)
+    repo.edit("src/app.py", *INSERTION)
+    if committed:
+        repo.commit()
+    for _ in range(2):
+        stamp_again("task", cwd=repo)
+    assert planfile.act(yes=True, if_stale="proceed", cwd=repo).ok
+    assert planfile.apply(cwd=repo).changed == []
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_block_that_is_amended_in_a_replan_replaces_the_applied_one(repo, committed):
+    approve(repo, "src/app.py", INSERTION)
+    planfile.apply(cwd=repo)
+    if committed:
+        repo.commit()
+    planfile.plan(cwd=repo)
+    approve(repo, "src/app.py", ("line 5\n", "line 5\nnewer\n"))
+    for _ in range(2):
+        planfile.apply(cwd=repo)
+        assert repo.read("src/app.py") == NUMBERED.replace("line 5\n", "line 5\nnewer\n")
+
+
+def test_a_block_does_not_go_to_a_line_that_was_written_anew_elsewhere(repo):
+    repo.commit({"a.py": "def f():\n    return 1\ndef g():\n    return 2\n"})
+    approve(repo, "a.py", ("    return 1\n", "    return 10\n"))
+    repo.write("a.py", "def f():\n    return 3\ndef g():\n    return 2\ndef h():\n    return 1\n")
+    with refused("mismatch"):
+        planfile.apply(cwd=repo)
+    repo.write("a.py", "def g():\n    return 2\ndef f():\n    return 1\n")
+    planfile.apply(cwd=repo)
+    assert repo.read("a.py").endswith("def f():\n    return 10\n")
+
+
+def test_a_new_plan_does_not_inherit_the_undo_data_of_its_namesake(repo):
+    repo.approve(blocks=FIVE)
+    planfile.apply(cwd=repo)
+    planfile.done(abandon=True, cwd=repo)
+    (repo / PLAN).unlink()
+    planfile.new("task", cwd=repo)
+    assert planfile.rollback("task", cwd=repo).restored == []

@@ -202,3 +202,26 @@ def test_a_paused_task_is_verified_by_its_own_record(repo):
         ["src/app.py"],
         ["src/util.py"],
     )
+
+
+def test_a_hotfix_on_another_branch_does_not_stand_in_for_the_work(repo):
+    repo.git("switch", "-qc", "topic")
+    repo.approve()
+    repo.commit({"src/app.py": "x\n"})
+    planfile.cancel(cwd=repo)
+    repo.git("switch", "-q", "main")
+    hotfix(repo, "src/app.py", "line 9\n")
+    resume(repo)
+    assert lists(repo, "missing") == (["src/app.py"],)
+
+
+def test_a_hotfix_that_is_cherry_picked_later_is_not_blamed(repo):
+    repo.approve()
+    planfile.cancel(cwd=repo)
+    repo.git("switch", "-qc", "fix")
+    hotfix(repo, "README.md", "# app\n")
+    repo.git("switch", "-q", "main")
+    resume(repo)
+    repo.commit({"src/app.py": "x\n"})
+    repo.git("cherry-pick", "fix")
+    assert lists(repo, "ok", "unplanned") == (True, [])

@@ -216,3 +216,17 @@ def test_a_validator_does_not_do_the_work(repo):
     repo.approve(validators="- format (echo >> src/app.py; touch cache)")
     reasons = {"src/app.py": "changed only by a validator"}
     assert lists(repo, "done", "reasons", "leftovers") == ([], reasons, ["cache"])
+
+
+def test_stashing_an_earlier_edit_does_not_do_the_work(repo):
+    repo.write("src/app.py", "earlier\n")
+    repo.approve()
+    repo.git("stash", "-q")
+    assert lists(repo, "done", "missing") == ([], ["src/app.py"])
+
+
+def test_what_an_unfinished_merge_brings_is_not_the_tasks(repo, clone):
+    clone.approve()
+    repo.commit(THEIRS | {"README.md": "theirs\n"})
+    clone.git("pull", "-q", "--no-rebase", "--no-ff", "--no-commit")
+    assert lists(clone, "missing", "unplanned", "pulled") == (["src/app.py"], [], ["README.md"])

@@ -23,6 +23,12 @@ _FUNCTIONS = (
     # `!` does not make a success of a program that is missing, or of an error of grep's.
     '_planfile_not() { case "$1 $2" in 12[67]*|"2 1") return "$1";; esac; };'
 )
+# A missing program ends the script even from within `$(...)`. Before bash 4 this has no effect.
+_ON_MISSING_PROGRAM = (
+    "trap 'exit 127' USR1;"
+    'command_not_found_handle() { echo "$1: command not found" >&2; kill -USR1 $$; return 127; };'
+)
+_HAS_A_FALLBACK = re.compile(r"\|\||\b(?:else|elif)\b")
 _PIPEFAIL_IF_KNOWN = "(set -o pipefail) 2>/dev/null && set -o pipefail;"
 
 _READS_A_STATUS = re.compile(r"\$\{?\?|PIPESTATUS|\bset \+\w*e")
@@ -47,6 +53,8 @@ def shell_command(command: str) -> list[str]:
     if bash is None:
         return [SHELL, errexit, "-c", f"{_PIPEFAIL_IF_KNOWN} {command}", "sh"]
     script = rewrite_pipelines(command, lambda pipeline: _rewritten(pipeline, errexit))
+    if stops and not _HAS_A_FALLBACK.search(command):
+        script = f"{_ON_MISSING_PROGRAM} {script}"
     return [bash, errexit, "-o", "pipefail", "-c", f"{_FUNCTIONS} {script}", "bash"]
 
 

@@ -10,6 +10,7 @@ from planfile.formats.native import draft
 from planfile.formats.native.templates import render_template
 from planfile.paths import PathLike, relative
 from planfile.task.task import paused_record
+from planfile.task.undo import forget_undo
 from planfile.workspace.loading import parse_foreign, parse_plan
 from planfile.workspace.stamps import Stamp, note_edits
 from planfile.workspace.workspace import Workspace, open_workspace
@@ -61,7 +62,10 @@ def new(
         write_text(space.absolute(_free_path(space, slug)), text)
         plan = parse_plan(space, path, text).plan
         note_edits(space, plan)
-        space.store.remove(paused_record(path))  # That of an earlier plan of this name.
+        # An earlier plan of this name may have left these.
+        space.store.remove(paused_record(path))
+        if not space.task_for(path):
+            forget_undo(space.store, path)
     return plan
 
 

@@ -6,6 +6,7 @@ from planfile.commands.new import new
 from planfile.drift.model import Staleness, log_details
 from planfile.drift.pausing import enter_plan_mode
 from planfile.drift.verdicts import Judge
+from planfile.drift.versions import note_applied_blocks
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.log import Event
@@ -74,6 +75,7 @@ def _replan(space: Workspace, path: str, by: str) -> Planning:
     if file.plan.status != "open":
         keys["status"] = "open"
     revision = keep_revision(space, file)
+    note_applied_blocks(space, file)
     stamped = restamp(space, file, **keys).plan
     enter_plan_mode(space, stamped)
     space.log(event, stamped, by=by, **log_details(brief))

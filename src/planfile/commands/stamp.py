@@ -1,5 +1,6 @@
 """`stamp`: tie a plan to this moment and commit."""
 
+from planfile.drift.versions import note_applied_blocks
 from planfile.formats.model import Plan
 from planfile.paths import PathLike
 from planfile.workspace.loading import load
@@ -12,4 +13,5 @@ def stamp(plan: PathLike, *, cwd: PathLike | None = None) -> Plan:
     space = open_workspace(cwd)
     with space.lock():
         file = load(space, space.plans.locate(plan))
+        note_applied_blocks(space, file)
         return restamp(space, file).plan

@@ -27,7 +27,7 @@ _CREATES_COMMIT = re.compile(
     r"|[^:]* \((?:pick|continue|reword|edit|squash|fixup)\):"  # A step of a rebase.
     r"|.*: Merge made by"
 )
-_REPLAYS_COMMIT = re.compile(r"[^:]* \(pick\):")
+_REPLAYS_COMMIT = re.compile(r"[^:]* \(pick\):|cherry-pick:")
 
 
 def own_commits(git: Git, task: Task) -> frozenset[str]:
@@ -68,6 +68,7 @@ class Authorship:
             clean = {path for path in paths if path not in git.dirty}
             origins = {path: self._origin(path) for path in clean | self._carried_over(paths)}
             found = {path: origin for path, origin in origins.items() if origin}
+        found |= dict.fromkeys(self._being_merged().intersection(paths), "pulled")
         left_by_pauses = self._task.pauses.files
         for path in left_by_pauses.keys() & paths:
             if fingerprint(os.path.join(git.root, path)) == left_by_pauses[path]:
@@ -85,6 +86,16 @@ class Authorship:
             return None if path in pauses.own_paths else "paused"
         switched = any(move.why.startswith("checkout") for move in self._moves)
         return "pulled" if ids or (switched and path not in self._approval.dirty) else None
+
+    def _being_merged(self) -> set[str]:
+        """The paths that an unfinished merge brings, and that the task has not committed to."""
+        git = self._git
+        other = git.resolve("MERGE_HEAD")
+        if other is None or git.head is None:
+            return set()
+        incoming = git.history([other], git.head).values()
+        own = {path for commit in git.commits(self._own) for path in commit.paths}
+        return {path for commit in incoming for path in commit.paths} - own
 
     def _carried_over(self, paths: Collection[str]) -> set[str]:
         """The paths whose uncommitted edit is still that from before the approval.
@@ -133,22 +144,28 @@ class Authorship:
         return others
 
     def _replayed(self) -> set[str]:
-        """The copies that a rebase made of commits from before the approval."""
+        """The copies that were made of commits from before the approval, or from a pause."""
 
         def content(commit: Commit) -> tuple[object, ...]:
             return commit.time, commit.author, commit.subject, *commit.paths
 
         commits = self._history.commits
-        earlier = {content(commits[id]) for id in commits.keys() - self._since}
-        picked = {move.commit for move in self._moves if _REPLAYS_COMMIT.match(move.why)}
-        return {id for id in picked & self._since if content(commits[id]) in earlier}
+        originals = [commits[id] for id in commits.keys() - self._since]
+        originals += self._git.commits(self._task.pauses.commits)
+        known = set(map(content, originals))
+        return {id for id in self._picked & self._since if content(commits[id]) in known}
+
+    @cached_property
+    def _picked(self) -> set[str]:
+        return {move.commit for move in self._moves if _REPLAYS_COMMIT.match(move.why)}
 
     def _came_back(self, path: str, commits: list[Commit]) -> bool:
         """Whether these commits bring the task's own change, as after a squash merge."""
         own = self._left_behind.get(path)
         if not own:
             return False
-        if any(commit.author == own.author for commit in commits):
+        new_in_pauses = set(self._task.pauses.commits) - self._picked
+        if any(each.author == own.author and each.id not in new_in_pauses for each in commits):
             return True
         then, now = self._git.file_ids(path, [own.id, "HEAD"])
         return then == now

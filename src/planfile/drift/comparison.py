@@ -84,7 +84,7 @@ class _Expectations:
         self._file = file
         self._work = work
         self._phase = phase
-        self._changed = set(work.paths) - work.by_validators
+        self._changed = set(work.paths) - work.by_validators - work.reverted
         self._touched = {name for path in self._changed for name in with_parents(path)}
 
     def missing(self) -> dict[str, str]:
@@ -127,6 +127,8 @@ class _Expectations:
         if not self._is_changed(names):
             if names & self._work.by_validators:
                 return "changed only by a validator"
+            if names & self._work.reverted:
+                return "only an edit from before the work was taken out"
             origins = [self._work.not_own[name] for name in names if name in self._work.not_own]
             return _CHANGED_BY_OTHERS[origins[0]] if origins else "planned, but not changed"
         # Another tool's plan often says only that a file is concerned.

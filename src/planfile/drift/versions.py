@@ -1,10 +1,12 @@
 """The versions of a file that its blocks are judged by: the plan's, today's and the undo data's."""
 
+import os
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from planfile.drift.authorship import Authorship
+from planfile.drift.baselines import plan_baseline
 from planfile.drift.changes import changed_since
 from planfile.edits.matching import FileText
 from planfile.edits.resolve import AppliedFile, Resolution
@@ -13,6 +15,7 @@ from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block, blocks_by_file
 from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
+from planfile.task.applied import note_applied, noted_as_applied
 from planfile.task.task import Baseline
 from planfile.task.undo import all_undo_data
 from planfile.workspace.workspace import Workspace
@@ -61,8 +64,18 @@ def resolve_files(
         base, now = versions.base(item), item.now
         if not on_disk and versions.is_hidden(item, base):
             base, now = versions.as_git_holds(item, base)
-        found.append(Resolution(item.file.blocks, base, now, item.applied))
+        has = noted_as_applied(space.store, item.file.plan, base.text, item.file.blocks)
+        found.append(Resolution(item.file.blocks, base._replace(has=has), now, item.applied))
     return found
+
+
+def note_applied_blocks(space: Workspace, file: PlanFile) -> None:
+    """Call this before a plan is stamped again, while its old base can still tell."""
+    if not blocks_by_file(file.plan) or os.path.isabs(file.path):
+        return
+    planned = planned_files(space, file, plan_baseline(space, file))
+    applied = {each.now: each.having("applied") for each in resolve_files(space, planned)}
+    note_applied(space.store, file.path, applied)
 
 
 class _Item(NamedTuple):

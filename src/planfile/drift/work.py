@@ -17,6 +17,7 @@ class Work(NamedTuple):
     paths: list[str]
     not_own: dict[str, Origin]  # These changed too.
     by_validators: frozenset[str] = frozenset()  # Of `paths`. They can be blamed, but do no work.
+    reverted: frozenset[str] = frozenset()  # Of `paths`: an edit from before is gone, no more.
 
     def after(self, earlier: "Work") -> "Work":
         """This work, given how it stood before the validators ran."""
@@ -48,7 +49,15 @@ def find_work(
     if file.plan.scope.out:
         inner = changed_in_submodules(space.git, baseline, changed)
         changed.update(path for path in inner if forbidden.match(path))
-    return Work(sorted(changed), others)
+    return Work(sorted(changed), others, reverted=_reverted(space.git, baseline, changed))
+
+
+def _reverted(git: Git, baseline: Baseline, changed: set[str]) -> frozenset[str]:
+    clean = {path for path in changed & baseline.dirty.keys() if path not in git.dirty}
+    if not clean:
+        return frozenset()
+    committed = git.differences([baseline.head])[baseline.head]
+    return frozenset((clean & git.files) - committed.keys())
 
 
 def _only_converted(git: Git, baseline: Baseline, changes: Mapping[str, FileStatus]) -> set[str]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block
 from planfile.formats.source import Source, Splice
 
@@ -46,6 +48,11 @@ class FileText:
     def normalized(self) -> bytes:
         """Only the lines, so that neither line ends nor a BOM make two versions differ."""
         return join_lines(self.lines).encode(errors="surrogateescape")
+
+    @cached_property
+    def id(self) -> str:
+        """The same for the same lines."""
+        return fingerprint_bytes(self.normalized())
 
     def is_utf8(self) -> bool:
         content = self.content or b""

@@ -135,12 +135,12 @@ class Resolution:
         last = earlier.last
         start = FileText(last.start)
         restamped = last.base != self.base.id if last.base else last.written == self.base.id
-        if restamped:  # The plan is now for a text that has the earlier blocks in it.
-            return self._new_round(earlier, self.base)
+        if restamped and not self._only_amends(earlier):
+            return self._new_round(earlier, self.base)  # It is for a text with the earlier blocks.
 
         own = _without(self.blocks, last.settled)
         base = self.base
-        if last.settled or len(start.place(own)) > len(base.text.place(own)):
+        if restamped or last.settled or len(start.place(own)) > len(base.text.place(own)):
             base = BaseText(base.id, start, else_today=base.else_today)
         if self._is_as_written:
             again = judge(own, base._replace(else_today=True), start)
@@ -160,6 +160,13 @@ class Resolution:
         self.stuck = bool(dropped) and not base.text.mismatches(own)
         self.stuck |= _is_amended([*dropped, *_without(last.settled, self.blocks)], own)
         return self._kept(last.settled, base) | judge(own, base, self.now, set(recorded))
+
+    def _only_amends(self, earlier: AppliedFile) -> bool:
+        """Whether the file is as `apply` left it, and each block that went has a new version."""
+        gone = _without(earlier.blocks, self.blocks)
+        new = _without(self.blocks, earlier.blocks)
+        all_amended = all(_is_amended([block], new) for block in gone)
+        return bool(gone) and all_amended and self._is_as_written
 
     def _new_round(self, earlier: AppliedFile, base: BaseText) -> dict[Block, Judgement]:
         """Leave what `apply` wrote as it is, and add the other blocks to today's text."""

@@ -10,6 +10,8 @@ from planfile.formats.model import Block
 
 BlockState = Literal["applies", "merges", "applied", "conflicts"]
 
+_LINES_THAT_IDENTIFY = 3
+
 
 class BaseText(NamedTuple):
     """What is known of the text that a file's blocks were written for."""
@@ -19,6 +21,7 @@ class BaseText(NamedTuple):
     exact: bool = True
     # A block that does not fit that text can only have been written for today's.
     else_today: bool = False
+    has: frozenset[Block] = frozenset()  # Known to be applied in that text already.
 
 
 class Judgement(NamedTuple):
@@ -39,7 +42,7 @@ def judge(
     blocks: Sequence[Block], base: BaseText, now: FileText, recorded: Collection[Block] = ()
 ) -> dict[Block, Judgement]:
     """`recorded` are the blocks that `apply` wrote, in a file that was edited afterwards."""
-    placed = base.text.place([block for block in blocks if block.search])
+    placed = base.text.place([block for block in blocks if block.search and block not in base.has])
     readings = read_exactly(base.text, placed, now)
     edited = readings is None
     if readings is None:
@@ -50,7 +53,7 @@ def judge(
     found = {}
     for block in blocks:
         reading = readings.get(block)
-        was_written = block in recorded
+        was_written = block in recorded or block in base.has
         if block not in in_base:
             judgement = judge_alone(block, base, now, was_written)
         elif reading is None or (edited and _has_moved(block, reading, base.text, now, written)):
@@ -98,13 +101,29 @@ def _has_moved(
 
 
 def _stands_out(block: Block, base: FileText, now: FileText, written: Counter[str]) -> bool:
-    """Whether SEARCH has a line that both texts have once, and that no other block writes."""
-    own = set(split_lines(block.replace))
-    for line in split_lines(block.search):
+    """Whether the place where SEARCH stands today is recognisably the one that it had.
+
+    It takes a line that both texts have once and that no other block writes. A short SEARCH may
+    well have been written anew elsewhere, so one of its neighbours must have come along too.
+    """
+    search, own = split_lines(block.search), set(split_lines(block.replace))
+    if len(search) < _LINES_THAT_IDENTIFY:
+        pairs = zip(_neighbours(block, base), _neighbours(block, now), strict=True)
+        if not any(then.strip() and then == today for then, today in pairs):
+            return False
+    for line in search:
         is_rare = base.only_index(line) is not None and now.only_index(line) is not None
         if is_rare and written[line] == int(line in own):
             return True
     return False
+
+
+def _neighbours(block: Block, text: FileText) -> tuple[str, str]:
+    """The lines before and after the first match of its SEARCH."""
+    search = split_lines(block.search)
+    start = next(text.find(search))
+    end = start + len(search)
+    return "".join(text.lines[max(start - 1, 0) : start]), "".join(text.lines[end : end + 1])
 
 
 def judge_alone(block: Block, base: BaseText, now: FileText, was_written: bool) -> Judgement:

@@ -71,6 +71,7 @@ def test_prose_is_never_a_command(bullet):
     [
         ("user manual (make manual)", "make manual"),
         ("manual-build (make manual)", "make manual"),
+        ("manual tests (make manual)", "make manual"),
         ('t (pytest -k "a and not b")', 'pytest -k "a and not b"'),
         ("t (pytest -m not_slow tests/manual)", "pytest -m not_slow tests/manual"),
         ("t (grep 'the `x` is' README.md)", "grep 'the `x` is' README.md"),
@@ -135,11 +136,16 @@ def test_a_name_that_only_has_the_word_manually_is_run():
     assert ([check.command for check in plan.validators], plan.manual_checks) == (["false"], ())
 
 
-def test_a_command_has_only_one_glob():
-    text = plan_text(validators="- lint (ruff <changed:*.py> && eslint <changed:*.js>)")
+@pytest.mark.parametrize(
+    "lists",
+    ["<changed:*.py> <changed:*.js>", "<changed:*.py,*.js>", "<changed:a|b>", "<changed:.py>"],
+)
+def test_a_file_list_that_would_be_skipped_by_mistake_is_an_error(lists):
+    text = plan_text(validators=f"- lint (ruff {lists})")
     assert [found.rule.code for found in NativePlan(text).violations()] == ["PF309"]
 
 
-def test_a_part_that_moves_is_no_move_of_the_file():
-    text = plan_text(changes="- a.py: move to b.py (only the parser)")
-    assert [change.action for change in NativePlan(text).plan.changes] == ["modify"]
+@pytest.mark.parametrize("bullet", ["a.py: move to b.py (only the parser)", "Move `parse` to b.py"])
+def test_a_part_that_moves_is_no_move_of_a_file(bullet):
+    changes = NativePlan(plan_text(changes=f"- {bullet}")).plan.changes
+    assert "delete" not in [change.action for change in changes]

@@ -1,5 +1,6 @@
 """Reading a bullet of `changes-by-file`: `path: what changes`, however it is written."""
 
+import os
 import posixpath
 import re
 from functools import lru_cache
@@ -107,6 +108,8 @@ def _read_move(subject: str, summary: str) -> Listing | None:
     paths = [clean_path(found["old"]), clean_path(found["new"])]
     if not all(paths) or not ("`" in subject or any(map(could_be_path, paths))):
         return None
+    if os.path.splitext(paths[1])[1] and paths[0].isidentifier() and paths[0].islower():
+        return None  # A function that moves to another file.
     summary = " ".join(filter(None, [found["remark"], summary]))
     if _KEEPS_THE_OLD.match(summary) or has_line_numbers(subject):
         return None

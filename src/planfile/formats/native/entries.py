@@ -7,6 +7,8 @@ from planfile.formats.native.prose import is_prose, is_sentence_around
 
 FILE_LISTS = re.compile(r"""(["']?)<(?P<list>changed|affected)(?::(?P<glob>[^<>\s]+))?>\1""")
 _LIKE_A_FILE_LIST = re.compile(r"<(?:changed|affected)(?::[^<>]*| files?)>")
+# Quotes, and what would match no file: `*.py,*.pyi`, `*.py|*.js`, `!*.md`, `.py`.
+_NO_GLOB = re.compile(r"""["'|]|:!|,(?![^{]*\})|:\.(?!env>)\w{1,4}>""")
 _SHELL_STRING = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""")
 _WORDS_FOR_NONE = ("none", "n/a", "nothing", "none known", "none identified")
 _RISK_LABEL = re.compile(r"^[*_]*+risk[*_]*:[*_]*\s*", re.I)
@@ -125,6 +127,6 @@ def quotes_a_file_list(command: str) -> bool:
 def malformed_file_list(command: str) -> str | None:
     """What was meant as a file list, but which the shell would take for redirections."""
     for text in _LIKE_A_FILE_LIST.findall(command):
-        if not FILE_LISTS.fullmatch(text) or "'" in text or '"' in text:
+        if not FILE_LISTS.fullmatch(text) or _NO_GLOB.search(text):
             return str(text)
     return None

@@ -47,7 +47,7 @@ def _check_file_lists(plan: Plan) -> Iterator[Violation]:
         malformed = malformed_file_list(validator.command)
         if malformed:
             message = f"`{excerpt(malformed)}` is not a file list"
-            hint = "Write `<changed>` or `<changed:*.py>`, with no spaces or quotes inside."
+            hint = "Write `<changed>`, `<changed:*.py>` or `<changed:*.{js,ts}>`, with no spaces."
             yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at=malformed)
         elif len({match["glob"] for match in FILE_LISTS.finditer(validator.command)}) > 1:
             message = "these file lists have different globs, and one that is empty skips them all"

@@ -59,7 +59,8 @@ def manual_text(bullet: str) -> str | None:
     text = bullet[label.end() :]
     bracketed = re.fullmatch(r"\((.*)\)\.?", text)
     if bracketed and ":" not in label[0] and ") " not in bracketed[1]:
-        return bracketed[1].strip()
+        is_a_name = re.search(_KIND_OF_CHECK, label[0], re.I)  # `manual tests (make demo)`
+        return None if is_a_name and not is_prose(bracketed[1]) else bracketed[1].strip()
     return text
 
 

@@ -1,0 +1,39 @@
+"""The blocks that were in their files already when a plan was stamped again.
+
+The new base has them, so nothing else tells an insertion that was made from one that is to come.
+"""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+from planfile.edits.matching import FileText
+from planfile.errors import PlanfileError
+from planfile.fingerprints import fingerprint_bytes
+from planfile.formats.model import Block
+from planfile.store import Store, record_name
+
+_PREFIX = "notes/applied-"
+_SHAPE = {"blocks": [str]}
+
+
+def note_applied(store: Store, plan: str, found: Mapping[FileText, Collection[Block]]) -> None:
+    keys = [_key(text, block) for text in found for block in found[text]]
+    if keys:
+        store.write(record_name(_PREFIX, plan), {"blocks": keys})
+    else:
+        store.remove(record_name(_PREFIX, plan))
+
+
+def noted_as_applied(
+    store: Store, plan: str, base: FileText, blocks: Collection[Block]
+) -> frozenset[Block]:
+    """Those of these blocks that were found applied in this very text."""
+    record = None
+    with suppress(PlanfileError):
+        record = store.read(record_name(_PREFIX, plan), _SHAPE)
+    keys = set(record["blocks"]) if record else set()
+    return frozenset(block for block in blocks if keys and _key(base, block) in keys)
+
+
+def _key(text: FileText, block: Block) -> str:
+    return fingerprint_bytes(repr((text.id, block.search, block.replace)).encode())
