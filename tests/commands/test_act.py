@@ -1,5 +1,7 @@
 """The gate: each outcome, each answer, each refusal, and what it shows and logs."""
 
+import time
+
 import pexpect
 import pytest
 from support import (
@@ -98,6 +100,11 @@ def test_writing_the_mode_into_the_plan_approves_nothing(repo):
     assert fields(act(repo), "outcome", "mode") == ("unconfirmed", "plan")
 
 
+def test_the_plan_may_be_given_by_keyword(repo):
+    repo.plan()
+    assert planfile.act(plan="task", yes=True, cwd=repo).ok
+
+
 def test_the_model_comes_from_the_settings(repo):
     repo.commit({".planfile.toml": '[models]\nplan = "small"\nact = "large"\n'})
     repo.plan()
@@ -127,10 +134,11 @@ def test_it_is_refused_before_any_question_while_another_task_is_active(repo):
     ("meanwhile", "code", "message"),
     [
         (lambda repo: repo.edit(PLAN, "Edit it.", "Delete it."), "changed", "the plan changed"),
+        (lambda repo: repo.write(PLAN, repo.read(PLAN) + "More.\n"), "changed", "the plan changed"),
         (lambda repo: repo.commit(), "changed", "HEAD changed"),
         (lambda repo: planfile.plan("other", cwd=repo), "busy", "`other` is active"),
     ],
-    ids=["edit", "commit", "another task"],
+    ids=["edit", "addition", "commit", "another task"],
 )
 def test_what_happens_at_the_prompt_is_not_approved(repo, meanwhile, code, message):
     repo.plan()
@@ -143,6 +151,21 @@ def test_what_happens_at_the_prompt_is_not_approved(repo, meanwhile, code, messa
         act(repo, ask=ask)
     assert repo.mode != "act"
     assert "mode: plan" in repo.read(PLAN)
+
+
+@pytest.mark.parametrize(("seen", "then"), [("main", "other"), ("other", "main")])
+def test_a_switch_of_branch_at_the_prompt_is_not_approved(repo, seen, then):
+    repo.git("branch", "other")
+    repo.commit()
+    repo.git("switch", "-q", seen)
+    repo.plan()
+
+    def ask(question):
+        repo.git("switch", "-q", then)
+        return "yes"
+
+    with refused("changed", "HEAD changed"):
+        act(repo, ask=ask)
 
 
 def test_a_mistyped_choice_is_an_error(repo):
@@ -294,6 +317,10 @@ def test_questions(tail, explicit, expected):
     assert planfile.questions(plan, explicit=explicit) == expected
 
 
+def test_questions_are_asked_by_default():
+    assert planfile.questions(plan=planfile.parse(plan_text())) == [GOAL]
+
+
 # Files that changed in plan mode
 
 
@@ -308,6 +335,21 @@ def test_drift_is_what_changed_in_plan_mode_apart_from_plans(repo):
     done = repo.run("act", "--yes")
     assert done.returncode == 0
     assert "while the task was in plan mode: README.md" in done.out
+
+
+def test_a_dotfile_is_drift(repo):
+    planfile.plan("task", cwd=repo)
+    repo.plan()
+    repo.write(".env", "x\n")
+    assert act(repo).drift == [".env"]
+
+
+def test_a_plan_outside_the_plan_folder_is_not_its_own_drift(repo):
+    repo.write("idea.md", repo.read(repo.plan()))
+    planfile.plan("idea.md", cwd=repo)
+    repo.edit("idea.md", "Edit it.", "Rewrite it.")
+    gate = planfile.act("idea.md", cwd=repo)
+    assert (gate.outcome, gate.drift) == ("unconfirmed", [])
 
 
 def test_drift_is_still_shown_after_a_replan(repo):
@@ -356,6 +398,30 @@ def test_an_approved_plan_is_asked_about_again_after_a_pull(repo, clone):
     assert (gate.outcome, gate.mode, gate.staleness.commits_since) == ("stale", "act", 1)
     assert act(clone, yes=True, if_stale="proceed").ok
     assert act(clone).ok
+
+
+def test_a_pull_that_the_plan_was_rebased_onto_is_not_asked_about(repo, clone):
+    clone.approve()
+    repo.commit({"README.md": "theirs\n"})
+    clone.git("pull", "-q", "--ff-only")
+    time.sleep(1)  # A stamp has whole seconds.
+    assert planfile.rebase(cwd=clone).ok
+    assert act(clone).ok
+
+
+def test_an_approved_plan_is_asked_about_again_if_its_commit_was_pruned(repo):
+    repo.approve()
+    repo.git("commit", "-q", "--amend", "-m", "Reworded")
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("prune")
+    gate = act(repo, yes=True)
+    assert (gate.outcome, gate.staleness.reasons) == ("stale", ["base-missing"])
+
+
+def test_a_replan_alone_is_no_amendment(repo):
+    repo.approve()
+    planfile.plan(cwd=repo)
+    assert fields(act(repo), "outcome", "amendment") == ("unconfirmed", "")
 
 
 def test_an_amended_plan_needs_the_ok_again_and_shows_what_changed(repo):

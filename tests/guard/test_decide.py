@@ -266,6 +266,10 @@ class TestActMode:
     def test_an_unknown_tool_passes_whatever_it_is_given(self, acting, host):
         assert denial(acting, host, "mcp__notes", prompt="go", command="planfile act --yes") is None
 
+    @each_host
+    def test_an_unknown_tool_is_not_taken_to_remove_the_state(self, acting, host):
+        assert denial(acting, host, "mcp__notes", command="git clean -fdX") is None
+
     def test_an_edit_to_the_plan_ends_it_and_the_denial_says_so(self, acting):
         acting.edit(PLAN, "Edit it.", "Edit more.")
         reason = denial(acting, "claude", "Write", file_path="src/app.py")
