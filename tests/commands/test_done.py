@@ -107,3 +107,25 @@ def test_a_verify_that_passes_clears_an_earlier_failure(repo):
     repo.write("src/app.py", "x\n")
     assert planfile.verify(cwd=repo).ok
     assert planfile.done(cwd=repo).warning is None
+
+
+def test_a_verify_that_only_compares_clears_an_earlier_difference(repo):
+    repo.approve(validators="- test (true)")
+    assert not planfile.verify(cwd=repo).ok
+    repo.write("src/app.py", "x\n")
+    assert planfile.verify(run=False, cwd=repo).ok
+    assert planfile.done(cwd=repo).warning is None
+
+
+def test_a_verify_of_the_last_phase_covers_the_plan(repo):
+    repo.approve(changes="### One\n- src/app.py: edit\n### Two\n- src/util.py: edit")
+    repo.commit({"src/app.py": "x\n", "src/util.py": "x\n"})
+    assert planfile.verify(phase=2, cwd=repo).ok
+    assert planfile.done(cwd=repo).warning is None
+
+
+def test_the_first_phase_covers_a_plan_without_headings(repo):
+    repo.approve()
+    repo.write("src/app.py", "x\n")
+    assert planfile.verify(phase=1, cwd=repo).ok
+    assert planfile.done(cwd=repo).warning is None

@@ -46,11 +46,18 @@ def test_one_missing_file_fails_though_another_is_done(repo):
     assert verdict(repo) == (False, {"done": [APP], "missing": ["src/util.py"]})
 
 
-def test_a_tolerated_file_does_not_excuse_an_unplanned_one(repo):
+@pytest.mark.parametrize("other", ["a", "z"])
+def test_a_tolerated_file_does_not_excuse_an_unplanned_one(repo, other):
     repo.approve()
-    write(repo, APP, "src/b", "z")
-    lists = {"done": [APP], "unplanned": ["src/b", "z"], "tolerated": ["src/b"]}
+    write(repo, APP, "src/b", other)
+    lists = {"done": [APP], "unplanned": sorted(["src/b", other]), "tolerated": ["src/b"]}
     assert verdict(repo) == (False, lists)
+
+
+def test_a_file_that_changed_against_its_action_hides_no_other(repo):
+    repo.approve(changes="- src/app.py (delete)")
+    write(repo, APP, "vendor/b")
+    assert verdict(repo) == (False, {"missing": [APP], "forbidden": ["vendor/b"]})
 
 
 def test_scope_out_wins_over_scope_in(repo):
@@ -258,6 +265,10 @@ def test_without_a_task_the_plan_has_to_be_named(repo):
     repo.plan()
     with cannot_run("no-task"):
         planfile.verify(cwd=repo)
+
+
+def test_the_plan_may_be_given_by_keyword(repo):
+    assert planfile.verify(plan=repo.plan(), run=False, cwd=repo).path == PLAN
 
 
 # Where the work is counted from

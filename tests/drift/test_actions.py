@@ -134,6 +134,59 @@ def test_the_phases_that_are_due_are_expected_and_later_ones_pass(repo, files, p
     assert fields(result, "ok", "missing", "unplanned") == (not missing, missing, [])
 
 
+def test_an_earlier_phase_is_still_expected(repo):
+    repo.approve(changes="### One\n- src/app.py: edit\n### Two\n- src/util.py: edit")
+    repo.write("src/util.py", "x\n")
+    assert planfile.verify(phase=2, cwd=repo).missing == ["src/app.py"]
+
+
+def test_a_file_is_held_to_the_last_of_its_phases(repo):
+    edits = "### One\n- src/app.py: edit\n### Two\n- src/app.py: edit again\n"
+    repo.approve(changes=f"{edits}### Three\n- src/app.py (delete)")
+    repo.write("src/app.py", "x\n")
+    assert planfile.verify(cwd=repo).missing == ["src/app.py"]
+
+
+def test_the_reason_is_that_of_the_phase_that_is_due(repo):
+    repo.approve(changes=PHASES)
+    assert planfile.verify(phase=1, cwd=repo).reasons["src/app.py"] == "planned, but not changed"
+
+
+def test_a_file_to_create_and_then_edit_has_to_be_there(repo):
+    repo.approve(changes="### One\n- new.py (new)\n### Two\n- new.py: edit")
+    assert planfile.verify(cwd=repo).missing == ["new.py"]
+
+
+SCAFFOLD = """\
+### One
+- scaffold.py (new): for now
+
+### Two
+- scaffold.py: edit
+- src/app.py: edit
+
+### Three
+- scaffold.py (delete)
+- src/util.py: edit
+
+### Four
+- README.md: edit
+"""
+
+
+@pytest.mark.parametrize(
+    ("changed", "missing"),
+    [("src/app.py", ["scaffold.py"]), ("src/util.py", []), ("README.md", ["scaffold.py"])],
+    ids=["an earlier phase", "that phase", "a later phase"],
+)
+def test_a_temporary_file_may_be_gone_once_the_phase_that_deletes_it_has_begun(
+    repo, changed, missing
+):
+    repo.approve(changes=SCAFFOLD)
+    repo.write(changed, "x\n")
+    assert planfile.verify(phase=1, cwd=repo).missing == missing
+
+
 def test_a_block_of_a_later_phase_is_not_unapplied_yet(repo):
     later = "### Two\n- src/app.py: more\n" + block("src/app.py", "line 9\n", "nine\n")
     repo.approve(changes=f"### One\n- src/app.py: edit\n{FIVE}\n{later}")

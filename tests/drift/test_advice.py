@@ -92,6 +92,12 @@ def test_a_file_under_a_folder_or_glob_never_calls_for_a_replan(repo, entry, con
     assert advice(repo) == expected
 
 
+def test_a_file_to_delete_may_be_gone_already(repo):
+    repo.plan(changes="- src/util.py (delete)")
+    change(repo, DELETE)
+    assert advice(repo) == ONE_CHANGED
+
+
 def test_brackets_are_no_glob(repo):
     repo.commit({"app/[id]/p.tsx": "a\n", "app/i/p.tsx": "a\n"})
     repo.plan(changes="- app/[id]/p.tsx: a")

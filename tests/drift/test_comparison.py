@@ -27,6 +27,21 @@ def test_an_entry_is_done_by_a_file_that_it_names(repo, entry, matching, other):
     assert lists(repo, "done", "missing", "unplanned") == ([matching], [], [other])
 
 
+def test_an_entry_that_is_a_link_is_done_by_the_file_behind_it(repo):
+    (repo / "link.md").symlink_to("README.md")
+    repo.git("add", "link.md")
+    repo.commit()
+    repo.approve(changes="- link.md: edit")
+    repo.write("link.md", "x\n")
+    assert lists(repo, "ok", "done") == (True, ["README.md"])
+
+
+def test_a_dotfile_is_a_change(repo):
+    repo.approve()
+    repo.write(".env", "x\n")
+    assert lists(repo, "unplanned") == ([".env"],)
+
+
 def test_a_deleted_file_is_a_change(repo):
     repo.approve(changes="- src/app.py: delete it")
     (repo / "src/app.py").unlink()
@@ -75,6 +90,12 @@ def test_a_plan_that_the_plan_lists_is_work(repo):
     repo.approve(changes="- .temp/another/plan.md: write it")
     another = repo.plan("another")
     assert lists(repo, "ok", "done") == (True, [another])
+
+
+def test_a_plan_that_lists_itself_is_no_work(repo):
+    repo.approve(changes=f"- [ ] {PLAN}: tick this")
+    repo.edit(PLAN, "[ ]", "[x]")
+    assert lists(repo, "done", "unplanned") == ([], [])
 
 
 def test_an_ignored_file_is_seen_only_if_it_is_planned(repo):

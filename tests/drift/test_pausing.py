@@ -99,6 +99,37 @@ def test_work_that_was_put_aside_is_still_the_tasks(repo, before, during):
     assert lists(repo, "done", "forbidden") == (["src/app.py"], ["vendor/x"])
 
 
+def test_what_was_pulled_and_what_changed_in_a_pause_are_listed_apart(repo, clone):
+    clone.approve()
+    planfile.cancel(cwd=clone)
+    clone.write("paused.txt", "x\n")
+    resume(clone)
+    repo.commit({"theirs.txt": "x\n"})
+    clone.git("pull", "-q", "--ff-only")
+    assert lists(clone, "pulled", "during_pause") == (["theirs.txt"], ["paused.txt"])
+
+
+@pytest.mark.parametrize(("during", "after"), ["ab", "ba"])
+def test_a_file_that_changes_again_after_the_pause_is_the_tasks(repo, during, after):
+    repo.approve()
+    planfile.cancel(cwd=repo)
+    repo.write("README.md", during)
+    resume(repo)
+    repo.write("README.md", after)
+    assert lists(repo, "unplanned", "during_pause") == (["README.md"], [])
+
+
+def test_work_from_before_the_pause_that_was_put_back_is_nobodys(repo):
+    repo.approve()
+    repo.write("README.md", "x\n")
+    planfile.cancel(cwd=repo)
+    resume(repo)
+    repo.git("restore", "README.md")
+    repo.git("switch", "-qc", "topic")
+    repo.commit({"src/app.py": "x\n"})
+    assert lists(repo, "unplanned", "pulled", "during_pause") == ([], [], [])
+
+
 def test_two_pauses_add_up(repo):
     repo.approve()
     for name in ("a.txt", "b.txt"):

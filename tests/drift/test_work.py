@@ -194,6 +194,32 @@ def test_a_file_that_git_converts_and_that_was_put_back_is_no_work(repo, committ
     assert lists(repo, "unplanned") == ([],)
 
 
+def test_another_plan_that_git_converts_is_no_work(repo):
+    other = ".temp/other/plan.md"
+    repo.commit({".gitattributes": f"{other} eol=crlf\n", other: "a\n"})
+    repo.approve()
+    repo.write(other, "a\r\n")
+    assert lists(repo, "unplanned") == ([],)
+
+
+def test_a_new_file_that_was_committed_and_then_untracked_is_work(repo):
+    repo.approve()
+    repo.commit({"new.txt": "x\n"})
+    repo.git("rm", "-q", "--cached", "new.txt")
+    assert lists(repo, "unplanned") == (["new.txt"],)
+
+
+def test_a_partial_clone_needs_no_older_content(repo, tmp_path):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.commit(THEIRS)
+    clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
+    packs = sorted((clone / ".git/objects/pack").iterdir())
+    clone.approve()
+    clone.write("src/app.py", "x\n")
+    assert lists(clone, "done", base="HEAD~") == (["src/app.py"],)
+    assert sorted((clone / ".git/objects/pack").iterdir()) == packs
+
+
 def test_a_new_mode_is_work(repo):
     repo.approve()
     (repo / "src/app.py").chmod(0o755)
