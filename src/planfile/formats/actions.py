@@ -30,6 +30,7 @@ _CREATES = re.compile(
 )
 _ADDS = re.compile(r"add(?:ed)?(?: file)?|🆕")
 _MODIFIES = re.compile(r"(?:edit(?:ed)?|(?:update|change)d?|modif(?:y|ied))(?: file)?")
+_WORD = re.compile(r"[a-z]+")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -57,6 +58,13 @@ def action_of_summary(summary: str, *, has_details: bool = False) -> Action | No
     if _DELETES_THE_FILE.match(words) or (_DELETES.match(words) and not has_details):
         return "delete"
     return None
+
+
+def says_modify(line: str, path: str) -> bool:
+    """Whether a word beside a path says so: `Modify a.py`, `a.py (edit)`, `a.py: update it`."""
+    before, _, after = line.replace("`", "").partition(path)
+    beside = (*_WORD.findall(_plain(before))[-1:], *_WORD.findall(_plain(after))[:1])
+    return any(_MODIFIES.fullmatch(word) for word in beside)
 
 
 def _plain(text: str) -> str:

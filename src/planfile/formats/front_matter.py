@@ -3,6 +3,7 @@
 A typed load would turn the commit `0123456` into a number and reject month 13 with a traceback.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from planfile.formats.lexer import find_front_matter
@@ -30,7 +31,11 @@ def read_front_matter(lines: list[str]) -> FrontMatter | None:
     text = "\n".join(lines[start + 1 : end])
     if len(text) > _MOST_CHARACTERS:
         return FrontMatter(start, end, {}, "it is larger than 64 KiB", start)
+    return _load(text, start, end)
 
+
+@lru_cache(maxsize=2)  # Reading one plan asks several times, and YAML is slow.
+def _load(text: str, start: int, end: int) -> FrontMatter:
     import yaml
     from frontmatter.default_handlers import YAMLHandler
 

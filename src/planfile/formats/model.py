@@ -110,6 +110,8 @@ class Plan(Model):
     `phases` are the phases' titles. `question_ticks` has the `ticked` of each open question, and is
     empty if none has a checkbox.
     Only `show` looks up `cites`, the existing files that the text mentions.
+    `unresolved` are the paths that another tool's plan changes without creating them, and that fit
+    no file of the repository, or several.
     """
 
     path: str = ""
@@ -138,6 +140,7 @@ class Plan(Model):
     other_sections: dict[str, str] = Field(default_factory=dict)
     cites: tuple[str, ...] = ()
     progress: Progress = Field(default_factory=Progress)
+    unresolved: tuple[str, ...] = ()
 
 
 def blocks_by_file(plan: Plan) -> dict[str, list[Block]]:

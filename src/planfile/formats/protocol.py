@@ -33,6 +33,12 @@ class PlanFile(Protocol):
     def mentions(self) -> Sequence[str]:
         """The words that could name files. Only a repository can say which of them do."""
 
+    def full_text(self) -> str:
+        """The text, followed by that of the plan's other parts, such as its `tasks.md`."""
+
+    def expects_to_exist(self, path: str) -> bool:
+        """Whether the plan says that it modifies or deletes a file, and not that it creates it."""
+
     def has_companion(self, path: str) -> bool:
         """Whether a file belongs with this plan, as its spec does, and is no part of the work."""
 

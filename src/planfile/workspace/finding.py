@@ -3,7 +3,7 @@
 import glob
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from planfile.config import Config
@@ -38,10 +38,11 @@ def name_of(path: str) -> str:
 class PlanFinder:
     """The plans at `<dir>/<slug>/plan.md` or deeper, and those that the `plans` setting adds."""
 
-    def __init__(self, root: str, cwd: str, config: Config) -> None:
+    def __init__(self, root: str, cwd: str, config: Config, git: Git) -> None:
         self._root = root
         self._cwd = cwd
         self._config = config
+        self._git = git
 
     def path_for(self, slug: str) -> str:
         return f"{self._config.dir}/{slug}/plan.md"
@@ -63,45 +64,91 @@ class PlanFinder:
         return is_below or path in self.configured
 
     def all(self) -> list[str]:
-        return sorted({*plans_below(self._root, self._config.dir), *self.configured})
+        configured: Collection[str] = self.configured
+        if any(path.endswith("/tasks.md") for path in configured):
+            from planfile.workspace.well_known import one_per_plan
+
+            configured = one_per_plan(configured)
+        return sorted({*plans_below(self._root, self._config.dir), *configured})
+
+    @cached_property
+    def well_known(self) -> list[str]:
+        """Every plan in the usual places of other tools, open or closed, whatever the settings."""
+        from planfile.formats.foreign.places import WELL_KNOWN
+        from planfile.workspace.well_known import is_well_known, only_plans
+
+        # Git finds the projects within the repository, and the disk the plans that git ignores.
+        listed = [path for path in self._git.files if path.endswith(".md") and is_well_known(path)]
+        paths = {path for path in listed if os.path.isfile(os.path.join(self._root, path))}
+        paths.update(path for pattern in WELL_KNOWN for path in self._glob(pattern))
+        return only_plans(self._root, paths)
 
     def select(self, names: Sequence[PathLike]) -> list[str]:
-        """The plans named, or else all of them."""
-        return list(dict.fromkeys(map(self.locate, names))) or self.all()
+        """The plans named, or else all of them. A folder stands for the plans in it."""
+        paths = [path for name in names for path in self._plans_named(name)]
+        return list(dict.fromkeys(paths)) or self.all()
+
+    def select_widely(self, names: Sequence[PathLike]) -> list[str]:
+        """The plans named, or else all of them and those in the usual places too."""
+        return self.select(names) if names else sorted({*self.all(), *self.well_known})
 
     def unlisted(self) -> Unlisted | None:
-        from planfile.formats.foreign.dialects import WELL_KNOWN
+        from planfile.formats.foreign.completion import is_archived
+        from planfile.formats.foreign.places import home_of
 
-        paths = set()
-        patterns = list(self._config.plans)
-        for pattern in WELL_KNOWN:
-            found = set(self._glob(pattern)) - self.configured
-            if found:
-                paths |= found
-                patterns.append(pattern)
+        listed = set(self.all())
+        paths = [path for path in self.well_known if path not in listed and not is_archived(path)]
         if not paths:
             return None
-        return Unlisted(paths=sorted(paths), setting=f"plans = {json.dumps(patterns)}")
+        patterns = dict.fromkeys([*self._config.plans, *(home_of(path).glob for path in paths)])
+        return Unlisted(paths=paths, setting=f"plans = {json.dumps(list(patterns))}")
 
     def locate(self, plan: PathLike) -> str:
         """Where a slug or path leads. A path starts at the current folder, else at the root."""
+        paths = self._plans_named(plan)
+        if len(paths) > 1:
+            hint = f"Name one: {listing(paths)}."
+            raise PlanfileError("usage", f"`{os.fspath(plan)}` holds several plans", hint)
+        return paths[0]
+
+    def _plans_named(self, plan: PathLike) -> list[str]:
         name = os.fspath(plan)
         is_slug = "/" not in name and name.strip(".") != ""
         if is_slug and os.path.isfile(os.path.join(self._root, self.path_for(name))):
-            return self.path_for(name)
-        for start in (self._cwd, self._root):
-            place = os.path.normpath(os.path.join(start, name))
+            return [self.path_for(name)]
+        places = [os.path.normpath(os.path.join(start, name)) for start in (self._cwd, self._root)]
+        for place in places:
             for file in (place, os.path.join(place, "plan.md")):
                 if os.path.isfile(file):
-                    real = os.path.realpath(file)
-                    return relative(self._root, file) or relative(self._root, real) or file
+                    return [self._from_root(file)]
         named = [path for path in self.all() if name_of(path) == name]
+        if not named and name:
+            for folder in filter(os.path.isdir, places):
+                inside = self._plans_in(folder)
+                if inside:
+                    return inside
+            named = [path for path in self.well_known if name_of(path) == name]
         if len(named) > 1:
             hint = f"Name one: {listing(named)}."
             raise PlanfileError("usage", f"several plans are called `{name}`", hint)
         if not named:
             raise PlanfileError("no-plan", f"there is no plan `{name}`", self._hint_for(name))
-        return named[0]
+        return named
+
+    def _from_root(self, file: str) -> str:
+        return relative(self._root, file) or relative(self._root, os.path.realpath(file)) or file
+
+    def _plans_in(self, folder: str) -> list[str]:
+        """The known plans below a folder. If it has none, its own documents are taken for plans."""
+        from planfile.workspace.well_known import only_plans
+
+        path = self._from_root(folder)
+        start = "" if path == os.curdir else f"{path}/"
+        known = sorted(plan for plan in {*self.all(), *self.well_known} if plan.startswith(start))
+        if known or not start:
+            return known
+        patterns = (f"{glob.escape(folder)}/{files}" for files in ("*.md", "*/plan.md"))
+        return only_plans(self._root, [file for each in patterns for file in self._glob(each)])
 
     def hint(self, lead: str) -> str:
         """A sentence that lists the plans here, or says how to get one."""
@@ -111,7 +158,7 @@ class PlanFinder:
         return str(self.unlisted() or "Start a plan with `planfile plan SLUG`.")
 
     def _hint_for(self, missing: str) -> str:
-        for tree in Git(self._root).worktrees():
+        for tree in self._git.worktrees():
             for path in (self.path_for(missing), missing):
                 if os.path.isfile(os.path.join(tree, path)):
                     return f"It is in another worktree: {os.path.join(tree, path)}"

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from planfile.errors import PlanfileError
 from planfile.files import read_text
@@ -76,7 +76,20 @@ def parse_plan(space: Workspace, path: str, text: str) -> PlanFile:
 def parse_foreign(space: Workspace, path: str, text: str) -> PlanFile:
     from planfile.formats.foreign.plan import ForeignPlan
 
-    return ForeignPlan(text, path, name_of(path), space.git.files)
+    read = partial(_read_beside, space)
+    repository = os.path.basename(space.root)
+    file = ForeignPlan(text, path, name_of(path), space.git.files, read, repository)
+    # Git does not list an ignored file, or one in a submodule.
+    unresolved = tuple(name for name in file.plan.unresolved if not space.exists(name))
+    if unresolved != file.plan.unresolved:
+        file.plan = file.plan.model_copy(update={"unresolved": unresolved})
+    return file
+
+
+def _read_beside(space: Workspace, path: str) -> str | None:
+    """A file that goes with a plan. If it is there and cannot be read, neither can the plan."""
+    file = space.absolute(path)
+    return read_text(file) if os.path.isfile(file) else None
 
 
 def cited_paths(space: Workspace, file: PlanFile) -> list[str]:

@@ -66,7 +66,7 @@ class Workspace:
 
     @cached_property
     def plans(self) -> PlanFinder:
-        return PlanFinder(self.root, self.cwd, self.config)
+        return PlanFinder(self.root, self.cwd, self.config, self.git)
 
     @property
     def templates(self) -> str | None:

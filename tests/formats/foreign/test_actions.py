@@ -26,3 +26,56 @@ from planfile.formats.foreign.plan import ForeignPlan
 def test_an_action_is_read_only_where_it_is_plain(text, actions):
     plan = ForeignPlan(f"# Title\n\n{text}\n", "plan.md", "x", []).plan
     assert [change.action for change in plan.changes] == actions
+
+
+FILES = frozenset({"src/old.py", "a/__main__.py", "b/__main__.py"})
+
+
+def read(text):
+    return ForeignPlan(f"# Title\n\n{text}\n", "plan.md", "x", FILES)
+
+
+@pytest.mark.parametrize(
+    ("text", "action", "expected"),
+    [
+        ("Modified: `src/a.py`", "modify", True),
+        ("## Files to modify\n- `src/a.py`", "modify", True),
+        ("## Files\n- `src/a.py`: update the rates", "modify", True),
+        ("## Files\n- `src/a.py:10-20`", "modify", True),
+        ("| File | Action |\n|---|---|\n| `src/a.py` | Modify |", "modify", True),
+        ("Fix the rounding in `src/a.py`.", "modify", True),
+        ("Delete `src/a.py`.", "delete", True),
+        ("## Files\n- `src/a.py`", "modify", False),
+        ("## Files\n- Create or update `src/old.py`", "modify", False),
+        ("<files>src/old.py</files>", "modify", False),
+        ("<files>src/a.py</files>", "create", False),
+        ("<files>src/a.py</files>\n\nUpdate `src/a.py`.", "modify", True),
+        ("## Files\n- `src/a.py` - new migration", "create", False),
+        ("## File structure\n```\nsrc/\n└── a.py  # MODIFIED\n```", "modify", True),
+        ("Add a flag to `src/a.py`.", "modify", False),
+        ("## Files to modify\n- `src/a.py` (new)", "create", False),
+        ("Create the toll model in `src/a.py`.", "create", False),
+        ("Create the toll model in `src/old.py`.", "modify", False),
+        ("**Files:**\n- Test: `src/a.py`", "create", False),
+        ("Create `src/a.py`. Then update `src/a.py`.", "create", False),
+    ],
+)
+def test_saying_modify_differs_from_saying_nothing(text, action, expected):
+    file = read(text)
+    (change,) = file.plan.changes
+    assert (change.action, file.expects_to_exist(change.path)) == (action, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "unresolved"),
+    [
+        ("Update `__main__.py`.", "__main__.py"),
+        ("Modify `src/nowhere.py`.", "src/nowhere.py"),
+        ("Delete `src/nowhere.py`.", "src/nowhere.py"),
+        ("## Files\n- `lib/*.py`\n- `src/*.py`\n- `a/`", "lib/*.py"),
+        ("Update `old.py` and `a/__main__.py`.", ""),
+        ("Create `src/new.py`.", ""),
+    ],
+)
+def test_unresolved(text, unresolved):
+    assert list(read(text).plan.unresolved) == unresolved.split()

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import refused
 
 from planfile.formats.foreign.plan import ForeignPlan
 
@@ -30,6 +31,7 @@ def changes(text, files=(), path="docs/plans/p.md"):
         ("[src/a.py](/Users/ann/shop/src/a.py)", "src/a.py"),
         ("[a.py](https://github.com/o/r/blob/main/src/a.py)", "src/a.py"),
         ("`app/(shop)/[id]/page.tsx`", "app/(shop)/[id]/page.tsx"),
+        ("`app/routes/posts.$id.tsx`", "app/routes/posts.$id.tsx"),
         ("`src/{a,b}.ts`", "src/a.ts src/b.ts"),
         ("`src\\a.py`", "src/a.py"),
         ("`./Makefile`, `.gitignore`", "Makefile .gitignore"),
@@ -59,6 +61,14 @@ def test_entries(entry: str, paths: str) -> None:
         ("Update `a/x.py` and `b/y.py`.", "a/x.py b/y.py"),
         ("Add an example to `a/x.md`. See `b/y.md`.", "a/x.md"),
         ("Remove the flag from `a/x.py`", "a/x.py"),
+        ("- [X] T001 [P] [US1] Create Toll model in a/x.py", "a/x.py"),
+        ("- [ ] Task: Update `a/x.py`", "a/x.py"),
+        ("```sh\nls\n``` Then update `a/x.py`.\n```sh\nls\n```", "a/x.py"),
+        ("---\nfiles_modified: [a/x.py, b/y.py]\n---\nUpdate `c/z.py`.", "a/x.py b/y.py"),
+        ("---\nname: a: b\nfiles_to_modify:\n  - a/x.py (rates, fines)\n---", "a/x.py"),
+        ("---\nfiles_modified: []\n---\nUpdate `a/x.py`.", "a/x.py"),
+        ("<files>\n  a/x.py,\n  b/y.py\n</files>\nUpdate `c/z.py`.", "a/x.py b/y.py"),
+        ("```\n<files>b/y.py</files>\n```\nUpdate `a/x.py`.", "a/x.py"),
         ("Add the flag from `a/x.py`", ""),
         ("Do not edit `a/x.py`.", ""),
         ("`a/x.py` holds the cache.", ""),
@@ -264,3 +274,9 @@ def test_what_surrounds_a_name(text: str, paths: str) -> None:
 def test_the_specs_of_an_openspec_change_are_planning_documents() -> None:
     text = "- [ ] 1.1 Implement `specs/tolls/spec.md` in `a/x.py`"
     assert changes(text, path="openspec/changes/t/tasks.md") == ["a/x.py"]
+
+
+@pytest.mark.parametrize("frame", ["Update {}", "<files>{}</files>"])
+def test_too_many_paths_are_refused(frame):
+    with refused("too-large", "20,000"):
+        read(frame.format("a.c, " * 20_001))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from planfile.formats.foreign.dialects import WELL_KNOWN
+from planfile.formats.foreign.places import WELL_KNOWN
 from planfile.formats.foreign.plan import ForeignPlan
 
 # Dialect: where its plan lies, the files it changes and the files it cites.
@@ -53,6 +53,17 @@ PLANS = {
         "lib/harbour.ex lib/buses.ex lib/timetable.ex",
     ),
     "cline": ("implementation_plan.md", "web/vote.js package.json", "web/tally.js"),
+    "gsd": (
+        ".planning/phases/02-kilns/02-01-PLAN.md",
+        "kiln/curve.py tests/test_curve.py kiln/timer.py",
+        "kiln/probe.py docs/firing.md",
+    ),
+    "conductor": ("conductor/tracks/looms_20260301/plan.md", "loom/warp.go loom/warp_test.go", ""),
+    "bmad": (
+        "_bmad-output/implementation-artifacts/1-2-seed-swap.md",
+        "src/swap.ts src/swap.test.ts",
+        "src/seeds.ts docs/architecture.md",
+    ),
 }
 every_dialect = pytest.mark.parametrize("dialect", PLANS)
 
@@ -131,6 +142,9 @@ def test_the_well_known_places_hold_every_dialect(tmp_path: Path) -> None:
         ),
         ("openspec", "scale-recipes", "Recipes cannot be scaled.", (0, 0)),
         ("kiro", "hives", "", (1, 2)),
+        ("gsd", "Ramp the kiln along a curve", "Ramp the kiln along a curve.", (0, 1)),
+        ("conductor", "Warp counter", "", (1, 4)),
+        ("bmad", "Story 1.2: Seed swap", "As a gardener, I want to swap seeds.", (0, 2)),
         ("cline", "Implementation Plan", "Let the choir vote on songs.", (0, 0)),
     ],
 )
@@ -154,6 +168,10 @@ def test_summaries() -> None:
         (text_of("humanlayer"), "0123abc", "ferry-times"),
         (text_of("spec-kit"), None, "004-overdue"),
         ("# T\n**Base commit:** `abcdef12` (main)\n**Branch**: fix/a", "abcdef12", "fix/a"),
+        ("# T\n- **Planned at**: commit `abc1234`, 2026-03-01", "abc1234", None),
+        ("# T\n> Written against: main @ 1234567", "1234567", None),
+        ("---\nbaseline_revision: 0a1b2c3d\n---\n", "0a1b2c3d", None),
+        ("# T\n**Planned at**: 20260301", None, None),
         ("---\ngit_commit: --output=x\n---\n", None, None),
         ("# T\n## Step 1\nCommit: abcdef12\nBranch: other", None, None),
     ],
@@ -169,6 +187,16 @@ def test_commit_and_branch(text: str, commit: str | None, branch: str | None) ->
         ("", "plan.md", False),
         ("- [x] a\n- [X] b", "plan.md", True),
         ("- [x] a\n- [-] b", "plan.md", False),
+        *(
+            (f"- [x] a\n{task} b", "plan.md", False)
+            for task in ("- [/]", "- []", "-[ ]", "- [>]", "1.[ ]", "### [ ]", "[ ]", "- [  ]")
+        ),
+        ("- [x] a\n-[x] b\n- [✓] c\n- [ x] d\n- [P] e\n- [1](f)", "plan.md", True),
+        ("- [x] a\n- [ ]* an optional test", "plan.md", True),
+        ("- [x] a\n```sh\nls\n``` and then\n- [ ] b\n```\nls\n```", "plan.md", False),
+        ("- [x] a\n```\nls\n```Run `ls`.\n- [ ] b\n```\nls\n```", "plan.md", False),
+        ("", "conductor/archive/a/plan.md", True),
+        ("", ".planning/milestones/v1.0-phases/01-a/01-01-PLAN.md", True),
         ("## Prerequisites\n### Tools\n- [x] a", "plan.md", False),
         ("## Prerequisites\n- [x] a\n## Steps\n- [x] b", "plan.md", True),
         ("```\n- [x] a\n```", "plan.md", False),

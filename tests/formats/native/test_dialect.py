@@ -31,6 +31,8 @@ def test_one_sign_makes_a_plan_native(text):
         "# plan: a\nmode: fast",
         "---\ngenerated: soon\n---\n# plan: a",
         "## Changes by file",
+        "# Add coupons\n## Goal\n## Validators to run",
+        "# Plan: coupons\n## Steps\n## Validators to run",
         "```\n## validators to run\n```",
         GOAL_AND_SCOPE,
         f"# plan: a\n{GOAL_AND_SCOPE}## Steps",

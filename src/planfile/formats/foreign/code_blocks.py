@@ -38,9 +38,8 @@ class _Node(NamedTuple):
 
 
 def mentions_in_code(lines: list[str], topic: Topic, repository: PathIndex) -> Iterator[Mention]:
-    rows = [match.groups() for match in map(_TREE_LINE.match, lines) if match]
-    nodes = [_Node(len(drawing), name, phrases.clean_remark(rest)) for drawing, name, rest in rows]
-    if _is_tree(lines, nodes, topic, repository):
+    nodes = _tree_in(lines, topic, repository)
+    if nodes:
         yield from _mentions_in_tree(nodes, topic, repository)
         return
     comment = _FILE_COMMENT.fullmatch(lines[0]) if lines else None
@@ -58,17 +57,21 @@ def mentions_in_code(lines: list[str], topic: Topic, repository: PathIndex) -> I
                     yield Mention(path, Strength.INSTRUCTED)
 
 
-def _is_tree(lines: list[str], nodes: list[_Node], topic: Topic, repository: PathIndex) -> bool:
+def _tree_in(lines: list[str], topic: Topic, repository: PathIndex) -> list[_Node]:
     """Drawn branches make a tree, and so do mere paths where files are being listed or tagged."""
-    if any(map(_DIFF_HEADER.match, lines)):
-        return False
-    if any(branch in line for line in lines for branch in _TREE_BRANCHES):
-        return True
-    if topic is Topic.BACKGROUND:
-        return False
-    if topic is Topic.WORK and not any(phrases.has_tag(node.remark) for node in nodes):
-        return False
-    return sum(1 for node in nodes if paths_in(node.name, repository)) > len(nodes) / 2
+    text = "\n".join(lines)
+    is_drawn = any(branch in text for branch in _TREE_BRANCHES)
+    if (topic is Topic.BACKGROUND and not is_drawn) or any(map(_DIFF_HEADER.match, lines)):
+        return []
+    rows = [match.groups() for match in map(_TREE_LINE.match, lines) if match]
+    if (
+        not is_drawn
+        and sum(1 for _, name, _ in rows if paths_in(name, repository)) <= len(rows) / 2
+    ):
+        return []
+    nodes = [_Node(len(drawing), name, phrases.clean_remark(rest)) for drawing, name, rest in rows]
+    needs_tag = topic is Topic.WORK and not is_drawn
+    return [] if needs_tag and not any(phrases.has_tag(node.remark) for node in nodes) else nodes
 
 
 def _mentions_in_tree(nodes: list[_Node], topic: Topic, repository: PathIndex) -> Iterator[Mention]:
@@ -85,7 +88,11 @@ def _mentions_in_tree(nodes: list[_Node], topic: Topic, repository: PathIndex) -
             else:
                 changes = leaf.changes
             strength = Strength.LISTED if changes else Strength.CITED
-            yield Mention(path, strength, leaf.remark, action=action_of_summary(leaf.remark))
+            action = action_of_summary(leaf.remark)
+            if action is None and phrases.remark_says_modify(leaf.remark):
+                action = "modify"
+            may_create = bool(phrases.remark_may_create(leaf.remark))
+            yield Mention(path, strength, leaf.remark, action=action, may_create=may_create)
 
 
 def _starts_at_root(nodes: list[_Node], repository: PathIndex) -> bool:

@@ -11,7 +11,6 @@ class Dialect:
     """One tool's plans. It takes two signs to recognise them, and the path counts as two."""
 
     name: str
-    globs: str  # Where the tool keeps its plans, with spaces between.
     path: str = ""  # A pattern for the path of such a plan.
     headings: tuple[str, ...] = ()  # Signs: patterns for the start of a heading, in lower case.
     lines: tuple[str, ...] = ()  # Signs: patterns for any line or front matter key, in lower case.
@@ -20,18 +19,17 @@ class Dialect:
     companions: str = ""  # Globs for the planning documents in the plan's folder.
 
 
-_PLAIN = Dialect("claude-code", ".claude/plans/*.md .claude/plan/*.md plans/*.md")
+# In a sign, `\n` is the start or the end of a line.
+_PLAIN = Dialect("claude-code")
 _DIALECTS = (
     Dialect(
         "cursor",
-        ".cursor/plans/**/*.md",
         path=r"/\.cursor/plans/|_[0-9a-f]{8}\.plan\.md$",
-        lines=("^todos:$", "^overview:$", "^isproject:$"),
+        lines=("\ntodos:\n", "\noverview:\n", "\nisproject:\n"),
         links_changes=True,
     ),
     Dialect(
         "spec-kit",
-        "specs/*/plan.md",
         path=r"/specs/\d{3}[^/]*/(?:plan|tasks)\.md$",
         headings=("technical context", "constitution check", r"source code \(", "complexity track"),
         lists_files=True,
@@ -39,37 +37,36 @@ _DIALECTS = (
     ),
     Dialect(
         "superpowers",
-        "docs/superpowers/plans/*.md docs/plans/*.md",
         path="/superpowers/plans/",
-        lines=("superpowers:[es]", r"^\*\*for (?:claude|agentic workers)", r"^\*\*tech stack:\*\*"),
+        lines=(
+            "superpowers:[es]",
+            r"\n\*\*for (?:claude|agentic workers)",
+            r"\n\*\*tech stack:\*\*",
+        ),
         lists_files=True,
     ),
     Dialect(
         "codex-execplan",
-        "docs/execplans/**/*.md docs/exec-plans/**/*.md .agent/exec_plans/**/*.md EXECPLAN.md",
-        path="exec[-_]?plan",
+        path=r"exec[-_]?plan|/\.agent/plans/",
         headings=("surprises", "decision log", "purpose / big", "plan of work"),
         lines=("execplan",),
     ),
     Dialect(
         "openspec",
-        "openspec/changes/*/proposal.md openspec/changes/*/tasks.md",
         path="/openspec/changes/",
         # "Why" is a sign only if "What changes" follows soon.
-        headings=("why(?:\n.*){0,40}\n# what changes$", "what changes$"),
+        headings=("why(?:\n.*){0,40}\n# what changes\n", "what changes\n"),
         lines=("affected specs",),
         companions="proposal.md tasks.md design.md specs/*/spec.md",
     ),
     Dialect(
         "kiro",
-        ".kiro/specs/*/tasks.md",
         path=r"/\.kiro/specs/",
-        lines=("^[_*]requirements: ", r"^[_*]requirements: .*\n\d"),
+        lines=("\n[_*]requirements: ", r"\n[_*]requirements: .*\n\d"),
         companions="requirements.md design.md tasks.md",
     ),
     Dialect(
         "humanlayer",
-        "thoughts/*/plans/*.md",
         path="/thoughts/(?:[^/]+/){0,2}plans/",
         headings=(
             "current state analysis",
@@ -81,30 +78,44 @@ _DIALECTS = (
     ),
     Dialect(
         "cline",
-        "implementation_plan.md",
         headings=(r"\[overview", r"\[types", r"\[files", r"\[implementation order"),
         lists_files=True,
     ),
+    Dialect(
+        "gsd",
+        path=r"/\.planning/.*plan\.md$",
+        headings=("execution context",),
+        lines=("\nfiles_modified:\n", "\nmust_haves:\n", "\nwave:\n"),
+        lists_files=True,
+    ),
+    Dialect(
+        "conductor",
+        path="/conductor/(?:tracks|archive)/",
+        lines=("\ntask: conductor - ", r"\ntask: .*\n(?:.*\n){0,20}task: "),
+        companions="spec.md plan.md metadata.json workflow.md",
+    ),
+    Dialect(
+        "bmad",
+        path="/_bmad-output/",
+        headings=(r"story \w+\.\d", "tasks / subtasks", "dev notes", "dev agent record"),
+        companions="sprint-status.yaml deferred-work.md",
+    ),
 )
-
-WELL_KNOWN = tuple(glob for dialect in (_PLAIN, *_DIALECTS) for glob in dialect.globs.split())
 
 
 def recognise(markdown: Markdown, path: str) -> Dialect:
     """The tool that most likely wrote a plan. Plain Markdown counts as `claude-code`."""
-    lines = [f"{key}:" for key in markdown.front_matter]
-    if markdown.todos:
-        lines.append("todos:")
+    lines = [f"{key}:" for key in markdown.lists]
     for element in markdown.elements:
         if element.type == "heading":
             lines.append(f"# {element.text[:200]}")
         elif element.type != "code":
             lines.append(element.text[:200])
-    text = "\n".join(lines).lower()
+    text = "\n".join(["", *lines, ""]).lower()
 
     def count_signs(dialect: Dialect) -> int:
-        signs = [*dialect.lines, *(f"^# {heading}" for heading in dialect.headings)]
-        count = sum(1 for sign in signs if re.search(sign, text, re.MULTILINE))
+        signs = [*dialect.lines, *(f"\n# {heading}" for heading in dialect.headings)]
+        count = sum(1 for sign in signs if re.search(sign, text))
         if dialect.path and re.search(dialect.path, f"/{path}".lower()):
             count += 2
         return count

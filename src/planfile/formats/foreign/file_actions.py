@@ -1,4 +1,4 @@
-"""Whether the words around a name plainly say that its file is created or deleted."""
+"""Whether the words around a name plainly say that its file is created, modified or deleted."""
 
 import re
 
@@ -18,7 +18,8 @@ _leads_to_new_name = rule(r"\s*(?:to|->|→)\s*").fullmatch
 _ends_the_clause = rule(
     r"[* ]*+(?:$|[.;,(|—–]|-\s|(?:files? )?(?:and|since|because|entirely)\b|files?(?:$|[.;,]))"
 ).match
-_LINES_FOLLOW = re.compile(r"\W*(?:lines? |L)?\d")
+_either_action = rule(r"\b(?:create|add) ?(?:/|or ) ?\w+\W*$").search  # "Create or update `a.py`"
+_LINES_FOLLOW = re.compile(r"[ (,`]*(?:lines? |L)\d|[ `]*[(:]\d+[-–]\d")
 
 
 def actions_of(text: str, names: list[Name], default: Action | None) -> list[Action | None]:
@@ -31,12 +32,17 @@ def actions_of(text: str, names: list[Name], default: Action | None) -> list[Act
         if _is_move(names_in_list, before):
             actions += ["delete", "create"]
             continue
-        shared = _by_verb(before, after) or (None if actions else default)
+        by_heading = None if actions else default
+        shared = _by_verb(before, after)
         for name in names_in_list:
-            action = shared or _by_remark(text, name, opens_line=first is names[0])
+            remarked = _by_remark(text, name, opens_line=first is names[0])
+            said = [each for each in (shared, by_heading, remarked) if each]
+            if not shared and "modify" in said:  # "`a.py` (new)" under "Files to modify"
+                said.sort(key=lambda each: each == "modify")
+            action = said[0] if said else None
             own_text = text[max(name.end - len(name.path) - 12, 0) : name.end]
             in_part = has_line_numbers(own_text) or _LINES_FOLLOW.match(text[name.end :][:20])
-            actions.append(None if action == "delete" and in_part else action)
+            actions.append("modify" if in_part and action != "create" else action)
     return actions
 
 
@@ -63,11 +69,17 @@ def _by_verb(before: str, after: str) -> Action | None:
         return "delete" if _ends_the_clause(after) else None
     if phrases.is_creation(before):
         return "create"
-    return "modify" if action_of_tag(before) == "modify" else None
+    if _either_action(before):
+        return None
+    if phrases.says_modify(before[-80:]):
+        return "modify"
+    return action_of_tag(before) if ":" in before or "|" in before else None
 
 
 def _by_remark(text: str, name: Name, *, opens_line: bool) -> Action | None:
     """A tag in brackets counts anywhere, and a summary only after the subject of its line."""
     remark = clean_remark(text[name.end : name.end + WINDOW])
     is_subject = opens_line and not name.before.strip("*|,: ")
-    return action_of_summary(remark) if is_subject or remark.startswith(("(", "[")) else None
+    if not is_subject and not remark.startswith(("(", "[")):
+        return None
+    return action_of_summary(remark) or ("modify" if phrases.remark_says_modify(remark) else None)

@@ -1,6 +1,7 @@
 """What a heading, or a label such as `**Files**:`, says about the text under it."""
 
 from enum import Enum, auto
+from functools import lru_cache
 
 from planfile.formats.foreign.phrases import NOT_CHANGED, rule
 from planfile.formats.foreign.vocabulary import EDIT, EDITED, FILE, WORK_IN_OTHER_LANGUAGES, one_of
@@ -24,7 +25,8 @@ _BACKGROUND = one_of(r"""
     future( \w+), follow.up(s), deferred, success/acceptance criteria, acceptance, questions,
     assumptions, prerequisites, rollback, idempotence, tolerances, example(s), usage, pros, cons,
     manual test\w*( steps), validation and acceptance, validation commands, affected specs, reuse,
-    (new/modified )capabilities, pattern(s), before, evidence, see also, sources, standards
+    (new/modified )capabilities, pattern(s), before, evidence, see also, sources, standards,
+    gotcha(s), mirror, validate, mitigation, execution context, debug log( references)
 """)
 _QUALIFIER = one_of("key, automated, manual, final, technical, repository, code, open")
 _SUFFIX = one_of("commands, steps, plan, checklist, assessment, files")
@@ -80,11 +82,16 @@ _RULES = {
 }
 
 _NUMBERING = rule(r"^\W*(?:[a-z]?\d[\d.]*[a-z]?\W+)?")  # "2.1 ", "A3) "
+_STEP_TITLE = rule(
+    rf"{_STEP} \w|[a-z]\d+\b",
+    rf"[\d. ]*(?:(?:proposed |planned )?changes|implementation|steps|tasks|plan of work|{EDIT})\b",
+)
 _is_instruction = rule(rf"{EDIT} \w").match
 _has_file_column = rule(FILE, r"\bpath\b").search
 _has_change_column = rule(rf"\b{_CHANGE_COLUMN}\b", "änderung", WORK_IN_OTHER_LANGUAGES).search
 
 
+@lru_cache(maxsize=4096)  # Plans share the headings of their template.
 def topic_of(title: str) -> Topic | None:
     """The topic that a title announces. If there is none, the topic around it goes on."""
     title = _NUMBERING.sub("", title[:120].replace("*", "")).rstrip(" :：]")
@@ -93,6 +100,11 @@ def topic_of(title: str) -> Topic | None:
             is_step = topic is Topic.BACKGROUND and _is_instruction(title)  # "Update references"
             return None if is_step else topic
     return None
+
+
+def is_step_title(title: str) -> bool:
+    """Whether a heading is that of a step: "Phase 2", "T3: Tolls", "Implementation"."""
+    return bool(_STEP_TITLE.match(title))
 
 
 def topic_of_table(header: str) -> Topic | None:

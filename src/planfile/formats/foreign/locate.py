@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from planfile.formats.foreign.anchors import Anchors
 from planfile.formats.foreign.dialects import Dialect
 from planfile.formats.foreign.mentions import Mention, Strength
 from planfile.formats.foreign.names import is_root_file
 from planfile.formats.foreign.path_index import PathIndex, folders_above
+from planfile.formats.foreign.places import Home
 
 _ABSOLUTE = re.compile(r"/|~|[A-Za-z]:")
 # The slash of `/src/a.py` means the root of the repository, not of the disk.
@@ -21,21 +23,39 @@ _INVALID_PARTS = {"", ".", "..", ".git", ".planfile", "node_modules", "__pycache
 
 
 def locate(
-    mentions: list[Mention], plan_path: str, dialect: Dialect, repository: PathIndex
+    mentions: list[Mention],
+    plan_path: str,
+    home: Home,
+    project: str,
+    dialect: Dialect,
+    repository: PathIndex,
 ) -> list[Mention]:
     """The mentions with paths from the root, without planning documents and files outside it."""
     plan_folder = "" if _ABSOLUTE.match(plan_path) else posixpath.dirname(plan_path)
     companions = dialect.companions.split()
+    own_paths = home.own_paths
+    if plan_folder and companions:
+        own_paths += (home.folder,)
 
     def is_planning(path: str) -> bool:
-        if plan_folder and companions and path.startswith(f"{plan_folder}/"):
+        if path.startswith(own_paths):
             return True
         return path == plan_path or any(fnmatchcase(path, glob) for glob in companions)
 
     inside = [m for m in _from_root(mentions, plan_folder, repository) if _is_inside(m.path)]
-    completer = _Completer(inside, repository)
+    completer = _Completer(inside, project, repository)
     completed = [m._replace(path=completer.complete(m)) for m in inside if not is_planning(m.path)]
     return [m for m in completed if _is_inside(m.path) and not is_planning(m.path)]
+
+
+def without_name(mentions: list[Mention], name: str, repository: PathIndex) -> list[Mention]:
+    """Drop the repository's own name from the start of paths, if the rest of one then fits."""
+    top = f"{name}/"
+    if not name or top in repository:
+        return mentions
+    if not any(m.path.startswith(top) and m.path[len(top) :] in repository for m in mentions):
+        return mentions
+    return [mention._replace(path=mention.path.removeprefix(top)) for mention in mentions]
 
 
 def _is_inside(path: str) -> bool:
@@ -89,56 +109,77 @@ def _link_target(target: str, plan_folder: str, repository: PathIndex) -> str:
 class _Completer:
     """Completes a partial name from the plan's other mentions and from the repository."""
 
-    def __init__(self, mentions: list[Mention], repository: PathIndex) -> None:
+    def __init__(self, mentions: list[Mention], project: str, repository: PathIndex) -> None:
         self._repository = repository
+        self._anchors = Anchors(mentions, project, repository)
+        self._new = {m.path for m in mentions if m.action == "create"}
+        self._known: dict[tuple[str, Strength, str], str] = {}
         self._changed = _longest({m.path for m in mentions if m.strength is not Strength.CITED})
         self._named = _longest({m.path for m in mentions})
-        listed = {m.path for m in mentions if m.strength is Strength.LISTED}
+        listed = {m.path for m in mentions if m.strength >= Strength.LISTED}
         self._root_files = {path for path in listed if is_root_file(path)}
         self._top_folders = {_top(path) for path in listed if "/" in path and path in self._named}
 
     def complete(self, mention: Mention) -> str:
         """The whole path, or the name as it is. Empty if it is short for several of the plan's."""
+        key = (mention.path, mention.strength, mention.folder)
+        if key not in self._known:
+            self._known[key] = self._complete(mention)
+        return self._known[key]
+
+    def _complete(self, mention: Mention) -> str:
         path = mention.path
         if "*" in path:
-            return path
+            return self._resolve(path)
         is_whole = self._is_whole(mention)
         if not is_whole:
             completions = self._changed.completions(path) or self._named.completions(path)
             if len(completions) > 1:
                 return ""
             if completions:
-                return self._complete_from_repository(completions[0])
-        if "/" not in path and self._belongs_in_its_folder(mention, is_whole):
+                return self._resolve(completions[0])
+        if self._belongs_in_its_folder(mention, is_whole):
             path = mention.folder + path
-        if mention.new and "/" not in path:
-            return path
-        return self._complete_from_repository(path)
+        return self._resolve(path)
+
+    def _is_below_its_folder(self, mention: Mention) -> bool:
+        """Whether the repository confirms `src/a.py` under a heading that names `web/`."""
+        if mention.path in self._repository:
+            return False
+        below = mention.folder + mention.path
+        if self._repository.has_tail(mention.path):
+            return self._repository.has_tail(below)
+        return self._repository.has_tail(posixpath.dirname(below) + "/")
+
+    def _resolve(self, path: str) -> str:
+        return self._anchors.resolve(self._in_named_folder(path), is_new=path in self._new)
 
     def _is_whole(self, mention: Mention) -> bool:
         path = mention.path
         if "/" not in path:
             return path in self._root_files or (is_root_file(path) and path in self._repository)
-        if mention.strength is Strength.LISTED and _top(path) in self._top_folders:
+        if mention.strength >= Strength.LISTED and _top(path) in self._top_folders:
             return True
         return path in self._repository
 
     def _belongs_in_its_folder(self, mention: Mention, is_whole: bool) -> bool:
-        """Whether a bare name is in the folder that the text around it suggests."""
+        """Whether a name is in the folder that the text around it suggests."""
         if not mention.folder or _ABSOLUTE.match(mention.folder):
             return False
+        if "/" in mention.path:
+            return self._is_below_its_folder(mention)
         if is_whole:
             return mention.strength is Strength.LISTED
         is_there = self._repository.has_tail(mention.folder + mention.path)
         return is_there or not self._repository.has_tail(mention.path)
 
-    def _complete_from_repository(self, path: str) -> str:
-        # A new file in a folder that exists is not short for its namesake elsewhere.
-        folder = posixpath.dirname(path.rstrip("/")) + "/"
-        if path in self._repository or folder in self._repository:
+    def _in_named_folder(self, path: str) -> str:
+        """`shared/a.py`, in a plan that also names a folder `addons/tolls/shared/`."""
+        folder, name = posixpath.split(path)
+        if not folder or self._repository.has_tail(path) or f"{_top(path)}/" in self._repository:
             return path
-        completions = self._repository.completions(path)
-        return completions[0] if len(completions) == 1 else path
+        fits = self._named.completions(f"{folder}/")
+        return fits[0] + name if len(fits) == 1 else path
 
 
 def _longest(paths: set[str]) -> PathIndex:

@@ -11,12 +11,22 @@ from typing import Literal
 
 from planfile.formats.foreign.phrases import starts_instruction
 from planfile.formats.front_matter import read_front_matter
+from planfile.formats.lexer import TICKS
 
-_FENCE = re.compile(r"\s*+(?:[-*] |\d{1,3}\. )?(?P<marker>`{3,}+|~{3,}+)(?P<language>[^`]*)")
+_FENCE = re.compile(r"\s*+(?:[-*] |\d{1,3}\. )?(?P<marker>`{3,}+|~{3,}+)(?P<language>(?!.*```).*)")
 _HEADING = re.compile(r" {0,3}(?P<hashes>#{1,6})\s(?P<text>.*)")
 _BRACKETED_HEADING = re.compile(r"\[[A-Z][A-Za-z ]{2,30}\]")
-_CHECKBOX = r"\[(?P<tick>[ xX~-])\](?![(\[])\*?"  # Not the link `[x](target)`.
-_ITEM = re.compile(rf"(?:[-*+•]|\d{{1,3}}[.)])\s++(?:{_CHECKBOX})?(?P<text>.*)")
+# Any one sign may stand in a box, but `[x](target)` is a link. Kiro stars an optional task.
+_CHECKBOX = r"\[ ?(?P<tick>[xXoO]|[^\w\]]|)\ufe0f? ?\](?![(\[:])(?P<optional>\*(?= ))?"
+_BOX = re.compile(_CHECKBOX)
+_BULLET = re.compile(rf"(?:[-*+•]|\d{{1,3}}[.)])(?:\s++|(?={_CHECKBOX}))|(?=\[[ xX]\] )")
+# GSD's plans have tags where others have headings.
+_SECTION_TAG = re.compile(
+    r"<(?P<name>objective|execution_context|context|tasks|verification|success_criteria|output)>"
+)
+_FILES_TAG = re.compile(r"<files>((?:(?!</?files>).)*+)</files>", re.DOTALL)
+# What follows the marks of a fence that opens: "python", "ts title=a.ts". Not "and then".
+_LANGUAGE = re.compile(r"[a-z][\w+#-]*(?:$|\s*[{:,]|\s.*[=./]\S)|\{")
 _RULER = re.compile(r"[-*_=|: ]+")  # A horizontal rule, or the line under a title or table header.
 _LABEL = re.compile(r"\*\*|[A-Z][\w ]{1,32}:(?: |$)")
 _TREE_BRANCH = re.compile(r"[│| ]*+[├└]")
@@ -29,6 +39,7 @@ class Element:
     lines: list[str]
     depth: int = 0  # A heading's level, or the indent of anything else.
     ticked: bool | None = None  # None if it has no checkbox.
+    optional: bool = False  # Whether the plan can be done without this task.
 
     @property
     def text(self) -> str:
@@ -44,6 +55,8 @@ class Markdown:
     front_matter: dict[str, str]
     todos: list[dict[str, str]]  # Cursor keeps its tasks in the front matter.
     elements: list[Element]
+    lists: dict[str, str]  # Each value of the front matter, with a line for each entry.
+    file_tags: list[str]  # The text of each `<files>` tag.
 
 
 def read_markdown(lines: list[str]) -> Markdown:
@@ -58,7 +71,26 @@ def read_markdown(lines: list[str]) -> Markdown:
     todos = data.get("todos")
     if not isinstance(todos, list):
         todos = []
-    return Markdown(_strings(data), [_strings(todo) for todo in todos], _read_elements(lines))
+    elements = _read_elements(lines)
+    lists = {key: _as_lines(value) for key, value in data.items()}
+    todos = [_strings(todo) for todo in todos]
+    return Markdown(_strings(data), todos, elements, lists, _file_tags(lines))
+
+
+def _as_lines(value: object) -> str:
+    entries = value if isinstance(value, list) else [value]
+    texts = (entry.get("path") if isinstance(entry, dict) else entry for entry in entries)
+    return "\n".join(text for text in texts if isinstance(text, str))
+
+
+def _file_tags(lines: list[str]) -> list[str]:
+    """A tag in a fence or in backticks is only an example."""
+    if not any("<files>" in line for line in lines):
+        return []
+    prose = list(lines)
+    for opening, closing in _find_fences(lines, nested=True):
+        prose[opening:closing] = [""] * (closing - opening)
+    return _FILES_TAG.findall("\n".join(prose).replace("`<files>", ""))
 
 
 def _strings(data: object) -> dict[str, str]:
@@ -68,16 +100,23 @@ def _strings(data: object) -> dict[str, str]:
 
 
 def _read_invalid_yaml(lines: list[str]) -> dict[str, object]:
-    """The top keys and the to-dos. One unquoted colon in an overview makes the YAML invalid."""
+    """The top keys, their lists and the to-dos. One unquoted colon makes the YAML invalid."""
     data: dict[str, object] = {}
     todos: list[dict[str, str]] = []
+    entries: list[str] = []  # Those of the last top key.
     in_todos = False
-    for field in filter(None, map(_YAML_FIELD.match, lines)):
+    for line in lines:
+        field = _YAML_FIELD.match(line)
+        if not field:
+            if line.lstrip().startswith("- "):
+                entries.append(line.lstrip()[2:])
+            continue
         key = field["key"]
         value = field["value"].strip().strip("\"'>|")
         if not field["indent"]:
             in_todos = key == "todos"
-            data[key] = todos if in_todos else value
+            entries = []
+            data[key] = todos if in_todos else value.strip("[]") or entries
         elif in_todos:
             if "-" in field["indent"] or not todos:
                 todos.append({})
@@ -92,7 +131,8 @@ def _read_elements(lines: list[str]) -> list[Element]:
     for opening, closing in _find_fences(lines, nested=True):
         elements += _read_prose(expanded[start:opening])
         elements.append(Element("code", expanded[opening + 1 : closing], _indent(lines[opening])))
-        start = closing + 1
+        expanded[closing] = expanded[closing].lstrip().lstrip("`~").strip()  # Words after it.
+        start = closing
     return elements + _read_prose(expanded[start:])
 
 
@@ -103,14 +143,17 @@ def _find_fences(lines: list[str], *, nested: bool) -> list[tuple[int, int]]:
     """
     fences = []
     opening, marker, depth, can_nest = 0, "", 0, False
-    for index, fence in enumerate(map(_FENCE.fullmatch, lines)):
+    for index, line in enumerate(lines):
+        fence = ("```" in line or "~~~" in line) and _FENCE.fullmatch(line)
         if not fence or (depth and not fence["marker"].startswith(marker)):
             continue
         language = fence["language"].strip()
+        if depth == 0 and "`" in language:
+            continue
         if depth == 0:
             opening, marker, depth = index, fence["marker"], 1
             can_nest = nested and language in ("markdown", "md", "mdx")
-        elif not language:
+        elif not _LANGUAGE.match(language if can_nest else fence["language"]):
             depth -= 1
             if depth == 0:
                 fences.append((opening, index))
@@ -149,14 +192,26 @@ def _read_line(line: str) -> Element | None:
     heading = _HEADING.match(line)
     if heading:
         title = heading["text"].strip().rstrip("#").strip()
-        return Element("heading", [title], len(heading["hashes"]))
+        return _with_box("heading", title, len(heading["hashes"]))
+    tag = _SECTION_TAG.fullmatch(line.rstrip())
+    if tag:
+        return Element("heading", [tag["name"].replace("_", " ")], 2)
     if _BRACKETED_HEADING.fullmatch(text):
         return Element("heading", [text], 2)
-    item = _ITEM.match(text)
-    if item:
-        ticked = item["tick"] in "xX" if item["tick"] else None
-        return Element("item", [item["text"].strip()], _indent(line), ticked)
+    if text.startswith("</") and text.endswith(">") and " " not in text:
+        return None
+    bullet = _BULLET.match(text)
+    if bullet:
+        return _with_box("item", text[bullet.end() :], _indent(line))
     return Element("row" if text.startswith("|") else "paragraph", [text], _indent(line))
+
+
+def _with_box(kind: Literal["heading", "item"], text: str, depth: int) -> Element:
+    box = _BOX.match(text)
+    if not box:
+        return Element(kind, [text], depth)
+    rest = text[box.end() :].strip()
+    return Element(kind, [rest], depth, box["tick"] in TICKS, bool(box["optional"]))
 
 
 def _underline(element: Element, ruler: str) -> None:

@@ -1,17 +1,20 @@
 """The mentions of files in a plan, and which files they say will change."""
 
-import textwrap
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from planfile.errors import Refusal
 from planfile.formats.foreign.dialects import Dialect
 from planfile.formats.foreign.names import is_root_file
 from planfile.formats.foreign.path_index import PathIndex, folders_above
 from planfile.formats.model import Action, Change
 
+MOST_MENTIONS = 20_000
 _SUMMARY_WIDTH = 120
 # Plans link to other plans and to rules all the time, and seldom change them.
 _AGENT_NOTES = (".cursor/plans/", ".cursor/rules/", ".claude/plan", "thoughts/")
+_DATA_FILE = re.compile(r"\.env(?:\.local)?|.*\.(?:csv|jpg|json|jsonl|png|tsv|txt)")
 
 
 class Strength(IntEnum):
@@ -21,6 +24,7 @@ class Strength(IntEnum):
     IMPLIED = 1  # "Wire the cache into the handler of `a.py`"
     INSTRUCTED = 2  # "Update `a.py`"
     LISTED = 3  # An entry under "Files to modify"
+    DECLARED = 4  # An entry of `files_modified` in the front matter
 
 
 class Mention(NamedTuple):
@@ -29,18 +33,36 @@ class Mention(NamedTuple):
     summary: str = ""
     folder: str = ""  # Where the text around it suggests that a bare name belongs.
     linked: bool = False
-    new: bool = False  # The plan says that it creates the file.
     action: Action | None = None  # What the words around it plainly say.
+    may_create: bool = False  # The words fit a new file too: "Write a test in `a.py`".
+    step: int = 0  # Which step it stands in, counted from 1.
+    part: int = 0  # Which of the plan's documents it stands in.
 
 
-def changes_in(mentions: list[Mention], dialect: Dialect, repository: PathIndex) -> list[Change]:
-    """The files that change. If the plan lists them, only a plain instruction adds another."""
+def require_few_enough(mentions: int) -> None:
+    if mentions > MOST_MENTIONS:
+        message = f"the plan names paths more than {MOST_MENTIONS:,} times, which is the limit"
+        raise Refusal("too-large", message, "Name folders in place of their files, or split it.")
+
+
+def changing(mentions: list[Mention], dialect: Dialect, repository: PathIndex) -> list[Mention]:
+    """A mention of each file that changes in one document.
+
+    If it lists its files, only a plain instruction adds another. If it declares them, nothing does.
+    """
+    declared = [mention for mention in mentions if mention.strength is Strength.DECLARED]
+    if declared:
+        summaries = {m.path: m.summary for m in _strongest(mentions[len(declared) :])}
+        return [m._replace(summary=m.summary or summaries.get(m.path, "")) for m in declared]
     candidates = _strongest(mentions)
     listed = [m.path for m in candidates if m.strength is Strength.LISTED]
     instructed = [m.path for m in candidates if m.strength is Strength.INSTRUCTED]
     implied = [m.path for m in candidates if m.strength is Strength.IMPLIED and _is_file(m.path)]
     mostly_lists = len(listed) > sum("/" in path for path in implied)
     has_list = mostly_lists or (bool(listed) and dialect.lists_files)
+    steps_with_list = _steps_with_own_list(mentions)
+    if steps_with_list and not dialect.lists_files:
+        has_list = False
     parents = {folder for mention in candidates for folder in folders_above(mention.path)}
 
     def is_change(mention: Mention) -> bool:
@@ -49,19 +71,45 @@ def changes_in(mentions: list[Mention], dialect: Dialect, repository: PathIndex)
             # The folder of other entries counts only if it has a description of its own.
             return path not in parents or (bool(mention.summary) and not dialect.lists_files)
         if mention.strength is Strength.IMPLIED:
-            return not has_list and _is_file(path) and not path.startswith(_AGENT_NOTES)
+            is_left_out = has_list or mention.step in steps_with_list
+            return not is_left_out and _could_be_work(path, repository)
         if not _is_file(path):
             return not has_list and path not in parents
         is_whole_path = "/" in path or is_root_file(path) or path in repository
         return is_whole_path or len(instructed) > len(listed) or not has_list
 
-    actions = _actions(mentions)
+    return list(filter(is_change, candidates))
+
+
+def _steps_with_own_list(mentions: list[Mention]) -> set[int]:
+    """The steps that list their files, if the plan as a whole and most of its steps do not."""
+    listing = {m.step for m in mentions if m.strength is Strength.LISTED}
+    others = {m.step for m in mentions if m.strength is not Strength.CITED} - listing
+    return listing if 0 not in listing and len(others) > len(listing) else set()
+
+
+def _could_be_work(path: str, repository: PathIndex) -> bool:
+    """A bare name that the repository lacks is more often data, a secret or an output."""
+    if not _is_file(path) or path.startswith(_AGENT_NOTES):
+        return False
+    return (
+        "/" in path or not _DATA_FILE.fullmatch(path) or not repository or repository.has_tail(path)
+    )
+
+
+def changes_in(chosen: list[Mention], actions: dict[str, Action]) -> list[Change]:
     changes = []
-    for mention in filter(is_change, candidates):
-        summary = textwrap.shorten(mention.summary, _SUMMARY_WIDTH, placeholder="…")
+    for mention in _strongest(chosen):
+        summary = _shorten(mention.summary)
         action = actions.get(mention.path, "modify")
         changes.append(Change(path=mention.path, summary=summary, action=action))
     return changes
+
+
+def _shorten(summary: str) -> str:
+    if len(summary) <= _SUMMARY_WIDTH:
+        return summary
+    return summary[:_SUMMARY_WIDTH].rpartition(" ")[0] + "…"
 
 
 def cites_in(mentions: list[Mention], changes: list[Change]) -> list[str]:
@@ -71,17 +119,31 @@ def cites_in(mentions: list[Mention], changes: list[Change]) -> list[str]:
     return [path for path in mentioned if path not in changed and _is_file(path)]
 
 
-def _actions(mentions: list[Mention]) -> dict[str, Action]:
-    """A file may be created and then modified. It is deleted only if nothing says otherwise."""
+def actions_said(mentions: list[Mention], repository: PathIndex) -> dict[str, Action]:
+    """The action on each file of which the plan says one.
+
+    A file may be created and then modified. It is deleted only if nothing says otherwise.
+    """
+
+    def is_absent(mention: Mention) -> bool:
+        return "*" not in mention.path and not repository.has_tail(mention.path)
+
     said: dict[str, set[Action]] = {}
     for mention in mentions:
-        if mention.action and mention.strength is not Strength.CITED:
+        if mention.strength is Strength.CITED:
+            continue
+        if mention.action:
             said.setdefault(mention.path, set()).add(mention.action)
+        elif mention.may_create and mention.path not in said and is_absent(mention):
+            said[mention.path] = {"create"}
+    for mention in mentions:  # A declared list holds the new files too, unmarked.
+        if mention.strength is Strength.DECLARED and is_absent(mention):
+            said.setdefault(mention.path, {"create"})
     actions: dict[str, Action] = {}
     for path, words in said.items():
-        if words == {"delete"}:
-            actions[path] = "delete"
-        elif "create" in words and "delete" not in words:
+        if "create" not in words:
+            actions[path] = "delete" if words == {"delete"} else "modify"
+        elif "delete" not in words:
             actions[path] = "create"
     return actions
 

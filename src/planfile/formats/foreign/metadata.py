@@ -1,4 +1,4 @@
-"""What a plan says of itself: title, goal, progress, commit and branch."""
+"""What a plan says of itself: title, goal, commit and branch."""
 
 import re
 from itertools import pairwise, takewhile
@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 
 from planfile.formats.foreign.markdown import Element, Markdown
 from planfile.formats.foreign.phrases import rule
-from planfile.formats.foreign.vocabulary import one_of
 
 _FIELD = re.compile(r"\W*+(?P<label>[A-Za-z][A-Za-z _]{1,20}):(?P<value>.*)")
 _TITLE_PREFIX = rule(r"^(?:(?:implementation |exec)?plan|change|proposal|tasks) ?[:—–] *")
@@ -14,23 +13,25 @@ _GENERIC = rule(r"(?:implementation|exec|change)?[ _-]?(?:plan|tasks|task list|p
 # The headings of a section that states the goal, the best first.
 _GOALS = (
     "goals?|objectives?",
-    r"purpose\b.*|why",
+    r"purpose\b.*|why|story|intent",
     "overview|summary",
     "context|problem.*|background",
 )
 
 _COMMIT_KEYS = "git_commit base_commit commit base_sha git_sha commit_hash latest_commit"
+# Other labels for the commit that a plan was made against: "Planned at", "Baseline revision".
+_BASE_KEY = re.compile(
+    r"(?:planned|written|drafted|created|generated|verified|researched|based)_(?:at|against|on)"
+    r"(?:_commit|_sha)?|(?:base|baseline|head|starting|source)(?:_commit|_sha|_revision|_ref)?"
+    r"|as_of(?:_commit)?|commit_sha|sha|revision"
+)
 _COMMIT = re.compile(r"[\[`]*([0-9a-f]{7,64})\b")
+# "commit `abc1234`", "main @ abc1234". Bare digits could be a date, and bare letters a word.
+_COMMIT_IN_WORDS = re.compile(
+    r"(?:commit|sha|@)[ \[`]*([0-9a-f]{7,64})\b(?!-)"
+    r"|(?<![\w/-])(?=\d*[a-f])(?=[a-f]*\d)([0-9a-f]{7,64})\b(?!-)"
+)
 _BRANCH = re.compile(r"[\[`]*(\w[\w./+#@-]*+)(?:$|[`\]]| \()")  # One word, not the first of many.
-
-_DONE = one_of("""
-    done, complete(d), implemented, finished, shipped, merged, archived, umgesetzt, 完了, 已完成
-""")
-# "✅ Done (May)" and "Merged in 2026", but not "Complete rewrite pending".
-_DONE_STATUS = rule(rf"\W*+{_DONE}(?:$| ?[^\w ]| (?:on|in|and) | \d{{4}})")
-_PREREQUISITES = rule("constitution", "pre-?(?:requisite|condition|flight)", r"\bgates?\b")
-_ARCHIVE_FOLDER = re.compile(r"_?(?:archived?|done|completed?)")
-_PLANS_FOLDER = re.compile(r".*(?:plans?|specs|changes)")
 
 
 def read_fields(markdown: Markdown) -> dict[str, str]:
@@ -55,10 +56,14 @@ def _labelled_values(elements: list[Element]) -> dict[str, str]:
             at_top = index == 0 or element.depth == 1 or text.lower() in ("metadata", "status")
         is_status = element.is_section() and text.startswith("Status")
         if element.type != "code" and (at_top or is_status):
-            for field in filter(None, map(_FIELD.match, text.replace("**", "").split(" | "))):
+            for field in filter(None, map(_FIELD.match, _split_fields(text))):
                 key = field["label"].strip().lower().replace(" ", "_")
                 values.setdefault(key, field["value"].strip())
     return values
+
+
+def _split_fields(text: str) -> list[str]:
+    return re.split(" [|·] ", text.replace("**", ""))
 
 
 def title_of(markdown: Markdown, path: str) -> str:
@@ -68,6 +73,8 @@ def title_of(markdown: Markdown, path: str) -> str:
     file = PurePosixPath(path)
     stem = file.stem.removesuffix(".plan")
     name, title, topic = (markdown.front_matter.get(key, "") for key in ("name", "title", "topic"))
+    if stem.endswith("-PLAN") and not heading:  # GSD only numbers its plans.
+        heading = goal_of(markdown, {}).partition(". ")[0].rstrip(".")[:120]
     for candidate in (name, title, heading, topic, stem, file.parent.name):
         cleaned = _TITLE_PREFIX.sub("", " ".join(candidate.split()))
         if not _GENERIC.fullmatch(cleaned):
@@ -98,51 +105,17 @@ def _opening_text(section: list[Element]) -> str:
     return "; ".join(item.text.rstrip(".;") for item in items)
 
 
-def ticks_of(markdown: Markdown) -> list[bool]:
-    """For each task, whether it is done. A cancelled to-do is not a task."""
-    if not markdown.todos:
-        return [element.ticked for element in markdown.elements if element.ticked is not None]
-    states = [todo.get("status", "").lower() for todo in markdown.todos]
-    states = [state for state in states if state not in ("cancelled", "canceled")]
-    return [state in ("completed", "done") for state in states]
-
-
-def is_done(markdown: Markdown, fields: dict[str, str], path: str) -> bool:
-    if _DONE_STATUS.match(fields.get("status", "")) or _is_archived(path):
-        return True
-    ticks = ticks_of(markdown)
-    if not ticks or not all(ticks):
-        return False
-    return bool(markdown.todos) or _has_ticked_work(markdown.elements)
-
-
-def _has_ticked_work(elements: list[Element]) -> bool:
-    """Whether a box is ticked outside the prerequisites, which are ticked before work starts."""
-    skipped_level = 0  # That of the prerequisites' heading, while under it.
-    for element in elements:
-        if element.type == "heading" and (not skipped_level or element.depth <= skipped_level):
-            is_skipped = element.depth > 1 and _PREREQUISITES.search(element.text)
-            skipped_level = element.depth if is_skipped else 0
-        elif element.ticked and not skipped_level:
-            return True
-    return False
-
-
-def _is_archived(path: str) -> bool:
-    """Whether a plan is right in a folder such as `done/`, or anywhere below `plans/done/`."""
-    folder = PurePosixPath(path.lower()).parent
-    for outer, inner in pairwise(folder.parts):
-        if _PLANS_FOLDER.fullmatch(outer) and _ARCHIVE_FOLDER.fullmatch(inner):
-            return True
-    return bool(_ARCHIVE_FOLDER.fullmatch(folder.name))
-
-
 def commit_of(fields: dict[str, str]) -> str | None:
     """The commit that the plan names, in lower case and perhaps abbreviated."""
     for key in _COMMIT_KEYS.split():
         commit = _COMMIT.match(fields.get(key, "").lower())
         if commit:
             return commit[1]
+    for key, value in fields.items():
+        if key in _COMMIT_KEYS.split() or _BASE_KEY.fullmatch(key.replace("-", "_")):
+            commit = _COMMIT_IN_WORDS.search(value[:200].lower())
+            if commit:
+                return commit[1] or commit[2]
     return None
 
 

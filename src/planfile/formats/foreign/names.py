@@ -1,6 +1,7 @@
 """Find what looks like a path in a line of Markdown."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -49,7 +50,9 @@ _NOT_A_PATH = re.compile(
     r"|.*\.(?:pid|sock|log)$"  # A file that is made at run time.
     rf"|.*(?!\.js/){_EXTENSION}/"  # "a.py/b.py", for either of two files.
 )
-_ROUTE_PART = r"\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\)|(?<=/)\$(?=[a-z])"  # app/(shop)/[id]/$slug.tsx
+_ROUTE_PART = (
+    r"\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\)|\$(?![A-Z_]{2})"  # app/(shop)/[id]/posts.$slug.tsx
+)
 _PATH = re.compile(rf"(?:~/|[A-Za-z]:/)?(?:[\w./@*+-]|{_ROUTE_PART})+")
 # What points into a file: ":10", "#L10", "()", " (top)", " L10-20". A drive's colon does not.
 _POSITION = re.compile(r"(?<!^[A-Za-z]):.*|#.*|\(\)$| \(.*| L?\d[\d,L –-]*$")
@@ -60,8 +63,14 @@ _LINK = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]\((?P<target>(?:[^\s()]|\([^
 # Not Chinese, Japanese or Korean, which put no space between a path and the next word.
 _LETTER = r"[^\W\u2e80-\uffef]"
 _WORD = rf"(?:{_LETTER}|[./\\@~*+$<>:#=%-]|\[[\w.]++\](?!\()|\{{[\w,./-]++\}}|(?<=/)\([\w-]++\))++"
+# Most words have no sign of a path, and it is quickest to leave them out here.
+_SIGN = r"[/\\]|\.[^\s.]|file\b|LICENSE|CODEOWNERS"
+_has_sign = re.compile(_SIGN).search
+_MAY_BE_PATH = rf"(?<![A-Za-z0-9@~*+$<>:#=%-])(?=\S{{0,{MAX_PATH}}}?(?:{_SIGN}))"
 # A link, perhaps in backticks; code in backticks; or a plain word.
-_TOKEN = re.compile(rf"`?{_LINK}(?:(?<=\))`(?![\w/.]))?|`(?P<code>[^`]*+)`|(?P<word>{_WORD})")
+_TOKEN = re.compile(
+    rf"`?{_LINK}(?:(?<=\))`(?![\w/.]))?|`(?P<code>[^`]*+)`|{_MAY_BE_PATH}(?P<word>{_WORD})"
+)
 
 
 class Name(NamedTuple):
@@ -75,6 +84,8 @@ class Name(NamedTuple):
 
 
 def find_names(text: str, repository: PathIndex) -> list[Name]:
+    if not _has_sign(text):
+        return []
     names = []
     pieces = []
     end = 0
@@ -105,6 +116,11 @@ def paths_in(word: str, repository: PathIndex) -> list[str]:
     """The paths that a word spells, without line numbers: several for `{a,b}.py`, mostly none."""
     if len(word) > MAX_PATH or not ("." in word or "/" in word or _SPECIAL_FILE.match(word)):
         return []
+    return _paths_in(word, repository)
+
+
+@lru_cache(maxsize=4096)  # Plans repeat their paths, and each other's.
+def _paths_in(word: str, repository: PathIndex) -> list[str]:
     url = _FILE_URL.match(word)
     if url:  # It may be another project's file, so treat it like one on the author's disk.
         word = f"~/{url['path']}"

@@ -11,11 +11,12 @@ class PathIndex(frozenset[str]):
         """Reversed and sorted, paths that end alike are neighbours."""
         return sorted(path[::-1] for path in self)
 
-    def completions(self, tail: str) -> list[str]:
-        """Paths that end in `/tail`: two at most, which is enough to tell whether one is unique."""
-        key = f"/{tail}"[::-1]
+    def completions(self, tail: str, most: int = 2, after: str = "/") -> list[str]:
+        """Paths that end in `/tail`. Two are enough to tell whether one is unique."""
+        key = f"{after}{tail}"[::-1]
         start = bisect_left(self._reversed, key)
-        return [path[::-1] for path in self._reversed[start : start + 2] if path.startswith(key)]
+        stop = bisect_left(self._reversed, f"{key}\U0010ffff", start)
+        return [path[::-1] for path in self._reversed[start : min(stop, start + most)]]
 
     def has_tail(self, tail: str) -> bool:
         return tail in self or bool(self.completions(tail))

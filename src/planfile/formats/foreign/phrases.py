@@ -39,6 +39,22 @@ denies_work = _NO_WORK.search
 opens_by_denying_work = _NO_WORK.match
 # "Create a new file: `a.py`"
 _CREATION = rule(r"(?:^|\W)(?:new|create)(?: (?:a|an|the|new|files?)\b){0,3}\W*$")
+# "Write a test in `a.py`", "Add `a.py`", "Test: `a.py`", but not "Add a flag to `a.py`"
+may_create = rule(
+    rf"\b{words.MAKE}\b(?!.* (?:to|into|from|existing)(?: the)?\W*$)[^.;]*$",
+    r"^\W*tests?\W*$|\btests?\b.* in\W*$",
+    r"\b(?:extract|move|split)\b.* (?:to|into)\W*$",
+).search
+# "`a.py`: new migration"
+remark_may_create = rule(r"^\W*(?:new|create)\b", words.TAG_CJK, words.MAKE_CJK).search
+# "Update the cache in `a.py`", "Modified: `a.py`", "Remove the flag from `a.py`"
+says_modify = rule(
+    rf"{_CLAUSE_START}{words.MODIFY}\b(?:(?: [^ ,.]+){{1,6}} in)?(?: the| existing| file)*\W*$",
+    rf"{_CLAUSE_START}(?:remove|delete|drop)d?(?: [^ ,.]+){{1,6}} (?:from|in)\W*$",
+    r"\bexisting(?: file)?\W*$",
+).search
+# "`a.py`: update the cache", "`a.py` (modified)"
+remark_says_modify = rule(rf"\W*{words.MODIFY}\b(?! ?(?:/|or ))").match
 _REFERENCE = rule(
     rf"\b{words.EXAMPLE}\b[.:,]?(?: [^ ,;:]+){{0,4}} ?\(?$",  # "like the cache in `a.py`"
     rf"\b{words.USE}[.:,]?(?: {words.ARTICLE}){{0,2}} ?\(?$",  # "using the `a.py`"
@@ -144,7 +160,15 @@ starts_instruction = rule(rf"(?-i:(?=[A-Z])){EDIT} ").match
 # "Read these first:"
 introduces_reading = rule(rf"\b{words.READ}\b.*:\W*$").search
 # "Files to create:"
-introduces_new_files = rule(r"(?:new files?|files? to (?:be )?created?)\W*").fullmatch
+introduces_new_files = rule(
+    r"(?:new(?: \w+)? files?|(?:new )?files? (?:to (?:be )?)?(?:created?|add(?:ed)?)"
+    r"|(?:created|added) files?|new|created?)\W*"
+).fullmatch
+# "Files to modify:"
+introduces_modified_files = rule(
+    r"(?:(?:modified|updated|edited|existing) files?|modif(?:y|ied)"
+    r"|(?:existing )?files? to (?:be )?(?:modif(?:y|ied)|updated?|edit(?:ed)?))\W*"
+).fullmatch
 # "Files to delete:"
 introduces_deleted_files = rule(
     r"(?:(?:deleted|removed) files?|files? (?:to (?:be )?)?(?:delete|remove)d?)\W*"

@@ -2,64 +2,88 @@
 
 import os
 from collections.abc import Collection, Sequence
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from planfile.errors import Refusal
-from planfile.formats.foreign import metadata
+from planfile.formats.foreign import completion, metadata
+from planfile.formats.foreign.completion import Read
 from planfile.formats.foreign.dialects import recognise
-from planfile.formats.foreign.locate import locate
-from planfile.formats.foreign.markdown import read_markdown
-from planfile.formats.foreign.mentions import changes_in, cites_in
+from planfile.formats.foreign.files import find_files
+from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
-from planfile.formats.foreign.reader import find_mentions
+from planfile.formats.foreign.places import home_of
 from planfile.formats.header import read_header, set_keys
-from planfile.formats.model import Plan, Progress
+from planfile.formats.model import Plan, Progress, Status
 from planfile.formats.protocol import Keys
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
 
-_PLANNING_FOLDERS = {"plan", "plans", "specs", "openspec", "execplans", "exec-plans", "exec_plans"}
 _MARKDOWN_EXTENSIONS = ("", ".md", ".markdown", ".mdx", ".mdc", ".txt")
+
+
+class _Part(NamedTuple):
+    """One of the documents that make up a plan."""
+
+    path: str
+    text: str
+    markdown: Markdown
+    fields: dict[str, str]
 
 
 class ForeignPlan:
     """A plan in any dialect but planfile's own, whose keys it keeps in the front matter.
 
     `path` is relative to the repository's root, or absolute if the plan is outside it. `files` are
-    the repository's paths, which complete the partial names in the plan.
+    the repository's paths, which complete the partial names in the plan. `read` gives the files
+    beside it: its other parts, and its tool's records. `name` is the repository's folder name.
     """
 
     is_native = False
 
-    def __init__(self, text: str, path: str, slug: str, files: Collection[str]) -> None:
+    def __init__(
+        self,
+        text: str,
+        path: str,
+        slug: str,
+        files: Collection[str],
+        read: Read = lambda _: None,
+        name: str = "",
+    ) -> None:
         self.path = path
         self.text = text
-        source = Source(text)
-        markdown = read_markdown(source.lines)
-        dialect = recognise(markdown, path)
-        repository = index_repository(frozenset(files))
-        mentions = locate(find_mentions(markdown, dialect, repository), path, dialect, repository)
-        changes = changes_in(mentions, dialect, repository)
+        home = home_of(path)
+        self._own_paths = home.own_paths
+        self._notes_folders = (home.folder,) if home.is_among_plans else ()
 
-        fields = metadata.read_fields(markdown)
-        ticks = metadata.ticks_of(markdown)
-        own_keys = read_header(source, bare=False).values()
-        status = own_keys.get("status", "open")
-        if status != "abandoned" and metadata.is_done(markdown, fields, path):
-            status = "done"
+        texts = {other: read(other) for other in home.parts if other != path}
+        own = _read_part(path, text)
+        parts = [own, *(_read_part(other, body) for other, body in texts.items() if body)]
+        self._texts = [part.text for part in parts]
+        parts.sort(key=lambda part: part.path.endswith("/tasks.md"))
+        lead = parts[0]
+        dialect = recognise(lead.markdown, lead.path)
+        repository = index_repository(frozenset(files))
+        found = find_files([part.markdown for part in parts], path, home, dialect, repository, name)
+        self._expected = found.expected
+
+        tasks = next((part for part in parts[1:] if completion.ticks_of(part.markdown)), lead)
+        ticks = completion.ticks_of(tasks.markdown)
+        status = _status(parts, tasks) or completion.recorded_status(dialect.name, path, read)
+        own_keys = read_header(Source(text), bare=False).values()
         self.plan = Plan(
             path=path,
             slug=slug,
-            title=metadata.title_of(markdown, path),
+            title=metadata.title_of(lead.markdown, path),
             dialect=dialect.name,
-            status=status,
+            status=status or "open",
             generated=own_keys.get("generated"),
-            head=own_keys.get("head") or metadata.commit_of(fields),
-            branch=metadata.branch_of(fields),
-            goal=metadata.goal_of(markdown, fields),
-            changes=tuple(changes),
-            cites=tuple(cites_in(mentions, changes)),
+            head=own_keys.get("head") or metadata.commit_of(lead.fields | own.fields),
+            branch=metadata.branch_of(lead.fields | own.fields),
+            goal=metadata.goal_of(lead.markdown, lead.fields),
+            changes=tuple(found.changes),
+            cites=tuple(found.cites),
             progress=Progress(done=sum(ticks), total=len(ticks)),
+            unresolved=tuple(found.unresolved),
         )
 
     def native(self) -> NoReturn:
@@ -72,10 +96,16 @@ class ForeignPlan:
     def mentions(self) -> Sequence[str]:
         return self.plan.cites
 
+    def full_text(self) -> str:
+        return "\n\n".join(self._texts)
+
+    def expects_to_exist(self, path: str) -> bool:
+        return path in self._expected
+
     def has_companion(self, path: str) -> bool:
-        folder = os.path.dirname(self.path)
-        beside = path.endswith(".md") and path.startswith(f"{folder}/")
-        return beside and not _PLANNING_FOLDERS.isdisjoint(folder.split("/"))
+        if path.startswith(self._own_paths):
+            return True
+        return path.endswith(".md") and path.startswith(self._notes_folders)
 
     def knows_its_changes(self) -> bool:
         return bool(self.plan.changes)
@@ -116,3 +146,20 @@ class ForeignPlan:
             if header.get(key) and key not in header.values():
                 return f"its own `{key}` would be overwritten"
         return None
+
+
+def _read_part(path: str, text: str) -> _Part:
+    markdown = read_markdown(Source(text).lines)
+    return _Part(path, text, markdown, metadata.read_fields(markdown))
+
+
+def _status(parts: list[_Part], tasks: _Part) -> Status | None:
+    """What the plan's own text and folder say, if they close it."""
+    for part in parts:
+        status = completion.status_in(part.fields.get("status", ""))
+        # Above a list of tasks, "Complete" may only mean that the list is.
+        if status and (part is parts[0] or "status" in part.markdown.front_matter):
+            return status
+    if completion.is_archived(tasks.path) or completion.is_all_ticked(tasks.markdown):
+        return "done"
+    return None

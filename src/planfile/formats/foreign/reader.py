@@ -2,17 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import islice, pairwise, takewhile
 
 from planfile.formats.foreign import phrases
 from planfile.formats.foreign.code_blocks import mentions_in_code
+from planfile.formats.foreign.declared import declared_mentions
 from planfile.formats.foreign.dialects import Dialect
 from planfile.formats.foreign.file_actions import actions_of
-from planfile.formats.foreign.headings import Topic, topic_of, topic_of_table
+from planfile.formats.foreign.headings import Topic, is_step_title, topic_of, topic_of_table
 from planfile.formats.foreign.markdown import Element, Markdown
-from planfile.formats.foreign.mentions import Mention, Strength
+from planfile.formats.foreign.mentions import MOST_MENTIONS, Mention, Strength, require_few_enough
 from planfile.formats.foreign.names import Name, find_names, is_root_file
 from planfile.formats.foreign.path_index import PathIndex
 from planfile.formats.foreign.phrases import WINDOW, clean_remark, rule
@@ -20,8 +21,14 @@ from planfile.formats.foreign.sentences import rate_names
 from planfile.formats.model import Action
 
 _LABEL = re.compile(r"\W{0,4}?\*\*([^*]{1,80})\*\*|([^:：`|]{1,80})[:：]")  # "**Files**", "Files:"
-_TASK_NUMBER = re.compile(r"\d+\.\d+ ")
+_TASK_NUMBER = re.compile(r"\d+\.\d+ |T\d{3}")
 _FILE_LISTS = (Topic.CHANGES, Topic.FILES, Topic.LAYOUT)
+_LONGEST_LABEL = 40
+_ANNOUNCES: dict[Action, Callable[[str], object]] = {
+    "create": phrases.introduces_new_files,
+    "modify": phrases.introduces_modified_files,
+    "delete": phrases.introduces_deleted_files,
+}
 _BELOW_HEADINGS = 10  # The level of a paragraph. Headings have 1 to 6.
 
 # What may stand before an entry of a list: up to three words, a label, or a table's other cells.
@@ -33,6 +40,9 @@ _introduces_next = rule(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(
 # "Small edits in `a.py`:"
 _introduces_steps = rule("in ", r"(?:\w+ )?(?:changes|edits) (?:in|to) ").fullmatch
 
+# "**`a.py` tests** (line 20):", "**Tolls** (`a.py`):"
+_is_caption = re.compile(r"\*\*[^*]{1,120}\*\*(?: \([^()]{1,120}\))?:").fullmatch
+
 
 @dataclass
 class _Context:
@@ -42,25 +52,26 @@ class _Context:
     topic: Topic
     folder: str = ""  # Where bare names belong.
     title: str = ""  # The step that it is part of.
-    creates: bool = False  # The files under it are new.
-    deletes: bool = False  # The files under it go.
+    action: Action | None = None  # What happens to the files under it.
+    is_step: bool = False  # It is a step or a task, or a part of one.
     quotes: bool = False  # The text under it is the content of a document that the plan writes.
-
-    @property
-    def action(self) -> Action | None:
-        if self.creates:
-            return "create"
-        return "delete" if self.deletes else None
 
 
 def find_mentions(markdown: Markdown, dialect: Dialect, repository: PathIndex) -> list[Mention]:
     reader = _Reader(dialect, repository)
     todos = dict.fromkeys(todo.get("content", "") for todo in markdown.todos)
     for elements in (markdown.elements, [Element("item", [todo]) for todo in todos]):
-        for element in elements:
-            reader.read(element)
+        levels = [*map(_level, elements), 0]
+        for element, (level, next_level) in zip(elements, pairwise(levels), strict=True):
+            reader.end_contexts(level)
+            reader.read(element, has_children=next_level > level)
         reader.end_contexts(level=1)
-    return reader.mentions
+    mentions = [
+        *islice(declared_mentions(markdown, repository), MOST_MENTIONS + 1),
+        *reader.mentions,
+    ]
+    require_few_enough(len(mentions))
+    return mentions
 
 
 class _Reader:
@@ -71,23 +82,31 @@ class _Reader:
         self._contexts = [_Context(0, Topic.WORK)]
         self._layout: list[Mention] = []  # Entries that can be rated only when all have been seen.
         self._has_heading = False
+        self._steps_seen = 0
+        self._step = 0  # The number of the step that is being read, if any.
+        self._opens_step = False  # Whether the element is the first under a step's heading.
         self._section_start = 0  # The first of the mentions since the last heading.
 
-    def read(self, element: Element) -> None:
-        self.end_contexts(_level(element))
+    def read(self, element: Element, *, has_children: bool) -> None:
         outer = self._contexts[-1]
         if element.type == "code":
-            self.mentions += mentions_in_code(element.lines, outer.topic, self._repository)
+            found = mentions_in_code(element.lines, outer.topic, self._repository)
+            self.mentions += (mention._replace(step=self._step) for mention in found)
             return
         if element.type == "heading":
             self._section_start = len(self.mentions)
+            self._count_step(element, outer)
         text = element.text
         if text.startswith("_") and text.endswith("_") and ": " in text:  # "_Files: a.py_"
             text = text[1:-1]
             element = replace(element, lines=[text])
         names = find_names(text, self._repository)
-        if not names and phrases.says_nothing_to_do(clean_remark(text)):
+        require_few_enough(len(self.mentions) + len(self._layout) + len(names))
+        if not names and ":" in text[:30] and phrases.says_nothing_to_do(clean_remark(text)):
             self._retract_section()
+        if not names and not has_children and element.type != "heading":
+            self._opens_step = False
+            return
 
         announced = None if outer.quotes else self._announced_topic(element, names)
         topic = _topic_within(outer.topic, announced)
@@ -98,7 +117,9 @@ class _Reader:
             self._add_entries(text, entries, topic, outer)
         if len(names) > len(entries):
             self._add_prose(element, names, len(entries), topic, outer)
-        self._contexts.append(_context_under(element, names, topic, outer))
+        if has_children:
+            self._contexts.append(_context_under(element, names, topic, outer))
+        self._opens_step = element.type == "heading" and is_step_title(text)
 
     def end_contexts(self, level: int) -> None:
         """End the contexts that an element of this level ends. A heading ends a layout too."""
@@ -111,6 +132,13 @@ class _Reader:
                     entry = entry._replace(strength=Strength.CITED)
                 self.mentions.append(entry)
             self._layout = []
+
+    def _count_step(self, heading: Element, outer: _Context) -> None:
+        if is_step_title(heading.text):
+            self._steps_seen += 1
+            self._step = self._steps_seen
+        elif not outer.is_step or topic_of(heading.text) in _FILE_LISTS:
+            self._step = 0
 
     def _retract_section(self) -> None:
         """Only cite the file of a section on one file, which has found nothing to change in it."""
@@ -154,9 +182,7 @@ class _Reader:
             summary = remark or tag
             if not summary and not name.path.endswith("/"):
                 summary = outer.title
-            is_new = outer.creates or phrases.is_creation(name.before)
-            mention = Mention(name.path, strength, summary, folder, name.linked, is_new, action)
-            mentions.append(mention)
+            mentions.append(self._mention(name, strength, summary, folder, action))
 
     def _add_prose(
         self, element: Element, names: list[Name], entries: int, topic: Topic, outer: _Context
@@ -165,10 +191,13 @@ class _Reader:
         text = element.text
         starts_with_name = not names[0].before.strip("* ")
         summary = clean_remark(text[names[0].end :] if starts_with_name else text) or outer.title
-        strengths = list(rate_names(text, names, self._dialect.links_changes))
+        in_step = outer.is_step or element.ticked is not None
+        strengths = list(rate_names(text, names, self._dialect.links_changes, in_step))
         if _is_subject_of_heading(element, names[0]):
             subjects = len(_first_list(names))
             strengths[:subjects] = [Strength.INSTRUCTED] * subjects
+        elif self._opens_step and starts_with_name and not phrases.says_unchanged(summary):
+            strengths[0] = max(strengths[0], Strength.IMPLIED)
         # A numbered task is work even in a group called "Verification".
         is_task = element.ticked is not None and _TASK_NUMBER.match(text)
         is_background = topic is Topic.BACKGROUND and not is_task
@@ -177,9 +206,18 @@ class _Reader:
         for name, strength, folder, action in rated[entries:]:
             if is_background or (entries and strength is Strength.IMPLIED):
                 strength = Strength.CITED
-            is_new = phrases.is_creation(name.before)
-            mention = Mention(name.path, strength, summary, folder, name.linked, is_new, action)
-            self.mentions.append(mention)
+            self.mentions.append(self._mention(name, strength, summary, folder, action))
+
+    def _mention(
+        self, name: Name, strength: Strength, summary: str, folder: str, action: Action | None
+    ) -> Mention:
+        is_work = strength is not Strength.CITED
+        may_create = is_work and bool(
+            phrases.may_create(name.before[-WINDOW:]) or phrases.remark_may_create(summary[:40])
+        )
+        return Mention(
+            name.path, strength, summary, folder, name.linked, action, may_create, self._step
+        )
 
 
 def _level(element: Element) -> int:
@@ -231,6 +269,8 @@ def _is_subject_of_heading(element: Element, name: Name) -> bool:
     after = clean_remark(element.text[name.end :])
     if element.type == "heading":
         return not phrases.is_reference(before) and not phrases.says_unchanged(after)
+    if element.type == "paragraph" and _is_caption(element.text) and len(before) <= _LONGEST_LABEL:
+        return not phrases.is_reference(before) and not phrases.denies_work(before.strip("* "))
     if after:
         return False
     if _introduces_steps(before) and element.text.endswith(":"):
@@ -239,13 +279,13 @@ def _is_subject_of_heading(element: Element, name: Name) -> bool:
 
 
 def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Context) -> _Context:
-    level = _level(element)
     text = clean_remark(element.text)
+    level = _level(element)
     only_path = names[0].path if len(names) == 1 else ""
     is_heading = element.type == "heading"
     if outer.quotes or (is_heading and outer.topic is Topic.CHANGES and only_path.endswith(".md")):
         return _Context(level, Topic.BACKGROUND, quotes=True)
-    if phrases.introduces_reading(text) and not phrases.describes_work(text):
+    if ":" in text[-8:] and phrases.introduces_reading(text) and not phrases.describes_work(text):
         return _Context(level, Topic.BACKGROUND)
     title = outer.title
     if is_heading and topic is Topic.WORK and not text.lower().startswith("changes"):
@@ -255,9 +295,16 @@ def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Co
         return _Context(level, topic, only_path, title)
     if names and topic in _FILE_LISTS:
         topic = Topic.WORK  # What stands under a file describes the change to it.
-    creates = not names and bool(phrases.introduces_new_files(text))
-    deletes = not names and bool(phrases.introduces_deleted_files(text))
-    return _Context(level, topic, outer.folder, title, creates, deletes)
+    action = None if names else _announced_action(text)
+    is_step = outer.is_step or element.ticked is not None or (is_heading and is_step_title(text))
+    return _Context(level, topic, outer.folder, title, action, is_step)
+
+
+def _announced_action(text: str) -> Action | None:
+    title = text.lstrip("0123456789. ").partition(" (")[0]
+    if len(title) > _LONGEST_LABEL:
+        return None
+    return next((action for action, says in _ANNOUNCES.items() if says(title)), None)
 
 
 def _likely_folders(names: list[Name], default: str) -> Iterator[str]:

@@ -34,6 +34,13 @@ EDITED = one_of("""
     implemented, introduced, modified, moved, refactored, regenerated, removed, renamed, replaced,
     rewritten, rewrote, updated, wired, wrote
 """)
+# Verbs that need a file to be there, and verbs that may make one.
+MODIFY = one_of("""
+    adjust(ed), amend(ed), edit(ed), extend(ed), fix(ed), modify, modified, patch(ed),
+    refactor(ed), revise(d), rewrite, rewritten, tweak(ed), update(d)
+""")
+MAKE = one_of("add(ed), build, create(d), define, generate, implement, introduce, scaffold, write")
+MAKE_CJK = one_of("作成, 创建, 생성")
 # Verbs of work, which need not be on the file: "wire the cache into `a.py`".
 WORK = one_of("""
     affects, apply, build, clean up, configure, consolidate, cover, declare, decompose, define,

@@ -12,7 +12,11 @@ from planfile.formats.source import Source
 def is_native(text: str, added: Collection[str] = ()) -> bool:
     """Any one sign that other tools do not leave is enough, so a broken plan is still checked."""
     header = read_header(Source(text))
-    return has_native_header(header) or has_native_sections(Document(header, added, skim=True))
+    if has_native_header(header):
+        return True
+    lower = text.lower()
+    could_be = _has_slug(header) or "validators" in lower or CHANGES in lower
+    return could_be and has_native_sections(Document(header, added, skim=True))
 
 
 def has_native_header(header: Header) -> bool:
@@ -24,9 +28,11 @@ def has_native_header(header: Header) -> bool:
 
 
 def has_native_sections(document: Document) -> bool:
-    """Whether it has a heading that only planfile uses, or else a slug, a goal and a scope."""
+    """Whether its headings are those that planfile uses, or it has a slug, a goal and a scope."""
     standard = {section.name: section for section in document.sections if section.is_standard}
-    if VALIDATORS in standard:
+    has_other_title = document.header.title_index is not None and not _has_slug(document.header)
+    is_mostly_standard = 2 * len(standard) > len(document.sections) and not has_other_title
+    if VALIDATORS in standard and (CHANGES in standard or is_mostly_standard):
         return True
     if CHANGES in standard and CHANGES in standard[CHANGES].title.lower():
         return True

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
 from planfile.errors import PlanfileError, Refusal
+from planfile.formats.actions import says_modify
 from planfile.formats.header import read_header, set_keys
 from planfile.formats.model import Plan
 from planfile.formats.native.blocks import explain_malformed
@@ -67,6 +68,17 @@ class NativePlan:
 
     def mentions(self) -> Sequence[str]:
         return mentions(self.document, self.plan)
+
+    def full_text(self) -> str:
+        return self.text
+
+    def expects_to_exist(self, path: str) -> bool:
+        first = next((change for change in self.plan.changes if change.path == path), None)
+        if first is None or first.action == "create":
+            return False
+        if first.blocks:
+            return all(block.search for block in first.blocks)
+        return first.action == "delete" or says_modify(self.source.lines[first.at.line - 1], path)
 
     def has_companion(self, path: str) -> bool:
         return False

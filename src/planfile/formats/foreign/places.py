@@ -1,0 +1,121 @@
+"""Where each tool keeps its plans, and which files make up one plan."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Place:
+    """One tool's layout. Globs and paths start at the folder of the project that uses the tool."""
+
+    globs: tuple[str, ...]  # The files that stand for its plans.
+    parts: tuple[str, ...] = ()  # The files that are read as one plan, the leading one first.
+    records: tuple[str, ...] = ()  # How the paths start in which the tool keeps its books.
+
+
+def _at_any_depth(*folders: str) -> tuple[str, ...]:
+    return tuple(f"{folder}/{files}" for folder in folders for files in ("*.md", "*/**/*.md"))
+
+
+# The first that fits a path counts.
+PLACES = (
+    Place(("specs/*/plan.md",), parts=("plan.md", "tasks.md"), records=(".specify/feature.json",)),
+    Place(
+        (
+            "openspec/changes/*/proposal.md",
+            "openspec/changes/*/tasks.md",
+            "openspec/changes/archive/*/proposal.md",
+            "openspec/changes/archive/*/tasks.md",
+        ),
+        parts=("proposal.md", "tasks.md"),
+        records=("openspec/changes/", "openspec/specs/"),
+    ),
+    Place((".kiro/specs/*/tasks.md", ".kiro/specs/*/*/tasks.md"), parts=("tasks.md",)),
+    Place(
+        ("conductor/tracks/*/plan.md", "conductor/archive/*/plan.md"),
+        parts=("plan.md",),
+        records=("conductor/tracks.md", "conductor/tracks/", "conductor/archive/"),
+    ),
+    Place(
+        (
+            ".planning/phases/*/*PLAN.md",
+            ".planning/quick/*/*PLAN.md",
+            ".planning/milestones/*/*/*PLAN.md",
+        ),
+        records=(".planning/",),
+    ),
+    Place(
+        (
+            "_bmad-output/implementation-artifacts/**/*[0-9]-*.md",
+            "_bmad-output/implementation-artifacts/**/*spec-*.md",
+            "_bmad-output/stories/*.md",
+            "docs/stories/[0-9]*.md",
+            "docs/sprint-artifacts/**/[0-9]*.md",
+        ),
+        records=("_bmad-output/", "docs/stories/", "docs/sprint-artifacts/"),
+    ),
+    Place(_at_any_depth(".claude/plans", ".claude/plan", "plans", ".cursor/plans")),
+    Place(_at_any_depth("docs/superpowers/plans", "docs/plans")),
+    Place(_at_any_depth("docs/execplans", "docs/exec-plans", ".agent/exec_plans")),
+    Place(_at_any_depth(".agent/execplans", ".agent/plans", ".agents/plans")),
+    Place(_at_any_depth("thoughts/plans", "thoughts/*/plans", "thoughts/searchable/*/plans")),
+    Place(_at_any_depth(".claude/thoughts/plans", ".claude/thoughts/*/plans")),
+    Place(("EXECPLAN.md", "implementation_plan.md")),
+)
+WELL_KNOWN = tuple(glob for place in PLACES for glob in place.globs)
+
+_PLANNING_FOLDERS = {"plan", "plans", "specs", "openspec", "execplans", "exec-plans", "exec_plans"}
+_GLOB_PARTS = {"**/": "(?:[^/]+/)*", "*": "[^/]*", ".": r"\."}
+_ANYWHERE = Place(())
+_PLAN_IN_A_FOLDER = Place((), parts=("plan.md", "tasks.md"))
+
+
+class Home(NamedTuple):
+    """Where one plan lies. Each folder is empty or ends in a slash."""
+
+    folder: str
+    project: str  # The folder of the project that it is about, where its place tells.
+    place: Place
+    glob: str = ""  # The well-known place that it is in, from the root.
+
+    @property
+    def parts(self) -> list[str]:
+        return [self.folder + name for name in self.place.parts]
+
+    @property
+    def own_paths(self) -> tuple[str, ...]:
+        """How the paths start that belong to the plan or to its tool, whatever their type."""
+        records = tuple(self.project + path for path in self.place.records)
+        return (self.folder, *records) if self.place.parts else records
+
+    @property
+    def is_among_plans(self) -> bool:
+        return not _PLANNING_FOLDERS.isdisjoint(self.folder.split("/"))
+
+
+def home_of(path: str) -> Home:
+    """The home of a plan. A project may lie anywhere in the repository."""
+    folder, name = posixpath.split(path)
+    folder = posixpath.join(folder, "")
+    home = Home(folder, "", _ANYWHERE)
+    found = _well_known().fullmatch(path)
+    if found:
+        glob = WELL_KNOWN[(found.lastindex or 0) - 2]
+        place = next(place for place in PLACES if glob in place.globs)
+        project = "" if path.startswith("/") else found["project"]
+        home = Home(folder, project, place, found["project"] + glob)
+    is_in_own_folder = posixpath.basename(folder[:-1]) not in _PLANNING_FOLDERS
+    has_parts = name in _PLAN_IN_A_FOLDER.parts and home.is_among_plans and is_in_own_folder
+    if has_parts and not home.place.parts:
+        return home._replace(place=_PLAN_IN_A_FOLDER)
+    return home
+
+
+@cache
+def _well_known() -> re.Pattern[str]:
+    """A pattern with a group for the project, and then one for each glob."""
+    globs = (re.sub(r"\*\*/|[*.]", lambda part: _GLOB_PARTS[part[0]], glob) for glob in WELL_KNOWN)
+    return re.compile(f"(?P<project>(?:[^/]*/)*?)(?:({')|('.join(globs)}))")
