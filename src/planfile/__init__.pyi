@@ -40,6 +40,7 @@ from planfile.commands.verify import verify as verify
 from planfile.drift.model import AffectedFile as AffectedFile
 from planfile.drift.model import BlockStatus as BlockStatus
 from planfile.drift.model import CommitInfo as CommitInfo
+from planfile.drift.model import Landing as Landing
 from planfile.drift.model import Staleness as Staleness
 from planfile.errors import PlanfileError as PlanfileError
 from planfile.errors import Refusal as Refusal

@@ -32,6 +32,7 @@ _READ_ONLY = {
     "GIT_LFS_SKIP_SMUDGE": "1",
 }
 _LOG = ("log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
+_FUNCTION_PATTERNS = os.path.join(os.path.dirname(__file__), "functions.gitattributes")
 _WITH_SUBMODULES = "--ignore-submodules=none"
 _EMPTY_TREE_BY_ID_LENGTH = {
     40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
@@ -49,6 +50,13 @@ class Commit(NamedTuple):
     author: str
     subject: str
     paths: list[str]
+    body: str = ""
+    entries: Sequence[str] = ()  # For each path, git's `:MODE MODE OLD-ID NEW-ID STATUS`.
+
+    def ids_of(self, path: str) -> tuple[str, str]:
+        """The id of one of its paths before and after it. That of no file is empty."""
+        _, _, old, new, status = self.entries[self.paths.index(path)].split()
+        return "" if status == "A" else old, "" if status == "D" else new
 
 
 class HeadMove(NamedTuple):
@@ -223,9 +231,12 @@ class Git:
     def history(self, tips: Collection[str], base: Base) -> dict[str, Commit]:
         """The commits since `base`, latest first. A merge is compared with its first parent."""
         revisions = [*tips, f"^{base}"] if base else tips
-        flags = ("--name-only", "--no-renames", "--diff-merges=first-parent", _WITH_SUBMODULES)
-        commits = self._log(*flags, "--stdin", stdin=_lines(revisions))
+        commits = self._log_with_ids("--stdin", stdin=_lines(revisions))
         return {commit.id: commit for commit in commits}
+
+    def first_parent_history(self, tip: str, most: int) -> list[Commit]:
+        """As `history`, for a commit and its first parents."""
+        return list(self._log_with_ids("--first-parent", f"--max-count={most}", tip, "--"))
 
     def additions(self, paths: Collection[str]) -> dict[str, Commit]:
         """The commit that added each path, under this or an earlier name."""
@@ -267,24 +278,67 @@ class Git:
     def blobs(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
         """The content of each (commit, path) that this clone has."""
         places = [(commit, path) for commit, path in wanted if _can_look_up(path)]
-        if not places:
-            return {}
-        request = _lines([f"{commit}:{path}" for commit, path in places])
-        try:
-            output = io.BytesIO(self._run("cat-file", "--batch", stdin=request))
-        except PlanfileError:
-            if self.partial:  # Older git gives up at the first blob that it may not fetch.
-                return {}
-            raise
+        found = self._read_blobs([f"{commit}:{path}" for commit, path in places])
+        return {place: found[":".join(place)] for place in places if ":".join(place) in found}
+
+    def small_blobs(self, ids: Collection[str], most_bytes: int) -> dict[str, bytes]:
+        """The content of each of these that this clone has, unless it is larger."""
+        lines = self._cat_file("--batch-check=%(objectname) %(objectsize)", ids).decode()
+        sizes = dict(map(str.split, lines.splitlines()))
+        return self._read_blobs(
+            [id for id, size in sizes.items() if size.isdigit() and int(size) <= most_bytes]
+        )
+
+    def _read_blobs(self, names: Sequence[str]) -> dict[str, bytes]:
+        output = io.BytesIO(self._cat_file("--batch", names))
         found = {}
-        for place in places:
-            header = output.readline().split()  # `ID TYPE SIZE`, or `NAME missing`.
+        for name, line in zip(names, output, strict=False):
+            header = line.split()  # `ID TYPE SIZE`, or `NAME missing`.
             if header[-1].isdigit():
                 content = output.read(int(header[-1]))
                 output.readline()
                 if header[1] == b"blob":
-                    found[place] = content
+                    found[name] = content
         return found
+
+    def _cat_file(self, mode: str, names: Collection[str]) -> bytes:
+        try:
+            return self._run("cat-file", mode, stdin=_lines(names)) if names else b""
+        except PlanfileError:
+            if self.partial:  # Older git gives up at the first blob that it may not fetch.
+                return b""
+            raise
+
+    def hunk_headers(self, base: str, paths: Collection[str]) -> dict[str, list[str]]:
+        """For each path, the first lines of the functions in which it differs from `base`."""
+        settings = ("--literal-pathspecs", "-c", f"core.attributesFile={_FUNCTION_PATTERNS}")
+        command = ("diff-index", "-p", "-U0", "--no-prefix", base, "--", *paths)
+        found: dict[str, list[str]] = {}
+        for patch in self._text(*settings, "-c", "core.quotePath=false", *command).split("\ndiff "):
+            heading, *hunks = patch.split("\n@@ ")
+            path = heading.rpartition("\n+++ ")[2].removesuffix("\t")
+            found[path] = [hunk.partition("\n")[0].partition("@@")[2].strip() for hunk in hunks]
+        return found
+
+    def files_with_words(self, words: Collection[str]) -> dict[str, list[str]]:
+        """For each of these words, the text files that have it. Ignored files are not read."""
+        found: dict[str, list[str]] = {}
+        if words:
+            flags = ("--untracked", "-I", "-z", "-o", "-w", "-F", "--no-color", "--no-line-number")
+            output = self._run(
+                "grep", *flags, "--no-column", "-f", "-", stdin=_lines(words), ok=(0, 1)
+            )
+            for line in set(os.fsdecode(output).split("\n")):
+                path, _, word = line.rpartition("\0")
+                found.setdefault(word, []).append(path)
+        return found
+
+    def at(self, commit: str) -> "Git":
+        """A look at the repository as if this commit were checked out, with nothing changed."""
+        then = Git(self.root)
+        files = frozenset(_fields(self._run("ls-tree", "-r", "-z", "--name-only", commit)))
+        vars(then).update(head=commit, dirty={}, files=files)
+        return then
 
     def attributes(self, name: str, paths: Collection[str]) -> dict[str, str]:
         """The value of an attribute, for those paths that have it."""
@@ -316,13 +370,19 @@ class Git:
 
     def _log(self, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
         # No path starts with a slash, so one marks where a commit starts.
-        output = self._run(*_LOG, "--format=/%H %at %P%x00:%aN%x00:%s", *args, stdin=stdin)
+        output = self._run(*_LOG, "--format=/%H %at %P%x00:%aN%x00:%s%x00:%b", *args, stdin=stdin)
         for record in os.fsdecode(b"\0" + output).split("\0/")[1:]:
-            ids, author, subject, *paths = record.removesuffix("\0").split("\0")
+            ids, author, subject, body, *paths = record.removesuffix("\0").split("\0")
             id, time, parents = ids.split(" ", 2)
             if paths:
                 paths[0] = paths[0].removeprefix("\n")
-            yield Commit(id, parents.split(), int(time or 0), author[1:], subject[1:], paths)
+            made = int(time or 0)
+            yield Commit(id, parents.split(), made, author[1:], subject[1:], paths, body[1:])
+
+    def _log_with_ids(self, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
+        flags = ("--raw", "--no-abbrev", "--no-renames", "--diff-merges=first-parent")
+        for commit in self._log(*flags, _WITH_SUBMODULES, *args, stdin=stdin):
+            yield commit._replace(paths=commit.paths[1::2], entries=commit.paths[0::2])
 
     def _diff_trees(self, bases: Collection[Base], *flags: str) -> dict[Base, list[_Difference]]:
         """How HEAD differs from each base."""

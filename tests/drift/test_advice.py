@@ -258,7 +258,8 @@ def test_the_plans_own_blocks_do_not_count(repo):
     repo.plan(changes="- src/app.py: a\n- src/new.py: b", blocks=removal + INSERTION + creation)
     applied = NUMBERED.replace("line 3\n", "").replace("15\n", "15\nextra\n")
     repo.commit({"src/app.py": applied, "src/new.py": "new\n"})
-    assert (advice(repo), files(repo), states(repo)) == (UNCHANGED, {}, ["applied"] * 3)
+    assert (files(repo), states(repo)) == ({}, ["applied"] * 3)
+    assert advice(repo) == ("review", "its work is done")
 
 
 def test_an_edit_beside_an_applied_block_counts(repo):

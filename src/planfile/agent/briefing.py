@@ -92,6 +92,8 @@ def gate(result: Gate, questions: list[str]) -> str:
         lines = list(_stale_question(result.question, result.staleness, result.mode))
     else:
         lines = list(_approved(result, questions))
+    if result.warning:
+        lines.append(f"Warn the user that {result.warning}.")
     if result.amendment:
         lines.append("Tell the user how the plan differs from the one approved before:")
         lines.append(excerpt(result.amendment, _MAX_DIFF_LENGTH))

@@ -7,7 +7,7 @@ import click
 
 import planfile
 from planfile.cli import options, views
-from planfile.cli.output import output_format, respond, say, say_diff, style
+from planfile.cli.output import output_format, respond, say, say_diff, style, warn
 from planfile.task.words import normalize
 from planfile.text import listing
 
@@ -123,6 +123,8 @@ def _print_gate(gate: planfile.Gate) -> None:
     say()
     if gate.staleness:
         views.print_verdict(gate.staleness)
+        if gate.warning:
+            warn(gate.warning)
         say()
 
 

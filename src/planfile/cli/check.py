@@ -1,15 +1,11 @@
 from __future__ import annotations
 
-import os
-
 import click
 
 import planfile
 from planfile.cli import markup, options, views
 from planfile.cli.output import from_here, respond, say, say_lines, spinner, style
 from planfile.text import count, listing, one_line
-
-_JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
 
 
 @options.command("check", "check add-coupons --fix", "check --strict --format github")
@@ -21,7 +17,7 @@ _JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time
 def check(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool) -> int:
     with spinner("Checking"):
         report = planfile.check(
-            *plans, strict=strict, fix=fix, require_plan=require_plan, jobs=_JOBS
+            *plans, strict=strict, fix=fix, require_plan=require_plan, jobs=options.JOBS
         )
     return respond(report, print_text, github=print_github, markdown=print_markdown)
 

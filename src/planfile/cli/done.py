@@ -1,32 +1,69 @@
 from __future__ import annotations
 
+import sys
+
 import click
 
 import planfile
 from planfile.cli import options
-from planfile.cli.output import from_here, respond, say, warn
+from planfile.cli.output import from_here, output_format, respond, say, style, warn
+from planfile.drift import describe
+from planfile.text import count
 
 
-@options.command("done", "done old-idea --abandon", "done --pause")
-@options.plan_argument
-@click.option("--abandon", is_flag=True, help="Close it as abandoned.")
+@options.command("done", "done old-idea --abandon", "done --landed", "done --pause")
+@options.plans_argument
+@click.option("--abandon", is_flag=True, help="Close as abandoned.")
+@click.option(
+    "--landed", is_flag=True, help="List the plans that have landed, and ask to close them."
+)
+@click.option("-y", "--yes", is_flag=True, help="With --landed, close them without asking.")
 @click.option("--pause", is_flag=True, help="Only leave the mode; `act` resumes the task.")
-def done(plan: str | None, abandon: bool, pause: bool) -> int:
-    if not pause:
-        return respond(planfile.done(plan, abandon=abandon, by=options.BY), print_text)
-    if plan or abandon:
-        raise click.UsageError("--pause is for the active task, and takes no plan or --abandon")
-    return respond(planfile.cancel(by=options.BY), print_text)
+def done(plans: tuple[str, ...], abandon: bool, landed: bool, yes: bool, pause: bool) -> int:
+    if pause:
+        if plans or abandon or landed:
+            raise click.UsageError("--pause is for the active task, and takes nothing else")
+        return respond(planfile.cancel(by=options.BY), print_text)
+    can_ask = sys.stdin is not None and sys.stdin.isatty() and output_format() == "text"
+    if landed and can_ask and not yes:
+        result = planfile.done(*plans, abandon=abandon, landed=True, confirm=_ask, by="terminal")
+        return respond(result, print_text)
+    result = planfile.done(*plans, abandon=abandon, landed=landed, yes=yes, by=options.BY)
+    return respond(result, _print_list_and_outcome)
+
+
+def _ask(landed: list[planfile.Staleness]) -> bool:
+    _print_list(landed)
+    try:
+        answer = input(f"Close {count(len(landed), 'plan')} as done? [y/N] ")
+    except EOFError:
+        return False
+    return answer.strip().lower() in ("y", "yes")
+
+
+def _print_list(landed: list[planfile.Staleness]) -> None:
+    for verdict in landed:
+        say(style(f"{from_here(verdict.path)}: ", "strong"), describe.landing(verdict))
+
+
+def _print_list_and_outcome(result: planfile.Closing) -> None:
+    _print_list(result.landed)
+    print_text(result)
 
 
 def print_text(result: planfile.Closing) -> None:
-    if result.path and result.status:
-        path = from_here(result.path)
-        if result.status == "open":
-            say(f"Paused. To resume: `planfile act {path}`.")
-        else:
-            say(f"Closed {path} as {result.status}.")
-        if result.warning:
-            warn(result.warning)
-    else:
+    if result.status == "open" and result.path:
+        say(f"Paused. To resume: `planfile act {from_here(result.path)}`.")
+    elif len(result.closed) == 1:
+        say(f"Closed {from_here(result.closed[0])} as {result.status}.")
+    elif result.closed:
+        say(f"Closed {count(len(result.closed), 'plan')} as {result.status}.")
+    elif result.warning:
         warn(f"{result.warning}. The mode is off, but no plan was closed.")
+        return
+    elif result.landed:
+        say("Nothing was closed. To close them all, pass `--yes`; to close some, name them.")
+    else:
+        say("No open plan has landed.")
+    if result.warning:
+        warn(result.warning)

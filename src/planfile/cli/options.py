@@ -10,6 +10,7 @@ from planfile.errors import PlanfileError
 from planfile.paths import require_root
 
 BY = "command"  # How the log says that a decision arrived.
+JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
 
 
 def command(*examples: str, json: bool = True) -> Callable[[Callable[..., Any]], click.Command]:

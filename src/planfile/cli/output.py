@@ -29,7 +29,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "faint": {"dim": True},
 }
 _WORD_TONES = {
-    **dict.fromkeys(("fresh", "proceed", "valid", "done", "act"), "good"),
+    **dict.fromkeys(("fresh", "proceed", "valid", "done", "act", "landed"), "good"),
     **dict.fromkeys(("stale", "review", "warning", "plan", "unplanned"), "warn"),
     **dict.fromkeys(("replan", "invalid", "error", "missing", "forbidden"), "bad"),
 }

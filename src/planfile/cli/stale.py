@@ -7,10 +7,13 @@ import click
 
 import planfile
 from planfile.cli import markup, options, views
-from planfile.cli.output import respond, say, say_diff, say_lines, spinner
+from planfile.cli.output import from_here, respond, say, say_diff, say_lines, spinner, style
 from planfile.drift import describe
+from planfile.text import count
 
 FailOn = Literal["stale", "review", "replan", "never"]
+_MOST_IN_FULL = 10
+_MOST_IN_BRIEF = 20
 
 
 @options.command("stale", "stale add-coupons --diff", "stale --fail-on replan --format github")
@@ -39,12 +42,43 @@ def stale(
 def print_text(report: planfile.StaleReport) -> None:
     if not report.plans:
         say(views.NO_PLANS)
-    for index, verdict in enumerate(report.plans):
-        if index:
-            say()
-        views.print_verdict(verdict)
-        say_diff(verdict.diff or "")
+    if len(report.plans) > _MOST_IN_FULL and all(plan.diff is None for plan in report.plans):
+        _print_briefly(report.plans)
+    else:
+        for index, verdict in enumerate(report.plans):
+            if index:
+                say()
+            _print_in_full(verdict)
+    if len(report.plans) > 1:
+        stale = sum(plan.stale for plan in report.plans)
+        say(style(f"\n{views.tally(report.plans)}; {stale:,} stale", "strong"))
     views.print_plans_hint(report)
+
+
+def _print_in_full(verdict: planfile.Staleness) -> None:
+    if verdict.status == "open":
+        views.print_verdict(verdict)
+    else:
+        say(style(f"{from_here(verdict.path)}: ", "strong"), f"closed as {verdict.status}")
+        if verdict.landing:
+            say(f"  {describe.landing(verdict)}")
+    say_diff(verdict.diff or "")
+
+
+def _print_briefly(verdicts: list[planfile.Staleness]) -> None:
+    """Two lines each for the plans that most need a decision."""
+    still_open = [verdict for verdict in verdicts if verdict.status == "open"]
+    with_work = sorted((each for each in still_open if each.work != "landed"), key=views.urgency)
+    for verdict in with_work[:_MOST_IN_BRIEF]:
+        say(style(f"{from_here(verdict.path)}: ", "strong"), describe.headline(verdict))
+        if not verdict.error:
+            say("  advice: ", style(verdict.advice), f" ({verdict.why})")
+    if len(with_work) > _MOST_IN_BRIEF:
+        more = count(len(with_work) - _MOST_IN_BRIEF, "more plan")
+        say(f"and {more}; `planfile status --all` lists them")
+    if len(still_open) > len(with_work):
+        views.print_landed_line(len(still_open) - len(with_work), "`planfile status --all`")
+    say("Name a plan to see its evidence.")
 
 
 def print_github(report: planfile.StaleReport, fail_on: FailOn) -> None:

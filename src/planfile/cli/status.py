@@ -1,49 +1,117 @@
 from __future__ import annotations
 
+import shutil
+from collections import Counter
+
 import click
 
 import planfile
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_table, spinner, style, warn
 from planfile.drift import describe
-from planfile.text import count, listing
+from planfile.text import count, excerpt, listing
 
-_MOST_WARNINGS = 10  # Of each kind.
+_MOST_ROWS = 15
+_MOST_WARNINGS = 5  # Of each kind.
+_SHORTEST_NAME = 24
 
 
 @options.command("status", "status --all")
 @options.plans_argument
-@click.option("--all", "closed", is_flag=True, help="List closed plans too.")
+@click.option("--all", "closed", is_flag=True, help="List landed and closed plans too.")
 def status(plans: tuple[str, ...], closed: bool) -> int:
     with spinner("Comparing"):
-        report = planfile.status(*plans, closed=closed)
-    return respond(report, print_text)
+        report = planfile.status(*plans, closed=closed, jobs=options.JOBS)
+    return respond(report, lambda report: print_text(report, in_full=closed or bool(plans)))
 
 
-def print_text(report: planfile.StatusReport) -> None:
-    say("mode: ", style(report.mode), f", task: {report.active}" if report.active else "")
-    if report.plans:
-        header = ["plan", "status", "age", "check", "staleness", "advice"]
-        say_table(header, [_row(plan) for plan in report.plans])
+def print_text(report: planfile.StatusReport, in_full: bool) -> None:
+    still_open = [plan for plan in report.plans if plan.status == "open"]
+    if still_open or report.closed:
+        say(style(views.tally(still_open, report.closed), "strong"))
     else:
         say(views.NO_PLANS)
+    say("mode: ", style(report.mode), f", task: {report.active}" if report.active else "")
+
+    plans = sorted(
+        report.plans, key=lambda plan: (plan.path != report.active_path, views.urgency(plan))
+    )
+    landed = [plan for plan in plans if plan.work == "landed" and plan.path != report.active_path]
+    if not in_full:
+        plans = [plan for plan in plans if plan not in landed]
+    shown = plans if in_full else plans[:_MOST_ROWS]
+    if shown:
+        _print_table(shown, _names(report.plans), in_full)
+    if len(plans) > len(shown):
+        say(f"and {count(len(plans) - len(shown), 'more plan')}; `--all` lists them")
+    if landed and not in_full:
+        views.print_landed_line(len(landed), "`--all`")
+    _print_warnings(report)
+    if not report.plans and not report.closed:
+        say("Start one with `planfile new SLUG`.")
+
+
+def _names(plans: list[planfile.PlanStatus]) -> dict[str, str]:
+    """A plan's slug, unless another has it too."""
+    uses = Counter(plan.slug for plan in plans)
+    return {plan.path: plan.slug if uses[plan.slug] == 1 else plan.path for plan in plans}
+
+
+def _print_table(plans: list[planfile.PlanStatus], names: dict[str, str], in_full: bool) -> None:
+    """Where the window is too narrow, the least telling columns go, and then the names' ends."""
+    columns: dict[str, list[str]] = {
+        "plan": [names[plan.path] for plan in plans],
+        "status": ["paused" if plan.paused else plan.status for plan in plans],
+        "work": [_work(plan) for plan in plans],
+        "age": [
+            "" if plan.age_seconds is None else describe.age(plan.age_seconds) for plan in plans
+        ],
+        "check": [_check(plan) for plan in plans],
+        "staleness": [_staleness(plan) for plan in plans],
+        "advice": ["" if plan.error else plan.advice or "" for plan in plans],
+    }
+    dispensable = {
+        "status": set(columns["status"]) == {"open"},
+        "check": "invalid" not in columns["check"],
+        "staleness": len(set(columns["staleness"])) == 1,
+    }
+
+    def excess() -> int:
+        widths = [max(map(len, [title, *cells])) + 3 for title, cells in columns.items()]
+        return sum(widths) - 3 - shutil.get_terminal_size((100, 0)).columns
+
+    for title in dispensable:
+        if excess() > 0 and dispensable[title]:
+            del columns[title]
+    if not in_full:
+        room = max(max(map(len, columns["plan"])) - excess(), _SHORTEST_NAME)
+        columns["plan"] = [excerpt(name, room) for name in columns["plan"]]
+    say_table(list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _work(plan: planfile.PlanStatus) -> str:
+    if plan.landing and plan.work == "partial" and plan.landing.left:
+        done = len(plan.landing.done)
+        return f"partial {done}/{done + len(plan.landing.left)}"
+    return plan.work or ""
+
+
+def _check(plan: planfile.PlanStatus) -> str:
+    return {True: "valid", False: "invalid", None: plan.dialect or ""}[plan.valid]
+
+
+def _staleness(plan: planfile.PlanStatus) -> str:
+    if plan.error:
+        return "unknown"
+    return {True: f"stale ({', '.join(plan.reasons)})", False: "fresh", None: ""}[plan.stale]
+
+
+def _print_warnings(report: planfile.StatusReport) -> None:
     unreadable = [plan for plan in report.plans if plan.error]
     for plan in unreadable[:_MOST_WARNINGS]:
         warn(f"{plan.slug}: {plan.error}")
     for overlap in report.overlaps[:_MOST_WARNINGS]:
-        warn(f"{overlap.path} is claimed by {listing(overlap.plans)}")
+        warn(f"{overlap.path} is claimed by {listing(overlap.plans, 3)}")
     left_out = len(report.overlaps) - _MOST_WARNINGS
     if left_out > 0:
         warn(f"{count(left_out, 'more file')} claimed by several plans")
-    views.print_plans_hint(report)
-
-
-def _row(plan: planfile.PlanStatus) -> list[str]:
-    name = plan.slug if plan.dialect == "native" else plan.path
-    age = "" if plan.age_seconds is None else describe.age(plan.age_seconds)
-    check = {True: "valid", False: "invalid", None: plan.dialect or ""}[plan.valid]
-    state = "paused" if plan.paused else plan.status
-    if plan.error:
-        return [name, state, age, check, "unknown", ""]
-    staleness = {True: f"stale ({', '.join(plan.reasons)})", False: "fresh", None: ""}[plan.stale]
-    return [name, state, age, check, staleness, plan.advice or ""]

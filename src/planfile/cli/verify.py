@@ -7,7 +7,7 @@ from planfile.cli import options
 from planfile.cli.output import output_format, respond, say, spinner, style, warn
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
-from planfile.drift.describe import CLUES
+from planfile.drift.describe import CLUES, commit_range
 from planfile.text import count, listing
 
 
@@ -15,6 +15,7 @@ from planfile.text import count, listing
 @options.plan_argument
 @click.option("--no-run", is_flag=True, help="Only compare; run no validator.")
 @click.option("--base", metavar="REF", help="Count the work from where HEAD left REF.")
+@click.option("--until", metavar="REF", help="Count the work up to this commit only.")
 @click.option("--phase", type=int, metavar="N", help="Expect only the phases up to this one.")
 @click.option(
     "-y", "--yes", is_flag=True, help="Run the validators of a plan that is not approved."
@@ -26,6 +27,7 @@ def verify(
     plan: str | None,
     no_run: bool,
     base: str | None,
+    until: str | None,
     phase: int | None,
     yes: bool,
     timeout: str | None,
@@ -35,6 +37,7 @@ def verify(
             plan,
             run=not no_run,
             base=base,
+            until=until,
             phase=phase,
             yes=yes,
             timeout=timeout,
@@ -74,7 +77,9 @@ def print_text(result: planfile.Verification) -> None:
 
 
 def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
-    work = f": the work since {_start(result)}"
+    work = f": the work {_span(result)}"
+    if result.own_commits:
+        say("Only the commits that did its work count. `--base` and `--until` set another range.")
     plan = f"the plan up to phase {result.phase}" if result.phase else "the plan"
     if result.ok:
         say(style("Verified", "good"), f"{work} matches {plan}.")
@@ -83,6 +88,8 @@ def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
             say(f"Left to a person: {count(len(unticked), 'manual check')}.")
         return
     say(style("Not verified", "bad"), f"{work} falls short of {plan}.")
+    if result.until:  # What is past cannot be put right.
+        return
     if result.missing:
         say("Make the missing changes, or take them out of the plan and have that approved.")
     if any(run.exit_code for run in result.validators):
@@ -91,9 +98,12 @@ def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
 
 
-def _start(result: planfile.Verification) -> str:
-    """The point from which the work is counted."""
+def _span(result: planfile.Verification) -> str:
+    """Where the work is counted from, and to."""
+    if result.own_commits:
+        return f"in {commit_range(result.own_commits)}"
     names = {"approval": "the approval", "base": "the plan's base", "ref": (result.base or "")[:10]}
+    text = f"since {names[result.since]}"
     if result.inferred_from:
-        return f"{names[result.since]} (inferred from {CLUES[result.inferred_from]})"
-    return names[result.since]
+        text += f" (inferred from {CLUES[result.inferred_from]})"
+    return f"{text} and up to {result.until[:10]}" if result.until else text

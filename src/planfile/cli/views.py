@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import planfile
 from planfile.cli.output import from_here, say, say_lines, style, tone_of
@@ -11,6 +14,10 @@ from planfile.text import count, excerpt, listing, printable
 
 NO_PLANS = "No open plans found."
 _MOST_PATHS = 30
+_STANDINGS = ["not judged", "to re-plan", "partial", "pending", "unknown", "landed", "closed"]
+
+if TYPE_CHECKING:
+    Judged = planfile.Staleness | planfile.PlanStatus
 
 
 def print_plan(plan: planfile.Plan) -> None:
@@ -126,6 +133,34 @@ def print_verdict(verdict: planfile.Staleness) -> None:
         say("  advice: ", style(verdict.advice), f" ({verdict.why})")
 
 
+def tally(plans: Sequence[Judged], closed: int = 0) -> str:
+    """How many plans stand where, those that need a decision first."""
+    counts = Counter(_standing(plan) for plan in plans) + Counter(closed=closed)
+    parts = [f"{counts[name]:,} {name}" for name in _STANDINGS if counts[name]]
+    return f"{count(counts.total(), 'plan')}: {', '.join(parts)}"
+
+
+def urgency(plan: Judged) -> tuple[int, bool, int]:
+    """Sorts the plans that need a decision first, and among equals the latest."""
+    return _STANDINGS.index(_standing(plan)), plan.advice == "proceed", plan.age_seconds or 0
+
+
+def _standing(plan: Judged) -> str:
+    if plan.status != "open":
+        return "closed"
+    if plan.error:
+        return "not judged"
+    if plan.advice == "replan":
+        return "to re-plan"
+    return plan.work or "unknown"
+
+
+def print_landed_line(number: int, what_lists: str) -> None:
+    looks, them = ("looks", "it") if number == 1 else ("look", "them")
+    ways = f"{what_lists} lists {them}, and `planfile done --landed` closes {them}"
+    say(style(f"{count(number, 'plan')} {looks} landed", "good"), f": {ways}")
+
+
 def print_paths(
     label: str,
     paths: list[str],
@@ -141,9 +176,7 @@ def print_paths(
         say(heading, f"and {count(len(paths) - _MOST_PATHS, 'more file')}")
 
 
-def print_plans_hint(
-    report: planfile.CheckReport | planfile.StaleReport | planfile.StatusReport,
-) -> None:
+def print_plans_hint(report: planfile.CheckReport | planfile.StaleReport) -> None:
     """Point to plans that the configuration leaves out, or else say how to start the first."""
     if report.unlisted:
         say_lines(str(report.unlisted))

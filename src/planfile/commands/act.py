@@ -22,7 +22,7 @@ from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.log import Answer, Mode
-from planfile.task.task import Task
+from planfile.task.task import Task, paused_record
 from planfile.task.words import APPROVALS, STALE_QUESTION, normalize
 from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
 from planfile.workspace.saving import load_repaired, save
@@ -40,6 +40,7 @@ class Gate(Model):
     before acting. `drift` lists the files that changed in plan mode or, for an amended plan,
     since its last approval; `amendment` is that plan's difference. `mode` is the work tree's
     afterwards, and `model` the one configured for acting if that is `act`, else for planning.
+    `warning` says that the plan has landed already.
     """
 
     ok: bool = False
@@ -56,6 +57,7 @@ class Gate(Model):
     answers: list[Answer] = Field(default_factory=list)
     drift: list[str] = Field(default_factory=list)
     amendment: str = ""
+    warning: str | None = None
 
 
 class Question(Model):
@@ -153,13 +155,25 @@ def _inspect(space: Workspace, file: PlanFile, yes: bool, with_diff: bool) -> Ga
         verdict = judge.plan(file)
         if task:
             facts |= _changes_since_mode_was_entered(space, file, task)
+    warning = _landed_warning(space, verdict)
     return Gate(
         **facts,
         outcome="unconfirmed",
         staleness=verdict,
-        question=STALE_QUESTION if _needs_answer(verdict) else None,
+        warning=warning,
+        question=STALE_QUESTION if warning or _needs_answer(verdict) else None,
         questions=questions(file.plan, explicit=yes),
     )
+
+
+def _landed_warning(space: Workspace, verdict: Staleness) -> str | None:
+    """A task that goes on is not doing its work again."""
+    task = space.task_for(verdict.path)
+    goes_on = (task and task.baseline) or space.store.has(paused_record(verdict.path))
+    if verdict.work != "landed" or goes_on:
+        return None
+    state = "has landed" if verdict.landing and verdict.landing.exact else "looks landed"
+    return f"this plan {state} already, so acting on it would do the work again"
 
 
 def _needs_answer(verdict: Staleness) -> bool:

@@ -1,17 +1,23 @@
 """`done` and `cancel`: leave the mode. They work whatever state the plan or the task is in."""
 
 import os
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from pydantic import Field
+
+from planfile.drift.model import Staleness
 from planfile.drift.pausing import pause
+from planfile.drift.verdicts import Judge
 from planfile.edits import transaction
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan, Status
+from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
-from planfile.workspace.loading import load
+from planfile.workspace.loading import load, load_all
 from planfile.workspace.saving import save
 from planfile.workspace.workspace import Workspace
 
@@ -23,40 +29,87 @@ _SHORTFALLS = {
 
 
 class Closing(Model):
-    """`status` is the plan's afterwards. `warning` says what was amiss on the way out."""
+    """`closed` are the plans that were closed, and `status` is theirs now.
+
+    `path` is the plan concerned, if there was only one. `landed` are those that were found to have
+    landed; `ok` is false if they were left open. `warning` says what was amiss on the way out.
+    """
 
     path: str | None
     status: Status | None
     warning: str | None = None
+    ok: bool = True
+    closed: list[str] = Field(default_factory=list)
+    landed: list[Staleness] = Field(default_factory=list)
 
 
 def done(
     plan: PathLike | None = None,
-    *,
+    *more: PathLike,
     abandon: bool = False,
+    landed: bool = False,
+    yes: bool = False,
+    confirm: Callable[[list[Staleness]], bool] | None = None,
     by: str = "library",
     cwd: PathLike | None = None,
 ) -> Closing:
-    """Close a plan as done or abandoned, and leave the mode if it is the active task's."""
+    """Close plans as done or abandoned, and leave the mode if one is the active task's.
+
+    With `landed`, only those that have landed are taken, of the plans named or else of all. They
+    are closed only with `yes`, or if `confirm` says so.
+    """
     space = Workspace(cwd)
+    names = [] if plan is None else [plan, *more]
+    status: Status = "abandoned" if abandon else "done"
+    if not landed:
+        return _close_all(space, names, status, by)
+    if abandon:
+        raise PlanfileError("usage", "a plan that has landed is closed as done, not as abandoned")
+    loaded = load_all(space, space.plans.select_widely(names), closed=False)
+    found = [each for each in Judge(space, brief=True).plans(loaded) if each.work == "landed"]
+    if not found or not (yes or (confirm and confirm(found))):
+        return Closing(path=None, status=None, ok=not found, landed=found)
+    closing = _close_all(space, [space.absolute(each.path) for each in found], status, by)
+    return closing.model_copy(update={"landed": found})
+
+
+def _close_all(space: Workspace, names: Sequence[PathLike], status: Status, by: str) -> Closing:
     with space.lock():
         unrecovered, damage = _recover(space), _set_aside_damaged_task(space)
-        if damage and plan is None:
+        if damage and not names:
             return Closing(path=None, status=None, warning=damage)
-        path = _path_of(space, plan)
-        task = space.task_for(path)
-        status: Status = "abandoned" if abandon else "done"
-        shortfall = _still_applied(space, path) if abandon else _last_verify(space, path, task)
+        paths = list(dict.fromkeys(_path_of(space, name) for name in names))
+        paths = paths or [space.plan_path(None)]
+        # One that cannot be read stops all, before any is closed.
+        files = {path: load(space, path) for path in paths if not space.task_for(path)}
+        closed, warnings = [], []
+        for path in paths:
+            is_saved, warning = _close(space, path, files.get(path), status, by)
+            closed += [path] * is_saved
+            if warning:
+                warnings.append(f"{path}: {warning}" if len(paths) > 1 else warning)
+    return Closing(
+        path=paths[0] if len(paths) == 1 else None,
+        status=status if closed else None,
+        warning="; ".join(filter(None, [damage, unrecovered, *warnings])) or None,
+        closed=closed,
+    )
 
-        closed, unsaved = _set_keys(space, path, status=status)
-        if task:
-            space.end_task()
-        space.store.remove(paused_record(path))
-        if not abandon:
-            forget_undo(space.store, path)
-        space.log("done", closed, task, outcome=status, by=by)
-    warning = unsaved or damage or unrecovered or shortfall
-    return Closing(path=path, status=None if unsaved else status, warning=warning)
+
+def _close(
+    space: Workspace, path: str, file: PlanFile | None, status: Status, by: str
+) -> tuple[bool, str | None]:
+    """Whether its status could be saved, and what there is to warn of."""
+    task = space.task_for(path)
+    shortfall = _last_verify(space, path, task) if status == "done" else _still_applied(space, path)
+    plan, unsaved = _set_keys(space, path, file, status=status)
+    if task:
+        space.end_task()
+    space.store.remove(paused_record(path))
+    if status == "done":
+        forget_undo(space.store, path)
+    space.log("done", plan, task, outcome=status, by=by)
+    return not unsaved, unsaved or shortfall
 
 
 def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
@@ -69,16 +122,18 @@ def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
         path = space.plan_path(None)
         task = space.task
         assert task
-        plan, unsaved = _set_keys(space, path, mode="plan")
+        plan, unsaved = _set_keys(space, path, None, mode="plan")
         pause(space, task)
         space.log("cancel", plan, task, outcome="open", by=by)
     return Closing(path=path, status=None if unsaved else "open", warning=unsaved or unrecovered)
 
 
-def _set_keys(space: Workspace, path: str, **keys: str) -> tuple[Plan, str | None]:
+def _set_keys(
+    space: Workspace, path: str, file: PlanFile | None, **keys: str
+) -> tuple[Plan, str | None]:
     """The plan, and why it could not be saved. That is an error unless it is the task's."""
     try:
-        file = load(space, path)
+        file = file or load(space, path)
         save(space, file, **keys)
     except PlanfileError as error:
         task = space.task_for(path)
@@ -101,10 +156,10 @@ def _last_verify(space: Workspace, path: str, task: Task | None) -> str | None:
     return _SHORTFALLS.get(task.verified or "") if task else None
 
 
-def _path_of(space: Workspace, plan: PathLike | None) -> str:
+def _path_of(space: Workspace, plan: PathLike) -> str:
     """The active task answers to its names even if its plan is gone."""
     task = space.task
-    if task and plan is not None and os.fspath(plan) in (task.slug, task.plan):
+    if task and os.fspath(plan) in (task.slug, task.plan):
         return task.plan
     return space.plan_path(plan)
 

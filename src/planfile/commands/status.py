@@ -1,28 +1,32 @@
 """`status`: the mode, the active task, and where each plan stands."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from pydantic import Field
 
 from planfile.checks.diagnostics import check_plans
-from planfile.drift.model import Advice, Reason, Staleness
+from planfile.drift.model import Advice, Landing, Reason, Staleness, Work
 from planfile.drift.verdicts import Judge
-from planfile.formats.model import Progress, Status
+from planfile.formats.model import NATIVE, Progress, Status
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
+from planfile.system import in_parallel
 from planfile.task.log import Mode
 from planfile.task.task import paused_record
 from planfile.workspace.finding import Unlisted, name_of
-from planfile.workspace.loading import LoadedPlans, load_all
-from planfile.workspace.workspace import open_workspace
+from planfile.workspace.loading import load_all
+from planfile.workspace.workspace import Workspace, open_workspace
 
 _FROM_PLAN = ("slug", "dialect", "status", "progress")
-_FROM_VERDICT = ("age_seconds", "stale", "reasons", "advice", "error")
+_ON_WORK = ("work", "own_commits", "landing")
+_FROM_VERDICT = ("age_seconds", "stale", "reasons", "advice", "error", *_ON_WORK)
 
 
 class PlanStatus(Model):
-    """`valid` is None for another tool's plan, and a closed plan has no staleness.
+    """`valid` is None for another tool's plan, and a closed plan has no staleness or `work`.
 
     A plan is `paused` from a `cancel` after its approval until its task is resumed.
     """
@@ -39,17 +43,23 @@ class PlanStatus(Model):
     advice: Advice | None = None
     error: str | None = None
     paused: bool = False
+    work: Work | None = None
+    own_commits: list[str] = Field(default_factory=list)
+    landing: Landing | None = None
 
 
 class Overlap(Model):
-    """A file that several open plans mean to change."""
+    """A file that several plans have yet to change, each by its slug or else by its path."""
 
     path: str
     plans: list[str]
 
 
 class StatusReport(Model):
-    """`active` is the active task's slug, and `active_path` its plan."""
+    """`active` is the active task's slug, and `active_path` its plan.
+
+    `closed` counts the closed plans, listed or not. `unlisted` are those that `stale` leaves out.
+    """
 
     mode: Mode
     active: str | None
@@ -57,34 +67,65 @@ class StatusReport(Model):
     plans: list[PlanStatus]
     overlaps: list[Overlap]
     unlisted: Unlisted | None
+    closed: int = 0
 
 
-def status(*plans: PathLike, closed: bool = False, cwd: PathLike | None = None) -> StatusReport:
-    """Report on the plans named, or every open one; with `closed`, on the closed ones too."""
+class _Entry(NamedTuple):
+    row: PlanStatus
+    left: set[str]  # The files that it has yet to change.
+
+
+def status(
+    *plans: PathLike, closed: bool = False, jobs: int = 1, cwd: PathLike | None = None
+) -> StatusReport:
+    """Report on the plans named, or every open one; with `closed`, on the closed ones too.
+
+    Other tools' plans are found in their usual places, with no setting. With `jobs` above 1,
+    hundreds of plans are shared among up to that many forked processes.
+    """
     space = open_workspace(cwd)
-    loaded = load_all(space, space.plans.select(plans), closed=closed or bool(plans))
     task = space.task
-    if task and not plans and task.plan not in loaded.paths:  # It is gone, or lies elsewhere.
-        loaded.add(space, task.plan, closed=True)
-    native = loaded.where(lambda file: file.is_native)
-    still_open = loaded.where(lambda file: file.plan.status == "open")
-    valid = {result.path: result.ok for result in check_plans(space, native)}
-    verdicts = {verdict.path: verdict for verdict in Judge(space).plans(still_open)}
-    rows = [
-        _row(path, loaded.files.get(path), valid.get(path), verdicts.get(path))
-        for path in loaded.paths
-    ]
-    for number, row in enumerate(rows):
-        if row.status == "open" and space.store.has(paused_record(row.path)):
-            rows[number] = row.model_copy(update={"paused": True})
+    paths = space.plans.select_widely(plans)
+    if task and not plans and task.plan not in paths:  # It is gone, or lies elsewhere.
+        paths.append(task.plan)
+
+    turns = max(jobs, 1)  # Old plans take longest, so each share gets some.
+    dealt = [path for turn in range(turns) for path in paths[turn::turns]]
+    shares = in_parallel(lambda share: _entries(space, share), dealt, jobs)
+    by_path = {entry.row.path: entry for share in shares for entry in share}
+    entries = [by_path[path] for path in paths]
+    rows = [entry.row for entry in entries]
+    if not closed and not plans:
+        rows = [row for row in rows if row.status == "open" or space.task_for(row.path)]
+    has_native = any(row.dialect in (NATIVE, None) for row in rows)
     return StatusReport(
         mode=space.mode,
         active=task.slug if task else None,
         active_path=task.plan if task else None,
         plans=rows,
-        overlaps=_overlaps(still_open),
-        unlisted=None if plans or native.paths else space.plans.unlisted(),
+        overlaps=_overlaps([entry for entry in entries if entry.row.status == "open"]),
+        closed=sum(entry.row.status != "open" for entry in entries),
+        unlisted=None if plans or has_native else space.plans.unlisted(),
     )
+
+
+def _entries(space: Workspace, paths: Sequence[str]) -> list[_Entry]:
+    loaded = load_all(space, paths, closed=True)
+    native = loaded.where(lambda file: file.is_native)
+    still_open = loaded.where(lambda file: file.plan.status == "open")
+    valid = {result.path: result.ok for result in check_plans(space, native)}
+    verdicts = {verdict.path: verdict for verdict in Judge(space, brief=True).plans(still_open)}
+    entries = []
+    for path in paths:
+        file = loaded.files.get(path)
+        row = _row(path, file, valid.get(path), verdicts.get(path))
+        if row.status == "open" and space.store.has(paused_record(path)):
+            row = row.model_copy(update={"paused": True})
+        left = {change.path for change in file.plan.changes} if file else set()
+        if row.landing:
+            left = set() if row.work == "landed" else set(row.landing.left)
+        entries.append(_Entry(row, left))
+    return entries
 
 
 def _row(
@@ -100,10 +141,11 @@ def _row(
     return row
 
 
-def _overlaps(loaded: LoadedPlans) -> list[Overlap]:
+def _overlaps(entries: list[_Entry]) -> list[Overlap]:
+    slugs = Counter(row.slug for row, _ in entries)
     claims = defaultdict(list)
-    for file in loaded.files.values():
-        for path in {change.path for change in file.plan.changes}:
-            claims[path].append(file.plan.slug)
+    for row, left in entries:
+        for path in left:
+            claims[path].append(row.slug if slugs[row.slug] == 1 else row.path)
     shared = sorted(path for path in claims if len(claims[path]) > 1)
     return [Overlap(path=path, plans=claims[path]) for path in shared]

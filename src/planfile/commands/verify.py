@@ -1,34 +1,29 @@
 """`verify`: compare the work with the plan, then run its validators."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from planfile import config
 from planfile.checks.validators import ValidatorRun, file_lists, run_validator
-from planfile.drift.baselines import plan_baseline, ref_baseline
 from planfile.drift.comparison import Comparison, compare, unapplied
 from planfile.drift.leftovers import Leftovers
 from planfile.drift.model import InferredFrom
-from planfile.drift.pausing import resumed
-from planfile.drift.work import find_work
+from planfile.drift.spans import Since, find_span
 from planfile.errors import PlanfileError, Refusal
 from planfile.formats.model import ManualCheck, Plan, Validator
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
-from planfile.task.task import Baseline, Task
+from planfile.task.task import Task
 from planfile.text import count
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval
-from planfile.workspace.stamps import require_stamp
 from planfile.workspace.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
     from planfile.task.task import Verified
-
-Since = Literal["approval", "ref", "base"]
 
 
 class Verification(Model):
@@ -39,7 +34,8 @@ class Verification(Model):
     not fail. Of the files that the plan does not list, `pulled` were changed only by others'
     commits, `during_pause` only while the task was paused, and `leftovers` appeared while
     validators ran. `unapplied` have a block still to apply. The work is counted from the commit
-    `base`, which `since` names. `manual_checks` are left to a person, and `warning` says why the
+    `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
+    its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
     outcome could not be noted.
     """
 
@@ -62,6 +58,8 @@ class Verification(Model):
     manual_checks: list[ManualCheck] = Field(default_factory=list)
     phase: int | None = None
     warning: str | None = None
+    until: str | None = None
+    own_commits: list[str] = Field(default_factory=list)
 
 
 def verify(
@@ -69,6 +67,7 @@ def verify(
     *,
     run: bool = True,
     base: str | None = None,
+    until: str | None = None,
     phase: int | None = None,
     yes: bool = False,
     timeout: str | None = None,
@@ -79,7 +78,7 @@ def verify(
     """Compare the work since approval (or since `base`) with the plan, and run its validators.
 
     They run only from an approved plan, or with `yes`. `progress` hears of each before it starts.
-    With `phase`, only the phases up to that one are expected.
+    With `phase`, only the phases up to that one are expected. With `until`, the work ends there.
     """
     space = open_workspace(cwd)
     file = load(space, space.plan_path(plan))
@@ -87,13 +86,11 @@ def verify(
     _require_verifiable(space, file, run, yes)
     _require_phase(file.plan, phase)
 
-    active = space.task_for(file.path)
-    is_approved = active is not None and active.baseline is not None
-    task = None if base is not None else active or resumed(space, file.path)
-    baseline, since = _baseline(space, file, task, base)
-    owner = task if since == "approval" else None
+    span = find_span(space, file, base, until)
+    task = space.task_for(file.path)
+    is_approved = task is not None and task.baseline is not None
     leftovers = Leftovers(space, remember=is_approved)
-    work = find_work(space, file, baseline, owner, leftovers.paths)
+    work = span.work(space, file, leftovers.paths)
 
     runs = []
     if run and file.plan.validators:
@@ -103,7 +100,7 @@ def verify(
                 if progress:
                     progress(validator)
                 runs.append(run_validator(validator, lists, space.root, seconds))
-        work = find_work(space, file, baseline, owner, leftovers.paths).after(work)
+        work = span.work(space, file, leftovers.paths).after(work)
 
     comparison = compare(space, file, work, phase)
     matches = comparison.in_scope and not comparison.missing
@@ -111,19 +108,21 @@ def verify(
     result = Verification(
         ok=matches and not any(each.exit_code for each in runs),
         path=file.path,
-        base=baseline.head,
-        since=since,
-        inferred_from=baseline.inferred_from,
+        base=span.baseline.head,
+        since=span.since,
+        inferred_from=span.baseline.inferred_from,
+        until=span.until,
+        own_commits=list(span.commits),
         pulled=[path for path in others if work.not_own[path] == "pulled"],
         during_pause=[path for path in others if work.not_own[path] == "paused"],
         leftovers=sorted(leftovers.paths - set(work.paths)),
-        unapplied=unapplied(space, file, phase),
+        unapplied=[] if span.until else unapplied(space, file, phase),
         validators=runs,
         manual_checks=list(file.plan.manual_checks),
         phase=phase,
         **comparison._asdict(),
     )
-    if is_approved:
+    if is_approved and until is None:
         warning = _note_outcome(space, file.plan, result, comparison, by)
         return result.model_copy(update={"warning": warning})
     return result
@@ -147,21 +146,6 @@ def _require_verifiable(space: Workspace, file: PlanFile, run: bool, yes: bool) 
             alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
             require_approval(space, file, alternative)
         file.native().require_readable_entries(validators=run)
-
-
-def _baseline(
-    space: Workspace, file: PlanFile, task: Task | None, ref: str | None
-) -> tuple[Baseline, Since]:
-    if ref is not None:
-        return ref_baseline(space.git, ref), "ref"
-    if task and task.baseline:
-        return task.baseline, "approval"
-    require_stamp(space, file)
-    baseline = plan_baseline(space, file)
-    if baseline.missing:
-        hint = "Fetch it, or pass `--base REF`."
-        raise PlanfileError("no-base", "the plan's base is not in this clone", hint)
-    return baseline, "base"
 
 
 def _note_outcome(

@@ -1,18 +1,48 @@
 """Whether it matters that the code has moved on, and why."""
 
 from planfile.drift.affected import Drift
+from planfile.drift.landing.judge import Outcome
+from planfile.drift.landing.kinds import is_planning
 from planfile.drift.model import Advice, AffectedFile, BlockStatus
 from planfile.text import count, listing
+
+
+def advise_on_work(
+    drift: Drift, files: list[AffectedFile], blocks: list[BlockStatus], outcome: Outcome
+) -> tuple[Advice, str]:
+    """What a plan's own work did is never a reason to plan again."""
+    if drift.file.plan.status != "open":
+        return "review", f"it is closed: its status is {drift.file.plan.status}"
+    landing = outcome.landing
+    if landing and outcome.work == "landed":
+        return "review", "its work is done" if landing.exact else "its work looks done"
+
+    done = set(landing.done if landing else ())
+    files = [file for file in files if file.path not in done]
+    blocks = [block for block in blocks if block.path not in done]
+    advice, why = advise(drift, files, blocks)
+    if advice == "replan" and not drift.file.is_native:
+        others = [file for file in files if not _may_be_own(file, outcome)]
+        if advise(drift, others, blocks)[0] != "replan":
+            return "review", f"{why}, but that may be its own work"
+    if advice == "proceed" and landing:
+        return "review", "part of its work is done" if landing.exact else "part of it looks done"
+    return advice, why
+
+
+def _may_be_own(file: AffectedFile, outcome: Outcome) -> bool:
+    is_suspect = file.path in outcome.perhaps_own or is_planning(file.path)
+    return outcome.in_doubt or (file.status == "added" and is_suspect)
 
 
 def advise(
     drift: Drift, files: list[AffectedFile], blocks: list[BlockStatus]
 ) -> tuple[Advice, str]:
-    """The first cause that holds decides."""
+    """By what changed since the base. The first cause that holds decides."""
     listed = [file for file in files if drift.affected[file.path].listed]
     changes = drift.file.plan.changes
-    to_delete = {change.path for change in changes if change.action == "delete"}
-    gone = [file.path for file in listed if file.status == "deleted" and file.path not in to_delete]
+    to_edit = {change.path for change in changes if change.action == "modify"}
+    gone = [file.path for file in listed if file.status == "deleted" and file.path in to_edit]
     if gone:
         return "replan", f"a file to edit is gone: {listing(gone)}"
 
@@ -40,9 +70,13 @@ def advise(
 
     if not drift.names_files or not drift.file.knows_its_changes():
         return "review", "it names no file to change, so there is nothing to compare"
+    if drift.file.plan.unresolved:
+        return "review", f"no single file answers to {listing(drift.file.plan.unresolved)}"
     return "proceed", "no file that it changes or cites has changed"
 
 
 def _only_edits(drift: Drift, path: str) -> bool:
-    """Whether a file's blocks show that the plan expects it to exist."""
-    return path in drift.edits and all(block.search for block in drift.edits[path].blocks)
+    """Whether a file's blocks, or else the plan's words, show that it is expected to exist."""
+    if path in drift.edits:
+        return all(block.search for block in drift.edits[path].blocks)
+    return not drift.file.is_native and drift.file.expects_to_exist(path)

@@ -1,7 +1,7 @@
 """What has happened to the files that plans change or cite. Git is asked for all at once."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -30,7 +30,7 @@ class FileDrift:
     old_content: bytes | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Drift:
     """One plan against today's work tree. `find_drift` fills it in."""
 
@@ -43,14 +43,18 @@ class Drift:
 
 
 def find_drift(space: Workspace, drifts: Sequence[Drift], *, all_contents: bool) -> None:
-    """The old content of a file is read only where it is needed, or with `all_contents`."""
+    """The old content of a file is read only where it is needed, or with `all_contents`.
+
+    Renames are slow to find, so they are followed only for plans that have blocks.
+    """
     comparable = [drift for drift in drifts if not drift.baseline.missing]
     differences = space.git.differences({drift.baseline.head for drift in comparable})
     for drift in comparable:
         drift.committed = differences[drift.baseline.head]
         _find_affected(space, drift)
-    _read_old_contents(space, comparable, all_contents)
-    _follow_renames(space, comparable)
+    if all_contents:
+        _read_old_contents(space, comparable, lambda file: True)
+    follow_renames(space, [drift for drift in comparable if blocks_by_file(drift.file.plan)])
     _resolve_blocks(space, drifts)
 
 
@@ -95,19 +99,22 @@ def _status(space: Workspace, changes: Changes, path: str) -> FileStatus | None:
     return "modified" if any(map(changes.of, real_names)) else None
 
 
-def _read_old_contents(space: Workspace, drifts: Sequence[Drift], all_contents: bool) -> None:
+def _read_old_contents(
+    space: Workspace, drifts: Sequence[Drift], is_needed: Callable[[FileDrift], bool]
+) -> None:
     wanted = []
     for drift in drifts:
         for path, file in drift.affected.items():
-            needed = all_contents or file.status == "deleted"
-            if needed and drift.baseline.head:
+            if is_needed(file) and drift.baseline.head:
                 wanted.append(((drift.baseline.head, path), file))
     blobs = space.git.blobs({place for place, _ in wanted})
     for place, file in wanted:
         file.old_content = blobs.get(place)
 
 
-def _follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
+def follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
+    if space.git.dirty:
+        _read_old_contents(space, drifts, lambda file: file.status == "deleted")
     deleted = [
         (drift, path, file)
         for drift in drifts

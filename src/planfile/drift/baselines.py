@@ -16,6 +16,8 @@ from planfile.task.undo import Undo
 from planfile.workspace.stamps import Stamp, noted_edits, stamp_of
 from planfile.workspace.workspace import Workspace
 
+_FETCH_IT = "Fetch it; in CI, use `fetch-depth: 0`."
+
 
 def plan_baseline(space: Workspace, file: PlanFile) -> Baseline:
     return plan_baselines(space, [file])[file.path]
@@ -79,17 +81,20 @@ def _head_at(git: Git, moment: float) -> str | None:
     return None
 
 
-def ref_baseline(git: Git, ref: str) -> Baseline:
-    """Where HEAD left `ref`, so that what has landed there since is not blamed on this work."""
-    hint = "Fetch it; in CI, use `fetch-depth: 0`."
+def require_commit(git: Git, ref: str) -> str:
     commit = git.resolve(ref)
     if commit is None:
-        raise PlanfileError("no-base", f"`{ref}` names no commit in this clone", hint)
-    fork = git.merge_base([commit, git.head]) if git.head else None
+        raise PlanfileError("no-base", f"`{ref}` names no commit in this clone", _FETCH_IT)
+    return commit
+
+
+def ref_baseline(git: Git, ref: str, until: str | None = None) -> Baseline:
+    """Where HEAD, or `until`, left `ref`. What has landed there since is not this work."""
+    commit, end = require_commit(git, ref), until or git.head
+    fork = git.merge_base([commit, end]) if end else None
     if fork is None:
-        raise PlanfileError(
-            "no-base", f"`{ref}` and HEAD have no common commit in this clone", hint
-        )
+        message = f"`{ref}` and {until or 'HEAD'} have no common commit in this clone"
+        raise PlanfileError("no-base", message, _FETCH_IT)
     return Baseline(time=time.time(), head=fork, dirty={})
 
 

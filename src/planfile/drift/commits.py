@@ -5,6 +5,7 @@ from functools import cached_property
 
 from planfile.drift.affected import Drift, FileDrift
 from planfile.drift.history import History
+from planfile.drift.landing.kinds import may_be_left
 from planfile.drift.model import AffectedFile, CommitInfo
 from planfile.formats.patterns import with_parents
 from planfile.formats.protocol import PlanFile
@@ -12,21 +13,37 @@ from planfile.workspace.workspace import Workspace
 
 
 class CommitIndex:
-    """The history behind the plans that are judged together."""
+    """The history behind the plans that are judged together.
 
-    def __init__(self, space: Workspace, history: History, files: Sequence[PlanFile]) -> None:
+    A commit to any of them is no reason for another to be stale, unless they are judged `apart`.
+    """
+
+    def __init__(
+        self, space: Workspace, history: History, files: Sequence[PlanFile], apart: bool
+    ) -> None:
         self.history = history
         self._space = space
-        self._judged = {file.path for file in files}
-        self._foreign = [file for file in files if not file.is_native]
+        self._apart = apart
+        shared = [file for file in files if not apart or space.plans.includes(file.path)]
+        self._judged = {file.path for file in shared}
+        self._foreign = [file for file in shared if not file.is_native]
         self._infos: dict[str, CommitInfo] = {}
 
     def count(self, drift: Drift, since: frozenset[str]) -> int:
         """How many of these commits the fixed rule counts: not those that change only plans."""
+
+        def is_plan(path: str) -> bool:
+            return path == drift.file.path or drift.file.has_companion(path) or self._is_plan(path)
+
         counted = since - self._plan_commits
+        if self._apart and drift.file.path not in self._judged:
+            commits = self.history.commits
+            counted -= {
+                id for id in counted & self._codeless if all(map(is_plan, commits[id].paths))
+            }
         # A merge shows all that its branch brings, even what the base had, as on a pull request.
         only_merges = all(len(self.history.commits[id].parents) > 1 for id in counted)
-        if only_merges and all(map(self._is_plan, drift.committed)):
+        if only_merges and all(map(is_plan, drift.committed)):
             return 0
         return len(counted)
 
@@ -56,7 +73,13 @@ class CommitIndex:
         commits = [commit for commit in self.history.commits.values() if commit.paths]
         return frozenset(commit.id for commit in commits if all(map(self._is_plan, commit.paths)))
 
+    @cached_property
+    def _codeless(self) -> frozenset[str]:
+        """Those that could be a plan's own."""
+        commits = [commit for commit in self.history.commits.values() if commit.paths]
+        return frozenset(each.id for each in commits if all(map(may_be_left, each.paths)))
+
     def _is_plan(self, path: str) -> bool:
         if path in self._judged or self._space.plans.includes(path):
             return True
-        return path.endswith(".md") and any(file.has_companion(path) for file in self._foreign)
+        return any(file.has_companion(path) for file in self._foreign)

@@ -59,7 +59,8 @@ def compare(space: Workspace, file: PlanFile, work: Work, phase: int | None) -> 
             result.reasons[path] = "tolerated: within scope.in"
         else:
             result.unplanned.append(path)
-            verb = "changed" if space.exists(path) else "deleted"
+            is_there = space.exists(path) if work.files is None else path in work.files
+            verb = "changed" if is_there else "deleted"
             result.reasons[path] = f"{verb}, but not in the plan"
         if path in work.by_validators and path in result.reasons:
             result.reasons[path] += "; a validator did that"
@@ -146,6 +147,8 @@ class _Expectations:
     def _is_there(self, path: str) -> bool:
         """A folder or a glob is there while it has a file that git does not ignore."""
         space = self._space
+        if self._work.files is not None:
+            return path in self._work.files or any(map(Patterns([path]).match, self._work.files))
         place = space.absolute(path)
         if os.path.islink(place) or os.path.isfile(place):
             folder, name = os.path.split(place)

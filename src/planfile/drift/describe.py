@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
+from shlex import quote
 from typing import TYPE_CHECKING
 
 from planfile.text import count, excerpt, listing, one_line
@@ -47,7 +49,10 @@ def advice(verdict: Staleness) -> str:
 
 def evidence(verdict: Staleness) -> list[str]:
     """The lines that stand under the headline, cut to what can be read at a glance."""
-    lines = []
+    lines = _work_lines(verdict)
+    if verdict.work == "landed" and verdict.advice == "review":  # What came later is no matter.
+        closing = [f"To close it: `planfile done {quote(verdict.path)}`"]
+        return [one_line(line) for line in lines + closing * (verdict.status == "open")]
     if verdict.inferred_from:
         base = verdict.base or "none"
         lines.append(f"base {base[:10]}, inferred from {CLUES[verdict.inferred_from]}")
@@ -56,9 +61,46 @@ def evidence(verdict: Staleness) -> list[str]:
     if len(verdict.files) > _MOST_FILES:
         lines.append(f"and {count(len(verdict.files) - _MOST_FILES, 'more file')}")
     lines += _block_lines(verdict)
+    if verdict.vanished:
+        lines.append(f"no longer in the code: {listing(verdict.vanished)}")
     if verdict.hint:
         lines.append(verdict.hint)
     return [one_line(line) for line in lines]
+
+
+def landing(verdict: Staleness) -> str:
+    """Where a plan's work is and how much of it, or nothing if none was found."""
+    found = verdict.landing
+    if found is None:
+        return ""
+    text = "landed" if verdict.work == "landed" else "partly done"
+    if not found.exact:
+        text = f"looks {text}"
+    places = [commit_range(verdict.own_commits)] if verdict.own_commits else []
+    if found.uncommitted:
+        places.append("the work tree")
+    if places:
+        text += f" in {' and '.join(places)}"
+    planned = len(found.done) + len(found.left)
+    if planned:
+        text += f": {len(found.done)} of {count(planned, 'file')}"
+    return f"{text}; not done: {listing(found.left)}" if found.left else text
+
+
+def commit_range(ids: Sequence[str]) -> str:
+    """The first and the last of these commits."""
+    return "..".join(dict.fromkeys(id[:7] for id in (ids[0], ids[-1])))
+
+
+def _work_lines(verdict: Staleness) -> list[str]:
+    if verdict.landing is None:
+        return []
+    lines = [landing(verdict)]
+    if verdict.work == "partial" and verdict.landing.done:
+        lines.append(f"  done: {listing(verdict.landing.done)}")
+    if not verdict.landing.exact and verdict.landing.evidence:
+        lines.append(f"  signs: {'; '.join(verdict.landing.evidence)}")
+    return lines
 
 
 def age(seconds: int) -> str:
@@ -89,6 +131,8 @@ def _reason(verdict: Staleness, reason: str) -> str:
 def _file_lines(file: AffectedFile) -> list[str]:
     """What happened to a file, and under that its latest commits."""
     change = f"renamed to {file.renamed_to}" if file.renamed_to else file.status
+    if file.functions:
+        change += f" in {listing(file.functions)}"
     if file.uncommitted:
         change += ", uncommitted"
     if file.role == "cites":

@@ -5,11 +5,13 @@ from typing import Any, Literal
 from pydantic import Field
 
 from planfile.edits.state import BlockState
+from planfile.formats.model import Status
 from planfile.model import Model
 
 InferredFrom = Literal["generated", "added", "saved"]
 Reason = Literal["age", "commits", "rewritten", "base-missing"]
 Advice = Literal["proceed", "review", "replan"]
+Work = Literal["pending", "partial", "landed", "unknown"]
 FailOn = Literal["stale", "review", "replan", "never"]
 
 
@@ -20,7 +22,10 @@ class CommitInfo(Model):
 
 
 class AffectedFile(Model):
-    """What happened to a file that the plan changes or cites. `commits` has the latest first."""
+    """What happened to a file that the plan changes or cites. `commits` has the latest first.
+
+    `functions` are those that changed in it. They are looked up only when one plan is judged.
+    """
 
     path: str
     status: Literal["modified", "added", "deleted", "renamed"]
@@ -28,6 +33,7 @@ class AffectedFile(Model):
     renamed_to: str | None
     uncommitted: bool
     commits: list[CommitInfo]
+    functions: list[str] = Field(default_factory=list)
 
 
 class BlockStatus(Model):
@@ -38,11 +44,27 @@ class BlockStatus(Model):
     state: BlockState
 
 
+class Landing(Model):
+    """What was found of a plan's work.
+
+    `done` and `left` are the plan's files. Unless it is `exact`, it is inferred from `evidence`.
+    With `uncommitted`, some of the work is only in the work tree.
+    """
+
+    exact: bool
+    done: list[str]
+    left: list[str]
+    uncommitted: bool
+    evidence: list[str]
+
+
 class Staleness(Model):
     """The verdict on one plan.
 
     `stale` and `reasons` are the fixed rule; `advice`, `why`, `files` and `blocks` say whether it
-    matters. A plan that cannot be judged has an `error`, and counts as stale.
+    matters. `work` is how much of it was carried out, by `own_commits` (oldest first), which are
+    no drift. `vanished` are the names in it that have left the code since its base.
+    A plan that cannot be judged has an `error`, and counts as stale.
     """
 
     path: str
@@ -62,6 +84,11 @@ class Staleness(Model):
     diff: str | None = None
     error: str | None = None
     hint: str | None = None
+    status: Status = "open"
+    work: Work = "unknown"
+    own_commits: list[str] = Field(default_factory=list)
+    landing: Landing | None = None
+    vanished: list[str] = Field(default_factory=list)
 
     @property
     def blocks_fit(self) -> bool:

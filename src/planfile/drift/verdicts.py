@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from planfile import config
-from planfile.drift.advice import advise
-from planfile.drift.affected import Drift, find_drift
+from planfile.drift.advice import advise, advise_on_work
+from planfile.drift.affected import Drift, find_drift, follow_renames
 from planfile.drift.authorship import own_commits
 from planfile.drift.baselines import plan_baselines
 from planfile.drift.commits import CommitIndex
+from planfile.drift.details import with_details
 from planfile.drift.history import History, Relation
+from planfile.drift.landing.judge import Outcome, judge_work
 from planfile.drift.model import AffectedFile, BlockStatus, Reason, Staleness
 from planfile.edits.diff import unified
 from planfile.formats.native.lint import CLOCK_SKEW
@@ -23,7 +25,11 @@ from planfile.workspace.workspace import Workspace
 
 
 class Judge:
-    """Judges plans at the moment `now`. With `diff`, a verdict shows how its files changed."""
+    """Judges plans at the moment `now`. With `diff`, a verdict shows how its files changed.
+
+    A `brief` verdict may lack the files of a landed plan, and does not depend on which other plans
+    are judged with it.
+    """
 
     def __init__(
         self,
@@ -31,11 +37,13 @@ class Judge:
         *,
         max_age: str | None = None,
         diff: bool = False,
+        brief: bool = False,
         now: datetime | None = None,
     ) -> None:
         self._space = space
         self._max_age = config.seconds(max_age or space.config.max_age)
         self._with_diff = diff
+        self._brief = brief
         self._now = now.timestamp() if now else time.time()
 
     def plan(self, file: PlanFile) -> Staleness:
@@ -60,14 +68,35 @@ class Judge:
 
     def drifts(self, drifts: Sequence[Drift], *, own_conflicts: bool = False) -> list[Staleness]:
         """With `own_conflicts`, a conflict with an approved task's own work counts too."""
+        space = self._space
+        # For a brief verdict on another tool's plan, it may be enough to know that it has landed.
+        deferred = [drift for drift in drifts if self._brief and _can_wait(drift)]
         bases = {drift.baseline.head for drift in drifts if not drift.baseline.missing}
         with ThreadPoolExecutor(1) as thread:  # In a large repository, both mostly wait for git.
-            history = thread.submit(History, self._space.git, bases)
-            find_drift(self._space, drifts, all_contents=self._with_diff)
-        commits = CommitIndex(self._space, history.result(), [drift.file for drift in drifts])
-        return [self._verdict(drift, commits, own_conflicts) for drift in drifts]
+            walk = thread.submit(History, space.git, bases)
+            at_once = [drift for drift in drifts if drift not in deferred]
+            find_drift(space, at_once, all_contents=self._with_diff)
+        history = walk.result()
+        outcomes = judge_work(space, history, drifts)
+        unsettled = [
+            drift
+            for drift in deferred
+            if outcomes[drift].work != "landed"
+            or history.since(drift.baseline.head).isdisjoint(outcomes[drift].commits)
+        ]
+        find_drift(space, unsettled, all_contents=False)
+        follow_renames(space, [drift for drift in drifts if not drift.edits])
 
-    def _verdict(self, drift: Drift, commits: CommitIndex, own_conflicts: bool) -> Staleness:
+        commits = CommitIndex(space, history, [drift.file for drift in drifts], self._brief)
+        verdicts = {
+            drift: self._verdict(drift, commits, outcomes[drift], own_conflicts) for drift in drifts
+        }
+        is_alone = len(drifts) == 1 and not self._brief
+        return list(with_details(space, verdicts, is_alone).values())
+
+    def _verdict(
+        self, drift: Drift, commits: CommitIndex, outcome: Outcome, own_conflicts: bool
+    ) -> Staleness:
         baseline = drift.baseline
         relation: Relation = "unknown"
         since: frozenset[str] = frozenset()
@@ -79,8 +108,9 @@ class Judge:
         if task and approval:
             since -= own_commits(self._space.git, task)
 
+        others = since - outcome.with_merged
         files = [
-            commits.report(path, drift.affected[path], since) for path in sorted(drift.affected)
+            commits.report(path, drift.affected[path], others) for path in sorted(drift.affected)
         ]
         blocks = [
             BlockStatus(path=path, line=block.at.line, state=edits.judgements[block].state)
@@ -92,7 +122,11 @@ class Judge:
             if not own_conflicts:
                 touched = {file.path for file in files}
                 blocks = [b for b in blocks if b.state != "conflicts" or b.path in touched]
-        advice, why = advise(drift, files, blocks)
+        if approval or own_conflicts or _is_only_applied(drift, outcome):
+            advice, why = advise(drift, files, blocks)
+        else:
+            files = _without_own_work(files, outcome)
+            advice, why = advise_on_work(drift, files, blocks, outcome)
 
         age = self._now - baseline.time
         in_future = age < -CLOCK_SKEW.total_seconds()
@@ -116,6 +150,10 @@ class Judge:
             diff=self._diff(drift, files),
             error="the plan is dated in the future" if in_future else None,
             hint=self._hint(drift, relation),
+            status=drift.file.plan.status,
+            work=outcome.work,
+            own_commits=list(outcome.commits),
+            landing=outcome.landing,
         )
 
     def _fixed_rule(self, age: float, relation: Relation, commit_count: int | None) -> list[Reason]:
@@ -162,3 +200,28 @@ class Judge:
         if drift.baseline.inferred_from == "saved":
             return "Saving the plan moves that base. `planfile stamp PATH` pins it."
         return None
+
+
+def _without_own_work(files: list[AffectedFile], outcome: Outcome) -> list[AffectedFile]:
+    """The files that somebody else has changed too. One that the plan created is not new."""
+    if outcome.landing is None:
+        return files
+    done = set(outcome.landing.done)
+    found = []
+    for file in files:
+        is_edited = file.uncommitted and not (outcome.landing.uncommitted and file.path in done)
+        if file.commits or is_edited:
+            is_own = file.status == "added" and file.path in done
+            found.append(file.model_copy(update={"status": "modified"}) if is_own else file)
+    return found
+
+
+def _is_only_applied(drift: Drift, outcome: Outcome) -> bool:
+    """Whether an open plan's blocks are in the work tree, and none of its work is committed."""
+    has_blocks_in = any(edits.having("applied") for edits in drift.edits.values())
+    return has_blocks_in and not outcome.commits and drift.file.plan.status == "open"
+
+
+def _can_wait(drift: Drift) -> bool:
+    """Whether a plan's work can be judged before its drift is known."""
+    return not (drift.file.is_native or drift.baseline.missing)

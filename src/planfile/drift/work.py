@@ -1,14 +1,15 @@
 """The work that `verify` holds to a plan: what changed since a baseline, and is nobody else's."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from planfile.drift.authorship import Authorship, Origin
 from planfile.drift.changes import FileStatus, changed_in_submodules, changed_since
+from planfile.drift.landing.kinds import is_planning
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
-from planfile.git import Git
+from planfile.git import Base, Git
 from planfile.task.task import Baseline, Task
 from planfile.workspace.workspace import Workspace
 
@@ -18,6 +19,7 @@ class Work(NamedTuple):
     not_own: dict[str, Origin]  # These changed too.
     by_validators: frozenset[str] = frozenset()  # Of `paths`. They can be blamed, but do no work.
     reverted: frozenset[str] = frozenset()  # Of `paths`: an edit from before is gone, no more.
+    files: frozenset[str] | None = None  # All that there were at its end, unless that is today.
 
     def after(self, earlier: "Work") -> "Work":
         """This work, given how it stood before the validators ran."""
@@ -32,6 +34,36 @@ def find_work(
     leftovers: Collection[str] = (),
 ) -> Work:
     """Only a task can tell whose a change is. Plans and `leftovers` count only if planned."""
+    forbidden = Patterns(file.plan.scope.out)
+    counts = _filter_for(space, file, leftovers)
+    changes = changed_since(space.git, baseline)
+    changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
+    others = Authorship(space.git, task).not_own(changed) if task else {}
+    changed -= others.keys()
+    if file.plan.scope.out:
+        inner = changed_in_submodules(space.git, baseline, changed)
+        changed.update(path for path in inner if forbidden.match(path))
+    return Work(sorted(changed), others, reverted=_reverted(space.git, baseline, changed))
+
+
+def committed_work(
+    space: Workspace, file: PlanFile, base: Base, until: str, commits: Collection[str] = ()
+) -> Work:
+    """What changed from one commit to another; with `commits`, only what those changed."""
+    then = space.git.at(until)
+    changed = set(then.differences([base])[base])
+    if commits:
+        between = then.history([until], base)
+        changed &= {path for id in commits for path in between[id].paths}
+        # Other plans often arrive with the work.
+        changed -= set(filter(is_planning, changed)) - {each.path for each in file.plan.changes}
+    return Work(sorted(filter(_filter_for(space, file, ()), changed)), {}, files=then.files)
+
+
+def _filter_for(
+    space: Workspace, file: PlanFile, leftovers: Collection[str]
+) -> Callable[[str], bool]:
+    """Tells whether a change to a path can be work."""
     planned = {change.path for change in file.plan.changes}
     forbidden = Patterns(file.plan.scope.out)
 
@@ -42,14 +74,7 @@ def find_work(
             return bool(forbidden.match(path))
         return not (path == file.path or space.plans.includes(path) or file.has_companion(path))
 
-    changes = changed_since(space.git, baseline)
-    changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
-    others = Authorship(space.git, task).not_own(changed) if task else {}
-    changed -= others.keys()
-    if file.plan.scope.out:
-        inner = changed_in_submodules(space.git, baseline, changed)
-        changed.update(path for path in inner if forbidden.match(path))
-    return Work(sorted(changed), others, reverted=_reverted(space.git, baseline, changed))
+    return counts
 
 
 def _reverted(git: Git, baseline: Baseline, changed: set[str]) -> frozenset[str]:

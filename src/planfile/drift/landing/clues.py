@@ -1,0 +1,89 @@
+"""What a plan promises, in the forms in which a commit can show it."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from planfile.drift.landing import words
+from planfile.drift.landing.kinds import is_code, is_often_left_out
+from planfile.formats.model import Action
+from planfile.formats.protocol import PlanFile
+
+_FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*([\w+#-]*)[^\n]*\n(.*?)^[ \t]*\1", re.M | re.S)
+_NOT_CODE = {"bash", "sh", "shell", "console", "zsh", "text", "txt", "mermaid", "powershell"}
+_HEADING_OR_TASK = re.compile(r"^[ \t]*(?:#+ |[-*] \[.\]|- content:|<name>|\d+\. )(.{,200})", re.M)
+_DIFF_MARK = re.compile(r"^[+-]", re.M)
+_COMMIT_MESSAGE = re.compile(
+    r"""(?:git commit [^"'\n]*["'](?:\$\(cat <<'?EOF'?\s*)?|[Cc]ommit(?: message)?\W{1,6}[`"])"""
+    r"""([^"`\n]{15,})"""
+)
+_DATE = re.compile(r"\d{4}-?\d\d-?\d\d[-_]?|[-_]?\d{4}-?\d\d-?\d\d")
+# A plan's number in its file's name: an issue's, as in `GH-0516`, or a phase's, as in `03-02`.
+_ISSUE = re.compile(
+    r"(?!phase|step|part|plan|v\d)([a-z]{2,5})[-_]?0*(\d{1,5})(?!\d)", re.IGNORECASE
+)
+_PHASE = re.compile(r"\d\d(?:\.\d+)?-\d\d(?=-PLAN)", re.IGNORECASE)
+
+
+@dataclass
+class Clues:
+    files: dict[str, Action]
+    weights: dict[str, float]  # How much each file counts.
+    is_closed: bool  # It is marked as done, or nearly all its boxes are ticked.
+    is_begun: bool  # Some are.
+    names: set[bytes]
+    lines: set[bytes]
+    titles: list[set[str]]  # The stems of its title, and of its file's name.
+    topics: set[str]  # The stems of its headings and tasks.
+    messages: set[str]  # Commit messages that it dictates, in lower case.
+    mark: re.Pattern[str] | None  # Finds its name or number in a commit's message.
+    rival: re.Pattern[str] | None  # Finds the number of another such plan.
+    key: str  # Its name, as it stays when the plan is archived.
+
+    @classmethod
+    def of(cls, file: PlanFile) -> Self:
+        plan, text = file.plan, file.full_text()
+        files = {change.path: change.action for change in plan.changes}
+        files = {path: files[path] for path in files if is_code(path)} or files
+        code = [body for _, language, body in _FENCE.findall(text) if language not in _NOT_CODE]
+        key = key_of(plan.slug)
+        paths = " ".join(path for path in files if is_often_left_out(path))
+        is_closed = plan.status == "done" or plan.progress.done >= 0.8 * plan.progress.total > 0
+        return cls(
+            files=files,
+            weights={path: 0.5 if is_often_left_out(path) else 1 for path in files},
+            is_closed=is_closed,
+            is_begun=plan.progress.done > 0 and not is_closed,
+            names=words.names_in(os.fsencode(text)) - words.identifiers(os.fsencode(paths)),
+            lines=words.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(code)))),
+            titles=[stems for stems in map(words.stems, (plan.title, key)) if stems],
+            topics=words.stems("\n".join(_HEADING_OR_TASK.findall(text))),
+            messages={found.strip(" '").lower() for found in _COMMIT_MESSAGE.findall(text)},
+            mark=_mark(key),
+            rival=_rival(key),
+            key=key,
+        )
+
+
+def key_of(slug: str) -> str:
+    return _DATE.sub("", slug) or slug
+
+
+def _mark(key: str) -> re.Pattern[str] | None:
+    forms = []
+    issue, phase = _ISSUE.match(key), _PHASE.match(key)
+    if issue:
+        forms.append(rf"(?:(?<!request )#|{issue[1]}[-_ ]?)0*{issue[2]}(?!\d)")
+    if phase:
+        forms.append(rf"\({re.escape(phase[0])}\)")
+    if len(re.split("[-_]", key)) > 1 and len(words.stems(key)) > 1:
+        forms.append(rf"(?<![a-z0-9]){re.escape(key)}(?![a-z0-9-])")
+    return re.compile("|".join(forms), re.IGNORECASE) if forms else None
+
+
+def _rival(key: str) -> re.Pattern[str] | None:
+    issue = _ISSUE.match(key)
+    if issue:
+        return re.compile(rf"\b{issue[1]}-\d", re.IGNORECASE)
+    return re.compile(r"\(\d\d(?:\.\d+)?-\d\d\)") if _PHASE.match(key) else None

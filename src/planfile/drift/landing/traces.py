@@ -1,0 +1,181 @@
+"""The traces of a plan in the commits that could have carried it out."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from planfile.drift.affected import Drift
+from planfile.drift.landing import words
+from planfile.drift.landing.clues import Clues
+from planfile.drift.landing.timeline import Timeline
+from planfile.formats.patterns import Patterns, is_glob
+
+ON_TOPIC = 0.45  # A message with more of the title than this is about the plan.
+_HINT_OF_TITLE = 0.3
+_TALKS_OF_PLANS = re.compile(
+    r"^docs|\b(?:plans?|planning|specs?|proposal|research|design|track)\b", re.I
+)
+_MOST_CANDIDATES = 30  # The commits whose contents are read for one plan.
+_MOST_UNPLANNED_FILES = 20  # Read in one commit.
+
+
+@dataclass(eq=False)
+class Trace:
+    """What one commit has of a plan."""
+
+    number: int
+    files: dict[str, str] = field(default_factory=dict)  # The real path for each planned one.
+    created: set[str] = field(default_factory=set)  # Planned paths.
+    deleted: set[str] = field(default_factory=set)
+    names: set[bytes] = field(default_factory=set)
+    lines: set[bytes] = field(default_factory=set)
+    title: float = 0  # How much of the plan's title its message has.
+    messages: set[str] = field(default_factory=set)
+    marked: bool = False  # Its message has the plan's name or number.
+    with_plan: bool = False  # It also adds or edits the plan.
+    echo: float = 0  # How much of its subject the plan's headings and tasks have.
+    for_another: bool = False  # It has the number of another plan, or edits only others.
+    numbered_otherwise: bool = False
+    size: int = 0  # How many files of code it changes.
+
+    @property
+    def focus(self) -> float:
+        """How much of the commit is in planned files."""
+        return len(self.files) / (self.size or 1)
+
+    @property
+    def names_the_plan(self) -> bool:
+        """Whether it is worth a look even beyond the planned files."""
+        return self.title > _HINT_OF_TITLE or self.marked or self.with_plan or bool(self.messages)
+
+
+class _Traces(dict[int, Trace]):
+    """The traces of one plan, by commit. One is made when it is first asked for."""
+
+    def __init__(self, timeline: Timeline, start: int) -> None:
+        self._timeline = timeline
+        self._start = start
+
+    def at(self, numbers: Iterable[int]) -> list[Trace]:
+        return [self[number] for number in numbers if number >= self._start]
+
+    def __missing__(self, number: int) -> Trace:
+        self[number] = Trace(number, size=len(self._timeline.code[number]))
+        return self[number]
+
+
+def find_traces(timeline: Timeline, clues: Clues, drift: Drift, start: int) -> list[Trace]:
+    """The likeliest commits from `start` on, by what needs no file's content."""
+    traces = _Traces(timeline, start)
+    _note_files(traces, timeline, clues, drift)
+    for trace in traces.at(timeline.by_plan.get(clues.key, ())):
+        trace.with_plan = True
+    for trace in traces.at(timeline.by_path.get(drift.file.path, ())):
+        trace.with_plan = trace.number != timeline.today
+    _note_titles(traces, timeline, clues)
+    for trace in traces.values():
+        _note_message(trace, timeline, clues)
+
+    def promise(trace: Trace) -> float:
+        files = (len(trace.files) + len(trace.created)) / (len(clues.files) + 1)
+        ties = trace.title + trace.marked + bool(trace.messages) + trace.with_plan / 2
+        return files + ties - (trace.number - start) / 1000
+
+    likely = [each for each in traces.values() if each.files or (each.size and each.names_the_plan)]
+    likely = sorted(likely, key=promise, reverse=True)[:_MOST_CANDIDATES]
+    return sorted(likely, key=lambda trace: trace.number)
+
+
+def _note_files(traces: _Traces, timeline: Timeline, clues: Clues, drift: Drift) -> None:
+    for planned in clues.files:
+        for real in _real_paths(timeline, planned):
+            numbers = set(timeline.by_path[real])
+            if timeline.today in numbers and not timeline.is_edited_since(drift.baseline, real):
+                numbers.discard(timeline.today)
+            for trace in traces.at(numbers):
+                trace.files[planned] = real
+                old, new = timeline.ids(trace.number, real)
+                if not old:
+                    trace.created.add(planned)
+                if not new:
+                    trace.deleted.add(planned)
+
+
+def _note_titles(traces: _Traces, timeline: Timeline, clues: Clues) -> None:
+    for title in clues.titles:
+        said = Counter(number for stem in title for number in timeline.by_stem.get(stem, ()))
+        shares = {number: times / (len(title) + 0.5) for number, times in said.items()}
+        for trace in traces.at(n for n in shares if n in traces or shares[n] > _HINT_OF_TITLE):
+            # The commit that adds a plan has its title too.
+            subject = timeline.commits[trace.number].subject
+            is_about_plan = trace.with_plan and _TALKS_OF_PLANS.search(subject)
+            trace.title = max(trace.title, shares[trace.number] / (2 if is_about_plan else 1))
+
+
+def _note_message(trace: Trace, timeline: Timeline, clues: Clues) -> None:
+    said, stems = timeline.messages[trace.number], timeline.stems[trace.number]
+    trace.marked = bool(clues.mark and clues.mark.search(said))
+    trace.messages = {message for message in clues.messages if message in said}
+    trace.echo = len(stems & clues.topics) / (len(stems) + 1)
+    trace.numbered_otherwise = bool(clues.rival and clues.rival.search(said)) and not trace.marked
+    edits_other_plans = timeline.edits_plans[trace.number] and not trace.with_plan
+    trace.for_another = trace.numbered_otherwise or (edits_other_plans and not trace.marked)
+
+
+def _real_paths(timeline: Timeline, planned: str) -> list[str]:
+    """The touched paths that a planned one stands for. Work often puts a new file elsewhere."""
+    if planned in timeline.by_path:
+        return [planned]
+    if planned.endswith("/") or is_glob(planned):
+        return list(filter(Patterns([planned]).match, timeline.by_path))
+    namesakes = timeline.by_name.get(planned.rpartition("/")[2], [])
+    longer = [
+        path for path in namesakes if path.endswith(f"/{planned}") or planned.endswith(f"/{path}")
+    ]
+    return longer or (namesakes if len(namesakes) == 1 else [])
+
+
+class _Edit(NamedTuple):
+    """What a commit did to one file's text."""
+
+    old: bytes
+    new: bytes
+    added_names: set[bytes]
+    removed_names: set[bytes]
+    lines: set[bytes]  # Those added and those removed.
+
+
+def read_contents(timeline: Timeline, searches: Collection[tuple[Clues, list[Trace]]]) -> None:
+    """Add the names and the lines that each commit brought or removed. Each file is read once."""
+    readers = defaultdict(list)
+    for clues, traces in searches:
+        for trace in traces:
+            for path in _paths_to_read(timeline, trace):
+                readers[timeline.ids(trace.number, path)].append((clues, trace))
+    blobs = timeline.read({id for pair in readers for id in pair})
+    blobs[""] = b""
+    for (old_id, new_id), interested in readers.items():
+        if old_id in blobs and new_id in blobs:
+            edit = _edit(blobs[old_id], blobs[new_id])
+            for clues, trace in interested:
+                trace.lines |= edit.lines & clues.lines
+                trace.names.update(n for n in edit.added_names & clues.names if n not in edit.old)
+                trace.names.update(n for n in edit.removed_names & clues.names if n not in edit.new)
+
+
+def _paths_to_read(timeline: Timeline, trace: Trace) -> set[str]:
+    paths = set(trace.files.values())
+    if trace.names_the_plan:
+        paths.update(timeline.code[trace.number][:_MOST_UNPLANNED_FILES])
+    return paths
+
+
+def _edit(old: bytes, new: bytes) -> _Edit:
+    if b"\0" in old or b"\0" in new:
+        return _Edit(b"", b"", set(), set(), set())
+    old_lines, new_lines = set(old.split(b"\n")), set(new.split(b"\n"))
+    added, removed = b"\n".join(new_lines - old_lines), b"\n".join(old_lines - new_lines)
+    lines = words.lines_in(added) ^ words.lines_in(removed)
+    return _Edit(old, new, words.identifiers(added), words.identifiers(removed), lines)

@@ -1,0 +1,59 @@
+"""The stretch of history in which `verify` looks for a plan's work."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from planfile.drift.baselines import plan_baseline, ref_baseline, require_commit
+from planfile.drift.pausing import resumed
+from planfile.drift.verdicts import Judge
+from planfile.drift.work import Work, committed_work, find_work
+from planfile.errors import PlanfileError
+from planfile.formats.protocol import PlanFile
+from planfile.task.task import Baseline, Task
+from planfile.workspace.stamps import require_stamp
+from planfile.workspace.workspace import Workspace
+
+Since = Literal["approval", "ref", "base"]
+
+
+class Span(NamedTuple):
+    baseline: Baseline
+    since: Since
+    until: str | None = None  # The last commit, or None for the work tree.
+    task: Task | None = None  # It tells its own changes from others'.
+    commits: Sequence[str] = ()  # If there are any, only these count.
+
+    def work(self, space: Workspace, file: PlanFile, leftovers: Collection[str]) -> Work:
+        if self.until:
+            return committed_work(space, file, self.baseline.head, self.until, self.commits)
+        return find_work(space, file, self.baseline, self.task, leftovers)
+
+
+def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | None) -> Span:
+    """The first that there is: the refs given, the task's, the plan's own commits, or its base."""
+    end = None if until is None else require_commit(space.git, until)
+    if base is not None:
+        return Span(ref_baseline(space.git, base, end), "ref", end)
+    task = space.task_for(file.path) or resumed(space, file.path)
+    if task and task.baseline:
+        return Span(task.baseline, "approval", end, task)
+
+    require_stamp(space, file)
+    baseline = plan_baseline(space, file)
+    commits = [] if end else _own_commits(space, file)
+    if commits:
+        parent = space.git.resolve(f"{commits[0]}^")
+        before = Baseline(time=baseline.time, head=parent, dirty={})
+        return Span(before, "base", commits[-1], commits=commits)
+    if baseline.missing:
+        hint = "Fetch it, or pass `--base REF`."
+        raise PlanfileError("no-base", "the plan's base is not in this clone", hint)
+    return Span(baseline, "base", end)
+
+
+def _own_commits(space: Workspace, file: PlanFile) -> list[str]:
+    """Those of a plan that has landed. Another tool's plan may also have stopped halfway."""
+    verdict = Judge(space, brief=True).plan(file)
+    if verdict.landing is None or verdict.landing.uncommitted:
+        return []
+    return verdict.own_commits if verdict.work == "landed" or not file.is_native else []

@@ -1,0 +1,313 @@
+"""Whether a plan was carried out, from git and the code."""
+
+import pytest
+from support import FIVE, NUMBERED, PLAN, block, fields
+
+import planfile
+
+PATH = "docs/plans/2026-01-01-coupon-checkout.md"
+TEXT = """\
+# Coupons at checkout
+
+## Files to change
+
+- Create `src/coupon.py`
+- Modify `src/app.py`
+- Modify `src/util.py`
+- Create `tests/test_coupon.py`
+
+## Tasks
+
+- [ ] Write `CouponRule` and `parse_coupon`
+- [ ] Call `apply_coupon` from the total
+"""
+MODEL = {"src/coupon.py": "class CouponRule: ...\ndef parse_coupon(): ...\n"}
+WIRING = {"src/app.py": NUMBERED + "apply_coupon()\n", "src/util.py": "def apply_coupon(): ...\n"}
+TESTS = {"tests/test_coupon.py": "assert True\n"}
+WORK = MODEL | WIRING | TESTS
+
+
+@pytest.fixture
+def planned(repo):
+    repo.commit({PATH: TEXT}, "Write a plan")
+    return repo
+
+
+def verdict(repo, path=PATH):
+    (found,) = planfile.stale(path, cwd=repo).plans
+    return found
+
+
+def answer(repo, path=PATH):
+    return fields(verdict(repo, path), "work", "advice", "own_commits")
+
+
+def test_a_plan_with_no_work_is_pending(planned):
+    planned.commit({"README.md": "more\n"})
+    assert answer(planned) == ("pending", "proceed", [])
+
+
+@pytest.mark.parametrize("subject", ["Add coupons at checkout", "wip"])
+def test_the_commit_after_the_plan(planned, subject):
+    work = planned.commit(WORK, subject)
+    assert answer(planned) == ("landed", "review", [work])
+    assert verdict(planned).stale
+
+
+def test_the_commit_that_brings_the_plan(repo):
+    work = repo.commit(WORK | {PATH: TEXT}, "wip")
+    assert answer(repo) == ("landed", "review", [work])
+
+
+def test_a_plan_that_was_committed_after_its_work(repo):
+    work = repo.commit(WORK, "Add coupons at checkout")
+    repo.commit({"README.md": "more\n"})
+    repo.commit({PATH: TEXT}, "Keep the notes")
+    assert answer(repo) == ("landed", "review", [work])
+
+
+def test_one_commit_for_each_task_among_others(planned):
+    own = []
+    for number, files in enumerate((MODEL, WIRING, TESTS)):
+        own.append(planned.commit(files, f"Step {number}"))
+        planned.commit({"README.md": f"{number}\n"})
+    assert answer(planned) == ("landed", "review", own)
+
+
+def test_a_merge_stands_for_its_branch(planned):
+    planned.git("switch", "-qc", "topic")
+    planned.commit(MODEL)
+    planned.commit(WIRING | TESTS)
+    planned.git("switch", "-q", "main")
+    planned.git("merge", "-q", "--no-ff", "--no-edit", "topic")
+    assert answer(planned) == ("landed", "review", [planned.head])
+    assert verdict(planned).files == []
+
+
+def test_what_happens_later_is_no_reason_to_plan_again(planned):
+    work = planned.commit(WORK)
+    planned.git("rm", "-q", "src/util.py")
+    later = planned.commit({"src/coupon.py": "rewritten\n"})
+    assert answer(planned) == ("landed", "review", [work])
+    changed = {file.path: [each.id for each in file.commits] for file in verdict(planned).files}
+    assert changed == {"src/coupon.py": [later], "src/util.py": [later]}
+
+
+def test_a_test_may_be_left_out(planned):
+    work = planned.commit(MODEL | WIRING)
+    line = f"looks landed in {work[:7]}: 3 of 4 files; not done: tests/test_coupon.py"
+    assert f"\n  {line}\n" in planned.run("stale", PATH).out
+
+
+def test_part_of_the_work(planned):
+    work = planned.commit(MODEL | TESTS, "Add the coupon rule")
+    assert answer(planned) == ("partial", "review", [work])
+    assert verdict(planned).landing.left == ["src/app.py", "src/util.py"]
+    planned.git("rm", "-q", "src/util.py")
+    planned.commit({f"other/{number}.py": "" for number in range(5)})
+    assert answer(planned) == ("partial", "replan", [work])
+
+
+def test_work_that_is_not_committed(planned):
+    for name, text in WORK.items():
+        planned.write(name, text)
+    assert answer(planned) == ("landed", "review", [])
+    assert "looks landed in the work tree" in planned.run("stale", PATH).out
+
+
+@pytest.mark.parametrize("ticked", [False, True])
+def test_others_commits_to_its_files_are_not_its_work(repo, ticked):
+    repo.commit({PATH: TEXT.replace("[ ]", "[x]") if ticked else TEXT})
+    repo.commit({"src/app.py": "x\n", "src/util.py": "y\n"}, "Reformat")
+    assert answer(repo) == ("pending", "review", [])
+
+
+def test_a_namesake_that_somebody_else_created_is_a_conflict(planned):
+    planned.commit({"src/coupon.py": "something else\n"}, "Print vouchers")
+    assert answer(planned) == ("pending", "replan", [])
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_the_code_that_a_plan_builds_on_is_not_its_work(repo, together):
+    text = "# Tidy\n\nModify `src/a.py` and `src/b.py`: rework `read_limit` and `write_limit`.\n"
+    code = {"src/a.py": "def read_limit(): ...\n", "src/b.py": "def write_limit(): ...\n"}
+    repo.commit(code | {PATH: text} if together else code)
+    repo.commit({PATH: text})
+    assert verdict(repo).work != "landed"
+    assert verdict(repo).advice != "replan"
+
+
+def test_a_sibling_plans_commits_are_not_its_work(repo):
+    text = "# Limits\n\n## Files to modify\n- `src/app.py`\n- `src/util.py`\n"
+    first, second = (f".planning/phases/01-limits/01-0{number}-PLAN.md" for number in (1, 2))
+    repo.commit({first: text, second: text})
+    work = repo.commit(WIRING, "feat(01-01): limits")
+    assert answer(repo, first) == ("landed", "review", [work])
+    assert verdict(repo, second).work != "landed"
+
+
+def test_a_plan_with_no_file_gives_too_little(repo):
+    repo.commit({PATH: "# Be faster\n\nSomehow.\n"})
+    assert answer(repo) == ("unknown", "review", [])
+
+
+def test_an_unresolved_path_is_never_told_to_proceed(repo):
+    repo.commit({PATH: "# Tidy\n\nModify `src/nowhere.py`.\n"})
+    assert fields(verdict(repo), "advice", "why") == (
+        "review",
+        "no single file answers to src/nowhere.py",
+    )
+
+
+def test_a_shallow_clones_first_commit_is_not_the_work(planned, tmp_path):
+    planned.commit(WORK)
+    assert verdict(planned.clone(tmp_path / "shallow", "--depth=1")).own_commits == []
+
+
+def test_a_closed_plan_says_so(repo):
+    repo.commit({PATH: TEXT.replace("[ ]", "[x]")})
+    repo.commit({"src/coupon.py": "something else\n"})
+    assert fields(verdict(repo), "status", "advice") == ("done", "review")
+    assert repo.run("stale", PATH).out == f"{PATH}: closed as done\n"
+
+
+class TestExactly:
+    FIVE_DONE = NUMBERED.replace("line 5\n", "five\n")
+
+    def test_by_its_blocks_even_after_they_were_changed_again(self, repo):
+        repo.plan(blocks=FIVE)
+        repo.commit({"src/app.py": NUMBERED + "other\n"})
+        work = repo.commit({"src/app.py": self.FIVE_DONE + "other\n"})
+        repo.commit({"src/app.py": "rewritten\n"})
+        assert answer(repo, PLAN) == ("landed", "review", [work])
+        assert f"\n  landed in {work[:7]}: 1 of 1 file\n" in repo.run("stale").out
+        assert not planfile.rebase("task", cwd=repo).ok
+
+    def test_a_block_that_was_reverted_is_pending(self, repo):
+        repo.plan(blocks=FIVE)
+        repo.commit({"src/app.py": self.FIVE_DONE})
+        repo.commit({"src/app.py": NUMBERED})
+        assert answer(repo, PLAN) == ("pending", "proceed", [])
+
+    def test_a_conflict_in_what_is_left_counts(self, repo):
+        blocks = FIVE + block("src/util.py", "helper = 1\n", "helper = 2\n")
+        repo.plan(changes="- src/app.py: a\n- src/util.py: b", blocks=blocks)
+        work = repo.commit({"src/app.py": self.FIVE_DONE})
+        assert answer(repo, PLAN) == ("partial", "review", [work])
+        repo.commit({"src/util.py": "helper = 3\n"})
+        assert answer(repo, PLAN) == ("partial", "replan", [work])
+
+    @pytest.mark.parametrize(("files", "work"), [({}, "partial"), ({"new.py": ""}, "landed")])
+    def test_a_file_with_no_block_has_to_be_done_too(self, repo, files, work):
+        repo.plan(changes="- src/app.py: a\n- new.py (new): b", blocks=FIVE)
+        repo.commit({"src/app.py": self.FIVE_DONE} | files)
+        assert fields(verdict(repo, PLAN), "work", "advice") == (work, "review")
+
+    @pytest.mark.parametrize("paused", [False, True])
+    def test_by_the_tasks_record(self, repo, paused):
+        repo.approve(changes="- src/app.py: a\n- src/util.py: b")
+        own = [repo.commit({"src/app.py": "x\n"})]
+        assert fields(verdict(repo, PLAN), "work", "own_commits") == ("partial", own)
+        own.append(repo.commit({"src/util.py": "x\n"}))
+        if paused:
+            planfile.cancel(cwd=repo)
+        assert answer(repo, PLAN) == ("landed", "review" if paused else "proceed", own)
+
+
+class TestPending:
+    CODE = "class Cart:\n    def total(self):\n        return 1\n    def clear(self): ...\n"
+
+    def test_the_functions_that_others_changed_are_named(self, repo):
+        repo.commit({"src/app.py": self.CODE})
+        repo.plan()
+        repo.commit({"src/app.py": self.CODE.replace("return 1", "return 2")})
+        assert "src/app.py: modified in total\n" in repo.run("stale").out
+
+    @pytest.mark.parametrize(("moved", "vanished"), [(False, ["round_price"]), (True, [])])
+    def test_a_name_that_has_left_the_code(self, repo, moved, vanished):
+        repo.commit({"src/prices.py": "def round_price(): ...\n"})
+        repo.plan(approach="Pass it through `round_price`, in `new_total`.")
+        repo.git("add", PLAN)
+        repo.commit({"src/prices.py": "def rounded(): ...\n", "src/b.py": "round_price" * moved})
+        expected = vanished, "review" if vanished else "proceed"
+        assert fields(verdict(repo, PLAN), "vanished", "advice") == expected
+        assert planfile.status(cwd=repo).plans[0].advice == expected[1]
+
+
+class TestVerify:
+    def test_a_landed_plan_is_compared_with_its_own_commits(self, planned):
+        before = planned.commit({"earlier.txt": ""})
+        work = planned.commit(WORK | {"extra.txt": ""})
+        planned.git("rm", "-q", "src/coupon.py")
+        planned.commit({"later.txt": ""})
+        result = planfile.verify(PATH, cwd=planned)
+        assert fields(result, "missing", "unplanned") == ([], ["extra.txt"])
+        assert fields(result, "base", "until", "own_commits") == (before, work, [work])
+
+    def test_the_range_can_be_set_by_hand(self, planned):
+        base = planned.head
+        until = planned.commit(MODEL)
+        planned.commit(WIRING | TESTS)
+        planned.write("dirty.txt", "")
+        for flags in (["--base", base], []):
+            result = planned.json("verify", PATH, *flags, "--until", until, status=1)
+            assert (result["done"], result["unplanned"]) == (["src/coupon.py"], [])
+
+    @pytest.mark.parametrize("ref", ["nowhere", "--all", ""])
+    def test_an_end_that_names_no_commit(self, planned, ref):
+        error = planned.json("verify", PATH, f"--until={ref}", status=2)["error"]
+        assert error["code"] == "no-base"
+
+
+def test_the_gate_warns_before_the_work_is_done_again(repo):
+    repo.plan(blocks=FIVE)
+    repo.edit("src/app.py", "line 5\n", "five\n")
+    stopped = repo.run("act", "task", "--yes")
+    assert (stopped.returncode, repo.mode) == (1, "off")
+    assert "warning: this plan has landed already" in stopped.out
+    assert repo.json("act", "task", "--yes", "--if-stale", "proceed")["warning"]
+
+
+class TestMany:
+    @pytest.fixture
+    def many(self, planned):
+        planned.commit(WORK, "Add coupons at checkout")
+        text = "# Open {0}\n\n## Files to modify\n- `src/app.py`\n"
+        planned.commit(
+            {f"docs/plans/open-{number}.md": text.format(number) for number in range(30)}
+        )
+        planned.commit({"plans/open-0.md": text, "plans/old.md": "# Old\n\n- [x] It\n"})
+        return planned
+
+    def test_status_needs_no_settings_and_fits_a_terminal(self, many):
+        lines = many.run("status", COLUMNS="80").out.splitlines()
+        assert lines[0] == "33 plans: 31 pending, 1 landed, 1 closed"
+        assert len(lines) < 24
+        assert max(len(line) for line in lines if "warning" not in line) <= 80
+        assert not any("coupon" in line for line in lines)
+        assert "coupon-checkout" in many.run("status", "--all").out
+
+    def test_only_plans_with_work_left_overlap(self, many):
+        (overlap,) = planfile.status(cwd=many).overlaps
+        assert len(set(overlap.plans)) == 31
+        assert {"plans/open-0.md", "docs/plans/open-0.md", "open-1"} <= set(overlap.plans)
+
+    def test_stale_takes_in_no_more_than_it_did_and_ends_in_a_summary(self, many):
+        assert many.json("stale")["plans"] == []
+        lines = many.run("stale", "docs/plans").out.splitlines()
+        assert (len(lines) < 50, lines[-1]) == (True, "31 plans: 30 pending, 1 landed; 31 stale")
+
+    def test_nothing_is_closed_on_an_inference_alone(self, many):
+        listed = many.run("done", "--landed")
+        assert (listed.returncode, many.git("status", "-s")) == (1, "")
+        assert listed.out.startswith(f"{PATH}: looks landed in ")
+        assert not planfile.done(landed=True, confirm=lambda plans: False, cwd=many).ok
+        assert many.json("done", "--landed", "--yes")["closed"] == [PATH]
+        assert verdict(many).status == "done"
+        assert many.run("done", "--landed").out == "No open plan has landed.\n"
+
+    def test_done_takes_several_plans_or_none_of_them(self, many):
+        assert many.run("done", "open-1", "nowhere").returncode == 2
+        assert many.git("status", "-s") == ""
+        assert many.run("done", "open-1", "open-2").out == "Closed 2 plans as done.\n"
+        assert planfile.status(cwd=many).closed == 3
