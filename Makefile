@@ -23,7 +23,7 @@ e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model 
 	PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q e2e
 
 bench: .venv/.ready .tools/benchmarks/.ready ## Speed, as ratios to a peer
-	$(BIN)/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec
+	$(BIN)/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec $(CLONES)
 
 docs: .venv/.ready ## Write the JSON Schemas and the README's picture again
 	$(BIN)/pytest -q tests/test_docs.py -k schemas --update-goldens

@@ -1,6 +1,6 @@
 """Time whole processes, each in turn with its peer, and print the ratios of their medians.
 
-python benchmarks/speed.py OPENSPEC [--runs 15]
+python benchmarks/speed.py OPENSPEC [--runs 15] [CLONE]...
 """
 
 import argparse
@@ -24,6 +24,11 @@ PEAK = """import resource, subprocess, sys
 status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 sys.exit(status)
+"""
+PARSE = """import pathlib, sys, markdown_it
+parser = markdown_it.MarkdownIt("commonmark").enable("table")
+for path in sys.argv[1:]:
+    parser.parse(pathlib.Path(path).read_text("utf-8"))
 """
 SPEC = """## ADDED Requirements
 
@@ -172,6 +177,13 @@ class Bench:
         against = "start-up plus twice `git log --name-only`"
         print_row(f"{work}: time against {against}", ours, allowed, ours / allowed, "≤ 1")
 
+    def real_plans(self, clone):
+        paths = [plan.path for plan in planfile.status(closed=True, cwd=clone).plans]
+        status = Job(clone, [BIN / "planfile", "status"])
+        parse = Job(clone, [sys.executable, "-c", PARSE, *paths])
+        work = f"`status`, the {len(paths)} plans of {clone.name}"
+        self.compare(f"{work}: time against one markdown-it parse of them", status, parse, "≤ 2")
+
     def start_up(self):
         folder = self.project("guarded", 1)
         write(folder / ".planfile.toml", '[guard]\nshell = "explore"\n')
@@ -222,6 +234,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("openspec", type=os.path.abspath)
+    parser.add_argument("clones", type=Path, nargs="*", help="repositories with real plans")
     parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()
     compileall.compile_dir(Path(planfile.__file__).parent, quiet=1)  # As an installer would.
@@ -231,6 +244,8 @@ def main():
         print("| Work | planfile, ms | Other, ms | Result | Target |\n|---|---|---|---|---|")
         bench.against_peer()
         bench.monorepo()
+        for clone in options.clones:
+            bench.real_plans(clone)
         bench.start_up()
         bench.growth()
 
