@@ -240,10 +240,15 @@ class Git:
 
     def additions(self, paths: Collection[str]) -> dict[str, Commit]:
         """The commit that added each path, under this or an earlier name."""
+        found = self._additions(paths)
+        # A file that came with a merge itself shows only against the merge's first parent.
+        return found | self._additions(set(paths) - found.keys(), "--first-parent")
+
+    def _additions(self, paths: Collection[str], *flags: str) -> dict[str, Commit]:
         if self.head is None or not paths:
             return {}
         globs = {f"*{os.path.splitext(path)[1]}" for path in paths}
-        query = ("--name-status", "--diff-filter=AR", self.head, "--", *globs)
+        query = (*flags, "--name-status", "--diff-filter=AR", self.head, "--", *globs)
         try:
             commits = list(self._log("-M", *query))
         except PlanfileError:  # A partial clone lacks the blobs that similarity is measured on.

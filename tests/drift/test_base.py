@@ -95,6 +95,16 @@ def test_an_undated_plan_in_git_goes_by_the_parent_of_the_commit_that_added_it(d
     assert base(repo, "idea.md") == (commits[1], "inferred", "added")
 
 
+def test_a_plan_that_was_added_in_a_merge_commit(dated):
+    repo, commits = dated
+    repo.git("switch", "-qc", "side", commits[0])
+    repo.commit({"side.py": ""})
+    repo.git("switch", "-q", "-")
+    repo.git("merge", "-q", "--no-commit", "side")
+    repo.commit({"idea.md": FOREIGN})
+    assert base(repo, "idea.md") == (commits[1], "inferred", "added")
+
+
 @pytest.mark.parametrize("plan", ["task", "idea.md"])
 def test_a_base_beyond_a_shallow_clone_is_missing(dated, tmp_path, plan):
     repo, _ = dated

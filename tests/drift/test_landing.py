@@ -292,6 +292,14 @@ class TestMany:
         assert len(set(overlap.plans)) == 31
         assert {"plans/open-0.md", "docs/plans/open-0.md", "open-1"} <= set(overlap.plans)
 
+    def test_a_name_that_fits_several_files_is_no_overlap(self, repo):
+        text = "# Open\n\n## Files to modify\n- `index.ts`\n"
+        repo.commit({"a/index.ts": "", "b/index.ts": "", "plans/x.md": text, "plans/y.md": text})
+        assert planfile.status(cwd=repo).overlaps == []
+
+    def test_a_hint_at_the_plans_is_one_line(self, many):
+        assert ".planfile.toml: plans = [" in many.run("stale", "nowhere").err
+
     def test_stale_takes_in_no_more_than_it_did_and_ends_in_a_summary(self, many):
         assert many.json("stale")["plans"] == []
         lines = many.run("stale", "docs/plans").out.splitlines()

@@ -124,6 +124,8 @@ def _entries(space: Workspace, paths: Sequence[str]) -> list[_Entry]:
         left = {change.path for change in file.plan.changes} if file else set()
         if row.landing:
             left = set() if row.work == "landed" else set(row.landing.left)
+        if file:
+            left -= set(file.plan.unresolved)
         entries.append(_Entry(row, left))
     return entries
 

@@ -21,9 +21,14 @@ class Unlisted(Model):
     paths: list[str]
     setting: str
 
-    def __str__(self) -> str:
+    @property
+    def lead(self) -> str:
+        """The sentence that leads to the setting."""
         found = f"{count(len(self.paths), 'plan')} from other tools ({listing(self.paths, 3)})"
-        return f"Found {found}. Name one, or include them all in .planfile.toml:\n{self.setting}"
+        return f"Found {found}. Name one, or include them all in .planfile.toml:"
+
+    def __str__(self) -> str:
+        return f"{self.lead}\n{self.setting}"
 
 
 def name_of(path: str) -> str:
@@ -155,7 +160,10 @@ class PlanFinder:
         names = [name_of(path) for path in self.all()]
         if names:
             return f"{lead}: {listing(names)}."
-        return str(self.unlisted() or "Start a plan with `planfile plan SLUG`.")
+        unlisted = self.unlisted()
+        if unlisted:
+            return f"{unlisted.lead} {unlisted.setting}"
+        return "Start a plan with `planfile plan SLUG`."
 
     def _hint_for(self, missing: str) -> str:
         for tree in self._git.worktrees():
