@@ -13,7 +13,7 @@ PLAN = ".temp/task/plan.md"
 BLOCK = block("src/app.py", "line 10\n", "ten\n")
 FOREIGN = "# Coupons\n\n- [x] Modify `src/app.py`\n- [ ] Read `README.md`\n"
 VARYING = {
-    r"\b[0-9a-f]{40}\b|\b[0-9a-f]{10}\b": "<commit>",
+    r"\b(?:[0-9a-f]{40}|[0-9a-f]{10}|[0-9a-f]{7})\b": "<commit>",
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\dZ)?": "<time>",
     r"(?<=after )[\d.]+(?= s)": "<seconds>",
 }
@@ -100,12 +100,18 @@ def test_no_plans(repo, expect):
 
 def test_unlisted_plans(repo, expect):
     repo.commit({"docs/plans/2026-01-01-coupons.md": FOREIGN})
-    expect(transcript(repo, "status"))
+    expect(transcript(repo, "check", "stale"))
 
 
 def test_new_from_outdated_text(repo, expect):
-    repo.commit({"old.md": FOREIGN})
+    repo.commit({"old.md": FOREIGN.replace("[x]", "[ ]")})
     repo.commit({"src/app.py": "changed\n"})
+    expect(transcript(repo, "new task --from old.md"))
+
+
+def test_new_from_text_that_was_carried_out(repo, expect):
+    repo.commit({"old.md": FOREIGN})
+    repo.commit({"src/app.py": "changed\n"}, "Add coupons")
     expect(transcript(repo, "new task --from old.md"))
 
 
@@ -200,16 +206,16 @@ def test_status(repo, expect):
 
 def test_a_table_colours_all_but_the_name(repo):
     repo.plan("plan", generated=ago(days=3))
-    row = "plan   open     3 days   ^[[32mvalid^[[0m   ^[[33mstale (age)^[[0m   ^[[32mproceed^[[0m"
-    assert at_terminal(repo, "status").splitlines()[-1] == row
+    row = "3 days   ^[[32mvalid^[[0m   ^[[33mstale (age)^[[0m   ^[[32mproceed^[[0m"
+    assert at_terminal(repo, "status").splitlines()[-1] == f"plan   open     pending   {row}"
 
 
 def test_status_cuts_overlaps(repo):
-    _, changes = many_files(repo, 11)
+    _, changes = many_files(repo, 6)
     repo.plan("a", changes=changes)
     repo.plan("b", changes=changes)
     assert repo.run("status").out.splitlines()[-2:] == [
-        "warning: src/f09.py is claimed by a, b",
+        "warning: src/f04.py is claimed by a, b",
         "warning: 1 more file claimed by several plans",
     ]
 

@@ -6,6 +6,7 @@ import click
 import planfile
 from planfile.cli import options
 from planfile.cli.output import from_here, respond, say, warn
+from planfile.drift import describe
 from planfile.files import MAX_BYTES, decode
 from planfile.text import listing
 
@@ -36,8 +37,10 @@ def new(slug: str, template: str, goal: str | None, source: str | None, front_ma
 
 
 def _warn_if_outdated(source: str) -> None:
-    """Warn if the stamp vouches for text that was written against older code."""
+    """Warn if the stamp vouches for text that was written against older code, or carried out."""
     (verdict,) = planfile.stale(os.path.abspath(source)).plans
+    if verdict.landing:
+        warn(f"{source}: {describe.landing(verdict)}", err=True)
     if verdict.stale and verdict.files:
         paths = listing([file.path for file in verdict.files])
         message = f"the plan is stamped now, but since {source} was written these changed: {paths}"

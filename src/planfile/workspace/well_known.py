@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 
-from planfile.formats.foreign.places import home_of
+from planfile.formats.foreign.places import INSTRUCTION_NAMES, home_of
 from planfile.paths import resolved
 
 # A project below such a folder is a sample or somebody else's.
@@ -20,7 +20,8 @@ _OTHER_DOCUMENT = (
 _OTHER_FOLDER = re.compile(rf"(?:^|/)[_.]?{_OTHER_DOCUMENT}/")
 _NEVER_A_PLAN = re.compile(
     rf"[\W\d_]*(?:(?:exec)?plan[-_.]|implementation[-_])?{_OTHER_DOCUMENT}"
-    r"|readme\b.*|_?index|agents|claude|gemini|plans|changelog|template[-_]plan"
+    rf"|{'|'.join(INSTRUCTION_NAMES)}"
+    r"|readme\b.*|_?index|plans|changelog|template[-_]plan"
     r"|epic-\d+-(?:retro|context).*"
 )
 _PERHAPS_NO_PLAN = re.compile(

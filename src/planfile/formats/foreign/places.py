@@ -20,6 +20,9 @@ def _at_any_depth(*folders: str) -> tuple[str, ...]:
     return tuple(f"{folder}/{files}" for folder in folders for files in ("*.md", "*/**/*.md"))
 
 
+# Standing instructions for an agent, which may lie among its plans.
+INSTRUCTION_NAMES = ("agents", "claude", "gemini")
+
 # The first that fits a path counts.
 PLACES = (
     Place(("specs/*/plan.md",), parts=("plan.md", "tasks.md"), records=(".specify/feature.json",)),
