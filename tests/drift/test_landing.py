@@ -59,6 +59,14 @@ def test_the_commit_that_brings_the_plan(repo):
     assert answer(repo) == ("landed", "review", [work])
 
 
+@pytest.mark.parametrize(("line", "work"), [("apply_coupon()\n", "landed"), ("x\n", "unknown")])
+def test_the_plans_own_commit_edits_its_files_among_many(repo, line, work):
+    text = "# Coupons\n\nCall `apply_coupon`.\n\n## Files\n- `src/app.py`\n- `src/util.py`\n"
+    others = {f"other/{number}.py": "" for number in range(20)}
+    repo.commit({PATH: text, "src/app.py": line, "src/util.py": line} | others, "wip")
+    assert verdict(repo).work == work
+
+
 def test_a_plan_that_was_committed_after_its_work(repo):
     work = repo.commit(WORK, "Add coupons at checkout")
     repo.commit({"README.md": "more\n"})

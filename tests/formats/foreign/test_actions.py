@@ -79,3 +79,21 @@ def test_saying_modify_differs_from_saying_nothing(text, action, expected):
 )
 def test_unresolved(text, unresolved):
     assert list(read(text).plan.unresolved) == unresolved.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("- [ ] Update `src/a.py` [Source: docs/layout.md#api]", ["src/a.py"]),
+        (
+            "## Current state\n- `src/a.py` rounds\n\n## Scope\n**In scope**: the files above.",
+            ["src/a.py"],
+        ),
+        ("## Current state\n- `src/a.py` rounds\n\n## Scope\n**Out of scope**: files above.", []),
+        ("## Scope\n**Out of scope**:\n- Changing `TollBooth`\n- Add `TollBooth` tests", []),
+    ],
+)
+def test_what_a_plan_takes_in_and_leaves_out(text, paths):
+    files = frozenset({"src/a.py", "src/TollBooth.java", "docs/layout.md"})
+    plan = ForeignPlan(text, "plans/a.md", "a", files).plan
+    assert [change.path for change in plan.changes] == paths

@@ -15,6 +15,7 @@ _FOR = {
     "messages": 2.7,
     "marked": 2.6,
     "closed": 2.0,
+    "together": 2.0,
     "focus": 1.4,
     "lines": 1.3,
     "faithful": 1.2,
@@ -24,6 +25,7 @@ _FOR = {
 _AGAINST = {"for_another": 1.7, "earlier": 0.8}
 _UNKEPT = {"lines": 1.5, "names": 1.3, "files": 1.0}
 _SHARE = 5.8
+_MOST = 0.8
 
 
 class Unkept(NamedTuple):
@@ -130,6 +132,16 @@ class Run:
         lacks = self.search.unkept.names or not self.has_all_code
         return shows_it and len(self.files) > 1 and not (self.is_earlier or builds or lacks)
 
+    @property
+    def _edited_with_plan(self) -> int:
+        """How many planned files the plan's own commit edits, if it has most, and a new name."""
+        weights = self.search.clues.weights
+        for trace in self.traces:
+            has_most = sum(map(weights.__getitem__, trace.files)) >= _MOST * sum(weights.values())
+            if trace.with_plan and trace.names and has_most and len(trace.files) > 1:
+                return len(trace.files.keys() - trace.created)
+        return 0
+
     @cached_property
     def belonging(self) -> float:
         """How surely it is work on this plan, however much of that."""
@@ -143,6 +155,7 @@ class Run:
             "messages": _strength(len(self.messages), 0.5),
             "marked": self.marked,
             "closed": clues.is_closed,
+            "together": _strength(self._edited_with_plan, 2),
             "focus": min(touched / (size or 1), 1),
             "lines": _strength(len(self.lines), 10),
             "faithful": self._is_faithful,

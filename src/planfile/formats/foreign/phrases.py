@@ -59,6 +59,7 @@ _REFERENCE = rule(
     rf"\b{words.EXAMPLE}\b[.:,]?(?: [^ ,;:]+){{0,4}} ?\(?$",  # "like the cache in `a.py`"
     rf"\b{words.USE}[.:,]?(?: {words.ARTICLE}){{0,2}} ?\(?$",  # "using the `a.py`"
     r"\bsame [^,;:]* as ?\(?$",  # "the same long and short flags as `a.py`"
+    r"[\[(]sources?: ?$",  # "[Source: `a.md`]"
     rf"{words.EXAMPLE_CJK}[ :：]?$",  # "参照 `a.py`"
 )
 _FROM = rule(r"\bfrom(?: [^ ]+){0,2} ?\(?$")  # "Copy the loop from the old `a.py`"
@@ -159,6 +160,8 @@ def changes_are_tagged(remarks: list[str]) -> bool:
 starts_instruction = rule(rf"(?-i:(?=[A-Z])){EDIT} ").match
 # "Read these first:"
 introduces_reading = rule(rf"\b{words.READ}\b.*:\W*$").search
+# "In scope: the six files above"
+takes_in_files_above = rule(r"in.scope\b[^.`]{0,40}\bfiles (?:\w+ )?above\b").match
 # "Files to create:"
 introduces_new_files = rule(
     r"(?:new(?: \w+)? files?|(?:new )?files? (?:to (?:be )?)?(?:created?|add(?:ed)?)"

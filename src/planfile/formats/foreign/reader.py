@@ -86,6 +86,7 @@ class _Reader:
         self._step = 0  # The number of the step that is being read, if any.
         self._opens_step = False  # Whether the element is the first under a step's heading.
         self._section_start = 0  # The first of the mentions since the last heading.
+        self._taken_in = 0  # How many mentions "the files above" has covered.
 
     def read(self, element: Element, *, has_children: bool) -> None:
         outer = self._contexts[-1]
@@ -104,6 +105,8 @@ class _Reader:
         require_few_enough(len(self.mentions) + len(self._layout) + len(names))
         if not names and ":" in text[:30] and phrases.says_nothing_to_do(clean_remark(text)):
             self._retract_section()
+        if not names and phrases.takes_in_files_above(clean_remark(text)):
+            self._take_in_files_above()
         if not names and not has_children and element.type != "heading":
             self._opens_step = False
             return
@@ -147,6 +150,14 @@ class _Reader:
         if len({posixpath.basename(mention.path) for mention in section}) == 1:
             self.mentions[start:] = [m._replace(strength=Strength.CITED) for m in section]
         self._section_start = len(self.mentions)
+
+    def _take_in_files_above(self) -> None:
+        """Count the files that were cited by their paths, and not in passing by their names."""
+        for index in range(self._taken_in, len(self.mentions)):
+            mention = self.mentions[index]
+            if mention.strength is Strength.CITED and "/" in mention.path:
+                self.mentions[index] = mention._replace(strength=Strength.IMPLIED)
+        self._taken_in = len(self.mentions)
 
     def _announced_topic(self, element: Element, names: list[Name]) -> Topic | None:
         opening = names[0].before if names else element.text

@@ -19,18 +19,19 @@ _CLASS_IN_TEXT = re.compile(
 
 
 def with_files_for_classes(markdown: Markdown, repository: PathIndex) -> Markdown:
-    """The tasks and headings, with a path for each class that has a file of its name."""
+    """The text, with a path for each class in a task or heading that has a file of its name."""
     files = _files_by_class(repository)
 
     def path_of(found: re.Match[str]) -> str:
         path = files.get(found["quoted"] or found["bare"])
         return f"`{path}`" if path else found[0]
 
-    elements = [
-        replace(element, lines=[_CLASS_IN_TEXT.sub(path_of, element.text)])
-        for element in markdown.elements
-        if element.type in ("heading", "item")
-    ]
+    elements = []
+    for element in markdown.elements:
+        if element.type in ("heading", "item"):
+            elements.append(replace(element, lines=[_CLASS_IN_TEXT.sub(path_of, element.text)]))
+        elif element.type == "paragraph":  # It may introduce a list: "Out of scope:".
+            elements.append(element)
     return replace(markdown, elements=elements)
 
 
