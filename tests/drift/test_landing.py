@@ -1,7 +1,7 @@
 """Whether a plan was carried out, from git and the code."""
 
 import pytest
-from support import FIVE, NUMBERED, PLAN, block, fields
+from support import FIVE, NUMBERED, PLAN, Repo, block, fields
 
 import planfile
 
@@ -176,7 +176,65 @@ def test_a_closed_plan_says_so(repo):
     repo.commit({PATH: TEXT.replace("[ ]", "[x]")})
     repo.commit({"src/coupon.py": "something else\n"})
     assert fields(verdict(repo), "status", "advice") == ("done", "review")
-    assert repo.run("stale", PATH).out == f"{PATH}: closed as done\n"
+    assert repo.run("stale", PATH).out.startswith(f"{PATH}: closed as done\n  stale: 1 commit")
+
+
+class TestOthersWork:
+    """None of these is the plan's work, however like it."""
+
+    def test_deleting_the_files_to_edit(self, repo):
+        repo.plan("add-coupons", changes="- src/app.py: a\n- src/util.py: b")
+        repo.git("rm", "-q", "src/app.py", "src/util.py")
+        repo.commit(message="Remove coupons")
+        assert fields(verdict(repo, "add-coupons"), "advice", "own_commits") == ("replan", [])
+
+    def test_the_planned_files_with_none_of_the_plans_names(self, planned):
+        planned.commit(dict.fromkeys(WORK, "banner\n"), "Show a banner")
+        assert verdict(planned).advice == "replan"
+
+    def test_one_shared_word(self, repo):
+        repo.plan("add-coupons", changes="- src/coupons.py (new): a")
+        repo.commit({"src/coupons.py": "import stripe\n"}, "Sync Stripe coupons")
+        assert fields(verdict(repo, "add-coupons"), "advice", "own_commits") == ("replan", [])
+
+    def test_the_work_that_a_follow_up_builds_on(self, repo):
+        repo.commit(WORK, "Add coupons at checkout")
+        repo.commit({PATH: TEXT.replace("Create", "Modify")}, "Plan more")
+        assert answer(repo) == ("pending", "proceed", [])
+
+    def test_the_plan_itself_in_an_unusual_place(self, repo):
+        repo.commit({"idea.md": TEXT, "src/app.py": "x\n"}, "Coupons at checkout")
+        assert fields(verdict(repo, "idea.md"), "work", "own_commits") == ("pending", [])
+
+    def test_a_digit_in_the_name_is_no_issue_number(self, repo):
+        text = "# Log in\n\n## Files to modify\n- `src/app.py`\n- `src/util.py`\n"
+        repo.commit({"plans/oauth2-login.md": text})
+        repo.commit({"src/app.py": "x\n", "src/util.py": "x\n"}, "Run the formatter (#2)")
+        assert verdict(repo, "plans/oauth2-login.md").own_commits == []
+
+
+def test_reverted_work_is_pending_until_that_is_reverted(planned):
+    work = planned.commit(WORK, "Add coupons at checkout")
+    planned.git("revert", "--no-edit", "HEAD")
+    assert answer(planned) == ("pending", "proceed", [])
+    assert not planfile.verify(PATH, cwd=planned).ok
+    planned.git("revert", "--no-edit", "HEAD")
+    assert answer(planned) == ("landed", "review", [work])
+
+
+def test_a_small_plan_that_lacks_a_source_file_and_a_name_is_partial(planned):
+    planned.commit(MODEL | TESTS | {"src/app.py": "x\n"}, "Add coupons at checkout")
+    assert verdict(planned).work == "partial"
+
+
+def test_status_says_that_a_clone_lacks_the_history(planned, tmp_path):
+    planned.commit(WORK, "Add coupons at checkout")
+    planned.git("config", "uploadpack.allowFilter", "true")
+    for flag, advice in {"--depth=1": "--unshallow", "--filter=tree:0": "--refetch"}.items():
+        clone = Repo(tmp_path / advice)
+        planned.git("clone", "-q", flag, f"file://{planned.path}", str(clone.path))
+        assert clone.json("status")["plans"][0]["work"] == "unknown"
+        assert advice in clone.run("status").out
 
 
 class TestExactly:
@@ -196,6 +254,12 @@ class TestExactly:
         repo.commit({"src/app.py": self.FIVE_DONE})
         repo.commit({"src/app.py": NUMBERED})
         assert answer(repo, PLAN) == ("pending", "proceed", [])
+
+    def test_a_block_that_was_reverted_may_then_conflict(self, repo):
+        repo.plan(blocks=FIVE)
+        for text in (self.FIVE_DONE, NUMBERED, NUMBERED.replace("line 5\n", "other\n")):
+            repo.commit({"src/app.py": text})
+        assert answer(repo, PLAN) == ("pending", "replan", [])
 
     def test_a_conflict_in_what_is_left_counts(self, repo):
         blocks = FIVE + block("src/util.py", "helper = 1\n", "helper = 2\n")
@@ -252,6 +316,24 @@ class TestVerify:
         assert fields(result, "missing", "unplanned") == ([], ["extra.txt"])
         assert fields(result, "base", "until", "own_commits") == (before, work, [work])
 
+    def test_a_partial_plan_counts_the_work_that_goes_on(self, planned):
+        planned.commit(MODEL | TESTS, "Add coupons at checkout")
+        for number in range(5):
+            planned.commit({PATH: f"{TEXT}\nDay {number}.\n"})
+        for path, text in WIRING.items():
+            planned.write(path, text)
+        assert planfile.verify(PATH, cwd=planned).ok
+
+    def test_an_inference_does_not_hide_a_forbidden_change(self, repo):
+        repo.plan(blocks=FIVE)
+        repo.commit({"src/app.py": TestExactly.FIVE_DONE})
+        repo.commit({"vendor/key": ""})
+        assert planfile.verify(PLAN, run=False, cwd=repo).forbidden == ["vendor/key"]
+
+    def test_a_range_that_ends_before_it_starts(self, planned):
+        error = planned.json("verify", PATH, "--base=HEAD", "--until=HEAD~", status=2)["error"]
+        assert error["code"] == "usage"
+
     def test_the_range_can_be_set_by_hand(self, planned):
         base = planned.head
         until = planned.commit(MODEL)
@@ -270,6 +352,7 @@ class TestVerify:
 def test_the_gate_warns_before_the_work_is_done_again(repo):
     repo.plan(blocks=FIVE)
     repo.edit("src/app.py", "line 5\n", "five\n")
+    repo.commit()
     stopped = repo.run("act", "task", "--yes")
     assert (stopped.returncode, repo.mode) == (1, "off")
     assert "warning: this plan has landed already" in stopped.out
@@ -320,7 +403,17 @@ class TestMany:
         assert not planfile.done(landed=True, confirm=lambda plans: False, cwd=many).ok
         assert many.json("done", "--landed", "--yes")["closed"] == [PATH]
         assert verdict(many).status == "done"
-        assert many.run("done", "--landed").out == "No open plan has landed.\n"
+        assert many.run("done", "--landed").out == "No open plan looks landed.\n"
+
+    @pytest.mark.parametrize("front", ["---\n", "---\nstatus:\n  owner: me\n---\n"])
+    def test_a_plan_that_cannot_be_closed_stops_all(self, many, front):
+        many.commit({"plans/odd.md": front + TEXT})
+        assert "cannot close plans/odd.md: " in many.run("done", "open-1", "odd").err
+        assert many.git("status", "-s") == ""
+
+    def test_done_takes_no_stray_document_for_a_plan(self, repo):
+        repo.commit({"manual/install.md": "# Install\n"})
+        assert repo.json("done", "manual", status=2)["error"]["code"] == "no-plan"
 
     def test_done_takes_several_plans_or_none_of_them(self, many):
         assert many.run("done", "open-1", "nowhere").returncode == 2

@@ -64,6 +64,6 @@ def print_text(result: planfile.Closing) -> None:
     elif result.landed:
         say("Nothing was closed. To close them all, pass `--yes`; to close some, name them.")
     else:
-        say("No open plan has landed.")
+        say("No open plan looks landed.")
     if result.warning:
         warn(result.warning)

@@ -62,6 +62,7 @@ def _print_in_full(verdict: planfile.Staleness) -> None:
         say(style(f"{from_here(verdict.path)}: ", "strong"), f"closed as {verdict.status}")
         if verdict.landing:
             say(f"  {describe.landing(verdict)}")
+        say(f"  {describe.headline(verdict)}; advice: {verdict.advice}")
     say_diff(verdict.diff or "")
 
 

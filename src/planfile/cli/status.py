@@ -90,9 +90,9 @@ def _print_table(plans: list[planfile.PlanStatus], names: dict[str, str], in_ful
 
 
 def _work(plan: planfile.PlanStatus) -> str:
-    if plan.landing and plan.work == "partial" and plan.landing.left:
+    if plan.landing and plan.landing.left:
         done = len(plan.landing.done)
-        return f"partial {done}/{done + len(plan.landing.left)}"
+        return f"{plan.work} {done}/{done + len(plan.landing.left)}"
     return plan.work or ""
 
 
@@ -110,6 +110,10 @@ def _print_warnings(report: planfile.StatusReport) -> None:
     unreadable = [plan for plan in report.plans if plan.error]
     for plan in unreadable[:_MOST_WARNINGS]:
         warn(f"{plan.slug}: {plan.error}")
+    baseless = sum("base-missing" in plan.reasons for plan in report.plans)
+    if baseless:
+        plans = count(baseless, "plan")
+        warn(f"this clone lacks the history of {plans}; if it is shallow, `git fetch --unshallow`")
     for overlap in report.overlaps[:_MOST_WARNINGS]:
         warn(f"{overlap.path} is claimed by {listing(overlap.plans, 3)}")
     left_out = len(report.overlaps) - _MOST_WARNINGS

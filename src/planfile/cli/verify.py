@@ -100,6 +100,8 @@ def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
 
 def _span(result: planfile.Verification) -> str:
     """Where the work is counted from, and to."""
+    if len(result.own_commits) > 1:
+        return f"in {len(result.own_commits)} commits of {commit_range(result.own_commits)}"
     if result.own_commits:
         return f"in {commit_range(result.own_commits)}"
     names = {"approval": "the approval", "base": "the plan's base", "ref": (result.base or "")[:10]}

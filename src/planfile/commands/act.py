@@ -155,13 +155,12 @@ def _inspect(space: Workspace, file: PlanFile, yes: bool, with_diff: bool) -> Ga
         verdict = judge.plan(file)
         if task:
             facts |= _changes_since_mode_was_entered(space, file, task)
-    warning = _landed_warning(space, verdict)
     return Gate(
         **facts,
         outcome="unconfirmed",
         staleness=verdict,
-        warning=warning,
-        question=STALE_QUESTION if warning or _needs_answer(verdict) else None,
+        warning=_landed_warning(space, verdict),
+        question=STALE_QUESTION if _needs_answer(verdict) else None,
         questions=questions(file.plan, explicit=yes),
     )
 

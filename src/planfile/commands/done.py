@@ -10,7 +10,7 @@ from planfile.drift.model import Staleness
 from planfile.drift.pausing import pause
 from planfile.drift.verdicts import Judge
 from planfile.edits import transaction
-from planfile.errors import PlanfileError
+from planfile.errors import PlanfileError, Refusal
 from planfile.formats.model import Plan, Status
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
@@ -80,8 +80,8 @@ def _close_all(space: Workspace, names: Sequence[PathLike], status: Status, by: 
             return Closing(path=None, status=None, warning=damage)
         paths = list(dict.fromkeys(_path_of(space, name) for name in names))
         paths = paths or [space.plan_path(None)]
-        # One that cannot be read stops all, before any is closed.
-        files = {path: load(space, path) for path in paths if not space.task_for(path)}
+        # One that cannot be closed stops all, before any is written.
+        files = {path: _closable(space, path, status) for path in paths if not space.task_for(path)}
         closed, warnings = [], []
         for path in paths:
             is_saved, warning = _close(space, path, files.get(path), status, by)
@@ -94,6 +94,16 @@ def _close_all(space: Workspace, names: Sequence[PathLike], status: Status, by: 
         warning="; ".join(filter(None, [damage, unrecovered, *warnings])) or None,
         closed=closed,
     )
+
+
+def _closable(space: Workspace, path: str, status: Status) -> PlanFile:
+    file = load(space, path)
+    try:
+        file.with_keys({"status": status})
+    except Refusal as refusal:
+        message = f"cannot close {path}: {refusal.message}"
+        raise Refusal(refusal.code, message, refusal.hint) from None
+    return file
 
 
 def _close(

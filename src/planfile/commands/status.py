@@ -7,8 +7,9 @@ from typing import NamedTuple
 from pydantic import Field
 
 from planfile.checks.diagnostics import check_plans
-from planfile.drift.model import Advice, Landing, Reason, Staleness, Work
+from planfile.drift.model import Advice, Landing, Reason, Staleness, WorkState
 from planfile.drift.verdicts import Judge
+from planfile.errors import PlanfileError
 from planfile.formats.model import NATIVE, Progress, Status
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
@@ -17,7 +18,7 @@ from planfile.system import in_parallel
 from planfile.task.log import Mode
 from planfile.task.task import paused_record
 from planfile.workspace.finding import Unlisted, name_of
-from planfile.workspace.loading import load_all
+from planfile.workspace.loading import LoadedPlans, load_all
 from planfile.workspace.workspace import Workspace, open_workspace
 
 _FROM_PLAN = ("slug", "dialect", "status", "progress")
@@ -43,7 +44,7 @@ class PlanStatus(Model):
     advice: Advice | None = None
     error: str | None = None
     paused: bool = False
-    work: Work | None = None
+    work: WorkState | None = None
     own_commits: list[str] = Field(default_factory=list)
     landing: Landing | None = None
 
@@ -114,7 +115,7 @@ def _entries(space: Workspace, paths: Sequence[str]) -> list[_Entry]:
     native = loaded.where(lambda file: file.is_native)
     still_open = loaded.where(lambda file: file.plan.status == "open")
     valid = {result.path: result.ok for result in check_plans(space, native)}
-    verdicts = {verdict.path: verdict for verdict in Judge(space, brief=True).plans(still_open)}
+    verdicts = {verdict.path: verdict for verdict in _judge(space, still_open)}
     entries = []
     for path in paths:
         file = loaded.files.get(path)
@@ -128,6 +129,19 @@ def _entries(space: Workspace, paths: Sequence[str]) -> list[_Entry]:
             left -= set(file.plan.unresolved)
         entries.append(_Entry(row, left))
     return entries
+
+
+def _judge(space: Workspace, loaded: LoadedPlans) -> list[Staleness]:
+    """A clone without trees has no history to read, but its plans can still be listed."""
+    try:
+        return Judge(space, brief=True).plans(loaded)
+    except PlanfileError as error:
+        if error.code != "git" or not space.git.partial:
+            raise
+    why = "this clone lacks the history; run `git fetch --refetch --no-filter`"
+    return [
+        Staleness(path=path, slug=name_of(path), stale=True, error=why) for path in loaded.paths
+    ]
 
 
 def _row(

@@ -1,20 +1,20 @@
 """Whether it matters that the code has moved on, and why."""
 
 from planfile.drift.affected import Drift
-from planfile.drift.landing.judge import Outcome
+from planfile.drift.landing.judge import OwnWork
 from planfile.drift.landing.kinds import is_planning
 from planfile.drift.model import Advice, AffectedFile, BlockStatus
 from planfile.text import count, listing
 
 
 def advise_on_work(
-    drift: Drift, files: list[AffectedFile], blocks: list[BlockStatus], outcome: Outcome
+    drift: Drift, files: list[AffectedFile], blocks: list[BlockStatus], own: OwnWork
 ) -> tuple[Advice, str]:
     """What a plan's own work did is never a reason to plan again."""
     if drift.file.plan.status != "open":
         return "review", f"it is closed: its status is {drift.file.plan.status}"
-    landing = outcome.landing
-    if landing and outcome.work == "landed":
+    landing = own.landing
+    if landing and own.work == "landed":
         return "review", "its work is done" if landing.exact else "its work looks done"
 
     done = set(landing.done if landing else ())
@@ -22,7 +22,7 @@ def advise_on_work(
     blocks = [block for block in blocks if block.path not in done]
     advice, why = advise(drift, files, blocks)
     if advice == "replan" and not drift.file.is_native:
-        others = [file for file in files if not _may_be_own(file, outcome)]
+        others = [file for file in files if not _may_be_own(file, own)]
         if advise(drift, others, blocks)[0] != "replan":
             return "review", f"{why}, but that may be its own work"
     if advice == "proceed" and landing:
@@ -30,9 +30,9 @@ def advise_on_work(
     return advice, why
 
 
-def _may_be_own(file: AffectedFile, outcome: Outcome) -> bool:
-    is_suspect = file.path in outcome.perhaps_own or is_planning(file.path)
-    return outcome.in_doubt or (file.status == "added" and is_suspect)
+def _may_be_own(file: AffectedFile, own: OwnWork) -> bool:
+    is_suspect = file.path in own.perhaps_own or is_planning(file.path)
+    return own.is_near_miss or (file.status == "added" and is_suspect)
 
 
 def advise(

@@ -95,6 +95,8 @@ def ref_baseline(git: Git, ref: str, until: str | None = None) -> Baseline:
     if fork is None:
         message = f"`{ref}` and {until or 'HEAD'} have no common commit in this clone"
         raise PlanfileError("no-base", message, _FETCH_IT)
+    if fork == until and fork != commit:
+        raise PlanfileError("usage", f"`{ref}` comes after the end of the range")
     return Baseline(time=time.time(), head=fork, dirty={})
 
 

@@ -82,9 +82,12 @@ def landing(verdict: Staleness) -> str:
     if places:
         text += f" in {' and '.join(places)}"
     planned = len(found.done) + len(found.left)
+    is_short = planned > 0 and verdict.work == "partial"
     if planned:
         text += f": {len(found.done)} of {count(planned, 'file')}"
-    return f"{text}; not done: {listing(found.left)}" if found.left else text
+    if found.left:
+        return f"{text}; not done: {listing(found.left)}"
+    return f"{text}, but not all that it says of them" if is_short else text
 
 
 def commit_range(ids: Sequence[str]) -> str:

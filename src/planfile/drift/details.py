@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 
 from planfile.drift.affected import Drift
-from planfile.drift.landing import words
+from planfile.drift.landing import tokens
 from planfile.drift.landing.kinds import is_code, is_often_left_out
+from planfile.drift.landing.timeline import LARGEST_FILE
 from planfile.drift.model import AffectedFile, Staleness
 from planfile.text import listing
 from planfile.workspace.workspace import Workspace
 
 _MOST_FILES = 500  # Read for one plan.
-_LARGEST_FILE = 300_000
 _PROSE = (".md", ".rst", ".txt")
 _IN_CODE = re.compile(rb"`(?:[\w.]+\.)?([A-Za-z_]\w{3,})(?:\([^`\n]*\))?`")
 _WORD = re.compile(rb"[A-Za-z_]\w{3,}")
@@ -74,7 +74,7 @@ def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, li
     names = {drift: _names(drift) for drift in drifts}
     old_ids = {drift: _old_ids(space, drift) for drift in drifts if names[drift]}
     ids = {id for files in old_ids.values() for id in files.values()}
-    blobs = space.git.small_blobs(ids, _LARGEST_FILE)
+    blobs = space.git.small_blobs(ids, LARGEST_FILE)
 
     removed: dict[tuple[str, str], set[bytes]] = {}
     suspects: dict[Drift, set[bytes]] = {}
@@ -96,7 +96,7 @@ def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, li
 def _names(drift: Drift) -> set[bytes]:
     text = os.fsencode(drift.file.full_text())
     file_words = _WORD.findall(os.fsencode(" ".join(each.path for each in drift.file.plan.changes)))
-    return (words.names_in(text) | set(_IN_CODE.findall(text))) - set(file_words)
+    return (tokens.names_in(text) | set(_IN_CODE.findall(text))) - set(file_words)
 
 
 def _old_ids(space: Workspace, drift: Drift) -> dict[str, str]:

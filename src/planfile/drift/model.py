@@ -11,7 +11,7 @@ from planfile.model import Model
 InferredFrom = Literal["generated", "added", "saved"]
 Reason = Literal["age", "commits", "rewritten", "base-missing"]
 Advice = Literal["proceed", "review", "replan"]
-Work = Literal["pending", "partial", "landed", "unknown"]
+WorkState = Literal["pending", "partial", "landed", "unknown"]
 FailOn = Literal["stale", "review", "replan", "never"]
 
 
@@ -85,7 +85,7 @@ class Staleness(Model):
     error: str | None = None
     hint: str | None = None
     status: Status = "open"
-    work: Work = "unknown"
+    work: WorkState = "unknown"
     own_commits: list[str] = Field(default_factory=list)
     landing: Landing | None = None
     vanished: list[str] = Field(default_factory=list)

@@ -8,6 +8,7 @@ from planfile.drift.pausing import resumed
 from planfile.drift.verdicts import Judge
 from planfile.drift.work import Work, committed_work, find_work
 from planfile.errors import PlanfileError
+from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Baseline, Task
 from planfile.workspace.stamps import require_stamp
@@ -41,7 +42,7 @@ def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | N
     require_stamp(space, file)
     baseline = plan_baseline(space, file)
     commits = [] if end else _own_commits(space, file)
-    if commits:
+    if commits and not _has_left_its_scope(space, file, baseline):
         parent = space.git.resolve(f"{commits[0]}^")
         before = Baseline(time=baseline.time, head=parent, dirty={})
         return Span(before, "base", commits[-1], commits=commits)
@@ -56,4 +57,15 @@ def _own_commits(space: Workspace, file: PlanFile) -> list[str]:
     verdict = Judge(space, brief=True).plan(file)
     if verdict.landing is None or verdict.landing.uncommitted:
         return []
-    return verdict.own_commits if verdict.work == "landed" or not file.is_native else []
+    if verdict.work == "landed":
+        return verdict.own_commits
+    may_go_on = any(changed.path in verdict.landing.left for changed in verdict.files)
+    return [] if file.is_native or may_go_on else verdict.own_commits
+
+
+def _has_left_its_scope(space: Workspace, file: PlanFile, baseline: Baseline) -> bool:
+    """Whether a forbidden file has changed since the base. An inference must not hide that."""
+    if not file.is_native or baseline.missing:
+        return False
+    changed = find_work(space, file, baseline, None).paths
+    return any(map(Patterns(file.plan.scope.out).match, changed))

@@ -13,7 +13,7 @@ from planfile.drift.baselines import plan_baselines
 from planfile.drift.commits import CommitIndex
 from planfile.drift.details import with_details
 from planfile.drift.history import History, Relation
-from planfile.drift.landing.judge import Outcome, judge_work
+from planfile.drift.landing.judge import OwnWork, judge_work
 from planfile.drift.model import AffectedFile, BlockStatus, Reason, Staleness
 from planfile.edits.diff import unified
 from planfile.formats.native.lint import CLOCK_SKEW
@@ -77,25 +77,25 @@ class Judge:
             at_once = [drift for drift in drifts if drift not in deferred]
             find_drift(space, at_once, all_contents=self._with_diff)
         history = walk.result()
-        outcomes = judge_work(space, history, drifts)
+        own_work = judge_work(space, history, drifts)
         unsettled = [
             drift
             for drift in deferred
-            if outcomes[drift].work != "landed"
-            or history.since(drift.baseline.head).isdisjoint(outcomes[drift].commits)
+            if own_work[drift].work != "landed"
+            or history.since(drift.baseline.head).isdisjoint(own_work[drift].commits)
         ]
         find_drift(space, unsettled, all_contents=False)
         follow_renames(space, [drift for drift in drifts if not drift.edits])
 
         commits = CommitIndex(space, history, [drift.file for drift in drifts], self._brief)
         verdicts = {
-            drift: self._verdict(drift, commits, outcomes[drift], own_conflicts) for drift in drifts
+            drift: self._verdict(drift, commits, own_work[drift], own_conflicts) for drift in drifts
         }
         is_alone = len(drifts) == 1 and not self._brief
         return list(with_details(space, verdicts, is_alone).values())
 
     def _verdict(
-        self, drift: Drift, commits: CommitIndex, outcome: Outcome, own_conflicts: bool
+        self, drift: Drift, commits: CommitIndex, own: OwnWork, own_conflicts: bool
     ) -> Staleness:
         baseline = drift.baseline
         relation: Relation = "unknown"
@@ -108,7 +108,7 @@ class Judge:
         if task and approval:
             since -= own_commits(self._space.git, task)
 
-        others = since - outcome.with_merged
+        others = since - own.all_commits
         files = [
             commits.report(path, drift.affected[path], others) for path in sorted(drift.affected)
         ]
@@ -122,11 +122,11 @@ class Judge:
             if not own_conflicts:
                 touched = {file.path for file in files}
                 blocks = [b for b in blocks if b.state != "conflicts" or b.path in touched]
-        if approval or own_conflicts or _is_only_applied(drift, outcome):
+        if approval or own_conflicts or _is_only_applied(drift, own):
             advice, why = advise(drift, files, blocks)
         else:
-            files = _without_own_work(files, outcome)
-            advice, why = advise_on_work(drift, files, blocks, outcome)
+            files = _without_own_work(files, own)
+            advice, why = advise_on_work(drift, files, blocks, own)
 
         age = self._now - baseline.time
         in_future = age < -CLOCK_SKEW.total_seconds()
@@ -151,9 +151,9 @@ class Judge:
             error="the plan is dated in the future" if in_future else None,
             hint=self._hint(drift, relation),
             status=drift.file.plan.status,
-            work=outcome.work,
-            own_commits=list(outcome.commits),
-            landing=outcome.landing,
+            work=own.work,
+            own_commits=list(own.commits),
+            landing=own.landing,
         )
 
     def _fixed_rule(self, age: float, relation: Relation, commit_count: int | None) -> list[Reason]:
@@ -202,24 +202,24 @@ class Judge:
         return None
 
 
-def _without_own_work(files: list[AffectedFile], outcome: Outcome) -> list[AffectedFile]:
+def _without_own_work(files: list[AffectedFile], own: OwnWork) -> list[AffectedFile]:
     """The files that somebody else has changed too. One that the plan created is not new."""
-    if outcome.landing is None:
+    if own.landing is None:
         return files
-    done = set(outcome.landing.done)
+    done = set(own.landing.done)
     found = []
     for file in files:
-        is_edited = file.uncommitted and not (outcome.landing.uncommitted and file.path in done)
+        is_edited = file.uncommitted and not (own.landing.uncommitted and file.path in done)
         if file.commits or is_edited:
             is_own = file.status == "added" and file.path in done
             found.append(file.model_copy(update={"status": "modified"}) if is_own else file)
     return found
 
 
-def _is_only_applied(drift: Drift, outcome: Outcome) -> bool:
+def _is_only_applied(drift: Drift, own: OwnWork) -> bool:
     """Whether an open plan's blocks are in the work tree, and none of its work is committed."""
     has_blocks_in = any(edits.having("applied") for edits in drift.edits.values())
-    return has_blocks_in and not outcome.commits and drift.file.plan.status == "open"
+    return has_blocks_in and not own.commits and drift.file.plan.status == "open"
 
 
 def _can_wait(drift: Drift) -> bool:

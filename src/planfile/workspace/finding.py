@@ -90,7 +90,7 @@ class PlanFinder:
 
     def select(self, names: Sequence[PathLike]) -> list[str]:
         """The plans named, or else all of them. A folder stands for the plans in it."""
-        paths = [path for name in names for path in self._plans_named(name)]
+        paths = [path for name in names for path in self._plans_named(name, may_guess=True)]
         return list(dict.fromkeys(paths)) or self.all()
 
     def select_widely(self, names: Sequence[PathLike]) -> list[str]:
@@ -110,13 +110,13 @@ class PlanFinder:
 
     def locate(self, plan: PathLike) -> str:
         """Where a slug or path leads. A path starts at the current folder, else at the root."""
-        paths = self._plans_named(plan)
+        paths = self._plans_named(plan, may_guess=False)  # The caller may write to it.
         if len(paths) > 1:
             hint = f"Name one: {listing(paths)}."
             raise PlanfileError("usage", f"`{os.fspath(plan)}` holds several plans", hint)
         return paths[0]
 
-    def _plans_named(self, plan: PathLike) -> list[str]:
+    def _plans_named(self, plan: PathLike, *, may_guess: bool) -> list[str]:
         name = os.fspath(plan)
         is_slug = "/" not in name and name.strip(".") != ""
         if is_slug and os.path.isfile(os.path.join(self._root, self.path_for(name))):
@@ -129,7 +129,7 @@ class PlanFinder:
         named = [path for path in self.all() if name_of(path) == name]
         if not named and name:
             for folder in filter(os.path.isdir, places):
-                inside = self._plans_in(folder)
+                inside = self._plans_in(folder, may_guess)
                 if inside:
                     return inside
             named = [path for path in self.well_known if name_of(path) == name]
@@ -143,14 +143,14 @@ class PlanFinder:
     def _from_root(self, file: str) -> str:
         return relative(self._root, file) or relative(self._root, os.path.realpath(file)) or file
 
-    def _plans_in(self, folder: str) -> list[str]:
-        """The known plans below a folder. If it has none, its own documents are taken for plans."""
+    def _plans_in(self, folder: str, may_guess: bool) -> list[str]:
+        """The known plans below a folder. If it has none, its documents may be taken for plans."""
         from planfile.workspace.well_known import only_plans
 
         path = self._from_root(folder)
         start = "" if path == os.curdir else f"{path}/"
         known = sorted(plan for plan in {*self.all(), *self.well_known} if plan.startswith(start))
-        if known or not start:
+        if known or not start or not may_guess:
             return known
         patterns = (f"{glob.escape(folder)}/{files}" for files in ("*.md", "*/plan.md"))
         return only_plans(self._root, [file for each in patterns for file in self._glob(each)])

@@ -25,7 +25,7 @@ _NEVER_A_PLAN = re.compile(
     r"|epic-\d+-(?:retro|context).*"
 )
 _PERHAPS_NO_PLAN = re.compile(
-    r".*[-_.](?:template|research|summary|notes|review|report|handoff|retro|findings)[-_\d]*"
+    r".*[-_.](?:template|research|summary|notes|review|critique|report|handoff|retro|findings)[-_\d]*"
     r"|[\d_-]*research[-_].*"
 )
 # A design is no plan of its own where one was made from it.

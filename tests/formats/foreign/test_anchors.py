@@ -100,3 +100,20 @@ def test_a_folder_of_documents_is_no_project():
 def test_the_repositorys_name_settles_a_doubt(name, path):
     file = ForeignPlan("## Files\n- `shop/package.json`", "p.md", "p", FILES.split(), name=name)
     assert [change.path for change in file.plan.changes] == [path]
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("All paths are relative to `api/`.\n\n- Create `util/n.py`", "api/util/n.py"),
+        ("- Create `web/src/`\n- Create `a.py`", "web/src/a.py"),
+    ],
+)
+def test_a_new_file_goes_into_the_folder_that_the_plan_names(text, path):
+    assert path in changes(text)
+
+
+def test_a_link_to_the_next_plan_is_no_change():
+    assert changes("- Wire it up as `docs/plans/next.md` needs\n- Fix `src/main.py`") == [
+        "src/main.py"
+    ]

@@ -60,12 +60,15 @@ def _versions(timeline: Timeline, drift: Drift, path: str) -> Iterator[tuple[int
 
 
 def _arrivals(edits: Resolution, versions: list[tuple[int, bytes | None]]) -> dict[Block, int]:
-    """The commit that first had each block. One that applies today has been taken out again."""
+    """The commit that first had each block. One that applies again has been taken out."""
     awaited = set(edits.blocks) - set(edits.having("applies"))
     found: dict[Block, int] = {}
     for number, content in versions:
-        if content is not None and len(found) < len(awaited):
-            for block, judgement in judge(edits.blocks, edits.base, FileText(content)).items():
-                if block in awaited and judgement.state == "applied" and judgement.sure:
-                    found.setdefault(block, number)
+        if content is None:
+            continue
+        for block, judgement in judge(edits.blocks, edits.base, FileText(content)).items():
+            if judgement.state == "applies":
+                found.pop(block, None)
+            elif block in awaited and judgement.state == "applied" and judgement.sure:
+                found.setdefault(block, number)
     return found

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from planfile.drift.landing import words
+from planfile.drift.landing import tokens
 from planfile.drift.landing.kinds import is_code, is_often_left_out
 from planfile.formats.model import Action
 from planfile.formats.protocol import PlanFile
@@ -21,14 +21,16 @@ _COMMIT_MESSAGE = re.compile(
 _DATE = re.compile(r"\d{4}-?\d\d-?\d\d[-_]?|[-_]?\d{4}-?\d\d-?\d\d")
 # A plan's number in its file's name: an issue's, as in `GH-0516`, or a phase's, as in `03-02`.
 _ISSUE = re.compile(
-    r"(?!phase|step|part|plan|v\d)([a-z]{2,5})[-_]?0*(\d{1,5})(?!\d)", re.IGNORECASE
+    r"(gh|issue|pr|(?!phase|step|part|plan)[a-z]{2,5}(?=[-_]))[-_]?0*(\d{1,5})(?!\d)", re.IGNORECASE
 )
+_FORGE_PREFIXES = ("gh", "issue", "pr")  # A commit writes these numbers as `#516`.
 _PHASE = re.compile(r"\d\d(?:\.\d+)?-\d\d(?=-PLAN)", re.IGNORECASE)
 
 
 @dataclass
 class Clues:
     files: dict[str, Action]
+    expected: set[str]  # The files that it says are there, and stay.
     weights: dict[str, float]  # How much each file counts.
     is_closed: bool  # It is marked as done, or nearly all its boxes are ticked.
     is_begun: bool  # Some are.
@@ -52,13 +54,16 @@ class Clues:
         is_closed = plan.status == "done" or plan.progress.done >= 0.8 * plan.progress.total > 0
         return cls(
             files=files,
+            expected={
+                path for path in files if files[path] == "modify" and file.expects_to_exist(path)
+            },
             weights={path: 0.5 if is_often_left_out(path) else 1 for path in files},
             is_closed=is_closed,
             is_begun=plan.progress.done > 0 and not is_closed,
-            names=words.names_in(os.fsencode(text)) - words.identifiers(os.fsencode(paths)),
-            lines=words.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(code)))),
-            titles=[stems for stems in map(words.stems, (plan.title, key)) if stems],
-            topics=words.stems("\n".join(_HEADING_OR_TASK.findall(text))),
+            names=tokens.names_in(os.fsencode(text)) - tokens.identifiers(os.fsencode(paths)),
+            lines=tokens.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(code)))),
+            titles=[stems for stems in map(tokens.stems, (plan.title, key)) if stems],
+            topics=tokens.stems("\n".join(_HEADING_OR_TASK.findall(text))),
             messages={found.strip(" '").lower() for found in _COMMIT_MESSAGE.findall(text)},
             mark=_mark(key),
             rival=_rival(key),
@@ -74,10 +79,12 @@ def _mark(key: str) -> re.Pattern[str] | None:
     forms = []
     issue, phase = _ISSUE.match(key), _PHASE.match(key)
     if issue:
-        forms.append(rf"(?:(?<!request )#|{issue[1]}[-_ ]?)0*{issue[2]}(?!\d)")
+        forms.append(rf"{issue[1]}[-_ ]?0*{issue[2]}(?!\d)")
+    if issue and issue[1].lower() in _FORGE_PREFIXES:
+        forms.append(rf"(?<!request )#{issue[2]}(?!\d)")
     if phase:
         forms.append(rf"\({re.escape(phase[0])}\)")
-    if len(re.split("[-_]", key)) > 1 and len(words.stems(key)) > 1:
+    if len(re.split("[-_]", key)) > 1 and len(tokens.stems(key)) > 1:
         forms.append(rf"(?<![a-z0-9]){re.escape(key)}(?![a-z0-9-])")
     return re.compile("|".join(forms), re.IGNORECASE) if forms else None
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from planfile.drift.landing.runs import Run, Search
-from planfile.drift.landing.traces import ON_TOPIC, Trace
+from planfile.drift.landing.traces import Trace
 
 _MOST_SEEDS = 6
 # How many commits may lie between two of a run: as a rule, and if the later one is on its topic.
 _NEAR, _FAR = 4, 40
+_ADJACENT = 2
+_ECHOES_A_TASK = 0.4
 
 
 def best_run(search: Search) -> Run | None:
@@ -40,32 +42,51 @@ def _goes_on(run: Run, trace: Trace) -> bool:
     distance = _distance(run, trace)
     if distance > _FAR:
         return False
-    new_files = len(trace.files.keys() - run.files)
-    new_content = len(trace.names - run.names) + len(trace.lines - run.lines)
-    if trace.messages - run.messages or (trace.marked and (new_files or new_content)):
+    adds_to_it = _new_files(run, trace) or _new_content(run, trace)
+    if trace.messages - run.messages or (trace.marked and adds_to_it):
         return True
-    has_title = trace.title > ON_TOPIC
-    is_focused = trace.focus >= 0.5
     if run.first < trace.number < run.last and distance <= _NEAR:
-        return (is_focused or has_title) and not trace.for_another
-    if run.marked or (trace.for_another and not has_title):  # Its own commits would say so.
+        fits = trace.is_focused or trace.has_title or _new_files(run, trace) > 0
+        return fits and not trace.for_another
+    if run.marked or (trace.for_another and not trace.has_title):  # Its own commits would say so.
         return False
+    if trace.number < run.first:
+        return _leads_up(run, trace, distance)
+    return _follows(run, trace, distance)
 
+
+def _leads_up(run: Run, trace: Trace, distance: int) -> bool:
+    """This is the stricter test, because the work that a plan builds on fits it too."""
+    if trace.number < run.search.written <= run.first and not run.with_plan:
+        return False
+    is_like_a_task = _new_content(run, trace) > 0 or trace.echo > _ECHOES_A_TASK
+    is_a_step = trace.is_focused and distance <= _ADJACENT and is_like_a_task
+    is_near = _new_files(run, trace) > 0 and distance <= _NEAR
+    return is_near and (_is_on_topic(run, trace) or is_a_step)
+
+
+def _follows(run: Run, trace: Trace, distance: int) -> bool:
     if run.last < run.search.written <= trace.number and not run.is_tied:
         return False
-
-    planned = run.search.clues.files
-    is_on_topic = has_title or any(
-        planned[path] == "create" for path in trace.created - run.created
-    )
-    if trace.number < run.first:  # The work that a plan builds on fits it too.
-        if trace.number < run.search.written <= run.first and not run.with_plan:
-            return False
-        is_a_step = is_focused and distance <= 2 and (new_content > 0 or trace.echo > 0.4)
-        return new_files > 0 and distance <= _NEAR and (is_on_topic or is_a_step)
+    is_on_topic = _is_on_topic(run, trace)
+    new_files, new_content = _new_files(run, trace), _new_content(run, trace)
     if distance > _NEAR:
-        return is_on_topic and new_files >= len(planned) / 5 > 0
+        has_a_fifth = new_files >= len(run.search.clues.files) / 5 > 0
+        return is_on_topic and has_a_fifth
     if new_files:
-        return is_on_topic or is_focused or (trace.with_plan and new_content > 0)
-    is_much = new_content >= (len(run.names) + len(run.lines)) / 4 + 2
-    return is_much and (is_on_topic or is_focused)
+        return is_on_topic or trace.is_focused or (trace.with_plan and new_content > 0)
+    adds_a_quarter = new_content >= (len(run.names) + len(run.lines)) / 4 + 2
+    return adds_a_quarter and (is_on_topic or trace.is_focused)
+
+
+def _new_files(run: Run, trace: Trace) -> int:
+    return len(trace.files.keys() - run.files)
+
+
+def _new_content(run: Run, trace: Trace) -> int:
+    return len(trace.names - run.names) + len(trace.lines - run.lines)
+
+
+def _is_on_topic(run: Run, trace: Trace) -> bool:
+    planned = run.search.clues.files
+    return trace.has_title or any(planned[path] == "create" for path in trace.created - run.created)

@@ -17,26 +17,29 @@ from planfile.drift.landing.runs import Run, Search
 from planfile.drift.landing.search import search_all
 from planfile.drift.landing.timeline import Timeline
 from planfile.drift.landing.traces import ON_TOPIC
-from planfile.drift.landing.verdict import is_work_on_it, weigh
-from planfile.drift.model import Landing, Work
+from planfile.drift.landing.weighing import is_work_on_it, weigh
+from planfile.drift.model import Landing, WorkState
 from planfile.drift.pausing import resumed
 from planfile.drift.work import find_work
 from planfile.text import count
 from planfile.workspace.workspace import Workspace
 
 
-class Outcome(NamedTuple):
-    work: Work
+class OwnWork(NamedTuple):
+    """What was found of one plan's work."""
+
+    work: WorkState
     landing: Landing | None = None
     commits: Sequence[str] = ()  # The plan's own, oldest first.
-    with_merged: frozenset[str] = frozenset()  # Those, and all that their merges brought.
-    in_doubt: bool = False  # Some commits are like its work, but not enough so.
+    all_commits: frozenset[str] = frozenset()  # Those, and all that their merges brought.
+    is_near_miss: bool = False  # Some commits point to the plan, but not surely enough.
     perhaps_own: frozenset[str] = frozenset()  # Created by commits that have some sign of it.
 
 
-def judge_work(space: Workspace, history: History, drifts: Sequence[Drift]) -> dict[Drift, Outcome]:
-    found = {drift: _from_task(space, history, drift) or _untouched(drift) for drift in drifts}
-    others = [drift for drift in drifts if found[drift] is None]
+def judge_work(space: Workspace, history: History, drifts: Sequence[Drift]) -> dict[Drift, OwnWork]:
+    known = {drift: _from_task(space, history, drift) or _untouched(drift) for drift in drifts}
+    found = {drift: own for drift, own in known.items() if own}
+    others = [drift for drift in drifts if drift not in found]
     if others:
         timeline = Timeline(space, history, [drift.baseline for drift in others])
         searches = search_all(space, timeline, others)
@@ -47,14 +50,14 @@ def judge_work(space: Workspace, history: History, drifts: Sequence[Drift]) -> d
                 found[drift] = _from_blocks(timeline, drift, search, blocks)
             else:
                 found[drift] = _inferred(timeline, drift, search)
-    return {drift: outcome or Outcome("unknown") for drift, outcome in found.items()}
+    return found
 
 
 def _planned(drift: Drift) -> list[str]:
     return list(dict.fromkeys(change.path for change in drift.file.plan.changes))
 
 
-def _from_task(space: Workspace, history: History, drift: Drift) -> Outcome | None:
+def _from_task(space: Workspace, history: History, drift: Drift) -> OwnWork | None:
     """None unless the plan has a task that has done something."""
     task = space.task_for(drift.file.path)
     if task and not task.acting:  # It is being planned again, and the work has stopped.
@@ -85,25 +88,25 @@ def _from_task(space: Workspace, history: History, drift: Drift) -> Outcome | No
         uncommitted=any(path in space.git.dirty for path in comparison.done),
         evidence=["the task's own record"],
     )
-    return Outcome("partial" if left else "landed", landing, commits, frozenset(commits))
+    return OwnWork("partial" if left else "landed", landing, commits, frozenset(commits))
 
 
-def _untouched(drift: Drift) -> Outcome | None:
+def _untouched(drift: Drift) -> OwnWork | None:
     """The answer that needs no history, if there is one."""
     if drift.edits and not has_moved_on(drift):
         prose = [path for path in drift.affected if path not in drift.edits]
         if not any(drift.affected[path].role == "changes" for path in prose):
-            return Outcome("pending")
+            return OwnWork("pending")
     if drift.baseline.inferred_from or drift.baseline.missing or drift.edits:
         return None
     if not drift.file.plan.changes:
-        return Outcome("unknown") if drift.file.is_native else None
+        return OwnWork("unknown") if drift.file.is_native else None
     if all(file.role == "cites" for file in drift.affected.values()) and drift.file.is_native:
-        return Outcome("pending")
+        return OwnWork("pending")
     return None
 
 
-def _from_blocks(timeline: Timeline, drift: Drift, search: Search, blocks: BlockWork) -> Outcome:
+def _from_blocks(timeline: Timeline, drift: Drift, search: Search, blocks: BlockWork) -> OwnWork:
     """The files that have no block are done if the same run of commits has changed them."""
     prose = [path for path in _planned(drift) if path not in drift.edits]
     numbers, done = set(blocks.numbers), set(blocks.done)
@@ -114,7 +117,7 @@ def _from_blocks(timeline: Timeline, drift: Drift, search: Search, blocks: Block
     else:
         run = best_run(search)
         if run is None or not is_work_on_it(run) or run.files.isdisjoint(prose):
-            return Outcome("pending")
+            return OwnWork("pending")
     if run:
         done |= run.files.intersection(prose)
         numbers |= {
@@ -123,23 +126,25 @@ def _from_blocks(timeline: Timeline, drift: Drift, search: Search, blocks: Block
     left = [path for path in _planned(drift) if path not in done]
     is_complete = all(path in prose and may_be_left(path) for path in left)
     evidence = [f"{count(len(blocks.done), 'file')} with all blocks applied"] if blocks.done else []
-    work: Work = "landed" if is_complete else "partial"
-    return _outcome(timeline, drift, work, numbers, done, evidence, exact=not prose)
+    work: WorkState = "landed" if is_complete else "partial"
+    return _own_work(timeline, drift, work, numbers, done, evidence, exact=not prose)
 
 
-def _inferred(timeline: Timeline, drift: Drift, search: Search) -> Outcome:
+def _inferred(timeline: Timeline, drift: Drift, search: Search) -> OwnWork:
     run = best_run(search)
     work = weigh(run, strict=drift.file.is_native) if run else "pending"
     suspects = [each for each in search.traces if each.names_the_plan or each.names or each.lines]
     perhaps_own = frozenset(path for trace in suspects for path in trace.created)
     if run is None or work in ("pending", "unknown"):
-        answer = work if search.clues.files else "unknown"
-        return Outcome(answer, in_doubt=work == "unknown", perhaps_own=perhaps_own)
+        can_tell = search.clues.files and not drift.baseline.missing
+        is_near_miss = run is not None and run.is_tied and work == "unknown"
+        answer = work if can_tell else "unknown"
+        return OwnWork(answer, is_near_miss=is_near_miss, perhaps_own=perhaps_own)
     numbers = [trace.number for trace in run.traces]
     touched = {path for number in numbers for path in timeline.commits[number].paths}
-    done = run.files | touched
-    outcome = _outcome(timeline, drift, work, numbers, done, _evidence(run), exact=False)
-    return outcome._replace(perhaps_own=perhaps_own)
+    done = run.files | (touched - search.clues.files.keys())
+    own = _own_work(timeline, drift, work, numbers, done, _evidence(run), exact=False)
+    return own._replace(perhaps_own=perhaps_own)
 
 
 def _evidence(run: Run) -> list[str]:
@@ -152,20 +157,21 @@ def _evidence(run: Run) -> list[str]:
         "its title in a commit message": run.title > ON_TOPIC and not run.marked,
         "committed together with the plan": run.with_plan,
         "marked as done": run.search.clues.is_closed,
+        "but begun before the plan was there": run.is_earlier,
     }
     return [text for text, sign in signs.items() if sign]
 
 
-def _outcome(
+def _own_work(
     timeline: Timeline,
     drift: Drift,
-    work: Work,
+    work: WorkState,
     numbers: Collection[int],
     done: Collection[str],
     evidence: list[str],
     *,
     exact: bool,
-) -> Outcome:
+) -> OwnWork:
     commits = [timeline.commits[number] for number in sorted(numbers) if number != timeline.today]
     merged = [each for commit in commits for each in timeline.brought_by(commit)]
     landing = Landing(
@@ -176,4 +182,4 @@ def _outcome(
         evidence=evidence,
     )
     ids = [commit.id for commit in commits]
-    return Outcome(work, landing, ids, frozenset([*ids, *(each.id for each in merged)]))
+    return OwnWork(work, landing, ids, frozenset([*ids, *(each.id for each in merged)]))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _PLANNING = re.compile(
     r"(?:^|/)(?:\.?(?:plans?|planning|kiro|specify|temp)|openspec|thoughts|conductor|_bmad[\w-]*"
-    r"|exec[-_]?plans?|specs?|superpowers)/.*\.(?:md|mdc|txt)$"
+    r"|exec[-_]?plans?|specs?|superpowers|docs/stories|sprint-artifacts)/.*\.(?:md|mdc|txt)$"
     r"|(?:^|/)(?:openspec|\.planning|conductor|_bmad-output|\.kiro/specs|specs/\d+-[^/]*)/"
     r"|(?:^|[/_.-])(?:exec)?plan\.md$",
     re.IGNORECASE,

@@ -16,16 +16,19 @@ _FOR = {
     "marked": 2.6,
     "closed": 2.0,
     "together": 2.0,
+    "names": 1.5,
     "focus": 1.4,
     "lines": 1.3,
     "faithful": 1.2,
     "echo": 1.1,
     "with_plan": 0.6,
 }
-_AGAINST = {"for_another": 1.7, "earlier": 0.8}
+_AGAINST = {"for_another": 1.7, "builds": 1.5, "earlier": 0.8}
 _UNKEPT = {"lines": 1.5, "names": 1.3, "files": 1.0}
 _SHARE = 5.8
+ENOUGH = 0.7  # The share that remains when a plan loses what plans usually do.
 _MOST = 0.8
+_MANY_LINES = 5  # Fewer may only be what a plan quotes of the code that is there.
 
 
 class Unkept(NamedTuple):
@@ -106,19 +109,31 @@ class Run:
         """Whether anything but its files points to the plan. Those alone fit others' work too."""
         if all(trace.numbered_otherwise and not trace.with_plan for trace in self.traces):
             return False
-        if self.title > ON_TOPIC or self.marked or self.messages:
+        if self.marked or self.messages:
+            return True
+        has_its_code = len(self.lines) >= _MANY_LINES
+        if self.is_earlier and not self.created.isdisjoint(self.search.clues.expected):
+            return has_its_code and self.search.clues.is_closed  # Else the plan is a follow-up.
+        if self.title > ON_TOPIC:
             return True
         if self.files and self.files == self.created and not self.as_promised:
-            return self.with_plan and len(self.lines) > 4  # Else the plan builds on it.
+            return self.with_plan and has_its_code  # Else the plan builds on it.
         if self.is_earlier:
-            return len(self.lines) > 4 or len(self.as_promised) > 1
-        has_all_files = self.share_of_files == 1
-        has_new_names = len(self.names) > 1 or (bool(self.names) and not self.search.unkept.names)
-        keeps_promises = bool(self.as_promised) and len(self.files) > 1
-        is_confirmed = self.search.clues.is_closed and has_all_files and len(self.files) > 1
-        return (
-            self.with_plan or has_new_names or keeps_promises or is_confirmed or len(self.lines) > 1
-        )
+            return has_its_code or len(self.as_promised) > 1
+        return self.with_plan or self._has_its_content or self._has_its_shape
+
+    @property
+    def _has_its_content(self) -> bool:
+        has_only_name = bool(self.names) and not self.search.unkept.names
+        return has_only_name or len(self.names) > 1 or len(self.lines) > 1
+
+    @property
+    def _has_its_shape(self) -> bool:
+        """Whether several files changed, and more than that agrees with the plan."""
+        lacks_all_names = not self.names and self.search.unkept.names > 1
+        keeps_promises = bool(self.as_promised) and not lacks_all_names
+        is_confirmed = self.search.clues.is_closed and self.share_of_files == 1
+        return len(self.files) > 1 and (keeps_promises or is_confirmed)
 
     @cached_property
     def has_all_code(self) -> bool:
@@ -131,6 +146,13 @@ class Run:
         builds = self.created - set(self.as_promised)
         lacks = self.search.unkept.names or not self.has_all_code
         return shows_it and len(self.files) > 1 and not (self.is_earlier or builds or lacks)
+
+    @property
+    def _brings_its_names(self) -> bool:
+        """Whether it came after the plan, with most of its files and most of its new names."""
+        has_names = len(self.names) >= _MOST * (len(self.names) + self.search.unkept.names)
+        has_files = self.share_of_files >= ENOUGH or not self.search.clues.files
+        return has_names and has_files and len(self.names) > 2 and not self.is_earlier
 
     @property
     def _edited_with_plan(self) -> int:
@@ -156,6 +178,7 @@ class Run:
             "marked": self.marked,
             "closed": clues.is_closed,
             "together": _strength(self._edited_with_plan, 2),
+            "names": _strength(len(self.names), 4) * self._brings_its_names,
             "focus": min(touched / (size or 1), 1),
             "lines": _strength(len(self.lines), 10),
             "faithful": self._is_faithful,
@@ -164,6 +187,7 @@ class Run:
         }
         doubts = {
             "for_another": sum(trace.for_another for trace in traces) / len(traces),
+            "builds": len(self.created - set(self.as_promised)) / (len(self.files) or 1),
             "earlier": self.is_earlier,
         }
         return _weighed(strengths, _FOR) - _weighed(doubts, _AGAINST)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from planfile.drift.affected import Drift
-from planfile.drift.landing import words
+from planfile.drift.landing import tokens
 from planfile.drift.landing.clues import Clues
 from planfile.drift.landing.runs import Search, Unkept
 from planfile.drift.landing.timeline import LARGEST_FILE, LOOK_BACK, Timeline
@@ -25,7 +25,7 @@ def search_all(space: Workspace, timeline: Timeline, drifts: Sequence[Drift]) ->
     @cache
     def today(path: str) -> tuple[set[bytes], set[bytes]]:
         text = (space.read(path) or b"")[:LARGEST_FILE]
-        return words.identifiers(text), words.lines_in(text)
+        return tokens.identifiers(text), tokens.lines_in(text)
 
     def unkept(drift: Drift, clues: Clues, traces: list[Trace]) -> Unkept:
         names, lines = set(clues.names), set(clues.lines)

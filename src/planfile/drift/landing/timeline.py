@@ -1,12 +1,13 @@
 """HEAD's first parents, oldest first, indexed by what they touched and said."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from planfile.drift.history import History
-from planfile.drift.landing import words
+from planfile.drift.landing import tokens
 from planfile.drift.landing.clues import key_of
 from planfile.drift.landing.kinds import is_code, is_planning
 from planfile.git import Commit, Git
@@ -17,6 +18,7 @@ from planfile.workspace.workspace import Workspace
 LOOK_BACK = 20  # Some plans are committed after their work.
 LARGEST_FILE = 300_000
 _MOST_SUBJECTS = 50  # Of one merge.
+_REVERTS = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 _IN_HEAD, _ON_DISK = "head:", "disk:"
 
 
@@ -108,7 +110,7 @@ class Timeline:
 
     @cached_property
     def stems(self) -> list[set[str]]:
-        return list(map(words.stems, self._subjects))
+        return list(map(tokens.stems, self._subjects))
 
     @cached_property
     def edits_plans(self) -> list[bool]:
@@ -121,6 +123,18 @@ class Timeline:
             for stem in stems:
                 index[stem].add(number)
         return dict(index)
+
+    @cached_property
+    def undone(self) -> set[int]:
+        """The commits that `git revert` took back, and those that did it."""
+        numbers = {commit.id: number for number, commit in enumerate(self.commits)}
+        found: set[int] = set()
+        for number, commit in reversed(list(enumerate(self.commits))):
+            if number not in found:  # A revert may have been reverted in turn.
+                bodies = "\n".join(each.body for each in [commit, *self.brought_by(commit)])
+                targets = {numbers[id] for id in _REVERTS.findall(bodies) if id in numbers}
+                found |= targets | {number} if targets else set()
+        return found
 
     def brought_by(self, merge: Commit) -> list[Commit]:
         """The commits that a merge of the timeline brought, as far as they were walked."""

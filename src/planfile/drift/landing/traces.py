@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from planfile.drift.affected import Drift
-from planfile.drift.landing import words
+from planfile.drift.landing import tokens
 from planfile.drift.landing.clues import Clues
 from planfile.drift.landing.timeline import Timeline
 from planfile.formats.patterns import Patterns, is_glob
@@ -41,9 +41,13 @@ class Trace:
     size: int = 0  # How many files of code it changes.
 
     @property
-    def focus(self) -> float:
-        """How much of the commit is in planned files."""
-        return len(self.files) / (self.size or 1)
+    def is_focused(self) -> bool:
+        """Whether half of the commit or more is in planned files."""
+        return 2 * len(self.files) >= (self.size or 1)
+
+    @property
+    def has_title(self) -> bool:
+        return self.title > ON_TOPIC
 
     @property
     def names_the_plan(self) -> bool:
@@ -54,21 +58,23 @@ class Trace:
 class _Traces(dict[int, Trace]):
     """The traces of one plan, by commit. One is made when it is first asked for."""
 
-    def __init__(self, timeline: Timeline, start: int) -> None:
+    def __init__(self, timeline: Timeline, plan_path: str, start: int) -> None:
         self._timeline = timeline
+        self._plan_path = plan_path
         self._start = start
 
     def at(self, numbers: Iterable[int]) -> list[Trace]:
         return [self[number] for number in numbers if number >= self._start]
 
     def __missing__(self, number: int) -> Trace:
-        self[number] = Trace(number, size=len(self._timeline.code[number]))
+        code = self._timeline.code[number]  # A plan in an unusual place is taken for code there.
+        self[number] = Trace(number, size=len(code) - (self._plan_path in code))
         return self[number]
 
 
 def find_traces(timeline: Timeline, clues: Clues, drift: Drift, start: int) -> list[Trace]:
     """The likeliest commits from `start` on, by what needs no file's content."""
-    traces = _Traces(timeline, start)
+    traces = _Traces(timeline, drift.file.path, start)
     _note_files(traces, timeline, clues, drift)
     for trace in traces.at(timeline.by_plan.get(clues.key, ())):
         trace.with_plan = True
@@ -84,6 +90,7 @@ def find_traces(timeline: Timeline, clues: Clues, drift: Drift, start: int) -> l
         return files + ties - (trace.number - start) / 1000
 
     likely = [each for each in traces.values() if each.files or (each.size and each.names_the_plan)]
+    likely = [each for each in likely if each.number not in timeline.undone]
     likely = sorted(likely, key=promise, reverse=True)[:_MOST_CANDIDATES]
     return sorted(likely, key=lambda trace: trace.number)
 
@@ -95,8 +102,10 @@ def _note_files(traces: _Traces, timeline: Timeline, clues: Clues, drift: Drift)
             if timeline.today in numbers and not timeline.is_edited_since(drift.baseline, real):
                 numbers.discard(timeline.today)
             for trace in traces.at(numbers):
-                trace.files[planned] = real
                 old, new = timeline.ids(trace.number, real)
+                if not new and planned in clues.expected:  # To delete a file is not to edit it.
+                    continue
+                trace.files[planned] = real
                 if not old:
                     trace.created.add(planned)
                 if not new:
@@ -106,7 +115,11 @@ def _note_files(traces: _Traces, timeline: Timeline, clues: Clues, drift: Drift)
 def _note_titles(traces: _Traces, timeline: Timeline, clues: Clues) -> None:
     for title in clues.titles:
         said = Counter(number for stem in title for number in timeline.by_stem.get(stem, ()))
-        shares = {number: times / (len(title) + 0.5) for number, times in said.items()}
+        shares = {}
+        for number, times in said.items():
+            # One shared word says little, unless the message has no other.
+            length = len(title) if times > 1 else max(len(title), len(timeline.stems[number]))
+            shares[number] = times / (length + 0.5)
         for trace in traces.at(n for n in shares if n in traces or shares[n] > _HINT_OF_TITLE):
             # The commit that adds a plan has its title too.
             subject = timeline.commits[trace.number].subject
@@ -168,7 +181,9 @@ def read_contents(timeline: Timeline, searches: Collection[tuple[Clues, list[Tra
 def _paths_to_read(timeline: Timeline, trace: Trace) -> set[str]:
     paths = set(trace.files.values())
     if trace.names_the_plan:
-        paths.update(timeline.code[trace.number][:_MOST_UNPLANNED_FILES])
+        # A document that describes the work has its names too, and the plan has them all.
+        code = [path for path in timeline.code[trace.number] if not path.endswith(".md")]
+        paths.update(code[:_MOST_UNPLANNED_FILES])
     return paths
 
 
@@ -177,5 +192,5 @@ def _edit(old: bytes, new: bytes) -> _Edit:
         return _Edit(b"", b"", set(), set(), set())
     old_lines, new_lines = set(old.split(b"\n")), set(new.split(b"\n"))
     added, removed = b"\n".join(new_lines - old_lines), b"\n".join(old_lines - new_lines)
-    lines = words.lines_in(added) ^ words.lines_in(removed)
-    return _Edit(old, new, words.identifiers(added), words.identifiers(removed), lines)
+    lines = tokens.lines_in(added) ^ tokens.lines_in(removed)
+    return _Edit(old, new, tokens.identifiers(added), tokens.identifiers(removed), lines)

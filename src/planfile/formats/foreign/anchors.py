@@ -32,7 +32,7 @@ class Anchors:
 
         # The namesake of a new file proves nothing.
         proven = [m for m in mentions if m.path in self._confirmed]
-        proven = [m for m in proven if m.action != "create" or m.path in partial]
+        proven = [m for m in proven if m.action != "create" or "/" in m.path]
         changed = [m for m in proven if m.strength is not Strength.CITED] or proven
         self._folders = {_folder_of(self._confirmed[mention.path]) for mention in changed}
         self._above = {above for folder in self._folders for above in folders_above(f"{folder}_")}
@@ -82,7 +82,7 @@ class Anchors:
     def _home(self) -> str:
         """The plan's own project, unless its paths are seen to start at the root."""
         paths = (mention.path for mention in self._mentions)
-        from_root = sum(path.startswith(self._project) for path in set(paths))
+        from_root = sum(path.startswith(self._project) for path in set(paths) - {self._project})
         is_home = self._bases[self._project] >= max(from_root, self._bases[""] - 1)
         return self._project if is_home else ""
 

@@ -1,5 +1,6 @@
 """The files of a plan: which it changes, how, and which it only cites."""
 
+import posixpath
 from typing import NamedTuple
 
 from planfile.formats.foreign.dialects import Dialect
@@ -58,6 +59,7 @@ def find_files(
         ]
         named = without_name(named, name, repository)
         mentions = locate(named, path, home, project, dialect, repository)
+        mentions = [_as_link_to_sibling(mention, home) for mention in mentions]
         chosen = []
         for number in range(len(documents)):
             chosen += changing([m for m in mentions if m.part == number], dialect, repository)
@@ -76,6 +78,15 @@ def find_files(
         expected=frozenset(path for path in existing if path in actions),
         unresolved=[path for path in existing if not _is_there(path, repository)],
     )
+
+
+def _as_link_to_sibling(mention: Mention, home: Home) -> Mention:
+    """Plans point to the documents beside them all the time. Only an instruction changes one."""
+    folder, name = posixpath.split(mention.path)
+    is_sibling = bool(folder) and f"{folder}/" == home.folder and name.endswith(".md")
+    if is_sibling and mention.strength is Strength.IMPLIED:
+        return mention._replace(strength=Strength.CITED)
+    return mention
 
 
 def _own_project(home: Home, repository: PathIndex) -> str:

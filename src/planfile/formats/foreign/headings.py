@@ -56,8 +56,8 @@ _LAYOUT = one_of(r"""
     (\w+ )file/directory/folder/project/package structure/layout/locations/map/tree/inventory
 """)
 _CHANGE_COLUMN = one_of("change(s), action(s), modification(s), edit(s)")
-_FOLDER_CJK = one_of("プロジェクト, ディレクトリ, ファイル, 项目, 目录, 文件")
-_STRUCTURE_CJK = one_of("構造, 構成, 结构")
+_FOLDER_CJK = one_of("プロジェクト, ディレクトリ, ファイル, 项目, 目录, 文件, 專案, 目錄, 檔案")
+_STRUCTURE_CJK = one_of("構造, 構成, 结构, 結構")
 
 # The first rule that matches the start of a title gives its topic.
 _RULES = {

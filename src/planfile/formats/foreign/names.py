@@ -38,7 +38,8 @@ _SCRIPT = re.compile(r"(?:bin|scripts)/[\w-]+")
 _OTHER_FILE = re.compile(r".*[^.]\.[a-z][a-z0-9]{0,11}")
 
 _LIBRARY = one_of("""
-    node, next, nuxt, vue, react, express, three, d3, chart, nest, alpine, ember, angular, video, p5
+    node, next, nuxt, vue, react, express, three, d3, chart, nest, alpine, ember, angular, video,
+    p5, zone, moment
 """)
 _VARIABLE = one_of("res, req, resp, response, request, this, self, ctx, c, r, std, express")
 _NOT_A_PATH = re.compile(

@@ -12,6 +12,7 @@ from planfile.formats.foreign.files import find_files
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
 from planfile.formats.foreign.places import home_of
+from planfile.formats.front_matter import read_front_matter
 from planfile.formats.header import read_header, set_keys
 from planfile.formats.model import Plan, Progress, Status
 from planfile.formats.protocol import Keys
@@ -114,6 +115,10 @@ class ForeignPlan:
         """Without a stamp, the base is inferred."""
 
     def with_keys(self, keys: Keys) -> str:
+        front = read_front_matter(Source(self.text).lines)
+        if "status" in keys and front and isinstance(front.data.get("status"), dict | list):
+            message = "its own `status` holds more than a word, and would be overwritten"
+            raise Refusal("bad-front-matter", message, "Close it by hand.")
         return set_keys(self.text, keys, bare=False)
 
     def with_stamp(self, stamp: Keys) -> str:

@@ -1,16 +1,15 @@
 """From the best run of commits to an answer."""
 
-from planfile.drift.landing.runs import Run
-from planfile.drift.model import Work
+from planfile.drift.landing.runs import ENOUGH, Run
+from planfile.drift.model import WorkState
 
 # A run's score from which it is the whole work, and from which it may be.
-_LANDED, _NEAR_MISS = 6.1, 4.0
+_LANDED, _NEAR_MISS = 5.7, 4.0
 _BELONGS = 2.6  # From this `belonging` on, a run that has too little is part of the work.
-_ENOUGH = 0.7  # The share that remains when a plan loses what plans usually do.
 _FEW_FILES = 4
 
 
-def weigh(run: Run, *, strict: bool) -> Work:
+def weigh(run: Run, *, strict: bool) -> WorkState:
     """`unknown` stands for a near miss. With `strict`, only tests and docs may be left out."""
     is_complete = run.has_all_code if strict else _has_enough(run)
     if not run.is_tied:
@@ -35,8 +34,11 @@ def is_work_on_it(run: Run) -> bool:
 def _has_enough(run: Run) -> bool:
     """Work often goes into other files than planned. Its names, lines or ticks can show that."""
     clues = run.search.clues
-    if not clues.files or run.share_of_files >= _ENOUGH:
+    lacks_code = not run.has_all_code and run.search.unkept.names > 0
+    if len(clues.files) <= _FEW_FILES and lacks_code and not clues.is_closed:
+        return False
+    if not clues.files or run.share_of_files >= ENOUGH:
         return True
-    if len(clues.files) > _FEW_FILES and run.share >= _ENOUGH:
+    if len(clues.files) > _FEW_FILES and run.share >= ENOUGH:
         return True
     return clues.is_closed and run.share >= 0.55 and len(run.never_created) < 2
