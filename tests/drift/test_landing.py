@@ -203,7 +203,7 @@ class TestOthersWork:
         assert answer(repo) == ("pending", "proceed", [])
 
     def test_the_plan_itself_in_an_unusual_place(self, repo):
-        repo.commit({"idea.md": TEXT, "src/app.py": "x\n"}, "Coupons at checkout")
+        repo.commit({"idea.md": TEXT, "src/app.py": "x\n"}, "wip")
         assert fields(verdict(repo, "idea.md"), "work", "own_commits") == ("pending", [])
 
     def test_a_digit_in_the_name_is_no_issue_number(self, repo):
