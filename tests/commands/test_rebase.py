@@ -45,6 +45,21 @@ def test_it_merges_one_block_keeps_another_and_drops_an_applied_one(repo):
     assert planfile.check(strict=True, cwd=repo).ok
 
 
+def test_a_removal_merges_when_others_removed_the_lines_after_it(repo):
+    old = "def old():\n    one()\n    two()\n\n"
+    others = "def other():\n    three()\n    four()\n\ndef last():\n    five()\n\n"
+    repo.commit({"lib.py": f"top\nstart()\n\n{old}keep()\n\n{others}end\n"})
+    after = "keep()\n\ndef other():\n"
+    removal = block("lib.py", f"start()\n\n{old}{after}", f"start()\n\n{after}")
+    repo.plan(changes="- lib.py: remove old", blocks=removal)
+    repo.commit({"lib.py": f"top\nstart()\n\n{old}keep()\n\nend\n"})
+    assert repo.verdict().blocks[0].state == "merges"
+    assert rebase(repo).ok
+    assert planfile.act("task", yes=True, cwd=repo).ok
+    planfile.apply(cwd=repo)
+    assert repo.read("lib.py") == "top\nstart()\n\nkeep()\n\nend\n"
+
+
 def test_a_dry_run_shows_the_change_and_writes_nothing(repo):
     before = repo.read(repo.plan(blocks=FIVE_IN_CONTEXT))
     repo.commit(LINE_8_EDITED)

@@ -62,6 +62,8 @@ def judge(
                 judgement = Judgement("conflicts", sure=False, likely="merges")
         elif was_written:
             judgement = _after_apply(reading)
+        elif _shows_neither(reading) and _has_yet_to_remove(block, base.text, now, written):
+            judgement = Judgement("conflicts", sure=reading.nearer == "search", likely="merges")
         else:
             judgement = _from_reading(reading, base.exact)
         if edited and judgement.state == "applies" and isinstance(now.locate(block), Mismatch):
@@ -91,6 +93,20 @@ def _after_apply(reading: Reading) -> Judgement:
     return _UNDECIDED if reading.search_at else APPLIED
 
 
+def _shows_neither(reading: Reading) -> bool:
+    return not reading.search_at and not reading.replace_at
+
+
+def _has_yet_to_remove(block: Block, base: FileText, now: FileText, written: Counter[str]) -> bool:
+    """Whether a line that the block takes out, and that no block writes, is still there."""
+    removed = [line for line in split_lines(block.search) if not written[line]]
+    return any(_is_once_in_both(line, base, now) for line in removed)
+
+
+def _is_once_in_both(line: str, base: FileText, now: FileText) -> bool:
+    return base.only_index(line) is not None and now.only_index(line) is not None
+
+
 def _has_moved(
     block: Block, reading: Reading, base: FileText, now: FileText, written: Counter[str]
 ) -> bool:
@@ -112,8 +128,7 @@ def _stands_out(block: Block, base: FileText, now: FileText, written: Counter[st
         if not any(then.strip() and then == today for then, today in pairs):
             return False
     for line in search:
-        is_rare = base.only_index(line) is not None and now.only_index(line) is not None
-        if is_rare and written[line] == int(line in own):
+        if _is_once_in_both(line, base, now) and written[line] == int(line in own):
             return True
     return False
 
