@@ -36,6 +36,7 @@ class Judgement(NamedTuple):
 
 APPLIED = Judgement("applied")
 _UNDECIDED = Judgement("conflicts", sure=False)
+_MAY_MERGE = Judgement("conflicts", sure=False, likely="merges")
 
 
 def judge(
@@ -59,11 +60,11 @@ def judge(
         elif reading is None or (edited and _has_moved(block, reading, base.text, now, written)):
             judgement = judge_alone(block, base._replace(else_today=False), now, was_written)
             if judgement.state == "applies" and not _stands_out(block, base.text, now, written):
-                judgement = Judgement("conflicts", sure=False, likely="merges")
+                judgement = _MAY_MERGE
         elif was_written:
             judgement = _after_apply(reading)
-        elif _shows_neither(reading) and _has_yet_to_remove(block, base.text, now, written):
-            judgement = Judgement("conflicts", sure=reading.nearer == "search", likely="merges")
+        elif _is_in_doubt(reading) and _has_yet_to_remove(block, base.text, now, written):
+            judgement = _MAY_MERGE
         else:
             judgement = _from_reading(reading, base.exact)
         if edited and judgement.state == "applies" and isinstance(now.locate(block), Mismatch):
@@ -93,8 +94,9 @@ def _after_apply(reading: Reading) -> Judgement:
     return _UNDECIDED if reading.search_at else APPLIED
 
 
-def _shows_neither(reading: Reading) -> bool:
-    return not reading.search_at and not reading.replace_at
+def _is_in_doubt(reading: Reading) -> bool:
+    """Whether neither side stands whole, and the text is no more like SEARCH than REPLACE."""
+    return reading.nearer != "search" and not reading.search_at and not reading.replace_at
 
 
 def _has_yet_to_remove(block: Block, base: FileText, now: FileText, written: Counter[str]) -> bool:
