@@ -11,7 +11,7 @@ from planfile.text import closest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Literal
 
 DEFAULTS: dict[str, str | list[str]] = {
     "dir": ".temp",
@@ -19,6 +19,8 @@ DEFAULTS: dict[str, str | list[str]] = {
     "max_age": "24h",
     "timeout": "10m",
     "templates": "",
+    "ask_when": "stale",
+    "host_plans": "auto",
     "guard.shell": "strict",
     "guard.allow": [
         "python3 scripts/adk_*.py --check",
@@ -26,8 +28,15 @@ DEFAULTS: dict[str, str | list[str]] = {
         "python3 scripts/url_classifier.py *",
     ],
     "guard.tools": [],
+    "guard.scope": "warn",
     "models.plan": "sonnet",
     "models.act": "opus",
+}
+_CHOICES = {
+    "ask_when": ("stale", "review", "replan"),
+    "host_plans": ("auto", "commit", "ignore", "off"),
+    "guard.shell": ("strict", "explore"),
+    "guard.scope": ("warn", "deny", "off"),
 }
 _UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 _NOT_FOR_PLANS = ("", "~", ".", "..", ".git", ".planfile")
@@ -43,6 +52,9 @@ class Config:
         self.max_age: str = values["max_age"]
         self.timeout: str = values["timeout"]
         self.templates: str = values["templates"]
+        self.ask_when: Literal["stale", "review", "replan"] = values["ask_when"]
+        self.host_plans: str = values["host_plans"]
+        self.scope: str = values["guard.scope"]
         self.shell: str = values["guard.shell"]
         self.allow: list[str] = values["guard.allow"]
         self.tools: list[str] = values["guard.tools"]
@@ -113,10 +125,11 @@ def _expected(key: str, value: Any) -> str | None:
     if isinstance(DEFAULTS[key], list):
         fits = isinstance(value, list) and all(map(_is_string, value))
         return None if fits else "a list of strings"
+    if key in _CHOICES and value not in _CHOICES[key]:
+        *others, last = (f'"{choice}"' for choice in _CHOICES[key])
+        return f"{', '.join(others)} or {last}"
     if not _is_string(value):
         return "a string"
-    if key == "guard.shell" and value not in ("strict", "explore"):
-        return '"strict" or "explore"'
     if key in ("max_age", "timeout") and _parse_duration(value) is None:
         return 'a duration such as "90m", "24h" or "7d"'
     if key == "dir" and os.path.normpath(value).split("/")[0] in _NOT_FOR_PLANS:

@@ -161,10 +161,10 @@ class Conversation:
         with space.lock():
             refuse_if_busy(space, path)
             if space.task is None:
-                adopted = load(space, path).native().plan
-                refuse_if_closed(adopted)
+                adopted = load(space, path)
+                refuse_if_closed(adopted.plan)
                 enter_plan_mode(space, adopted)
-                space.log("plan", adopted, by=self._by)
+                space.log("plan", adopted.plan, by=self._by)
 
     def _gate(self, *, explicit: bool, proceeds: bool) -> str:
         """`proceed` passes a stale plan only in answer to the question about this text and HEAD."""

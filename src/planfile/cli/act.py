@@ -7,7 +7,7 @@ import click
 
 import planfile
 from planfile.cli import options, views
-from planfile.cli.output import output_format, respond, say, say_diff, style, warn
+from planfile.cli.output import from_here, output_format, respond, say, say_diff, style, warn
 from planfile.task.words import normalize
 from planfile.text import listing
 
@@ -56,8 +56,7 @@ class Dialogue:
         if question.kind != "approve" or gate.questions == [question.text]:
             say(style(question.text, "strong"))
         if question.kind == "stale":
-            assert gate.staleness
-            return _read_stale_answer(gate.staleness)
+            return _read_stale_answer(gate)
         if question.kind == "open":
             return _read("answer (or `go` to approve now, `cancel` to stop): ")
         return _read("Approve this plan? [y/N] ")
@@ -84,10 +83,12 @@ def _read(prompt: str) -> str:
         return "cancel"
 
 
-def _read_stale_answer(verdict: planfile.Staleness) -> str:
+def _read_stale_answer(gate: planfile.Gate) -> str:
     """Ask until the answer is a decision. `review` shows the diff, and Enter takes the advice."""
+    verdict = gate.staleness
+    assert verdict
     choices = ["re-plan", "proceed", "rebase", "review", "cancel"]
-    if verdict.advice == "replan":
+    if not gate.can_rebase:
         choices.remove("rebase")
     synonyms = {"replan": "re-plan", "n": "cancel", "no": "cancel"}
     default = synonyms.get(verdict.advice, verdict.advice)
@@ -129,6 +130,7 @@ def _print_gate(gate: planfile.Gate) -> None:
 
 
 def _print_outcome(gate: planfile.Gate) -> None:
+    name = gate.slug if gate.plan.dialect == "native" else from_here(gate.path)
     match gate.outcome:
         case "approved":
             steps = f"{_first_step(gate)}, then run `planfile verify`."
@@ -138,7 +140,7 @@ def _print_outcome(gate: planfile.Gate) -> None:
         case "stale":
             say(style(gate.question or "", "strong"))
             answers = "`--if-stale replan` or `--if-stale proceed`"
-            if gate.staleness and gate.staleness.advice != "replan":
+            if gate.can_rebase:
                 answers += f", or run `planfile rebase {gate.slug}`"
             say(f"Answer with {answers}; {_WAY_OUT}")
         case "unconfirmed":
@@ -148,7 +150,7 @@ def _print_outcome(gate: planfile.Gate) -> None:
         case "replanned":
             say(style("plan mode"), f": stamped anew. Revise {gate.path}, then run `planfile act`.")
         case "declined":
-            say(_NOT_APPROVED, f". Run `planfile act {gate.slug}` when it is ready; {_WAY_OUT}")
+            say(_NOT_APPROVED, f". Run `planfile act {name}` when it is ready; {_WAY_OUT}")
 
 
 def _first_step(gate: planfile.Gate) -> str:

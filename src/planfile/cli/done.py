@@ -52,7 +52,9 @@ def _print_list_and_outcome(result: planfile.Closing) -> None:
 
 
 def print_text(result: planfile.Closing) -> None:
-    if result.status == "open" and result.path:
+    if result.removed and result.path:
+        say(f"Removed {from_here(result.path)}, which was still the template.")
+    elif result.status == "open" and result.path:
         say(f"Paused. To resume: `planfile act {from_here(result.path)}`.")
     elif len(result.closed) == 1:
         say(f"Closed {from_here(result.closed[0])} as {result.status}.")

@@ -9,23 +9,23 @@ from planfile.checks.diagnostics import Diagnostic, check_plan
 from planfile.commands.plan import plan as replan
 from planfile.commands.rebase import rebase
 from planfile.drift.affected import Drift
-from planfile.drift.baselines import approval_baseline
 from planfile.drift.changes import changed_since
 from planfile.drift.model import Staleness, log_details
-from planfile.drift.pausing import enter_plan_mode
+from planfile.drift.pausing import approved, enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.edits.diff import unified
 from planfile.errors import Refusal, require_choice
-from planfile.files import read_text
-from planfile.formats.model import Plan
+from planfile.formats.model import NATIVE, Plan
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.log import Answer, Mode
 from planfile.task.task import Task, paused_record
 from planfile.task.words import APPROVALS, STALE_QUESTION, normalize
+from planfile.workspace import approvals
+from planfile.workspace.loading import load
 from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
-from planfile.workspace.saving import load_repaired, save
+from planfile.workspace.saving import load_repaired
 from planfile.workspace.stamps import noted_edits, stamp_of
 from planfile.workspace.workspace import Workspace, open_workspace
 
@@ -40,7 +40,7 @@ class Gate(Model):
     before acting. `drift` lists the files that changed in plan mode or, for an amended plan,
     since its last approval; `amendment` is that plan's difference. `mode` is the work tree's
     afterwards, and `model` the one configured for acting if that is `act`, else for planning.
-    `warning` says that the plan has landed already.
+    `warning` says that the plan has landed already, or names no file.
     """
 
     ok: bool = False
@@ -58,6 +58,12 @@ class Gate(Model):
     drift: list[str] = Field(default_factory=list)
     amendment: str = ""
     warning: str | None = None
+
+    @property
+    def can_rebase(self) -> bool:
+        """Whether `rebase` is an answer to the stale question."""
+        is_clean = self.staleness is not None and self.staleness.advice != "replan"
+        return is_clean and self.plan.dialect == NATIVE
 
 
 class Question(Model):
@@ -94,8 +100,8 @@ def act(
         path = space.plan_path(plan)
         refuse_if_busy(space, path)
         file = load_repaired(space, path)
-    refuse_if_closed(file.plan)
-    gate = _inspect(space, file, yes, with_diff=ask is not None)
+    _refuse_if_closed(space, file)
+    gate = inspect(space, file, yes, with_diff=ask is not None)
     if gate.ok:  # It was approved before, and nothing has happened since.
         return gate
     if gate.outcome == "invalid":
@@ -119,8 +125,8 @@ def act(
     if not yes:
         if ask is None:
             return _finish(space, gate, "unconfirmed", answer, by)
-        approved, gate = _interview(gate, ask)
-        if not approved:
+        says_yes, gate = _interview(gate, ask)
+        if not says_yes:
             return _finish(space, gate, "declined", "no", by)
     _approve(space, file, head)
     return _finish(space, gate, "approved", answer or "yes", by)
@@ -133,25 +139,33 @@ def questions(plan: Plan, *, explicit: bool = False) -> list[str]:
     """
     if explicit:
         return []
-    return list(plan.open_questions[:2]) or [f"Is this the goal? {plan.goal}"]
+    return list(plan.open_questions[:2]) or [f"Is this the goal? {plan.goal or plan.title}"]
 
 
-def _inspect(space: Workspace, file: PlanFile, yes: bool, with_diff: bool) -> Gate:
+def _refuse_if_closed(space: Workspace, file: PlanFile) -> None:
+    """Ticking the last box closes another tool's plan, but does not end its task."""
+    task = space.task_for(file.path)
+    if not (task and task.acting and task.is_foreign):
+        refuse_if_closed(file.plan)
+
+
+def inspect(space: Workspace, file: PlanFile, yes: bool = True, with_diff: bool = False) -> Gate:
     """All that a person should see before answering."""
     task = space.task_for(file.path)
     facts: dict[str, Any] = {"path": file.path, "slug": file.plan.slug, "plan": file.plan}
     facts |= _mode_and_model(space)
     judge = Judge(space, diff=with_diff)
-    if task and task.approves(file.text):
-        facts["diagnostics"] = []
+    facts["diagnostics"] = []
+    if task and approvals.holds(space.git, task):
         verdict = _verdict_since_approval(space, judge, file, task)
-        if not _needs_answer(verdict):
+        if not needs_answer(space, verdict):
             return Gate(**facts, ok=True, outcome="approved", questions=[])
     else:
-        checked = check_plan(space, file)
-        facts["diagnostics"] = checked.diagnostics
-        if not checked.ok:
-            return Gate(**facts, outcome="invalid", questions=[])
+        if file.is_native:  # Another tool's plan is taken as it is.
+            checked = check_plan(space, file)
+            facts["diagnostics"] = checked.diagnostics
+            if not checked.ok:
+                return Gate(**facts, outcome="invalid", questions=[])
         verdict = judge.plan(file)
         if task:
             facts |= _changes_since_mode_was_entered(space, file, task)
@@ -159,8 +173,8 @@ def _inspect(space: Workspace, file: PlanFile, yes: bool, with_diff: bool) -> Ga
         **facts,
         outcome="unconfirmed",
         staleness=verdict,
-        warning=_landed_warning(space, verdict),
-        question=STALE_QUESTION if _needs_answer(verdict) else None,
+        warning=_landed_warning(space, verdict) or _files_warning(file),
+        question=STALE_QUESTION if needs_answer(space, verdict) else None,
         questions=questions(file.plan, explicit=yes),
     )
 
@@ -175,8 +189,15 @@ def _landed_warning(space: Workspace, verdict: Staleness) -> str | None:
     return f"this plan {state} already, so acting on it would do the work again"
 
 
-def _needs_answer(verdict: Staleness) -> bool:
-    return verdict.stale or verdict.advice == "replan"
+def _files_warning(file: PlanFile) -> str | None:
+    if file.knows_its_changes():
+        return None
+    return "this plan names no file to change, so the work cannot be compared with it"
+
+
+def needs_answer(space: Workspace, verdict: Staleness) -> bool:
+    """Whether the stale question is due."""
+    return verdict.fails(space.config.ask_when) or verdict.advice == "replan"
 
 
 def _verdict_since_approval(
@@ -193,10 +214,12 @@ def _verdict_since_approval(
 
 def _changes_since_mode_was_entered(space: Workspace, file: PlanFile, task: Task) -> dict[str, Any]:
     changed = changed_since(space.git, task.entered)
-    drift = [path for path in changed if path != file.path and not space.plans.includes(path)]
+    before = task.approved_texts
+    drift = [path for path in changed if path not in before and not space.plans.includes(path)]
     amendment = ""
-    if task.approved and task.is_amended(file.text):
-        amendment = unified(file.path, task.approved.encode(), file.text.encode())
+    if approvals.is_amended(space.git, task):
+        for path, text in task.read_texts(space.root).items():
+            amendment += unified(path, before[path].encode(), text.encode())
     return {"drift": drift, "amendment": amendment}
 
 
@@ -231,15 +254,12 @@ def _approve(space: Workspace, seen: PlanFile, seen_head: str | None) -> None:
     with space.lock():
         refuse_if_busy(space, seen.path)
         hint = "Run `planfile act` again."
-        if read_text(space.absolute(seen.path)) != seen.text:
+        if load(space, seen.path).full_text() != seen.full_text():
             raise Refusal("changed", "the plan changed while the gate waited", hint)
         if space.git.head != seen_head:
             raise Refusal("changed", "HEAD changed while the gate waited", hint)
-        task = space.task or enter_plan_mode(space, seen.plan)
-        now = space.snapshot()
-        baseline = approval_baseline(space, seen.plan, task.baseline, now)
-        text = save(space, seen, mode="act")
-        space.save_task(task.approve(text, now, baseline))
+        task = space.task_for(seen.path) or enter_plan_mode(space, seen)
+        space.save_task(approved(space, task, seen))
 
 
 def _finish(space: Workspace, gate: Gate, outcome: Outcome, answer: str | None, by: str) -> Gate:

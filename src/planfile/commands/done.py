@@ -11,6 +11,7 @@ from planfile.drift.pausing import pause
 from planfile.drift.verdicts import Judge
 from planfile.edits import transaction
 from planfile.errors import PlanfileError, Refusal
+from planfile.files import read_text
 from planfile.formats.model import Plan, Status
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
@@ -33,6 +34,7 @@ class Closing(Model):
 
     `path` is the plan concerned, if there was only one. `landed` are those that were found to have
     landed; `ok` is false if they were left open. `warning` says what was amiss on the way out.
+    `removed` is set if `cancel` has deleted a template that nobody had written in.
     """
 
     path: str | None
@@ -41,6 +43,7 @@ class Closing(Model):
     ok: bool = True
     closed: list[str] = Field(default_factory=list)
     landed: list[Staleness] = Field(default_factory=list)
+    removed: bool = False
 
 
 def done(
@@ -123,7 +126,10 @@ def _close(
 
 
 def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
-    """Pause the task: leave the mode, and keep the plan open. Acting on it again resumes it."""
+    """Pause the task: leave the mode, and keep the plan open. Acting on it again resumes it.
+
+    A template that nobody has written in is removed.
+    """
     space = Workspace(cwd)
     with space.lock():
         unrecovered, damage = _recover(space), _set_aside_damaged_task(space)
@@ -132,10 +138,27 @@ def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
         path = space.plan_path(None)
         task = space.task
         assert task
+        if _remove_if_blank(space, task):
+            space.end_task()
+            space.log("cancel", Plan(path=path, slug=task.slug), task, outcome="removed", by=by)
+            return Closing(path=path, status=None, warning=unrecovered, removed=True)
         plan, unsaved = _set_keys(space, path, None, mode="plan")
         pause(space, task)
         space.log("cancel", plan, task, outcome="open", by=by)
     return Closing(path=path, status=None if unsaved else "open", warning=unsaved or unrecovered)
+
+
+def _remove_if_blank(space: Workspace, task: Task) -> bool:
+    file = space.absolute(task.plan)
+    try:
+        if read_text(file) != task.blank:
+            return False
+        os.unlink(file)
+    except (PlanfileError, OSError):
+        return False
+    with suppress(OSError):
+        os.removedirs(os.path.dirname(file))  # It stops at the root, which holds .git.
+    return True
 
 
 def _set_keys(

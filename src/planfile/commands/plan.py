@@ -7,13 +7,15 @@ from planfile.drift.model import Staleness, log_details
 from planfile.drift.pausing import enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.drift.versions import note_applied_blocks
+from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.log import Event
 from planfile.workspace.finding import name_of
-from planfile.workspace.loading import load
+from planfile.workspace.loading import load, parse_plan
 from planfile.workspace.modes import refuse_if_busy
-from planfile.workspace.saving import keep_revision, restamp
+from planfile.workspace.saving import keep_revision, restamp, save
+from planfile.workspace.stamps import Stamp, note_these_edits
 from planfile.workspace.workspace import Workspace, open_workspace
 
 
@@ -40,7 +42,10 @@ def plan(
     by: str = "library",
     cwd: PathLike | None = None,
 ) -> Planning:
-    """Enter plan mode. A new slug creates a plan; an existing or the active one is re-planned."""
+    """Enter plan mode. A new slug creates a plan; an existing or the active one is re-planned.
+
+    Another tool's plan is taken as it is, in place.
+    """
     space = open_workspace(cwd)
     with space.lock():
         path = _path_for(space, slug)
@@ -49,7 +54,10 @@ def plan(
             return _replan(space, path, by)
         name = name_of(path) if slug is None else os.fspath(slug)
         created = new(name, template=template, goal=goal, cwd=space)
-        enter_plan_mode(space, created)
+        file = load(space, path)
+        task = enter_plan_mode(space, file)
+        if not goal:
+            space.save_task(task.from_template(file.text))
         space.log("plan", created, by=by)
         return Planning(path=path, slug=created.slug, created=True, model=space.config.plan_model)
 
@@ -67,19 +75,38 @@ def _path_for(space: Workspace, slug: PathLike | None) -> str:
 
 
 def _replan(space: Workspace, path: str, by: str) -> Planning:
-    file = load(space, path).native()
+    file = load(space, path)
     brief = Judge(space).plan(file)
     # Taking up a draft that `new` made a moment ago is not a second attempt at it.
-    event: Event = "replan" if space.task or brief.stale or brief.advice == "replan" else "plan"
-    keys = {"mode": "plan"}
-    if file.plan.status != "open":
-        keys["status"] = "open"
+    is_second = space.task_for(path) or brief.stale or brief.advice == "replan"
+    event: Event = "replan" if is_second else "plan"
     revision = keep_revision(space, file)
-    note_applied_blocks(space, file)
-    stamped = restamp(space, file, **keys).plan
-    enter_plan_mode(space, stamped)
+    stamped = (_stamp_header if file.is_native else _stamp_task)(space, file).plan
     space.log(event, stamped, by=by, **log_details(brief))
     model = space.config.plan_model
     return Planning(
         path=path, slug=stamped.slug, created=False, model=model, brief=brief, revision=revision
     )
+
+
+def _stamp_header(space: Workspace, file: PlanFile) -> PlanFile:
+    keys = {"mode": "plan"}
+    if file.plan.status != "open":
+        keys["status"] = "open"
+    note_applied_blocks(space, file)
+    stamped = restamp(space, file, **keys)
+    enter_plan_mode(space, stamped)
+    return stamped
+
+
+def _stamp_task(space: Workspace, file: PlanFile) -> PlanFile:
+    """Another tool's plan is written to only if that reopens it, as it does after `done`."""
+    if file.plan.status != "open":
+        reopened = parse_plan(space, file.path, file.with_keys({"status": "open"}))
+        if reopened.plan.status == "open":
+            save(space, reopened)
+            file = reopened
+    stamp = Stamp.now(space)
+    enter_plan_mode(space, file, stamp)
+    note_these_edits(space, file.path, stamp, space.snapshot().dirty)
+    return file

@@ -36,6 +36,9 @@ class PlanFile(Protocol):
     def full_text(self) -> str:
         """The text, followed by that of the plan's other parts, such as its `tasks.md`."""
 
+    def other_parts(self) -> list[str]:
+        """The paths of those parts, whether or not they exist yet."""
+
     def expects_to_exist(self, path: str) -> bool:
         """Whether the plan says that it modifies or deletes a file, and not that it creates it."""
 

@@ -11,6 +11,7 @@ from planfile.errors import PlanfileError
 from planfile.files import read_text
 from planfile.record import Record
 from planfile.store import record_name
+from planfile.task.talk import NO_TALK, OWNER_SHAPE, TALK_SHAPE, Owner, Talk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     Verified = Literal["passed", "partly", "differs", "validator-failed"]
 
 RECORD = "task.json"
-_BASELINE = {"time": int | float, "head": str | None, "dirty": {str: str}}
+BASELINE_SHAPE = {"time": int | float, "head": str | None, "dirty": {str: str}}
 _PAUSES = {
     "files": {str: str},
     "commits": [str],
@@ -35,15 +36,21 @@ _SHAPE = {
     "plan": str,
     "slug": str,
     "stamp": {str: str},
-    "entered": _BASELINE,
+    "entered": BASELINE_SHAPE,
     "acting": bool,
     "approved": str | None,
-    "baseline": (type(None), _BASELINE),
+    "baseline": (type(None), BASELINE_SHAPE),
     "asked": str | None,
     "questions": [str],
     "models": {str: str},
     "pauses": _PAUSES,
     "verified": str | None,
+    "parts": (type(None), {str: str}),
+    "planned": [str],
+    "blank": str | None,
+    "hosted": bool,
+    "owner": (type(None), OWNER_SHAPE),
+    "talk": TALK_SHAPE,
 }
 _WAY_OUT = (
     "Run `planfile done`, or tell the agent `cancel`: that sets it aside and leaves the mode."
@@ -75,6 +82,24 @@ class Pauses(Record):
 
 
 _NEVER_PAUSED = Pauses(files={}, commits=[], own_paths=[], own_commits=None)
+# The keys that an earlier release did not write, as a new task has them.
+_LATER_KEYS: dict[str, Any] = {
+    "pauses": _NEVER_PAUSED,
+    "verified": None,
+    "parts": None,
+    "planned": [],
+    "blank": None,
+    "hosted": False,
+    "owner": None,
+    "talk": NO_TALK,
+}
+_NESTED = {
+    "entered": Baseline,
+    "baseline": Baseline,
+    "pauses": Pauses,
+    "owner": Owner,
+    "talk": Talk,
+}
 
 
 def paused_record(plan: str) -> str:
@@ -98,45 +123,65 @@ class Task(Record):
     models: dict[str, str]  # For each mode, the model that was seen to run in it.
     pauses: Pauses
     verified: Verified | None
+    # For another tool's plan, the text of each further file that it may have, such as `tasks.md`.
+    parts: dict[str, str] | None
+    planned: list[str]  # The paths that the approved plan changes.
+    blank: str | None  # The template that the plan was created as.
+    hosted: bool  # Approved in a host's own plan mode. Such a task is always in act mode.
+    owner: Owner | None  # None if it was started at a terminal.
+    talk: Talk
 
     @staticmethod
     def load(store: Store, name: str = RECORD) -> Task | None:
-        defaults = {"pauses": vars(_NEVER_PAUSED), "verified": None}
         way_out = _WAY_OUT if name == RECORD else "Delete it, and the task starts afresh."
-        record = store.read(name, _SHAPE, way_out, defaults)
+        record = store.read(name, _SHAPE, way_out, _as_json(_LATER_KEYS))
         if record is None:
             return None
-        for key, kind in (("entered", Baseline), ("baseline", Baseline), ("pauses", Pauses)):
+        for key, kind in _NESTED.items():
             if record[key]:
                 record[key] = kind(**record[key])
         return Task(**record)
 
     def save(self, store: Store) -> None:
         assert store.locked, "a task is loaded and saved under one lock"
-        record: dict[str, Any] = dict(vars(self))
-        for key, value in record.items():
-            if isinstance(value, Record):
-                record[key] = vars(value)
-        store.write(RECORD, record)
+        store.write(RECORD, _as_json(vars(self)))
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.parts is not None
 
     def mode(self, root: str) -> Literal["plan", "act"]:
-        """Derived and not stored, so that any edit to the plan voids the approval."""
+        """Derived and not stored, so that any edit to the plan voids the approval.
+
+        For another tool's plan, "plan" is not the last word: see `workspace/approvals.py`.
+        """
+        if self.hosted:
+            return "act"
         try:
-            text = read_text(os.path.join(root, self.plan))
+            holds = self.acting and self.is_only_ticked(self.read_texts(root))
         except PlanfileError:
             return "plan"
-        return "act" if self.approves(text) else "plan"
+        return "act" if holds else "plan"
+
+    def read_texts(self, root: str) -> dict[str, str]:
+        """The plan and its parts as they are today, by path. A part that is not there is empty."""
+        texts = {self.plan: read_text(os.path.join(root, self.plan))}
+        for part in self.parts or ():
+            file = os.path.join(root, part)
+            texts[part] = read_text(file) if os.path.isfile(file) else ""
+        return texts
+
+    @property
+    def approved_texts(self) -> dict[str, str]:
+        return {self.plan: self.approved or "", **(self.parts or {})}
+
+    def is_only_ticked(self, texts: dict[str, str]) -> bool:
+        """Whether these texts differ from the approved ones by no more than progress."""
+        approved = self.approved_texts
+        return all(is_same_plan(text, approved[path]) for path, text in texts.items())
 
     def approves(self, text: str) -> bool:
-        return self.acting and self.approved is not None and not self.is_amended(text)
-
-    def is_amended(self, text: str) -> bool:
-        """Whether a text differs from the last approved one by more than progress."""
-        if self.approved in (None, text):
-            return False
-        from planfile.formats.lexer import without_progress
-
-        return without_progress(text) != without_progress(self.approved)
+        return self.acting and is_same_plan(text, self.approved)
 
     # The transitions.
 
@@ -154,21 +199,47 @@ class Task(Record):
             asked=None,
             questions=[],
             models={},
-            pauses=_NEVER_PAUSED,
-            verified=None,
+            **_LATER_KEYS,
         )
+
+    def with_parts(self, parts: list[str]) -> Task:
+        """The task of another tool's plan, which may have these further files."""
+        return self._replace(parts=dict.fromkeys(parts, "") | (self.parts or {}))
+
+    def from_template(self, blank: str) -> Task:
+        return self._replace(blank=blank)
 
     def replan(self, now: Baseline) -> Task:
         if not self.acting:  # An edit made in plan mode is still one after a re-plan.
             earlier = self.entered.dirty
             now = now._replace(dirty={path: earlier[path] for path in earlier if path in now.dirty})
-        return self._replace(entered=now, acting=False, asked=None, questions=[])
+        return self._replace(entered=now, acting=False, asked=None, questions=[], hosted=False)
 
     def restamp(self, stamp: dict[str, str]) -> Task:
         return self._replace(stamp=stamp)
 
-    def approve(self, text: str, now: Baseline, baseline: Baseline) -> Task:
-        return self._replace(approved=text, acting=True, entered=now, baseline=baseline, asked=None)
+    def approve(
+        self, texts: dict[str, str], planned: list[str], now: Baseline, baseline: Baseline
+    ) -> Task:
+        task = self.accept(texts).note(untold=[], resting=False, last_notice="")
+        return task._replace(
+            planned=planned, acting=True, entered=now, baseline=baseline, asked=None, blank=None
+        )
+
+    def accept(self, texts: dict[str, str]) -> Task:
+        """Take these texts for the approved ones."""
+        parts = None if self.parts is None else {part: texts[part] for part in self.parts}
+        return self._replace(approved=texts[self.plan], parts=parts)
+
+    def follow_host(self) -> Task:
+        return self._replace(hosted=True)
+
+    def belong_to(self, owner: Owner) -> Task:
+        return self._replace(owner=owner)
+
+    def note(self, **talk: object) -> Task:
+        """Change what is known of the conversations."""
+        return self._replace(talk=self.talk._replace(**talk))
 
     def await_answers(self, questions: list[str], stale_question: str | None = None) -> Task:
         """Note what the person's next message may be an answer to."""
@@ -190,7 +261,10 @@ class Task(Record):
             own_paths=sorted(own_paths),
             own_commits=None,
         )
-        return self._replace(entered=now, pauses=pauses)
+        talk = NO_TALK._replace(
+            written=self.talk.written, written_elsewhere=self.talk.written_elsewhere
+        )
+        return self._replace(entered=now, pauses=pauses, talk=talk)
 
     def note_verified(self, outcome: Verified) -> Task:
         return self._replace(verified=outcome)
@@ -198,3 +272,16 @@ class Task(Record):
     def note_model(self, mode: str, model: str) -> Task:
         """Keep the first model seen in each mode: a skill sets the model for its own turn only."""
         return self._replace(models={mode: model} | self.models)
+
+
+def is_same_plan(text: str, other: str | None) -> bool:
+    """Whether two texts differ by no more than progress."""
+    if other is None or text == other:
+        return text == other
+    from planfile.formats.lexer import without_progress
+
+    return without_progress(text) == without_progress(other)
+
+
+def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: vars(each) if isinstance(each, Record) else each for key, each in fields.items()}

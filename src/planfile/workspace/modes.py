@@ -7,7 +7,8 @@ from planfile.workspace.workspace import Workspace
 
 
 def refuse_if_busy(space: Workspace, path: str) -> None:
-    if space.task and space.task.plan != path:
+    """A task from a host's own plan mode is no obstacle: it is paused when another starts."""
+    if space.task and space.task.plan != path and not space.task.hosted:
         hint = (
             "Go on with it (`planfile act`, or `go` to the agent), "
             "pause it (`planfile done --pause`, or `cancel`), or end it (`planfile done`)."

@@ -1,7 +1,7 @@
 """A plan's stamp, and the note of the uncommitted edits that the plan was made on top of.
 
 The active task keeps a copy of its plan's stamp. That copy counts, whatever the agent has since
-written into the header.
+written into the header. For another tool's plan it is the only one that a task writes.
 """
 
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ from planfile.formats.header import format_time, parse_time
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.store import record_name
+from planfile.task.task import Baseline, Task, paused_record
 from planfile.workspace.workspace import Workspace
 
 _NOTE = {"stamp": {str: str}, "dirty": {str: str}}
@@ -27,6 +28,11 @@ class Stamp(NamedTuple):
     @classmethod
     def now(cls, space: Workspace) -> Self:
         return cls(datetime.now(UTC), space.git.head or "none", space.git.branch)
+
+    @classmethod
+    def at(cls, baseline: Baseline) -> Self:
+        head = baseline.head or (None if baseline.missing else "none")
+        return cls(datetime.fromtimestamp(baseline.time, UTC), head, None)
 
     @classmethod
     def in_header(cls, plan: Plan) -> Self:
@@ -50,12 +56,29 @@ class Stamp(NamedTuple):
 
 def stamp_of(space: Workspace, file: PlanFile) -> Stamp:
     """The stamp that counts."""
-    return overwritten_stamp(space, file) or Stamp.in_header(file.plan)
+    kept = overwritten_stamp(space, file) if file.is_native else _kept_stamp(space, file)
+    return kept or Stamp.in_header(file.plan)
+
+
+def _kept_stamp(space: Workspace, file: PlanFile) -> Stamp | None:
+    """The stamp that its task has for another tool's plan, be that task active or paused."""
+    task = space.task_for(file.path)
+    if task:
+        return Stamp.from_record(task.stamp) if task.stamp else None
+    try:
+        task = Task.load(space.store, paused_record(file.path))
+    except PlanfileError:  # Resuming it reports that.
+        return None
+    stamp = Stamp.from_record(task.stamp if task else {})
+    if stamp.generated is None:
+        return None
+    is_stamped_since = file.plan.generated and file.plan.generated > stamp.generated
+    return None if is_stamped_since else stamp
 
 
 def overwritten_stamp(space: Workspace, file: PlanFile) -> Stamp | None:
     """The task's stamp, if the plan's header no longer has it."""
-    task = space.task_for(file.path)
+    task = space.task_for(file.path) if file.is_native else None
     if task and task.stamp and task.stamp != Stamp.in_header(file.plan).record():
         return Stamp.from_record(task.stamp)
     return None
@@ -76,13 +99,15 @@ def require_stamp(space: Workspace, file: PlanFile) -> None:
 
 def note_edits(space: Workspace, plan: Plan) -> None:
     """Note the uncommitted edits at the time of stamping, so that they are not drift later."""
-    paths = [path for path in space.git.dirty if not space.plans.includes(path)]
-    if paths:
-        dirty = {path: space.fingerprint(path) for path in paths}
-        note = {"stamp": Stamp.in_header(plan).record(), "dirty": dirty}
-        space.store.write(record_name("notes/", plan.path), note)
+    note_these_edits(space, plan.path, Stamp.in_header(plan), space.snapshot().dirty)
+
+
+def note_these_edits(space: Workspace, plan: str, stamp: Stamp, edits: dict[str, str]) -> None:
+    dirty = {path: edits[path] for path in edits if not space.plans.includes(path)}
+    if dirty:
+        space.store.write(record_name("notes/", plan), {"stamp": stamp.record(), "dirty": dirty})
     else:
-        space.store.remove(record_name("notes/", plan.path))
+        space.store.remove(record_name("notes/", plan))
 
 
 def noted_edits(space: Workspace, path: str, stamp: Stamp) -> dict[str, str]:

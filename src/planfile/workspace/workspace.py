@@ -1,7 +1,6 @@
 """A work tree, with its settings, its task and its log."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -20,7 +19,9 @@ from planfile.paths import PathLike, require_root, why_unsafe
 from planfile.store import Store
 from planfile.task.log import Decision, Event, Mode, append_decision
 from planfile.task.task import RECORD, Baseline, Task, paused_record
+from planfile.workspace import approvals
 from planfile.workspace.finding import PlanFinder
+from planfile.workspace.snapshots import snapshot
 
 
 class Workspace:
@@ -99,8 +100,7 @@ class Workspace:
         return fingerprint(self.absolute(path))
 
     def snapshot(self) -> Baseline:
-        dirty = {path: self.fingerprint(path) for path in self.git.dirty}
-        return Baseline(time=time.time(), head=self.git.head, dirty=dirty)
+        return snapshot(self.git)
 
     # The task.
 
@@ -110,7 +110,9 @@ class Workspace:
 
     @property
     def mode(self) -> Mode:
-        return self.task.mode(self.root) if self.task else "off"
+        if self.task is None:
+            return "off"
+        return "act" if self.task.hosted or approvals.holds(self.git, self.task) else "plan"
 
     def task_for(self, path: str) -> Task | None:
         """The active task, if this is its plan."""

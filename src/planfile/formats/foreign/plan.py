@@ -56,7 +56,7 @@ class ForeignPlan:
         self._own_paths = home.own_paths
         self._notes_folders = (home.folder,) if home.is_among_plans else ()
 
-        texts = {other: read(other) for other in home.parts if other != path}
+        texts = {other: read(other) for other in self.other_parts()}
         own = _read_part(path, text)
         parts = [own, *(_read_part(other, body) for other, body in texts.items() if body)]
         self._texts = [part.text for part in parts]
@@ -100,6 +100,9 @@ class ForeignPlan:
     def full_text(self) -> str:
         return "\n\n".join(self._texts)
 
+    def other_parts(self) -> list[str]:
+        return [part for part in home_of(self.path).parts if part != self.path]
+
     def expects_to_exist(self, path: str) -> bool:
         return path in self._expected
 
@@ -115,6 +118,9 @@ class ForeignPlan:
         """Without a stamp, the base is inferred."""
 
     def with_keys(self, keys: Keys) -> str:
+        keys = {key: value for key, value in keys.items() if key != "mode"}  # The task knows it.
+        if not keys:
+            return self.text
         front = read_front_matter(Source(self.text).lines)
         if "status" in keys and front and isinstance(front.data.get("status"), dict | list):
             message = "its own `status` holds more than a word, and would be overwritten"

@@ -8,10 +8,15 @@ from planfile.formats.native.scope import read_scope
 from planfile.formats.native.sections import CHANGES, VALIDATORS
 from planfile.formats.source import Source
 
+# The key that marks a plan from a host's own plan mode, which is free-form whatever it looks like.
+PLANNED_IN = "planned_in"
+
 
 def is_native(text: str, added: Collection[str] = ()) -> bool:
     """Any one sign that other tools do not leave is enough, so a broken plan is still checked."""
     header = read_header(Source(text))
+    if header.get(PLANNED_IN):
+        return False
     if has_native_header(header):
         return True
     lower = text.lower()

@@ -72,6 +72,9 @@ class NativePlan:
     def full_text(self) -> str:
         return self.text
 
+    def other_parts(self) -> list[str]:
+        return []
+
     def expects_to_exist(self, path: str) -> bool:
         first = next((change for change in self.plan.changes if change.path == path), None)
         if first is None or first.action == "create":
