@@ -69,6 +69,8 @@ rg -n -- '--pre' src; rg -e "$pattern" --pretty
 fd -e py -x wc -l
 find . -name "$name" -exec grep -l "$word" {} + -o -exec sed -n 1p {} \;
 find . -type f -exec sh -c 'echo "$1"; sed -n 1p "$1"' _ {} \;
+find -L . -maxdepth 2 \( -amin -5 -o -newerct "$day" \) -not -perm -644 -empty -print -quit
+find -Ex . -depth -2 -O2 -exclude -name .git -nohidden -limit 5 -printx
 find . -print0 | xargs -0 -I{} head -1 {}
 sed -n -e '/w/,/e/{s/[/]w/e/gp;}' -e '$=' notes
 sed ':a;N;$!ba;s|\n| w |g;1i write this' notes
@@ -182,6 +184,13 @@ fd -Hx rm
 fd x --exec rm
 find . -exec rm {} +
 find . -exec ls {} \; -fls out
+find . -name '*.pyc' -rm
+find -rm .
+find . -name -o -rm
+find . -exec ls {} + -rm
+find . -okdir rm {} \;
+find . -fprintf out %p
+find . -chmod 600
 find . $(cat flags)
 find . -exec sh -c 'ls {}' \;
 echo -i | xargs sed p notes

@@ -118,3 +118,16 @@ def test_ordinary_work_is_not_one(request, project, command):
     repo = request.getfixturevalue(project)
     assert not is_denied(command, repo)
     assert not really_removes(command, repo)
+
+
+@pytest.mark.parametrize(
+    ("command", "removes"),
+    [
+        ("find .planfile -type f -rm", True),
+        ("bfs . -name '*.json' -rm", True),
+        ("find . -name '*.pyc' -rm", False),
+        ("find . -name '*.json' -exclude -name .planfile -rm", False),
+    ],
+)
+def test_the_words_of_bfs_are_understood(repo, command, removes):
+    assert removes_state(command, cwd=str(repo.path), root=str(repo.path)) == removes

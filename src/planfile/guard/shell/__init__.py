@@ -56,10 +56,10 @@ def _may_remove_state(command: str) -> bool:
         return True
     if "git" in words and "stash" in words and "a" in flags:
         return True
-    if not {"rm", "unlink", "shred", "trash", "mv", "-delete"} & set(words):
+    if not {"rm", "unlink", "shred", "trash", "mv", "-delete", "-rm"} & set(words):
         return False
     has_hidden_glob = any(word[0] == "." and set(word) & set("*?[") for word in words)
-    return has_hidden_glob or "planfile" in letters or "find" in words
+    return has_hidden_glob or "planfile" in letters or "find" in words or "bfs" in words
 
 
 def _letters(command: str) -> str:

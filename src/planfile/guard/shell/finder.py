@@ -158,12 +158,12 @@ def _inner_commands(name: str, args: list[str], stdin: str) -> list[list[str]]:
     """The commands that the program `name` would run."""
     if is_python(name):
         return [_python_command(args)]
-    if name == "find":
+    if name in ("find", "bfs"):
         commands: list[list[str]] = []
         for arg in args:
             if commands:
                 commands[-1].append(arg)
-            if arg in ("-exec", "-execdir", "-ok"):
+            if arg in ("-exec", "-execdir", "-ok", "-okdir"):
                 commands.append([])
         return commands
     if name not in _WRAPPERS or (name == "command" and args[:1] in (["-v"], ["-V"])):

@@ -12,6 +12,10 @@ from .rules import Arguments
 from .syntax import Command
 
 _REMOVERS = ("rm", "unlink", "shred", "trash", "mv")
+_NARROW_A_SEARCH = {
+    *("!", "-not", "-prune", "-path", "-regex", "-empty", "-mtime"),
+    *("-exclude", "-nohidden"),  # Only bfs has these.
+}
 _RECORDS = tuple(f"{STATE_DIR}/{name}" for name in ("task.json", "undo.json", "log.jsonl"))
 _PATHSPEC = re.compile(r"(?::\((?P<long>[^)]*)\)|:(?P<short>[/!^]*):?)?(?P<path>.*)", re.DOTALL)
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
@@ -55,7 +59,7 @@ class RemovalFinder(Finder):
                 self._change_folder(name, Arguments(name, args).operands)
             elif name in _REMOVERS:
                 return self._removes(Arguments(name, args, "-t --target-directory"))
-            elif name == "find":
+            elif name in ("find", "bfs"):
                 return self._find_removes(args)
             elif name == "git":
                 return self._git_removes(args)
@@ -88,12 +92,12 @@ class RemovalFinder(Finder):
 
     def _find_removes(self, args: list[str]) -> bool:
         """Only a search by name alone, or with no test, is understood."""
-        if not {"-delete", *_REMOVERS} & set(args):
+        if not {"-delete", "-rm", *_REMOVERS} & set(args):
             return False
         first_test = next((at for at, arg in enumerate(args) if arg.startswith(("-", "!", "("))), 0)
         if not any(map(self._overlaps_state, args[:first_test] or ["."])):
             return False
-        if {"!", "-not", "-prune", "-path", "-regex", "-empty", "-mtime"} & set(args):
+        if _NARROW_A_SEARCH & set(args):
             return False
         globs = [args[at] for at in range(1, len(args)) if args[at - 1] in ("-name", "-iname")]
         names = [STATE_DIR, *map(os.path.basename, _RECORDS)]

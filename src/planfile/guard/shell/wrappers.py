@@ -3,6 +3,7 @@
 from .denials import Denied, can_write, not_listed, quote, unknown_argument
 from .expansion import check_export
 from .rules import Arguments
+from .scanner import DIGITS
 from .values import NAME, SEVERAL, TEXT, is_known, may_be_option
 
 # A wrapper's flags, its options with a value, and how many operands come before the command.
@@ -15,10 +16,20 @@ _SIMPLE_WRAPPERS = {
     "builtin": ("", "", 0),
 }
 _FIND_EXEC = ("-exec", "-execdir")
-_FIND_WRITES = ("-delete", "-fprint", "-fprint0", "-fprintf", "-fls", "-ok", "-okdir")
+_FIND_WRITES = ("-delete", "-rm", "-fprint", "-fprint0", "-fprintf", "-fls", "-ok", "-okdir")
+# `find` may be GNU's, BSD's or bfs. Each has words of its own, so one that is not here is denied.
 _FIND_WITH_VALUE = """
-    -name -iname -path -ipath -wholename -regex -iregex -type -newer -newermt -mtime -mmin -size
-    -perm -user -maxdepth -mindepth -printf
+    -name -iname -path -ipath -wholename -iwholename -lname -ilname -regex -iregex -regextype
+    -type -xtype -fstype -size -perm -flags -user -group -uid -gid -inum -links -samefile -context
+    -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -used -since -msince -asince -csince -Bsince
+    -newer -mnewer -anewer -cnewer -Bnewer -maxdepth -mindepth -limit -printf -xattrname
+"""
+_FIND_FLAGS = """
+    - -- -H -L -P -E -X -d -s -x -f -D -S -O -j -a -and -o -or -not -exclude -true -false
+    -depth -daystart -follow -mount -xdev -noleaf -files0-from -unique -status
+    -ignore_readdir_race -noignore_readdir_race -warn -nowarn -noerror -color -nocolor
+    -empty -readable -writable -executable -nouser -nogroup -hidden -nohidden -sparse -acl -xattr
+    -capable -print -print0 -printx -ls -prune -quit -exit -help --help -version --version
 """
 _FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
 
@@ -101,18 +112,30 @@ def _find(args: list[str]) -> list[list[str]]:
             raise can_write(f"find {arg}")
     if TEXT + SEVERAL in args:
         raise unknown_argument("find")
-    with_value = _FIND_WITH_VALUE.split()
     commands = []
     rest = list(args)
     while rest:
         arg = rest.pop(0)
         if arg in _FIND_EXEC:
             commands.append(_pop_exec_command(rest))
-        elif arg in with_value and rest and rest[0] not in _FIND_EXEC:
+        elif _find_takes_value(arg) and rest and rest[0] not in _FIND_EXEC:
             rest.pop(0)
         elif may_be_option(arg) or (arg.startswith("-") and not is_known(arg)):
             raise unknown_argument("find")
+        elif arg.startswith("-") and not _is_find_flag(arg):
+            raise not_listed(f"find {arg}")
     return commands
+
+
+def _find_takes_value(arg: str) -> bool:
+    compares_times = arg[:-2] == "-newer" and not arg[-2:].strip("aBcmt")  # As in `-newermt`.
+    return compares_times or arg in _FIND_WITH_VALUE.split()
+
+
+def _is_find_flag(arg: str) -> bool:
+    """Some end in a number, as in `-O2`. BSD's letters combine, as in `-Ex`."""
+    flags = _FIND_FLAGS.split()
+    return arg in flags or arg.rstrip(DIGITS) in flags or not arg[1:].strip("HLPEXdsx")
 
 
 def _pop_exec_command(rest: list[str]) -> list[str]:
