@@ -90,6 +90,7 @@ if test -d a; then ls; elif ! ls b; then :; else pwd; fi
 case "$f" in *.py | *.md) cat "$f" ;; *) echo no ;; esac
 files=(a.py b.py); rg x "${files[@]}" "${files[0]%.py}"; echo ${#files[@]} ${x:-"none"} ${x:0:7}
 set -euo pipefail; export NO_COLOR=1; time env TZ=UTC timeout -k 1 5 nice date -Iseconds
+file_path=a; echo $path "$x[1]" "$x[0-9]" "${x}[a-z]" ${x::2} "a$" $=; printf '%s%%n\n' %n
 bash -lc 'git status | wc -l'
 IFS=$'\t' read -r a b < data
 tar tzf a.tgz; unzip -l a.zip; gzip -dc a.gz
@@ -135,6 +136,12 @@ PATH=.; ls
 for PATH in .; do ls; done
 read PATH
 printf -v PATH .
+printf 'a%n' PATH
+printf -- '%s%1n' a path
+: ${path::=.}; ls
+echo "$x[path=1]"; ls
+x=-i; sed p notes $=x
+echo $~x
 : ${GIT_DIR:=x}
 export GIT_EXTERNAL_DIFF=x
 env LD_PRELOAD=x ls
@@ -262,6 +269,29 @@ def test_only_explore_passes(command: str) -> None:
 def test_neither_list_passes(command: str) -> None:
     assert reason_to_deny(command, explore=False)
     assert reason_to_deny(command)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["path", "fpath", "cdpath", "module_path", "FPATH", "NULLCMD", "READNULLCMD", "commands"],
+)
+@pytest.mark.parametrize(
+    "setting",
+    table("""
+NAME=./bin
+NAME+=(./bin)
+NAME=./bin ls
+for NAME in ./bin; do ls; done
+ls | while IFS= read -r a NAME; do ls; done
+export NAME=./bin
+unset NAME
+: ${NAME:=./bin}
+: $((NAME = 1))
+zsh -c 'NAME=./bin; ls'
+"""),
+)
+def test_a_variable_that_steers_zsh_may_not_be_set(name: str, setting: str) -> None:
+    assert f"setting `{name}`" in reason_to_deny(setting.replace("NAME", name))
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,14 @@ _UNSAFE_VARIABLES = """
 """
 _UNSAFE_PREFIXES = "BASH GIT_ GH_ LD_ DYLD_ XDG_ PYTHON NODE_ PERL LESS SSH_"
 _UNSAFE_SUFFIXES = ("PAGER", "_OPTIONS", "_OPTS", "_CONFIG_PATH", "_HOME", "_COMMAND")
+# The same in zsh. It ties `path` to PATH, and keeps its options, commands and aliases in arrays.
+_UNSAFE_IN_ZSH = """
+    path cdpath fpath FPATH manpath MANPATH module_path MODULE_PATH mailpath MAILPATH
+    fignore FIGNORE psvar PSVAR watch WATCH NULLCMD READNULLCMD TMPPREFIX ZDOTDIR STTY ARGV0
+    PROMPT4 histchars HISTCHARS KEYBOARD_HACK UID EUID GID EGID USERNAME argv pipestatus dirstack
+    options commands functions aliases galiases saliases nameddirs mapfile
+    dis_functions dis_aliases dis_galiases dis_saliases
+"""
 
 _SAFE_TO_EXPORT = """
     LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE GREP_COLORS CI
@@ -58,6 +66,8 @@ class Expander:
         has_prefix = name.startswith(tuple(_UNSAFE_PREFIXES.split()))
         if has_prefix or name.endswith(_UNSAFE_SUFFIXES) or name in _UNSAFE_VARIABLES.split():
             raise _unsafe_variable(name)
+        if name in _UNSAFE_IN_ZSH.split():
+            raise Denied(f"setting {quote(name)} changes what zsh does, so pick another name")
         self.widen(name, kind)
 
     def export(self, name: str, value: str) -> None:

@@ -382,9 +382,22 @@ class _Parser(Scanner):
         name = self.take(*"@*#?$!-", *DIGITS) or self.take_while(NAME_CHARS)
         if self.at("\\\n"):  # Bash joins the lines first, so the expansion may go on.
             raise self.syntax_error()
+        if self._at_zsh_expansion(name):
+            raise self.syntax_error()
         if not name:
             return Text(text="$", quoted=quoted)
         return Parameter(name=name, operand=[], quoted=quoted)
+
+    def _at_zsh_expansion(self, name: str) -> bool:
+        """Whether zsh expands what bash takes for text after `$name`: `$=a`, `$~a` or `$a[b=1]`."""
+        ahead = Scanner(self.source)
+        ahead.position = self.position
+        if not name:
+            return bool(ahead.take_while("=~^") and ahead.take_while(NAME_CHARS))
+        if not ahead.take("["):
+            return False
+        ahead.take_while(DIGITS + "-,@*")
+        return not ahead.at("]")
 
     def _substitution(self, quoted: bool) -> Substitution:
         opener = self.take("$(", "<(", ">(")
@@ -418,6 +431,8 @@ class _Parser(Scanner):
             elif not self.take("*"):
                 self.take_while(DIGITS + "-")
             self.expect("]")
+        if self.at("::="):  # To zsh, this is an assignment.
+            raise self.syntax_error()
         operator = "length" if is_length else self.take(*_PARAMETER_OPERATORS)
         operand: Word = []
         if operator in _PARAMETER_OPERATORS:

@@ -54,11 +54,15 @@ def _without_minor_version(name: str) -> str:
 
 
 def _printf(name: str, args: list[str]) -> None:
-    """`printf -v` sets a variable."""
+    """`printf -v` sets a variable, and so does `%n`."""
     if args and may_be_option(args[0]):
         raise unknown_argument(name)
     if args and args[0].startswith("-") and not args[0].startswith("--"):
         raise not_listed(f"printf {args[0]}")
+    template = "".join(args[:2] if args[:1] == ["--"] else args[:1])
+    _, *directives = template.replace("%%", "").split("%")
+    if any(directive.lstrip("0123456789$-+ #.*hlL").startswith("n") for directive in directives):
+        raise not_listed("printf %n")
 
 
 def _test(name: str, args: list[str]) -> None:
