@@ -96,6 +96,17 @@ IFS=$'\t' read -r a b < data
 tar tzf a.tgz; unzip -l a.zip; gzip -dc a.gz
 python3.11 -V; node --version; go version; java -version
 python -m pip list; python3 -m json.tool data.json; npm ls --depth=0
+git switch --help; git commit -h; git worktree add --help; git help rebase
+gh pr create --help; cargo build --help; go help mod tidy; docker run --help; rm --help; man 1 ls
+hostname --fqdn; hostname --all-ip-addresses; sw_vers -productVersion; sysctl -n hw.ncpu
+date -j -f %Y-%m-%d 2026-01-02 +%s; date -ujf %s 1 +%F; date -j -f %F "$day" +%s
+go list ./...; go list -m -u -json all; go list -mod=readonly -f '{{.Dir}}' --deps .
+go doc -all fmt.Println; go mod graph; go mod why -m example.com/a
+cargo tree; cargo tree -i serde -e features --depth 1; cargo metadata --format-version 1 --no-deps
+brew list; brew list --versions -1; brew info --json=v2 jq; brew --prefix openssl@3; brew tap
+uv tree --frozen; uv tool list; pipx list; conda env list; yarn why a; bun pm ls; gem list
+rustup toolchain list; apt list --installed; dpkg -L git
+docker image ls; docker compose -f a.yml ps
 gh run list -w ci; gh pr checks 3; gh search code x; gh auth status
 gh api graphql -F n=1 -f query='query($n: Int) { viewer { login } }'
 curl -fsSL -o /dev/null -w '%{http_code}' https://example.com
@@ -182,6 +193,56 @@ tree -ao out
 yq -Pi . a.yml
 tee out
 date 01010000
+date -f %F 2026-01-02
+date -f -j 01010000
+date 01010000 -j
+date -j -s now
+hostname new
+hostname --fqdn new
+hostname --file name
+hostname -b
+sysctl kern.hostname=new
+sysctl -p
+man -P 'rm x' ls
+git switch main
+git switch -c --help
+git commit -m --help
+git checkout -- --help
+git stash -m --help
+git my-alias -h
+git bisect run --help
+git submodule foreach --help
+gh my-extension --help
+cargo xtask --help
+cargo help xtask
+npm run build --help
+uv run tool --help
+docker run image --help
+rm x --help
+go list -mod=mod ./...
+go list --mod mod ./...
+go list -export -toolexec=./x .
+go list -f $format
+go list "$flag"
+go doc -http
+go mod tidy
+go env -w A=b
+cargo tree --config build.rustc=x
+cargo tree -i --config=a.toml
+cargo update
+brew install jq
+brew outdated
+brew tap a/b
+brew info --github jq
+brew info ./a.rb
+brew list "$(ls)"
+uv tree
+conda env remove -n a
+rustup toolchain install nightly
+apt list -o Dir::Cache::pkgcache=out
+dpkg -l -i a.deb
+docker image rm a
+docker compose up
 tar tfI a.tar x
 unzip a.zip -l
 gzip notes

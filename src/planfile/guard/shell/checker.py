@@ -163,7 +163,7 @@ class Checker:
     def _on_explore_list(self, name: str, args: list[str], stdin: str) -> str:
         from . import programs, wrappers  # The strict list starts faster without them.
 
-        if programs.asks_version(name, args):
+        if programs.asks_usage(name, args):
             return TEXT
         if name in _STATEFUL_BUILTINS:
             self._track_builtin(name, args, stdin)

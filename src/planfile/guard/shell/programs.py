@@ -1,8 +1,6 @@
 """The explore list: the programs that read, and the arguments that would make them write."""
 
-from planfile import hosts
-
-from . import git, sed_awk, web
+from . import git, packages, sed_awk, usage, web
 from .denials import can_write, not_listed, unknown_argument
 from .rules import STANDARD_DEVICES, Arguments, always, only, rule_for, subcommands, without
 from .values import SEVERAL, is_known, may_be_option
@@ -16,23 +14,8 @@ _ALWAYS_READ = """
     grep egrep fgrep zgrep tokei
     cut paste join tr rev fold fmt pr column expand unexpand numfmt seq expr bc tsort jq
     uname arch whoami id groups nproc uptime free ps pgrep lsof lscpu printenv locale getconf tty
+    sw_vers lsb_release cal lsblk vm_stat mdfind mdls
 """
-_DEVELOPER_TOOLS = f"""
-    python python2 python3 pip pip3 pipx uv poetry pdm hatch conda ruff mypy black flake8 pyright
-    pytest tox node npm npx yarn pnpm bun deno tsc eslint prettier ruby gem bundle perl php composer
-    go cargo rustc java javac kotlin mvn gradle dotnet swift gcc g++ cc clang make cmake ninja bash
-    zsh docker podman kubectl helm terraform aws psql mysql sqlite3 redis-cli curl wget tar sed awk
-    gawk find xargs openssl pre-commit rustup shellcheck {" ".join(hosts.NAMES)}
-"""
-# An argument, and the programs that only print their version or help when given nothing else.
-_VERSION_ARGUMENTS = {
-    "--help": _DEVELOPER_TOOLS,
-    "--version": _DEVELOPER_TOOLS,
-    "-V": "python python2 python3 pip pip3 cargo rustc uv ruff mypy curl ssh",
-    "-v": "node npm yarn pnpm bun tsc ruby perl php gcc clang docker make",
-    "-version": "java javac",
-    "version": "go docker podman kubectl helm terraform openssl",
-}
 
 
 def check(name: str, args: list[str]) -> None:
@@ -40,10 +23,9 @@ def check(name: str, args: list[str]) -> None:
     rule_for(_without_minor_version(name), _PROGRAMS)(name, args)
 
 
-def asks_version(name: str, args: list[str]) -> bool:
-    if len(args) != 1:
-        return False
-    return _without_minor_version(name) in _VERSION_ARGUMENTS.get(args[0], "").split()
+def asks_usage(name: str, args: list[str]) -> bool:
+    """Whether the command only prints a program's help or version."""
+    return usage.is_asked(_without_minor_version(name), args)
 
 
 def _without_minor_version(name: str) -> str:
@@ -79,12 +61,24 @@ def _set(name: str, args: list[str]) -> None:
 
 
 def _date(name: str, args: list[str]) -> None:
-    """An operand sets the clock, unless it is a format."""
+    """An operand sets the clock, unless it is a format or follows BSD's `-j`."""
+    if args[:1] == ["-j"]:  # Then no value can make it write.
+        args = list(filter(is_known, args))
     args = [arg for arg in args if not arg.startswith("-I")]  # Its optional value is attached.
-    parsed = Arguments(name, args, "-d --date -r --reference -f --file -v")
+    with_value = "-d --date -r --reference -f --file -v -z"
+    parsed = Arguments(name, args, with_value)
     parsed.forbid("-s --set")
+    if Arguments(name, args, with_value, posix=True).has("-j"):
+        return
     if not all(operand.startswith("+") for operand in parsed.operands):
         parsed.limit_operands(0)
+
+
+def _sysctl(name: str, args: list[str]) -> None:
+    only("-a -n -N -e -h")(name, args)
+    for arg in args:
+        if "=" in arg or not is_known(arg):
+            raise can_write(f"sysctl {arg}")
 
 
 def _tee(name: str, args: list[str]) -> None:
@@ -123,20 +117,21 @@ def _python(name: str, args: list[str]) -> None:
         raise can_write(" ".join([name, *args[:1]]))
     json_tool = only("--sort-keys --compact --json-lines --no-ensure-ascii", "--indent", operands=1)
     _, module, *rest = args
-    rule_for(module, {"pip": _PIP, "json.tool": json_tool})(f"{name} -m {module}", rest)
+    rule_for(module, {"pip": packages.PIP, "json.tool": json_tool})(f"{name} -m {module}", rest)
 
 
 _RG_WITH_VALUE = """
     -e --regexp -f --file -g --glob --iglob -t --type -T -r --replace -A -B -C -m -M -d -j
 """
-_PIP_QUERY = without("--log --log-file --local-log --python --cache-dir")
-_PIP = subcommands({"list show freeze check": _PIP_QUERY}, "--version -V", optional=True)
-_NPM_FLAGS = "-a --all -g --global -l --long -p --parseable --json --depth --omit --prod --dev"
-_NPM_QUERY = only(_NPM_FLAGS, "-w --workspace")
-_NPM_SUBCOMMANDS = {
-    "ls list view info show outdated explain why root prefix": _NPM_QUERY,
-    "config pkg": subcommands({"get list": _NPM_QUERY}),
+_DOCKER_SUBCOMMANDS = {
+    "ps images inspect logs version info history top port diff": always,
+    "image container volume network context": subcommands({"ls list inspect": always}),
+    "compose": subcommands({"ps ls images logs top version": always}, with_value="-f --file -p"),
 }
+_HOSTNAME_FLAGS = """
+    -s --short -f --fqdn --long -d --domain -i --ip-address -I --all-ip-addresses -a --alias
+    -A --all-fqdns -y --yp --nis -h --help -V --version
+"""
 
 _PROGRAMS = {
     _ALWAYS_READ: always,
@@ -174,7 +169,9 @@ _PROGRAMS = {
     "tee": _tee,
     # The machine
     "date": _date,
-    "hostname": only("-s -f -d -i -I", operands=0),
+    "hostname": only(_HOSTNAME_FLAGS, operands=0),
+    "sysctl": _sysctl,
+    "man": only("-k -f -w -a"),
     # Repositories, packages and the web
     "git": git.git,
     "gh": web.gh,
@@ -182,9 +179,6 @@ _PROGRAMS = {
     "wget": web.wget,
     "cloc": only("--by-file --quiet --json --exclude-dir --include-lang --exclude-lang"),
     "python python3": _python,
-    "pip pip3": _PIP,
-    "uv": subcommands({"pip": subcommands({"list show freeze tree check": _PIP_QUERY})}),
-    "npm pnpm": subcommands(_NPM_SUBCOMMANDS),
-    "go": subcommands({"env": without("-w -u --w --u")}),
-    "docker podman": subcommands({"ps images inspect logs version info history top": always}),
+    "docker podman": subcommands(_DOCKER_SUBCOMMANDS),
+    **packages.PROGRAMS,
 }
