@@ -209,6 +209,7 @@ git switch -c --help
 git commit -m --help
 git checkout -- --help
 git stash -m --help
+git stash create -h
 git my-alias -h
 git bisect run --help
 git submodule foreach --help

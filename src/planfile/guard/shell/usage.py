@@ -67,6 +67,8 @@ def is_asked(name: str, args: list[str]) -> bool:
 
 def _is_subcommand(name: str, words: list[str]) -> bool:
     match words:
+        case ["stash", "create"]:  # It takes what follows for a message.
+            return False
         case [subcommand]:
             return subcommand in _SUBCOMMANDS.get(name, "").split()
         case [group, subcommand] if is_known(subcommand) and not subcommand.startswith("-"):
