@@ -82,7 +82,9 @@ def _objection(host: Host, call: Event, task: Task, root: str) -> str | None:
             plan=plan,
             slug=task.slug,
         )
-        return _with_shell_advice(why, explore, plan) if why else None
+        if not why:
+            return None
+        return _with_shell_advice(why, command, explore, config.allow, cwd, root, plan, task.slug)
     if call.tool in host.forbidden_tools:
         why = host.forbidden_tools[call.tool]
         return f"`{call.tool}` {why}. Go on without it. The plan is {plan}."
@@ -107,11 +109,30 @@ def _write_objection(call: Event, writes: list[Write], plan: str) -> str | None:
     return None
 
 
-def _with_shell_advice(why: str, explore: bool, plan: str) -> str:
+def _with_shell_advice(
+    why: str,
+    command: str,
+    explore: bool,
+    allow: list[str],
+    cwd: str,
+    root: str,
+    plan: str,
+    slug: str,
+) -> str:
+    from planfile.guard import shell
+    from planfile.guard.allow_line import how_to_allow
+
     allowed = "git status, log, diff or show, gh pr view or diff"
     if explore:
         allowed = "simple commands that only read"
-    return f"{why}. Use {allowed}, or your read and search tools. {_ONLY_THE_PLAN.format(plan)}"
+    advice = f"Use {allowed}, or your read and search tools."
+    patterns = shell.missing_patterns(
+        command, explore=explore, allow=allow, cwd=cwd, root=root, plan=plan, slug=slug
+    )
+    if patterns:
+        how = how_to_allow(root, allow, patterns)
+        advice += f" If the plan needs this command, the user (not you) can {how}."
+    return f"{why}. {advice} {_ONLY_THE_PLAN.format(plan)}"
 
 
 def _approves(host: Host, call: Event, root: str) -> bool:

@@ -25,6 +25,16 @@ def objection(
     return Checker(explore, list(allow), Context(cwd, root, plan, slug)).reason_to_deny(command)
 
 
+def missing_patterns(
+    command: str, *, explore: bool, allow: Sequence[str], cwd: str, root: str, plan: str, slug: str
+) -> list[str]:
+    """What `guard.allow` lacks for a denied command that runs tests; nothing for any other."""
+    from .planfile_cli import Context
+    from .proposal import Proposer
+
+    return Proposer(explore, list(allow), Context(cwd, root, plan, slug)).missing_patterns(command)
+
+
 def approves(command: str) -> bool:
     """Whether `command` would approve a plan, which only the user may do."""
     # Most commands name no program that can approve, and need no parsing.

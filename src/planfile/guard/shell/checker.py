@@ -148,11 +148,11 @@ class Checker:
             _check_strict_list(name, argv[1:])
             return output_kind(name, argv[1:], TEXT)
         except Denied:
-            if self._is_allowed(argv):
+            if self.is_allowed(argv):
                 return TEXT
             raise
 
-    def _is_allowed(self, argv: list[str]) -> bool:
+    def is_allowed(self, argv: list[str]) -> bool:
         """Whether `guard.allow` passes the command. No pattern passes an approval."""
         if not any(allow.matches(pattern, argv) for pattern in self.allow_patterns):
             return False
