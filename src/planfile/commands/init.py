@@ -8,9 +8,10 @@ from pathlib import Path
 from planfile import config, hosts, paths
 from planfile.errors import PlanfileError
 from planfile.files import read_bytes
+from planfile.guard.allow_line import how_to_allow
 from planfile.hosts import Host
 from planfile.hosts._settings import SCRIPT, Settings
-from planfile.install import explore, script, skills
+from planfile.install import explore, runners, script, skills
 from planfile.install.writing import Texts, outdated, write
 from planfile.model import Model
 
@@ -127,6 +128,10 @@ def _notes(host: Host, root: Path) -> Iterator[str]:
             f"{host.title} searches through the shell; the strict list denies that in plan mode. "
             'Set guard.shell = "explore" to allow it.'
         )
+    patterns = runners.missing_patterns(root, settings.allow)
+    if patterns:
+        how = how_to_allow(str(root), settings.allow, patterns)
+        yield f"To let the agent run the tests while it plans, {how}."
     for path in skills.files(host):
         if skills.is_users(host, root / path):
             yield f"{path} is not planfile's, and was left as it is."
