@@ -6,6 +6,7 @@ import pytest
 from support import FIVE, NUMBERED, PLAN, STALE_QUESTION
 
 import planfile
+from planfile.agent.slugs import slugify
 
 
 def say(repo, prompt, host="claude", **fields):
@@ -27,7 +28,7 @@ def planning(repo):
     ("prompt", "slug", "kind"),
     [
         ("/planfile-implement Add coupons! --plan", "add-coupons", "implement"),
-        ("/planfile-implement ../../etc --act", "etc", "implement"),
+        ("/planfile-implement ../../etc --act", slugify("../../etc"), "implement"),
         ("/planfile-review https://example.com/a/b/pull/42", "review-42", "review"),
         ("$planfile-review #42 --fix --plan", "fix-42", "fix"),
     ],

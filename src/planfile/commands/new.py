@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 
 from planfile.errors import PlanfileError, Refusal
 from planfile.files import read_text, require_readable, write_text
@@ -69,8 +70,16 @@ def new(
     return plan
 
 
+def is_slug(text: str) -> bool:
+    """A letter may bear marks, such as vowel signs."""
+    if len(text.encode(errors="replace")) > _MAX_SLUG_BYTES:
+        return False
+    unmarked = "".join(char for char in text[1:] if unicodedata.category(char) not in ("Mn", "Mc"))
+    return bool(re.fullmatch(r"\w[\w.-]*", text[:1] + unmarked))
+
+
 def _free_path(space: Workspace, slug: str) -> str:
-    if not re.fullmatch(r"\w[\w.-]*", slug) or len(slug.encode(errors="replace")) > _MAX_SLUG_BYTES:
+    if not is_slug(slug):
         hint = (
             f"Use up to {_MAX_SLUG_BYTES} letters, digits, dots, dashes and underscores, "
             "starting with a letter or digit."
