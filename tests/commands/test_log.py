@@ -116,6 +116,41 @@ def test_the_summary_counts_a_task_once_however_often_it_is_replanned(repo):
     assert summary(repo, *COUNTS) == [(1, 1, 0, 0, 0, 0)]
 
 
+def test_an_amended_plan_counts_as_replanned_once_it_is_approved_again(repo):
+    repo.approve()
+    repo.edit(PLAN, "Edit it.", "Rewrite it.")
+    planfile.act(cwd=repo)
+    assert summary(repo, "tasks", "replanned") == [(1, 0)]
+    planfile.act(yes=True, cwd=repo)
+    assert summary(repo, "tasks", "replanned") == [(1, 1)]
+    assert [decision.amended for decision in repo.decisions] == [False, True, True]
+
+
+def test_an_edit_before_the_first_approval_is_no_amendment(repo):
+    planfile.plan("task", cwd=repo)
+    repo.approve()
+    assert summary(repo, "tasks", "replanned") == [(1, 0)]
+
+
+@pytest.mark.parametrize("through_plan_mode", [False, True])
+def test_a_resumed_task_is_not_replanned(repo, through_plan_mode):
+    repo.approve()
+    planfile.cancel(cwd=repo)
+    if through_plan_mode:
+        planfile.plan("task", cwd=repo)
+    assert planfile.act("task", yes=True, cwd=repo).ok
+    assert summary(repo, "tasks", "replanned") == [(1, 0)]
+
+
+def test_a_task_that_is_confirmed_as_stale_is_not_replanned(repo, clone):
+    clone.approve()
+    repo.commit({"src/app.py": "theirs\n"})
+    clone.git("pull", "-q")
+    assert planfile.act(yes=True, if_stale="proceed", cwd=clone).ok
+    assert [decision.stale for decision in clone.decisions] == [False, True]
+    assert summary(clone, "tasks", "replanned") == [(1, 0)]
+
+
 def test_the_summary_goes_by_the_last_verify_that_knows(repo):
     repo.approve(validators="- t (test ! -e stray)")
     repo.write("stray", "x\n")

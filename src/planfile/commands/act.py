@@ -264,7 +264,7 @@ def _approve(space: Workspace, seen: PlanFile, seen_head: str | None) -> None:
 
 def _finish(space: Workspace, gate: Gate, outcome: Outcome, answer: str | None, by: str) -> Gate:
     details = log_details(gate.staleness)
-    details.update(answer=answer, answers=gate.answers)
+    details.update(answer=answer, answers=gate.answers, amended=bool(gate.amendment))
     space.log("gate", gate.plan, outcome=outcome, by=by, **details)
     ending = {"ok": outcome == "approved", "outcome": outcome}
     return gate.model_copy(update=ending | _mode_and_model(space))

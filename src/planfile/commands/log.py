@@ -48,6 +48,8 @@ class _TaskResult:
         self.kind = decision.kind or "implement"
         self.model = decision.plan_model or self.model
         self.replanned |= decision.event == "replan"
+        if decision.amended and decision.outcome == "approved":
+            self.replanned = True
         if decision.in_scope is not None:
             self.in_scope = decision.in_scope
         if decision.validators_passed is not None:

@@ -28,7 +28,7 @@ class Decision(Model):
 
     `mode` is the mode after the decision. `model` is the one known to have run in that mode, and
     `plan_model` the one that planned. `by` is how the decision arrived, and `user` is git's
-    `user.name`.
+    `user.name`. `amended` says at the gate whether the plan differs from the last approved one.
     """
 
     time: datetime
@@ -48,6 +48,7 @@ class Decision(Model):
     by: str | None = None
     user: str | None = None
     outcome: str | None = None
+    amended: bool | None = None
     in_scope: bool | None = None
     validators_passed: bool | None = None
 
