@@ -48,7 +48,7 @@ def test_with_no_task_everything_passes_and_nothing_is_stored(repo):
 
 
 def test_an_event_that_is_not_hooked_passes(planning):
-    assert outcome(planning.hook("claude", "PostToolUse", tool_name="Write")) == (0, "", "")
+    assert outcome(planning.hook("claude", "PostToolBatch", tool_name="Write")) == (0, "", "")
 
 
 @pytest.mark.parametrize("payload", ["{", "[]", "[" * 100_000], ids=["cut", "list", "deep"])
@@ -126,4 +126,4 @@ def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library
     assert packages - sys.stdlib_module_names == {"planfile"}
     assert not packages & {"subprocess", "tomllib", "typing", "dataclasses", "pathlib", "hashlib"}
     host_files = [name for name in loaded if name.startswith("planfile.hosts.")]
-    assert host_files == [f"planfile.hosts.{host.name}"]
+    assert sorted(host_files) == ["planfile.hosts._events", f"planfile.hosts.{host.name}"]

@@ -128,7 +128,11 @@ def test_act_mode_decides_as_ever_and_the_model_is_noted_later(acting, trouble):
 def test_a_valid_plan_is_not_sent_back(planning, trouble):
     with trouble(planning) as limits:
         done = hook(planning, "Stop", limits, last_assistant_message="Done.")
-    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert (done.returncode, list(json.loads(done.stdout)), done.stderr) == (
+        0,
+        ["systemMessage"],
+        "",
+    )
 
 
 @each_trouble
@@ -268,4 +272,4 @@ def test_without_posix_the_library_points_to_wsl(repo, no_fcntl):
 def test_without_posix_the_hook_points_to_wsl_only_when_addressed(repo, no_fcntl):
     assert hook(repo, "UserPromptSubmit", no_fcntl, prompt="hello").stderr == ""
     done = hook(repo, "UserPromptSubmit", no_fcntl, prompt="/planfile-implement task")
-    assert json.loads(done.stdout) == {"decision": "block", "reason": WSL}
+    assert json.loads(done.stdout) == {"decision": "block", "reason": f"planfile: {WSL}."}

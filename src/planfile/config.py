@@ -56,6 +56,7 @@ class Config:
         self.host_plans: str = values["host_plans"]
         self.scope: str = values["guard.scope"]
         self.shell: str = values["guard.shell"]
+        self.sets_shell = "guard.shell" in settings
         self.allow: list[str] = values["guard.allow"]
         self.tools: list[str] = values["guard.tools"]
         self.plan_model: str = values["models.plan"]

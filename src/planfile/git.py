@@ -345,6 +345,12 @@ class Git:
         vars(then).update(head=commit, dirty={}, files=files)
         return then
 
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        """Those of these paths that git ignores. It refuses to say for one in a submodule."""
+        names = b"".join(os.fsencode(f"./{path}\0") for path in paths)
+        output = self._run("check-ignore", "-z", "--stdin", stdin=names, ok=(0, 1, 128))
+        return {name.removeprefix("./") for name in _fields(output)}
+
     def attributes(self, name: str, paths: Collection[str]) -> dict[str, str]:
         """The value of an attribute, for those paths that have it."""
         return {path: value for path, _, value in self._attributes([name], paths)}

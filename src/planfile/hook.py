@@ -1,8 +1,7 @@
-"""`planfile-hook HOST`: decode the event on stdin, decide, and encode the answer.
+"""`planfile-hook HOST [--user]`: decode the event on stdin, decide, and encode the answer.
 
-It never answers "allow", which would skip the host's own permission prompt. It runs before every
-tool call, so that path loads only the standard library and runs no git. The rest of planfile is
-imported for the events of a conversation.
+It runs before every tool call, so that path loads only the standard library and runs no git. The
+rest of planfile is imported for the events that need it.
 """
 
 from __future__ import annotations
@@ -12,24 +11,25 @@ import os
 import sys
 
 from planfile import hosts
+from planfile.agent.events import respond
+from planfile.agent.run import HookRun, has_task
 from planfile.errors import PlanfileError
-from planfile.guard.decide import decide
-from planfile.hosts import Answer, Event, Host
+from planfile.hosts import Host
+from planfile.hosts._events import Answer, Event
 from planfile.paths import find_root
 from planfile.store import Store
-from planfile.task.task import RECORD, Task
+from planfile.task.task import RECORD
 
-_NO_ANSWER = Answer()
 _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to leave the mode."
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
-    if len(arguments) == 1 and arguments[0] in hosts.NAMES:
-        host = hosts.load(arguments[0])
-        answer = _answer(host, host.decode(_read_payload()))
+    name, *flags = sys.argv[1:] or [""]
+    if name in hosts.NAMES and flags in ([], ["--user"]):
+        host = hosts.load(name)
+        answer = _answer(host, host.decode(_read_payload()), user_wide=bool(flags))
     else:
-        answer = _usage(arguments)
+        answer = _usage(sys.argv[1:])
     _send(1, answer.stdout)
     _send(2, answer.stderr)
     return answer.status
@@ -47,7 +47,7 @@ def _send(descriptor: int, text: str) -> None:
 
 def _usage(arguments: list[str]) -> Answer:
     names = "|".join(hosts.NAMES)
-    usage = f"usage: planfile-hook {names} < event.json\n`planfile init` installs it.\n"
+    usage = f"usage: planfile-hook {names} [--user] < event.json\n`planfile init` installs it.\n"
     if arguments in (["-h"], ["--help"]):
         return Answer(stdout=usage)
     return Answer(stderr=usage, status=1)  # Not 2, which would deny.
@@ -64,102 +64,41 @@ def _read_payload() -> dict[str, object]:
     return payload if isinstance(payload, dict) else {}
 
 
-def _answer(host: Host, event: Event) -> Answer:
-    root = _work_tree(host, event)
-    if root is None or event.kind is None:
-        return _NO_ANSWER
-    if event.kind != "prompt" and not _has_task(root):
-        return _NO_ANSWER
+def _answer(host: Host, event: Event, user_wide: bool) -> Answer:
+    run = HookRun(host=host, event=event, root=_work_tree(host, event), user_wide=user_wide)
     try:
-        if event.kind == "tool":
-            return _guard(host, event, root)
-        return _converse(host, event, root)
+        return host.encode(event, respond(run))
     except PlanfileError as error:
         cancel_works = event.kind == "tool" and error.code != "later-state"
-        return _failure(host, event, root, f"{error.message}. {error.hint}", cancel_works)
+        return _failure(run, f"{error.message}. {error.hint}", cancel_works)
     except Exception as error:  # A crash would let the call through.
-        return _failure(host, event, root, f"{error!r}.", cancel_works=False)
+        return _failure(run, f"{error!r}.", cancel_works=False)
 
 
-def _work_tree(host: Host, event: Event) -> str | None:
+def _work_tree(host: Host, event: Event) -> str:
     """The work tree, preferring one with a task: an agent cannot shed its task with `cd`."""
     folders = (event.cwd, os.environ.get(host.project_variable, ""), os.curdir)
-    first = None
+    first = ""
     for folder in filter(os.path.isdir, folders):
-        root = find_root(folder)
-        if root and _has_task(root):
+        root = find_root(folder) or ""
+        if has_task(root):
             return root
-        if first is None:
-            first = root
+        first = first or root
     return first
 
 
-def _has_task(root: str) -> bool:
-    return Store(root, wait=False).has(RECORD)
-
-
-def _guard(host: Host, call: Event, root: str) -> Answer:
-    store = Store(root, wait=False)
-    task = Task.load(store)
-    if task is None:
-        return _NO_ANSWER
-    mode = task.mode(root)
-    reason = decide(host, call, task, mode, root)
-    if call.model and mode not in task.models and not call.in_subagent:
-        _note_model(store, mode, call.model)
-    return host.deny(reason) if reason else _NO_ANSWER
-
-
-def _note_model(store: Store, mode: str, model: str) -> None:
-    """If the lock is held or the disk is full, a later call notes it."""
-    from contextlib import suppress
-
-    with suppress(PlanfileError), store:
-        task = Task.load(store)
-        if task:
-            task.note_model(mode, model).save(store)
-
-
-def _converse(host: Host, event: Event, root: str) -> Answer:
-    from planfile.guard.messages import read_message
-
-    message = read_message(event.prompt, host)
-    is_for_planfile = event.by_person and (message.skill or _has_task(root))
-    if event.kind == "prompt" and not is_for_planfile:
-        return _NO_ANSWER
-
-    from planfile.agent.conversation import Conversation
-
-    try:
-        conversation = Conversation(host, root, event.cwd or root)
-    except PlanfileError as error:  # The system is not supported.
-        if message.skill:  # If its prompt went on, the agent would work with no guard.
-            return host.block(error.message)
-        return Answer(stderr=f"{error.message}\n", status=1)
-    if event.kind == "prompt":
-        reply = conversation.hear(message)
-    elif event.kind == "start":
-        reply = conversation.start()
-    else:
-        reply = conversation.stop(event.last_words, again=event.again)
-    if reply is None:
-        return _NO_ANSWER
-    if reply.block:
-        return host.block(reply.text)
-    return host.inform(event, reply.text)
-
-
-def _failure(host: Host, event: Event, root: str, what: str, cancel_works: bool) -> Answer:
-    """An error denies a tool call, and lets any other event go on."""
+def _failure(run: HookRun, what: str, cancel_works: bool) -> Answer:
+    """During a task, an error denies a tool call. Any other event goes on."""
     from planfile.text import one_line
 
-    text = f"planfile: {what}"
+    text = f"planfile: {what}".rstrip()
+    if not has_task(run.root):
+        return Answer(stderr=f"{one_line(text)}\n", status=1)
     if cancel_works:
         text += f" {_WAY_OUT}"
-    elif _has_task(root):
-        removal = Store(root, wait=False).removal_command(RECORD)
+    else:
+        removal = Store(run.root, wait=False).removal_command(RECORD)
         text += f" To leave the mode, the user can run `{removal}` at a terminal."
-    text = one_line(text)
-    if event.kind == "tool":
-        return host.deny(text)
-    return Answer(stderr=f"{text}\n", status=1)
+    if run.event.kind == "tool":
+        return run.host.deny(one_line(text))
+    return Answer(stderr=f"{one_line(text)}\n", status=1)

@@ -61,6 +61,29 @@ def is_ours(path: str) -> bool:
     return os.lstat(path).st_uid == os.geteuid()
 
 
+def is_running(process: int) -> bool:
+    """Whether this user has such a process."""
+    try:
+        os.kill(process, 0)
+    except (OSError, OverflowError):
+        return False
+    return process > 0
+
+
+def processes() -> dict[int, tuple[int, str]]:
+    """The parent and the command line of each process. Empty if `ps` cannot tell."""
+    import subprocess
+
+    command = ["ps", "-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "args="]
+    try:
+        listed = subprocess.run(command, capture_output=True, timeout=5).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return {}
+    rows = [line.split(None, 2) for line in os.fsdecode(listed).split("\n")]
+    rows = [row for row in rows if len(row) == 3 and (row[0] + row[1]).isdecimal()]
+    return {int(process): (int(parent), line) for process, parent, line in rows}
+
+
 def copy_permissions(source: str, descriptor: int) -> None:
     """Give a file the mode of another, and its group and owner as far as this user may."""
     from contextlib import suppress

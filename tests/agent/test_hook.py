@@ -86,7 +86,7 @@ def test_from_plan_goes_through_the_gate_under_the_plans_own_stamp(repo):
 
 
 def test_the_stale_question_comes_first_and_only_proceed_answers_it(planning):
-    planning.commit()
+    planning.commit({"src/app.py": NUMBERED + "more\n"})
     assert STALE_QUESTION in say(planning, "proceed")
     assert STALE_QUESTION in say(planning, "go")
     planning.commit()
@@ -143,7 +143,7 @@ def test_a_commit_after_a_replan_is_not_the_tasks_own(planning):
 
 def test_proceed_within_a_tasks_name_does_not_answer_the_stale_question(repo):
     repo.plan("proceed-button")
-    repo.commit()
+    repo.commit({"src/app.py": NUMBERED + "more\n"})
     for _ in range(2):
         assert STALE_QUESTION in say(repo, "/planfile-implement proceed button --act go")
     assert "act mode" in say(repo, "/planfile-implement proceed button --act proceed")

@@ -88,12 +88,6 @@ def test_a_warning_does_not_stop_it(repo):
     assert (gate.ok, [found.severity for found in gate.diagnostics]) == (True, ["warning"])
 
 
-def test_a_foreign_plan_is_not_approved(repo):
-    repo.write("idea.md", "# Idea\n\n## Files to Modify\n- `src/app.py`\n")
-    gate = planfile.act("idea.md", yes=True, cwd=repo)
-    assert (gate.outcome, gate.diagnostics[0].code, repo.mode) == ("invalid", "PF002", "off")
-
-
 def test_writing_the_mode_into_the_plan_approves_nothing(repo):
     planfile.plan("task", cwd=repo)
     repo.edit(repo.plan(), "mode: plan", "mode: act")
@@ -559,3 +553,19 @@ def test_the_stale_question_at_a_terminal(repo, path, old, turns, mode):
     repo.commit()
     assert converse(repo, *turns) == (0 if mode == "act" else 1)
     assert repo.mode == mode
+
+
+@pytest.mark.parametrize(
+    ("ask_when", "text", "is_asked"),
+    [
+        ("stale", None, True),
+        ("review", None, False),
+        ("review", NUMBERED + "more\n", True),
+        ("replan", NUMBERED + "more\n", False),
+    ],
+)
+def test_ask_when_says_when_the_gate_asks(repo, ask_when, text, is_asked):
+    repo.commit({".planfile.toml": f'ask_when = "{ask_when}"\n'})
+    repo.plan()
+    repo.commit({"src/app.py": text} if text else {})
+    assert (planfile.act("task", yes=True, cwd=repo).outcome == "stale") == is_asked

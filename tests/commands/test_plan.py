@@ -85,11 +85,9 @@ def test_a_slug_is_found_among_the_configured_plans(repo):
     assert planfile.plan("task", cwd=repo).path == "docs/task.md"
 
 
-def test_a_foreign_plan_is_not_replanned_and_does_not_hold_its_name(repo):
+def test_a_foreign_plan_does_not_hold_its_name(repo):
     text = "# Idea\n\n## Files to Modify\n- `src/app.py`\n"
     repo.write(".planfile.toml", 'plans = ["docs/*.md"]\n')
     repo.write("docs/task.md", text)
-    with pytest.raises(planfile.Refusal):
-        planfile.plan("docs/task.md", cwd=repo)
     assert fields(planfile.plan("task", cwd=repo), "path", "created") == (PLAN, True)
     assert repo.read("docs/task.md") == text

@@ -1,5 +1,7 @@
 """The guard's decision on a tool call, asked of the real hook: one test for each cause."""
 
+import json
+
 import pytest
 
 import planfile
@@ -17,7 +19,7 @@ FILE_TOOLS = [
 ]
 SECOND_SHELL = "is a second shell"
 SCHEDULES = "schedules a prompt, which could pass for the user's"
-OWN_PLAN_MODE = "starts the host's own plan mode, in which the plan could not be written"
+OWN_PLAN_MODE = "starts a second plan mode, which is for the user to choose"
 SELF_APPROVAL = "planfile: only the user approves a plan, and this one is approved already."
 
 each_host = pytest.mark.parametrize("host", TOOL_EVENT)
@@ -29,7 +31,11 @@ def denial(repo, host, tool, cwd=".", **arguments):
     """The reason for which the call is denied, or None if it passes."""
     event = {"tool_name": tool, "tool_input": arguments, "cwd": str(repo / cwd)}
     done = repo.hook(host, TOOL_EVENT[host], **event)
-    assert (done.returncode, done.stdout) == (2 if done.stderr else 0, "")
+    assert done.returncode == (2 if done.stderr else 0)
+    specific = json.loads(done.stdout or "{}").get("hookSpecificOutput", {})
+    nested = done.stderr.rstrip("\n") if host == "claude" else ""
+    assert specific.get("permissionDecisionReason", "") == nested
+    assert specific.get("permissionDecision") == ("deny" if nested else None)
     return done.stderr or None
 
 
@@ -61,6 +67,11 @@ class TestPlanMode:
             ("claude", "Read"),
             ("claude", "Agent"),
             ("claude", "ExitPlanMode"),
+            ("claude", "SubagentHandback"),
+            ("claude", "StructuredOutput"),
+            ("claude", "ReadMcpResourceDirTool"),
+            ("codex", "webrun"),
+            ("codex", "multi_agent_v1send_input"),
             ("codex", "view_image"),
             ("codex", "spawn_agent"),
             ("codex", "collaborationspawn_agent"),
@@ -224,6 +235,25 @@ class TestPlanMode:
         assert "not valid TOML" in denial(planning, "claude", "Bash", command="git status")
 
 
+class TestAnotherWorkTree:
+    @each_file_tool
+    def test_its_plan_mode_holds_for_a_call_from_elsewhere(self, planning, clone, host, tool, key):
+        reason = denial(clone, host, tool, **{key: str(planning / "src/new/file.py")})
+        assert f"{planning.path} is another work tree, whose task is in plan mode" in reason
+
+    def test_so_does_that_of_a_work_tree_within_this_one(self, repo):
+        repo.git("worktree", "add", "-q", "inner")
+        planfile.plan("task", cwd=repo / "inner")
+        assert "another work tree" in denial(repo, "claude", "Write", file_path="inner/README.md")
+        assert denial(repo, "claude", "Write", file_path="README.md") is None
+
+    def test_its_plan_may_be_written(self, planning, clone):
+        assert denial(clone, "claude", "Write", file_path=str(planning / PLAN)) is None
+
+    def test_its_act_mode_denies_nothing(self, acting, clone):
+        assert denial(clone, "claude", "Write", file_path=str(acting / "README.md")) is None
+
+
 class TestActMode:
     @each_file_tool
     def test_a_file_may_be_written(self, acting, host, tool, key):
@@ -255,7 +285,7 @@ class TestActMode:
     def test_a_second_shell_passes_otherwise(self, acting):
         assert denial(acting, "claude", "Monitor", command="make watch") is None
 
-    @pytest.mark.parametrize("prompt", ["go", "/planfile-implement --act"])
+    @pytest.mark.parametrize("prompt", ["go", "lgtm", "yes", "/planfile-implement --act"])
     def test_a_scheduled_approval_is_denied(self, acting, prompt):
         assert SELF_APPROVAL in denial(acting, "claude", "CronCreate", prompt=prompt)
 

@@ -23,7 +23,6 @@ def problems(host, cwd):
     ("host", "path", "text", "key"),
     [
         ("claude", ".claude/settings.json", '{"disableAllHooks": true}', "disableAllHooks"),
-        ("claude", ".claude/settings.json", '{"permissions": {"defaultMode": "plan"}}', "Mode"),
         ("codex", ".codex/config.toml", "features.hooks = false", "features.hooks"),
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "enabled off"),
         (
@@ -80,8 +79,8 @@ def test_codex_needs_trust(repo, home):
 @pytest.mark.parametrize(
     ("review", "skipped"),
     [
-        ('trusted_hash = "sha256:{}"', "PreToolUse, SessionStart, Stop."),
-        ('trusted_hash = "sha256:old"', "PreToolUse, UserPromptSubmit, SessionStart, Stop."),
+        ('trusted_hash = "sha256:{}"', "PreToolUse, SessionStart, Stop, SessionEnd."),
+        ('trusted_hash = "sha256:old"', "PreToolUse, UserPromptSubmit, SessionStart, Stop"),
         ('trusted_hash = "sha256:{}"\nenabled = false', "PreToolUse, UserPromptSubmit, Session"),
     ],
 )
@@ -100,3 +99,12 @@ def test_codex_reads_the_hooks_of_the_main_work_tree(repo, tmp_path):
     repo.git("worktree", "add", "-q", tmp_path / "linked")
     init("codex", cwd=tmp_path / "linked")
     assert f"reads {repo.path}/.codex/hooks.json" in problems("codex", tmp_path / "linked")
+
+
+def test_settings_with_comments_are_not_taken_to_set_nothing(repo, monkeypatch):
+    monkeypatch.setenv("GEMINI_CLI_TRUST_WORKSPACE", "true")
+    init("gemini", cwd=repo)
+    assert init("gemini", check=True, cwd=repo).ok
+    Repo(Path.home()).write(".gemini/settings.json", '// off\n{"hooksConfig": {"enabled": false}}')
+    (problem,) = init("gemini", check=True, cwd=repo).problems
+    assert problem.startswith("planfile cannot tell whether the hooks will run")

@@ -139,7 +139,7 @@ def test_it_is_not_applied_to_another_plan(repo):
 
 
 def test_without_a_task_the_header_is_believed(repo):
-    planfile.plan("task", cwd=repo)
+    planfile.plan("task", goal="Do it.", cwd=repo)
     planfile.cancel(cwd=repo)
     repo.commit()
     freshen(repo)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from planfile.agent.plan_mode import both_modes
+from planfile.agent.run import HookRun
 from planfile.checks.diagnostics import Diagnostic, PlanCheck
 from planfile.commands.act import Gate
 from planfile.commands.done import Closing
@@ -11,9 +13,8 @@ from planfile.drift.describe import report
 from planfile.drift.model import Staleness
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
-from planfile.hosts import Host
-from planfile.task.words import VOIDED, WAYS_ON
-from planfile.text import count, excerpt, listing, printable
+from planfile.task.words import STALE_QUESTION, VOIDED, WAYS_ON
+from planfile.text import count, excerpt, listing, one_line, printable
 
 _MAX_DIAGNOSTICS = 20
 _MAX_DIFF_LENGTH = 3000
@@ -21,19 +22,29 @@ _PLAN_RULES = "You may read, search and ask, and write that file alone."
 _ACT_STEPS = "Run `planfile verify`, mend what it finds, then run `planfile done`."
 _EDITING = "Editing the plan voids the approval, but ticking its boxes is free."
 _WAY_OUT = "The user can say `cancel` to leave."
-NEAR_MISS = (
-    "planfile: that message changes nothing, so this is still plan mode. If it was meant to, tell "
-    "the user that only a whole message counts: `go`, `proceed` or `apply this plan` approves the "
-    "plan (only `proceed` answers the stale question), `re-plan` plans again, and `cancel` leaves."
+REMARK = (
+    "planfile: that message approves nothing yet, since it says more than yes. If it asks for a "
+    f"change, change the plan, show the user the difference, and stop. {WAYS_ON}"
+)
+MAY_BE_APPROVED = (
+    "If this conversation opens with that plan and the order to implement it, the user has just "
+    "approved it: carry it out."
+)
+PLAN_AGAIN = (
+    "planfile: the user wants to plan again, so the approved plan is set aside. Change no more "
+    "files. Bring the plan up to date with today's code, and present it in your plan mode."
 )
 
 
 def planning(
     entered: Planning,
-    host: Host,
+    run: HookRun,
+    *,
     kind: str = "implement",
     only_plan: bool = False,
     wanted_act: bool = False,
+    is_foreign: bool = False,
+    has_findings: bool = False,
 ) -> str:
     lines = [f"planfile: plan mode. {_where(entered.path)}"]
     if wanted_act:
@@ -46,17 +57,66 @@ def planning(
             "It holds a template: read it and fill it in. "
             "First ask at most three questions, if any are needed."
         )
+    if has_findings:
+        lines.append("The review's findings are in it already: plan how to fix them.")
     if kind == "review":
         lines.append("Write the findings into the plan, and post nothing.")
     stop = "stop and wait for the user's OK"
     if only_plan:
         stop = "stop: the user asked for the plan only"
-    lines.append(
-        f"Run `planfile check {entered.slug}`, then present the plan and {stop}. {WAYS_ON}"
-    )
-    if host.planning_hint:
-        lines.append(host.planning_hint)
+    check = f"Run `planfile check {entered.slug}`, then present the plan"
+    if is_foreign:
+        check = "Keep its format, present the plan"
+    lines.append(f"{check} and {stop}. {WAYS_ON}")
+    if run.host.in_plan_mode(run.event) is not False and not is_foreign:
+        lines.append(both_modes(run, entered.path))
+    if run.host.planning_hint:
+        lines.append(run.host.planning_hint)
     return "\n".join(lines)
+
+
+def read_the_skill(file: str) -> str:
+    return (
+        "planfile: the skill is installed twice, so its text was not loaded. "
+        f"Read it in {one_line(file)}, and follow it."
+    )
+
+
+def not_approved(why: str, mode: str) -> str:
+    state = "Make no change yet" if mode == "act" else "This is still plan mode"
+    return (
+        f"planfile: that did not approve the plan: {why}. {state}. If it was meant to, present the "
+        f"plan and stop. {WAYS_ON} `re-plan` plans again. Each counts only as a whole message."
+    )
+
+
+def invalid_in_dialog(run: HookRun, result: Gate) -> str:
+    opening = f"planfile: the plan is not valid yet. {both_modes(run, result.path)}"
+    return "\n".join([opening, *_diagnostics(result.path, result.diagnostics)])
+
+
+def followed(path: str, unanswered: Staleness | None) -> str:
+    """For a plan that was approved in the host's own dialog."""
+    lines = [
+        f"planfile: the approved plan is saved as {one_line(path)}. Keep to the files that it "
+        "names, and tell the user if you must change another. planfile compares the work with the "
+        "plan by itself: do not run it."
+    ]
+    if unanswered and unanswered.advice != "proceed":
+        lines += [
+            "But the code has moved since the user saw the plan, so make no change yet.",
+            _evidence(unanswered),
+            "Show the user that evidence, then stop with exactly this question:",
+            STALE_QUESTION,
+        ]
+    return "\n".join(lines)
+
+
+def unfinished(path: str) -> str:
+    return (
+        f"planfile: the user approved {one_line(path)} earlier, and it is not finished. If they go "
+        "on with it, keep to the files that it names. If they ask for something else, do that."
+    )
 
 
 def adopted(verdict: Staleness, checked: PlanCheck) -> str:
@@ -89,7 +149,7 @@ def gate(result: Gate, questions: list[str]) -> str:
             *_diagnostics(result.path, result.diagnostics),
         ]
     elif result.question and result.staleness:
-        lines = list(_stale_question(result.question, result.staleness, result.mode))
+        lines = list(_stale_question(result, result.question, result.staleness))
     else:
         lines = list(_approved(result, questions))
     if result.warning:
@@ -103,8 +163,8 @@ def gate(result: Gate, questions: list[str]) -> str:
     return "\n".join(lines)
 
 
-def _stale_question(question: str, verdict: Staleness, mode: str) -> Iterator[str]:
-    if mode == "act":
+def _stale_question(result: Gate, question: str, verdict: Staleness) -> Iterator[str]:
+    if result.mode == "act":
         yield "planfile: make no change yet."
     else:
         yield "planfile: not approved yet; still in plan mode."
@@ -112,7 +172,7 @@ def _stale_question(question: str, verdict: Staleness, mode: str) -> Iterator[st
     yield "Show the user that evidence, then stop with exactly this question:"
     yield question
     answers = "`re-plan`, `proceed` to approve it as it is,"
-    if verdict.advice != "replan":
+    if result.can_rebase:
         answers += " `rebase` to carry it to today's code,"
     yield f"The user can answer {answers} or `cancel` to leave."
 
@@ -169,7 +229,9 @@ def rebased(result: Rebase, mode: str) -> str:
 
 def cancelled(closing: Closing) -> str:
     text = "planfile: the user cancelled the task, and the mode is off."
-    if closing.status:
+    if closing.removed:
+        text += " The plan was still the template, and is removed."
+    elif closing.status:
         text += f" The plan is kept at {closing.path}; do not carry it out."
     if closing.warning:
         text += f" {closing.warning}"

@@ -1,90 +1,81 @@
-"""Which plan a person means when they type a skill."""
+"""What a typed skill does: approve its plan, present an imported one, or start planning."""
 
-import os
-from typing import NamedTuple
+from contextlib import suppress
 
-from planfile.agent.slugs import slug_for
-from planfile.commands.new import new
-from planfile.errors import PlanfileError, Refusal
+from planfile.agent import briefing, windows
+from planfile.agent.gate import Gatekeeper
+from planfile.agent.requests import SkillRequest, names_plan, read_request, review_to_fix
+from planfile.agent.run import HookRun
+from planfile.agent.twins import unloaded_skill
+from planfile.checks.diagnostics import check_plan
+from planfile.commands.done import cancel
+from planfile.commands.plan import plan
+from planfile.drift.pausing import enter_plan_mode
+from planfile.drift.verdicts import Judge
+from planfile.errors import PlanfileError
+from planfile.files import write_text
+from planfile.formats.native.draft import with_findings
 from planfile.guard.messages import Message
+from planfile.hosts._events import Reply
 from planfile.workspace.loading import load
-from planfile.workspace.modes import refuse_if_busy
+from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
 from planfile.workspace.workspace import Workspace
 
 
-class SkillRequest(NamedTuple):
-    template: str
-    slug: str | None  # None for the active task's plan, or one from `--from-plan`.
-    path: str | None  # None if the plan has yet to be written.
-    says_go: bool  # The input has an approving word, so no questions are asked.
+def run_skill(run: HookRun, space: Workspace, message: Message) -> Reply:
+    before = space.task
+    cwd = run.event.cwd or run.root
+    is_anothers = before and windows.is_visitor(run, before) and not before.talk.resting
+    # Another window's task is taken over only by a skill that names its plan.
+    if before and is_anothers and not names_plan(space, message, cwd, before.plan):
+        return Reply(refusal=windows.not_yours(run, before))
+    reply = _carry_out(run, space, message, read_request(space, message, cwd))
+
+    with suppress(PlanfileError), space.lock():  # Without an owner, it holds for everybody.
+        task = space.task
+        if task and (before is None or before.id != task.id or task.owner):
+            space.save_task(windows.owned(run, task))
+    skill_file = unloaded_skill(run, message.skill)
+    return reply.then(Reply(context=briefing.read_the_skill(skill_file))) if skill_file else reply
 
 
-def read_request(space: Workspace, message: Message, cwd: str) -> SkillRequest:
-    """The first of these names the plan:
+def _carry_out(run: HookRun, space: Workspace, message: Message, request: SkillRequest) -> Reply:
+    if request.path and message.approves:
+        _adopt(run, space, request.path)
+        keeper = Gatekeeper(run, space)
+        proceeds = request.says_go and keeper.answers_stale_question(message)
+        return keeper.approve(asks="nothing" if request.says_go else "any", proceeds=proceeds)
+    if request.path and message.from_plan is not None:
+        _adopt(run, space, request.path)
+        file = load(space, request.path)
+        return Reply(context=briefing.adopted(Judge(space).plan(file), check_plan(space, file)))
 
-    1. `--from-plan`;
-    2. the active task, for the act skill or a skill with no subject;
-    3. the slug made from the subject.
-    """
-    if message.skill == "act" and not message.approves:
-        error = "planfile-act takes only `go` or `--from-plan PATH`"
-        raise PlanfileError("usage", error, "Nothing was approved.")
-    template = _template(message)
-    if message.from_plan is not None:
-        path = _import_plan(space, message.from_plan, cwd)
-        return SkillRequest(template, None, path, message.beside_approval() is not None)
-
-    subject, says_go = _subject(space, message, template)
-    if space.task and (message.skill == "act" or not subject):
-        if message.approves and message.skill != "act":
-            _require_kind(space, space.task.plan, template)
-        return SkillRequest(template, None, space.task.plan, says_go)
-    if message.skill == "act":
-        hint = "Start one with the planfile-implement skill."
-        raise PlanfileError("no-task", "there is no plan to act on", hint)
-
-    slug = slug_for(space, subject, template)
-    return SkillRequest(template, slug, _existing_plan(space, slug), says_go)
-
-
-def _template(message: Message) -> str:
-    if message.skill != "review":
-        return "implement"
-    return "fix" if "--fix" in message.flags else "review"
-
-
-def _subject(space: Workspace, message: Message, template: str) -> tuple[str, bool]:
-    """A skill's input without its `go`, and whether it had one."""
-    rest = message.beside_approval()
-    if rest is None:
-        return message.input, False
-    slug = slug_for(space, message.input, template)
-    if slug != slug_for(space, rest, template) and _existing_plan(space, slug):
-        return message.input, False  # The word belongs to the plan's name, as in `port to go`.
-    return rest, True
-
-
-def _require_kind(space: Workspace, path: str, template: str) -> None:
-    """The review skill must not approve a plan to change code, nor the other way round."""
-    plan = load(space, path).plan
-    if (plan.kind == "review") != (template == "review"):
-        message = f"`{plan.slug}` is not a plan of kind `{template}`"
-        raise Refusal("busy", message, "`go` approves it as it is.")
-
-
-def _import_plan(space: Workspace, name: str, cwd: str) -> str:
-    """The path of the plan that `--from-plan` names, converted first if it is another tool's."""
-    nearby = os.path.join(cwd, os.path.expanduser(name))
-    file = load(space, space.plans.locate(nearby if os.path.isfile(nearby) else name))
-    if file.is_native:
-        return file.path
-    slug = slug_for(space, file.plan.slug, "implement")
-    refuse_if_busy(space, space.plans.path_for(slug))
-    return (
-        _existing_plan(space, slug) or new(slug, source=space.absolute(file.path), cwd=space).path
+    review = review_to_fix(space, request)
+    if review and space.task_for(review.path):
+        cancel(by=run.by, cwd=run.root)
+    entered = plan(request.slug, template=request.template, by=run.by, cwd=space)
+    file = load(space, entered.path)
+    has_findings = bool(review and review.plan.findings)
+    if review and has_findings:
+        write_text(space.absolute(file.path), with_findings(file.text, review.text))
+    text = briefing.planning(
+        entered,
+        run,
+        kind=request.template,
+        only_plan="--plan" in message.flags,
+        wanted_act=message.approves,
+        is_foreign=not file.is_native,
+        has_findings=has_findings,
     )
+    return Reply(context=text)
 
 
-def _existing_plan(space: Workspace, slug: str) -> str | None:
-    path = space.plans.path_for(slug)
-    return path if os.path.exists(space.absolute(path)) else None
+def _adopt(run: HookRun, space: Workspace, path: str) -> None:
+    """Make a plan the active task, in plan mode, under the stamp that it has."""
+    with space.lock():
+        refuse_if_busy(space, path)
+        if space.task_for(path) is None:
+            file = load(space, path)
+            refuse_if_closed(file.plan)
+            enter_plan_mode(space, file)
+            space.log("plan", file.plan, by=run.by)

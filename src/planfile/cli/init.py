@@ -11,7 +11,7 @@ from planfile.hosts import NAMES
 
 
 @options.command(
-    f"init --agent {NAMES[0]}",
+    f"init --agent {NAMES[0]} --user",
     f"init --agent {NAMES[1]} --check",
     f"init --agent {NAMES[2]} --remove",
 )
@@ -19,8 +19,9 @@ from planfile.hosts import NAMES
 @click.option("--check", is_flag=True, help="Say whether the hooks will run, and write nothing.")
 @click.option("--remove", is_flag=True, help="Undo it.")
 @click.option("--local", is_flag=True, help="Use the agent's unshared settings, if it has any.")
-def init(agent: str, check: bool, remove: bool, local: bool) -> int:
-    result = planfile.init(agent, check=check, remove=remove, local=local)
+@click.option("--user", is_flag=True, help="Install once for all your repositories.")
+def init(agent: str, check: bool, remove: bool, local: bool, user: bool) -> int:
+    result = planfile.init(agent, check=check, remove=remove, local=local, user=user)
     return respond(result, partial(print_text, check=check))
 
 

@@ -64,6 +64,7 @@ def print_text(result: planfile.Verification) -> None:
     print_paths("unapplied", result.unapplied, "warn", " (a block's SEARCH is still there)")
     print_paths("pulled", result.pulled, "faint", " (changed only by others' commits)")
     print_paths("paused", result.during_pause, "faint", " (changed while the task was paused)")
+    print_paths("elsewhere", result.other_windows, "faint", " (changed in another window)")
     for run in result.validators:
         print_run(run)
     if result.leftovers:

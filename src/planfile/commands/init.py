@@ -3,17 +3,24 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from planfile import config, hosts, paths
 from planfile.errors import PlanfileError
-from planfile.files import read_bytes
 from planfile.guard.allow_line import how_to_allow
 from planfile.hosts import Host
 from planfile.hosts._settings import SCRIPT, Settings
-from planfile.install import explore, runners, script, skills
-from planfile.install.writing import Texts, outdated, write
+from planfile.install import explore, runners, script, skills, user_wide
+from planfile.install.writing import Texts, outdated, write, write_in_home
 from planfile.model import Model
+
+# What the hooks are for that an older install may lack.
+_USES = {
+    "result": "to hear a yes in the agent's own plan mode",
+    "permission": "to let the skills write their plan in that mode",
+    "end": "to free a task when its window closes",
+}
 
 
 class Installation(Model):
@@ -37,11 +44,13 @@ def init(
     check: bool = False,
     remove: bool = False,
     local: bool = False,
+    user: bool = False,
     cwd: str | os.PathLike[str] | None = None,
 ) -> Installation:
     """Install the hooks and skills for `agent`, or `check` or `remove` them.
 
     `local` picks the host's personal settings file. Without it, `remove` cleans both files.
+    `user` installs for all of the user's repositories, and writes into none.
     """
     host = hosts.load(agent)
     if check and remove:
@@ -49,7 +58,13 @@ def init(
     if local and not host.local_settings:
         message = f"{host.title} has no local settings file"
         raise PlanfileError("usage", message, "Leave out --local.")
+    if local and user:
+        raise PlanfileError("usage", "--local is for one project", "Give --local or --user.")
+    if user:
+        return _init_for_user(host, check, remove, paths.find_root(os.fspath(cwd or os.curdir)))
     root = Path(paths.require_root(cwd))
+    if check and not _files_with_hooks(host, root) and host.is_installed_for_user():
+        return _init_for_user(host, check, remove, str(root))
 
     if remove:
         changed = write(root, _removed(host, root, local))
@@ -61,6 +76,18 @@ def init(
     notes = list(_notes(host, root))
     ok = not (check and problems)
     return Installation(ok=ok, agent=agent, changed=changed, problems=problems, notes=notes)
+
+
+def _init_for_user(host: Host, check: bool, remove: bool, root: str | None) -> Installation:
+    if remove:
+        changed = write_in_home(user_wide.removed(host))
+        return Installation(ok=True, agent=host.name, changed=changed, problems=[], notes=[])
+    changed = [] if check else write_in_home(user_wide.installed(host, script.folder()))
+    tree = Path(root) if root else None
+    problems = list(_user_problems(host, tree))
+    notes = list(_user_notes(host, tree))
+    ok = not (check and problems)
+    return Installation(ok=ok, agent=host.name, changed=changed, problems=problems, notes=notes)
 
 
 def _installed(host: Host, root: Path, local: bool) -> Texts:
@@ -102,22 +129,43 @@ def _problems(host: Host, root: Path, cwd: Path) -> Iterator[str]:
     first_file, *_ = files.values()
     folder = first_file.hooks[0].folder
     differing = outdated(root, _hooks_and_skills(host, root, files, folder))
+    yield from _install_problems(first_file, differing, root, command)
+    yield from host.traps(root, cwd)
+
+
+def _user_problems(host: Host, root: Path | None) -> Iterator[str]:
+    settings = user_wide.read_settings(host)
+    command = f"planfile init --agent {host.name} --user"
+    if not settings.hooks:
+        yield f"The hooks are not installed. Run `{command}`."
+        return
+    home = Path(os.path.expanduser("~"))
+    differing = outdated(home, user_wide.installed(host, settings.hooks[0].folder))
+    yield from _install_problems(settings, differing, root or Path(os.sep), command)
+    yield from host.user_traps(root)
+
+
+def _install_problems(
+    settings: Settings, differing: list[str], cwd: Path, command: str
+) -> Iterator[str]:
+    hooked = {hook.event for hook in settings.hooks}
+    additions = [
+        f"{event}, {_USES[kind]}" if kind in _USES else event
+        for event, kind in settings.host.events.items()
+        if event not in hooked
+    ]
+    if additions:
+        yield f"The installed hooks keep working. `{command}` would add: {'; '.join(additions)}."
     if differing:
         yield f"Missing or out of date: {', '.join(differing)}. Run `{command}`."
-    failure = script.failure(folder, root)
+    failure = script.failure(settings.hooks[0].folder, cwd)
     if failure:
         yield f"{SCRIPT} does not run ({failure}). Reinstall planfile, then run `{command}`."
-    yield from host.traps(root, cwd)
 
 
 def _notes(host: Host, root: Path) -> Iterator[str]:
     settings = config.load(str(root))
-    yield f"Start {host.title} in {root} and type `{host.sigil}planfile-implement <what to build>`."
-    if not shutil.which("planfile"):
-        yield (
-            "`planfile` is not on PATH. "
-            "The hooks do not need that, but the agent does: add its folder."
-        )
+    yield from _first_steps(host, str(root))
     if host.searches_by_shell and settings.shell == "explore":
         yield (
             f'{host.title} searches through the shell; guard.shell is "explore" in '
@@ -128,15 +176,41 @@ def _notes(host: Host, root: Path) -> Iterator[str]:
             f"{host.title} searches through the shell; the strict list denies that in plan mode. "
             'Set guard.shell = "explore" to allow it.'
         )
-    patterns = runners.missing_patterns(root, settings.allow)
-    if patterns:
-        how = how_to_allow(str(root), settings.allow, patterns)
-        yield f"To let the agent run the tests while it plans, {how}."
+    yield from _on_test_runners(root, settings)
     for path in skills.files(host):
         if skills.is_users(host, root / path):
             yield f"{path} is not planfile's, and was left as it is."
     for note in host.notes:
         yield note.format(plan_model=settings.plan_model, act_model=settings.act_model)
+
+
+def _user_notes(host: Host, root: Path | None) -> Iterator[str]:
+    yield from _first_steps(host, "any git repository")
+    if root:
+        with suppress(PlanfileError):  # One project's settings are no concern of this install.
+            yield from _on_test_runners(root, config.load(str(root)))
+    for path in map(host.user_path, skills.files(host)):
+        if skills.is_users(host, Path(path)):
+            yield f"{path} is not planfile's, and was left as it is."
+
+
+def _first_steps(host: Host, place: str) -> Iterator[str]:
+    yield (
+        f"Start {host.title} in {place}. Use its own plan mode, or type "
+        f"`{host.sigil}planfile-implement <what to build>` for a plan that is checked."
+    )
+    if not shutil.which("planfile"):
+        yield (
+            "`planfile` is not on PATH. "
+            "The hooks do not need that, but the agent does: add its folder."
+        )
+
+
+def _on_test_runners(root: Path, settings: config.Config) -> Iterator[str]:
+    patterns = runners.missing_patterns(root, settings.allow)
+    if patterns:
+        how = how_to_allow(str(root), settings.allow, patterns)
+        yield f"To let the agent run the tests while it plans, {how}."
 
 
 def _files_with_hooks(host: Host, root: Path) -> dict[str, Settings]:
@@ -145,11 +219,11 @@ def _files_with_hooks(host: Host, root: Path) -> dict[str, Settings]:
 
 
 def _hooks_and_skills(host: Host, root: Path, files: dict[str, Settings], folder: str) -> Texts:
-    hooks = {path: settings.with_hooks(folder) for path, settings in files.items()}
-    return {**hooks, **skills.render(host, root)}
+    hooks = {path: each.with_hooks(folder, user_wide=False) for path, each in files.items()}
+    texts = skills.render(host, config.load(str(root)))
+    return hooks | {path: texts[path] for path in texts if not skills.is_users(host, root / path)}
 
 
 def _needs_explore(host: Host, root: Path) -> bool:
     """Judged without parsing, so that one host's broken settings do not stop another's removal."""
-    contents = [read_bytes(str(root / path)) or b"" for path in host.settings_files]
-    return host.searches_by_shell and any(SCRIPT.encode() in content for content in contents)
+    return host.searches_by_shell and host.is_installed_in(str(root))

@@ -32,8 +32,9 @@ class Verification(Model):
     Each path is in one of `done`, `missing`, `unplanned` and `forbidden`, and `reasons` says why
     for the last three. `tolerated` repeats those unplanned ones that `scope.in` covers, which do
     not fail. Of the files that the plan does not list, `pulled` were changed only by others'
-    commits, `during_pause` only while the task was paused, and `leftovers` appeared while
-    validators ran. `unapplied` have a block still to apply. The work is counted from the commit
+    commits, `during_pause` only while the task was paused, and `other_windows` only by other
+    conversations; `leftovers` appeared while validators ran.
+    `unapplied` have a block still to apply. The work is counted from the commit
     `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
     outcome could not be noted.
@@ -60,6 +61,7 @@ class Verification(Model):
     warning: str | None = None
     until: str | None = None
     own_commits: list[str] = Field(default_factory=list)
+    other_windows: list[str] = Field(default_factory=list)
 
 
 def verify(
@@ -115,6 +117,7 @@ def verify(
         own_commits=list(span.commits),
         pulled=[path for path in others if work.not_own[path] == "pulled"],
         during_pause=[path for path in others if work.not_own[path] == "paused"],
+        other_windows=[path for path in others if work.not_own[path] == "elsewhere"],
         leftovers=sorted(leftovers.paths - set(work.paths)),
         unapplied=[] if span.until else unapplied(space, file, phase),
         validators=runs,

@@ -16,10 +16,12 @@ from planfile.drift.history import History
 from planfile.files import read_bytes
 from planfile.fingerprints import fingerprint, fingerprint_bytes
 from planfile.git import Commit, Git, HeadMove, merge
+from planfile.store import Store
 from planfile.task.task import Baseline, Task
+from planfile.task.undo import Undo
 
 # Why a change is not the task's.
-Origin = Literal["pulled", "paused"]
+Origin = Literal["pulled", "paused", "elsewhere"]
 
 # The reflog's messages for a move of HEAD that creates a commit.
 _CREATES_COMMIT = re.compile(
@@ -73,7 +75,15 @@ class Authorship:
         for path in left_by_pauses.keys() & paths:
             if fingerprint(os.path.join(git.root, path)) == left_by_pauses[path]:
                 found[path] = "paused"
-        return found
+        return found | dict.fromkeys(self._written_elsewhere().intersection(paths), "elsewhere")
+
+    def _written_elsewhere(self) -> set[str]:
+        """What another conversation wrote, unless the task's file tools or `apply` did too."""
+        talk = self._task.talk
+        paths = set(talk.written_elsewhere) - set(talk.written)
+        if paths:
+            paths -= Undo.load(Store(self._git.root), self._task.plan).files.keys()
+        return paths
 
     def _origin(self, path: str) -> Origin | None:
         """Where a path's commits come from, unless one of them is the task's."""

@@ -16,6 +16,7 @@ from planfile.workspace.workspace import Workspace
 _CHANGED_BY_OTHERS = {
     "pulled": "changed only by others' commits",
     "paused": "changed only while the task was paused",
+    "elsewhere": "changed only in another window",
 }
 
 

@@ -35,7 +35,7 @@ def find_work(
 ) -> Work:
     """Only a task can tell whose a change is. Plans and `leftovers` count only if planned."""
     forbidden = Patterns(file.plan.scope.out)
-    counts = _filter_for(space, file, leftovers)
+    counts = work_filter(space, file, leftovers)
     changes = changed_since(space.git, baseline)
     changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
     others = Authorship(space.git, task).not_own(changed) if task else {}
@@ -57,10 +57,10 @@ def committed_work(
         changed &= {path for id in commits for path in between[id].paths}
         # Other plans often arrive with the work.
         changed -= set(filter(is_planning, changed)) - {each.path for each in file.plan.changes}
-    return Work(sorted(filter(_filter_for(space, file, ()), changed)), {}, files=then.files)
+    return Work(sorted(filter(work_filter(space, file, ()), changed)), {}, files=then.files)
 
 
-def _filter_for(
+def work_filter(
     space: Workspace, file: PlanFile, leftovers: Collection[str]
 ) -> Callable[[str], bool]:
     """Tells whether a change to a path can be work."""

@@ -9,13 +9,18 @@ from planfile.task.words import VOIDED, WAYS_ON
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from planfile.hosts import Event, Host, Write
+    from planfile.hosts import Host
+    from planfile.hosts._events import Event, Write
     from planfile.task.task import Task
 
 _ALREADY_APPROVED = (
     "planfile: only the user approves a plan, and this one is approved already. Carry it out, "
     "then run `planfile verify` and `planfile done`. If it must change, edit it and stop: the user "
     "can then say `go` to approve it again, or `cancel` to leave."
+)
+_NOT_YOUR_TASK = (
+    "planfile: denied: the task in this checkout belongs to another window, and only its user "
+    "approves or ends it. Go on with your own work."
 )
 _REMOVES_STATE = (
     f"planfile: denied: this would remove {STATE_DIR}/, which holds the task, its log and its undo "
@@ -27,16 +32,43 @@ _ONLY_THE_PLAN = (
 )
 
 
-def decide(host: Host, call: Event, task: Task, mode: str, root: str) -> str | None:
-    """Plan mode lets the agent read, and write the plan.
+def in_act_mode(host: Host, call: Event, root: str) -> str | None:
+    """All is allowed but approving a plan and removing planfile's state."""
+    if _approves(host, call, root):
+        return _ALREADY_APPROVED
+    return _REMOVES_STATE if _removes_state(host, call, root) else None
 
-    Act mode allows all but approving a plan and removing planfile's state.
+
+def for_visitor(host: Host, call: Event, root: str) -> str | None:
+    """Another conversation is not bound by the task, but may not approve or end it."""
+    if _approves(host, call, root) or _ends_task(host, call):
+        return _NOT_YOUR_TASK
+    return _REMOVES_STATE if _removes_state(host, call, root) else None
+
+
+def other_tree(root: str) -> str:
+    from planfile.text import one_line
+
+    return (
+        f"planfile: denied: {one_line(root)} is another work tree, whose task is in plan mode. "
+        "Its files may not change until the user approves or cancels that task."
+    )
+
+
+def plan_files(task: Task, root: str) -> list[str]:
+    """The real paths of the plan and its parts.
+
+    A folder may be reached through a link, but a plan may not be a link to something else.
     """
-    if mode == "act":
-        if _approves(host, call, root):
-            return _ALREADY_APPROVED
-        return _REMOVES_STATE if _removes_state(host, call, root) else None
-    objection = _objection(host, call, task, root)
+    places = [os.path.split(os.path.join(root, path)) for path in (task.plan, *(task.parts or ()))]
+    return [os.path.join(os.path.realpath(folder), name) for folder, name in places]
+
+
+def in_plan_mode(
+    host: Host, call: Event, task: Task, root: str, *, user_wide: bool = False
+) -> str | None:
+    """The agent may read, and write the plan."""
+    objection = _objection(host, call, task, root, user_wide)
     if objection is None:
         return None
     if not objection.isprintable():
@@ -50,41 +82,27 @@ def decide(host: Host, call: Event, task: Task, mode: str, root: str) -> str | N
     return reason
 
 
-def _objection(host: Host, call: Event, task: Task, root: str) -> str | None:
+def _objection(host: Host, call: Event, task: Task, root: str, user_wide: bool) -> str | None:
     """Why plan mode does not allow the call, and what to do instead."""
     if call.tool in host.harmless_tools:
         if call.arguments.get("isolation"):
             return "an isolated subagent gets a work tree of its own. Start it without."
         return None
 
-    # The folder may be reached through a link, but the plan may not be a link to something else.
-    folder, name = os.path.split(os.path.join(root, task.plan))
-    plan = os.path.join(os.path.realpath(folder), name)
+    plans = plan_files(task, root)
+    plan = plans[0]
     writes = host.writes(call)
     if writes is not None:
-        return _write_objection(call, writes, plan)
+        return _write_objection(host, call, writes, plans)
 
     from planfile.guard.config_cache import load_config
 
     config = load_config(root)
     if call.tool == host.shell_tool:
-        from planfile.guard import shell
-
-        explore = config.shell == "explore"
-        command = call.argument("command") or "\0"  # No command is allowed that holds a NUL.
-        cwd = _resolve(call, call.argument(host.shell_folder_key))
-        why = shell.objection(
-            command,
-            explore=explore,
-            allow=config.allow,
-            cwd=cwd,
-            root=root,
-            plan=plan,
-            slug=task.slug,
-        )
-        if not why:
-            return None
-        return _with_shell_advice(why, command, explore, config.allow, cwd, root, plan, task.slug)
+        # An install for the user cannot have set this in the project, as a project's does.
+        is_implied = user_wide and host.searches_by_shell and not config.sets_shell
+        explore = config.shell == "explore" or is_implied
+        return _shell_objection(host, call, task, root, explore, config.allow)
     if call.tool in host.forbidden_tools:
         why = host.forbidden_tools[call.tool]
         return f"`{call.tool}` {why}. Go on without it. The plan is {plan}."
@@ -99,36 +117,40 @@ def _objection(host: Host, call: Event, task: Task, root: str) -> str | None:
     )
 
 
-def _write_objection(call: Event, writes: list[Write], plan: str) -> str | None:
-    advice = _ONLY_THE_PLAN.format(plan)
+def _write_objection(host: Host, call: Event, writes: list[Write], plans: list[str]) -> str | None:
+    advice = _ONLY_THE_PLAN.format(plans[0])
     if not writes:
         return f"`{call.tool}` may not change files. {advice}"
     for write in writes:
-        if not write.keeps_file or _resolve(call, write.path) != plan:
-            return f"`{call.tool}` may not change {write.path or 'files'}. {advice}"
+        path = real_path(call, write.path)
+        if write.keeps_file and (path in plans or host.is_own_plan(call, path)):
+            continue
+        if host.may_be_own_plan(call, write):
+            advice = f"{advice} {host.own_plan_hint()}".rstrip()
+        return f"`{call.tool}` may not change {write.path or 'files'}. {advice}"
     return None
 
 
-def _with_shell_advice(
-    why: str,
-    command: str,
-    explore: bool,
-    allow: list[str],
-    cwd: str,
-    root: str,
-    plan: str,
-    slug: str,
-) -> str:
+def _shell_objection(
+    host: Host, call: Event, task: Task, root: str, explore: bool, allow: list[str]
+) -> str | None:
     from planfile.guard import shell
+
+    command = call.argument("command") or "\0"  # No command is allowed that holds a NUL.
+    cwd = real_path(call, call.argument(host.shell_folder_key))
+    plan = plan_files(task, root)[0]
+    place = {"cwd": cwd, "root": root, "plan": plan, "slug": task.slug}
+    why = shell.objection(command, explore=explore, allow=allow, **place)
+    if not why:
+        return None
+
     from planfile.guard.allow_line import how_to_allow
 
     allowed = "git status, log, diff or show, gh pr view or diff"
     if explore:
         allowed = "simple commands that only read"
     advice = f"Use {allowed}, or your read and search tools."
-    patterns = shell.missing_patterns(
-        command, explore=explore, allow=allow, cwd=cwd, root=root, plan=plan, slug=slug
-    )
+    patterns = shell.missing_patterns(command, explore=explore, allow=allow, **place)
     if patterns:
         how = how_to_allow(root, allow, patterns)
         advice += f" If the plan needs this command, the user (not you) can {how}."
@@ -139,7 +161,7 @@ def _approves(host: Host, call: Event, root: str) -> bool:
     """Whether the call writes planfile's state, or runs or schedules an approval."""
     state = os.path.join(root, STATE_DIR, "")
     for write in host.writes(call) or []:
-        if _resolve(call, write.path).startswith(state):
+        if real_path(call, write.path).startswith(state):
             return True
     command = call.argument("command")
     is_forbidden = call.tool in host.forbidden_tools
@@ -150,8 +172,16 @@ def _approves(host: Host, call: Event, root: str) -> bool:
     if is_forbidden:
         from planfile.guard.messages import read_message
 
-        return read_message(call.argument("prompt"), host).approves
+        return read_message(call.argument("prompt"), host).could_approve
     return False
+
+
+def _ends_task(host: Host, call: Event) -> bool:
+    if call.tool != host.shell_tool:
+        return False
+    from planfile.guard import shell
+
+    return shell.ends_task(call.argument("command"))
 
 
 def _removes_state(host: Host, call: Event, root: str) -> bool:
@@ -159,10 +189,10 @@ def _removes_state(host: Host, call: Event, root: str) -> bool:
         return False
     from planfile.guard import shell
 
-    cwd = _resolve(call, call.argument(host.shell_folder_key))
+    cwd = real_path(call, call.argument(host.shell_folder_key))
     return shell.removes_state(call.argument("command"), cwd=cwd, root=root)
 
 
-def _resolve(call: Event, path: str) -> str:
+def real_path(call: Event, path: str) -> str:
     """Where a path in the call leads, once its links are followed."""
     return os.path.realpath(os.path.join(call.cwd, path.replace("\0", "?")))

@@ -14,23 +14,17 @@ _INTENTS = {
     "cancel": "cancel",
 }
 _LONGEST_COMMAND = 200
-# Likely meant for planfile, but too easily said about something else.
-_NEAR_MISS = (
-    r"(please |ok(ay)?,? |yes,? )?"
-    r"(y|yes|yep|yeah|ok|okay|sure|fine|lgtm|looks good|sounds good|approved?|do it|ship it"
-    r"|continue|implement( it)?|apply( it| the plan| this plan)?|go( ahead| on| for it)?"
-    r"|let's go|proceed)"
-    r"(,? please| now)?\??"
-    r"|(cancel|re-?plan)[ ?].*"
-)
 _SKILL = r"planfile-(?P<skill>{})(?![\w-])"
 # A quoted text, which may be the value of `--from-plan=`, or else a word.
 _ARGUMENT = r"""(?:--from-plan=)?(?:"[^"\n]{0,999}+"|'[^'\n]{0,999}+')(?!\S)|\S+"""
 _FLAGS = ("--plan", "--act", "--fix")
+_FROM_PLAN = "--from-plan"
+# These may stand between a flag and the end, as in `--act and proceed`.
+_BESIDE_FLAGS = ("and", "then", "please", *" ".join(APPROVALS).split())
 
 
 class Message(Record):
-    intent: str  # skill, go, proceed, replan, rebase, cancel, near-miss or other.
+    intent: str  # skill, go, proceed, replan, rebase, cancel or other.
     text: str
     skill: str = ""  # implement, review or act.
     flags: frozenset[str] = frozenset()
@@ -42,10 +36,24 @@ class Message(Record):
         return self.intent in ("go", "proceed") or "--act" in self.flags
 
     @property
+    def meaning(self) -> str:
+        """What it says of a plan: approval, yes, remark, unclear or other."""
+        if self.intent != "other":
+            return "approval" if self.approves else "other"
+        from planfile.task.replies import read_reply
+
+        return read_reply(self.text)
+
+    @property
+    def could_approve(self) -> bool:
+        """Whether it would approve a plan that has been presented."""
+        return self.meaning in ("approval", "yes")
+
+    @property
     def says_proceed(self) -> bool:
-        """Whether a skill approves with the word that also answers the stale question."""
+        """Whether it approves with the word that also answers the stale question."""
         word, _ = _split_approval(self.input)
-        return self.approves and word == "proceed"
+        return self.intent == "proceed" or (self.approves and word == "proceed")
 
     def beside_approval(self) -> str | None:
         """The rest of an approving skill's input, if it starts or ends with `go` or the like."""
@@ -63,8 +71,6 @@ def read_message(prompt: str, host: Host) -> Message:
         said = normalize(text)
         if said in _INTENTS:
             return Message(intent=_INTENTS[said], text=text)
-        if re.fullmatch(_NEAR_MISS, said):
-            return Message(intent="near-miss", text=text)
     return Message(intent="other", text=text)
 
 
@@ -85,33 +91,50 @@ def _typed_skill(text: str, host: Host) -> Message | None:
 
 
 def _mentioned_skill(text: str, host: Host) -> Message | None:
-    """A skill named within the first line. That may start planning, but it never approves."""
+    """A skill named further on. That may start planning, but it never approves."""
     if not host.loads_mentioned_skills:
         return None
-    line = text.partition("\n")[0]
-    mention = re.search(re.escape(host.sigil) + _SKILL.format("implement|review"), line)
+    prose = "```".join(text.split("```")[::2])  # What is pasted in a fence is not asked for.
+    mention = re.search(re.escape(host.sigil) + _SKILL.format("implement|review"), prose)
     if not mention:
         return None
-    before, after = line[: mention.start()], line[mention.end() :].strip()
+    before, after = prose[: mention.start()], prose[mention.end() :].strip()
     return _without_approval(_skill_message(text, mention["skill"], after or before))
 
 
 def _skill_message(text: str, skill: str, arguments: str) -> Message:
+    """Flags count at the start and at the end. In between they are words of the request."""
+    words = _words(arguments)
+    options = [index for index, word in enumerate(words) if _is_option(word)]
+    subject = [
+        index
+        for index, word in enumerate(words)
+        if not _is_option(word) and normalize(word) not in _BESIDE_FLAGS
+    ]
+    inner = range(subject[0], subject[-1]) if subject else range(0)
+    outer = {index for index in options if index not in inner}
+
     flags = {"--act"} if skill == "act" else set()
     from_plan = None
-    rest = []
-    words = iter(re.findall(_ARGUMENT, arguments))
-    for word in words:
+    for word in (words[index] for index in sorted(outer)):
         name, _, value = word.partition("=")
-        if name.lower() == "--from-plan":
-            path = value or next(words, "")
-            from_plan = path.strip("\"'").removeprefix("@")
-        elif normalize(word) in _FLAGS:
-            flags.add(normalize(word))
+        if name.lower() == _FROM_PLAN:
+            from_plan = value.strip("\"'").removeprefix("@")
         else:
-            rest.append(word)
+            flags.add(normalize(word))
+    rest = " ".join(word for index, word in enumerate(words) if index not in outer)
     message = Message(intent="skill", text=text, skill=skill)
-    return message._replace(flags=frozenset(flags), from_plan=from_plan, input=" ".join(rest))
+    return message._replace(flags=frozenset(flags), from_plan=from_plan, input=rest)
+
+
+def _words(arguments: str) -> list[str]:
+    """The arguments, with `--from-plan PATH` as the one word `--from-plan=PATH`."""
+    found = iter(re.findall(_ARGUMENT, arguments))
+    return [f"{word}={next(found, '')}" if word.lower() == _FROM_PLAN else word for word in found]
+
+
+def _is_option(word: str) -> bool:
+    return normalize(word) in _FLAGS or word.lower().startswith(f"{_FROM_PLAN}=")
 
 
 def _without_approval(message: Message) -> Message:

@@ -10,6 +10,8 @@ import json
 import os
 
 from planfile.errors import PlanfileError
+from planfile.files import read_bytes
+from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, Write, text_at
 from planfile.record import Record
 
 TYPE_CHECKING = False
@@ -26,7 +28,8 @@ NAMES = tuple(sorted(file.removesuffix(".py") for file in _FILES))
 # Why a tool is forbidden in plan mode.
 SECOND_SHELL = "is a second shell"
 SCHEDULES = "schedules a prompt, which could pass for the user's"
-OWN_PLAN_MODE = "starts the host's own plan mode, in which the plan could not be written"
+LEAVES = "starts work elsewhere, or changes more than this conversation"
+OWN_PLAN_MODE = "starts a second plan mode, which is for the user to choose"
 
 
 def load(name: str) -> Host:
@@ -41,43 +44,6 @@ def load_all() -> list[Host]:
     return [load(name) for name in NAMES]
 
 
-class Write(Record):
-    """A file that a tool call changes."""
-
-    path: str
-    keeps_file: bool = True  # False if the call may delete or move it.
-
-
-class Event(Record):
-    """One run of the hook, in words that are the same for every host."""
-
-    name: str  # The host's own name for it.
-    kind: str | None  # "tool", "prompt", "start" or "stop"; None for an event that is ignored.
-    cwd: str
-    model: str
-    in_subagent: bool
-
-    tool: str
-    arguments: Mapping[str, Any]
-
-    prompt: str
-    by_person: bool
-
-    last_words: str  # What the agent said before it stopped.
-    again: bool  # Whether a hook has sent the agent back in this turn already.
-
-    def argument(self, key: str) -> str:
-        return _text(self.arguments, key)
-
-
-class Answer(Record):
-    """What the hook prints, and its exit status. The empty answer lets the host go on."""
-
-    stdout: str = ""
-    stderr: str = ""
-    status: int = 0
-
-
 class Host(Record):
     """What planfile knows of a host.
 
@@ -90,6 +56,9 @@ class Host(Record):
     project_variable: str = ""  # The environment variable that gives hooks the project's folder.
 
     events: Mapping[str, str]  # The kind of each event that the hook is installed for.
+    matchers: Mapping[str, str] = {}  # For an event that only some tools need, their names.
+    handler_keys: Mapping[str, Mapping[str, object]] = {}  # For an event, beside its command.
+    hears_before_tool: bool = True  # Whether the agent gets the context given before a call.
     last_words_key: str = "last_assistant_message"
 
     # In plan mode, a tool that is not named here is denied. Harmless tools read, search, ask, keep
@@ -103,35 +72,48 @@ class Host(Record):
 
     settings: str  # The file that holds the hooks, from the root of the work tree.
     local_settings: str | None = None  # A second one, which is not shared.
+    user_settings: str = ""  # The one for all repositories, from the user's home.
     git: str = "git"  # How a hook line starts git in the project.
 
     skills: tuple[str, ...] = ("implement", "review")
     skill_files: Mapping[str, str]  # Where each file of a skill goes, and its template.
     hidden_skills: tuple[str, ...] = ()  # Skills in a shared folder that it must not load.
+    drops_twin_skills: bool = False  # Whether it loads neither, if user and project both have one.
     sigil: str = "/"  # What a person types before a skill's name.
     loads_mentioned_skills: bool = False  # Whether it loads a skill named in mid-sentence.
     skill_suffixes: tuple[str, ...] = ()  # How each text starts that it appends to a typed skill.
+
+    enter_plan_tool: str = ""  # The tool with which the agent turns the host's own plan mode on.
+    present_plan_tool: str = ""  # The one with which it opens that mode's dialog.
 
     planning_hint: str = ""  # Told to the agent on entering plan mode.
     notes: tuple[str, ...] = ()  # Printed by `init`, with {plan_model} and {act_model} filled in.
 
     def decode(self, payload: Mapping[str, Any]) -> Event:
         """Read the hook's input. An event without a name counts as a tool call, to be safe."""
-        name = _text(payload, "hook_event_name")
+        name = text_at(payload, "hook_event_name")
         arguments = payload.get("tool_input")
         in_subagent = "agent_id" in payload
+        prompt = text_at(payload, "prompt")
+        # A hook's own words and a subagent's report may come back as a prompt.
+        is_echo = prompt.lstrip().startswith(("planfile:", "<task-notification>"))
+        is_typed = payload.get("source") in (None, "user", "sdk") and not is_echo
         return Event(
             name=name,
             kind=self.events.get(name) if name else "tool",
-            cwd=_text(payload, "cwd"),
-            model=_text(payload, "model"),
+            payload=payload,
+            session=text_at(payload, "session_id"),
+            cwd=text_at(payload, "cwd"),
+            model=text_at(payload, "model"),
             in_subagent=in_subagent,
-            tool=_text(payload, "tool_name"),
+            tool=text_at(payload, "tool_name"),
             arguments=arguments if isinstance(arguments, dict) else {},
-            prompt=_text(payload, "prompt"),
-            by_person=not in_subagent and payload.get("source") in (None, "user", "sdk"),
-            last_words=_text(payload, self.last_words_key),
+            prompt=prompt,
+            by_person=is_typed and not in_subagent,
+            last_words=text_at(payload, self.last_words_key),
             again=bool(payload.get("stop_hook_active")),
+            waiting=bool(payload.get("background_tasks")),
+            cleared="clear" in (payload.get("source"), payload.get("reason")),
         )
 
     def writes(self, call: Event) -> list[Write] | None:
@@ -144,22 +126,70 @@ class Host(Record):
         """The person's message, without what the host has put around it."""
         return prompt.strip()
 
+    def encode(self, event: Event, reply: Reply) -> Answer:
+        if reply.refusal and event.kind == "tool":
+            return self.deny(reply.refusal)
+        output: dict[str, object] = {}
+        specific: dict[str, object] = {}
+        if reply.refusal:
+            output |= {"decision": "block", "reason": reply.refusal}
+        if reply.notice:
+            output["systemMessage"] = reply.notice
+        if reply.context and event.kind != "stop":
+            specific["additionalContext"] = reply.context
+        if reply.permits:
+            specific["decision"] = {"behavior": "allow"}
+        if specific:
+            output["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
+        return Answer(stdout=json.dumps(output) if output else "")
+
     def deny(self, reason: str) -> Answer:
         """Refuse a tool call."""
         return Answer(stderr=f"{reason}\n", status=2)
 
-    def block(self, reason: str) -> Answer:
-        """Drop a prompt, or send an agent that has stopped back to work."""
-        return Answer(stdout=json.dumps({"decision": "block", "reason": reason}))
+    # Its own plan mode.
 
-    def inform(self, event: Event, text: str) -> Answer:
-        """Add to what the model sees."""
-        context = {"hookEventName": event.name, "additionalContext": text}
-        return Answer(stdout=json.dumps({"hookSpecificOutput": context}))
+    def in_plan_mode(self, event: Event) -> bool | None:
+        """None if a hook cannot tell."""
+        return False
+
+    def is_own_plan(self, call: Event, path: str) -> bool:
+        """Whether a call's real path is surely a plan file of that mode."""
+        return False
+
+    def may_be_own_plan(self, call: Event, write: Write) -> bool:
+        """Whether the host may take a path that seems to be in the project for such a file."""
+        return False
+
+    def own_plan_hint(self) -> str:
+        """How the agent can write that file, for a host that has a trap there."""
+        return ""
+
+    def proposal(self, event: Event) -> Proposal | None:
+        return None
+
+    def approval(self, event: Event) -> Approval | None:
+        return None
+
+    def carried_approval(self, event: Event) -> Approval | None:
+        """The approval that a cleared conversation began with, where no event tells of it."""
+        return None
+
+    # Its settings.
+
+    def user_path(self, path: str) -> str:
+        """Where a path from the user's home really is. A variable may move the host's folder."""
+        return os.path.join(os.path.expanduser("~"), path)
 
     @property
     def settings_files(self) -> list[str]:
         return [path for path in (self.settings, self.local_settings) if path]
+
+    def is_installed_in(self, root: str) -> bool:
+        return any(_names_the_hook(os.path.join(root, path)) for path in self.settings_files)
+
+    def is_installed_for_user(self) -> bool:
+        return _names_the_hook(self.user_path(self.user_settings))
 
     def read_settings(self, path: Path) -> Settings:
         """A settings file, as something that hooks can be put into and taken out of."""
@@ -168,10 +198,24 @@ class Host(Record):
         return Settings(path, self)
 
     def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        """Why the host, started in `cwd`, would skip the installed hooks; each with its fix."""
+        """Why the host, started in `cwd`, would skip a project's hooks; each with its fix."""
+        yield from ()
+
+    def user_traps(self, root: Path | None) -> Iterator[str]:
+        """The same for the user's hooks. `root` is the work tree that they are in, if any."""
         yield from ()
 
 
-def _text(values: Mapping[str, Any], key: str) -> str:
-    value = values.get(key)
-    return value if isinstance(value, str) else ""
+def _names_the_hook(settings: str) -> bool:
+    try:
+        return b"planfile-hook" in (read_bytes(settings) or b"")
+    except OSError:  # Then the host cannot read it either.
+        return False
+
+
+def moved_by(variable: str, folder: str, path: str) -> str:
+    """A path from the user's home, where a variable may stand for one folder in it."""
+    first, _, rest = path.partition("/")
+    if first == folder and os.environ.get(variable):
+        return os.path.join(os.environ[variable], rest)
+    return os.path.join(os.path.expanduser("~"), path)

@@ -1,35 +1,35 @@
 """Looking things up in a host's own JSON and TOML files, to find its traps."""
 
 import json
-import os
 import tomllib
 from pathlib import Path
 from typing import Any
 
-
-def folder_from(variable: str, default: str) -> Path:
-    """The folder that an environment variable names, or else the default."""
-    return Path(os.environ.get(variable) or os.path.expanduser(default))
+from planfile.hosts._events import value_at
 
 
 def read(path: Path) -> dict[str, Any]:
     """A file's settings. One that cannot be read sets nothing: the host reports that itself."""
+    return _parse(path) or {}
+
+
+def is_unreadable(path: Path) -> bool:
+    """Whether a file is there and means nothing to planfile, as with comments in JSON."""
+    return path.exists() and _parse(path) is None
+
+
+def _parse(path: Path) -> dict[str, Any] | None:
     try:
         text = path.read_text(encoding="utf-8-sig")
-        data = tomllib.loads(text) if path.suffix == ".toml" else json.loads(text)
+        data = tomllib.loads(text) if path.suffix == ".toml" else json.loads(text.strip() or "{}")
     except (OSError, ValueError):
-        return {}
-    return data if isinstance(data, dict) else {}
+        return None
+    return data if isinstance(data, dict) else None
 
 
 def lookup(path: Path, *keys: str) -> object:
     """The value of a nested key, or None."""
-    value: object = read(path)
-    for key in keys:
-        if not isinstance(value, dict):
-            return None
-        value = value.get(key)
-    return value
+    return value_at(read(path), *keys)
 
 
 def last_set(paths: list[Path], *keys: str) -> tuple[object, Path | None]:

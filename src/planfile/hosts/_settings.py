@@ -27,16 +27,17 @@ _WAY_OUT = f"{SCRIPT} failed: the user must reinstall planfile or delete .planfi
 _OUR_LINE = re.compile(rf'PATH="\$PATH:(?P<folder>(?:\$HOME)?(?:[^"$`\\]|\\.)*)"; {_FIND_SCRIPT}')
 
 
-def hook_line(host: Host, event: str, folder: str) -> str:
+def hook_line(host: Host, event: str, folder: str, user_wide: bool) -> str:
     """The line that runs the hook. `folder` is escaped for the inside of double quotes."""
+    run = f"{SCRIPT} {host.name} --user" if user_wide else f"{SCRIPT} {host.name}"
     found = f'PATH="$PATH:{folder}"; {_FIND_SCRIPT}'
     if host.events[event] != "tool":
         # A host may take any status above 1 for a veto: a broken script would drop every prompt.
-        return f"{found} || exit 0; {SCRIPT} {host.name} || exit $(($? == 2 ? 2 : 1))"
+        return f"{found} || exit 0; {run} || exit $(($? == 2 ? 2 : 1))"
     # A crash denies the call, but only during a task, which no setting of a host can express.
     task = f'"$({host.git} rev-parse --show-toplevel 2>/dev/null)/.planfile/task.json"'
     return (
-        f"{found} && {SCRIPT} {host.name}; case $? in 0) ;; 2) exit 2;; "
+        f"{found} && {run}; case $? in 0) ;; 2) exit 2;; "
         f"*) [ -e {task} ] || exit 0; echo '{_WAY_OUT}' >&2; exit 2;; esac"
     )
 
@@ -65,9 +66,10 @@ class Settings:
             raise PlanfileError("bad-settings", f"cannot use {path}: {error}", hint) from error
         self.hooks = list(_our_hooks(self.data))
 
-    def with_hooks(self, folder: str) -> str | None:
+    def with_hooks(self, folder: str, *, user_wide: bool) -> str | None:
         """The file's text with planfile installed."""
-        lines = {event: hook_line(self.host, event, folder) for event in self.host.events}
+        host = self.host
+        lines = {event: hook_line(host, event, folder, user_wide) for event in host.events}
         data = self._with_lines(lines)
         for skill in self.host.hidden_skills:
             disabled = _get(data, "skills", "disabled")
@@ -92,10 +94,14 @@ class Settings:
         for event in lines | places:
             groups = _without_ours(_get(data, "hooks", event))
             if event in lines:
-                group = {"hooks": [{"type": "command", "command": lines[event]}]}
-                groups.insert(places.get(event, len(groups)), group)
+                groups.insert(places.get(event, len(groups)), self._group(event, lines[event]))
             _put(data, "hooks", event, groups)
         return data
+
+    def _group(self, event: str, line: str) -> Json:
+        handler = {"type": "command", "command": line, **self.host.handler_keys.get(event, {})}
+        matcher = {"matcher": self.host.matchers[event]} if event in self.host.matchers else {}
+        return {**matcher, "hooks": [handler]}
 
     def _render(self, data: Json) -> str | None:
         """The settings as text, in the file's own indentation and line ends."""

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from planfile.hosts import OWN_PLAN_MODE, SCHEDULES, SECOND_SHELL, Host
+import json
+import os
+
+from planfile.hosts import LEAVES, OWN_PLAN_MODE, SCHEDULES, SECOND_SHELL, Host, moved_by
+from planfile.hosts._events import Answer, Approval, Event, Proposal, text_at, value_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,30 +16,97 @@ if TYPE_CHECKING:
 _HARMLESS_TOOLS = """
     Read Grep Glob LS LSP NotebookRead WebFetch WebSearch AskUserQuestion Agent Task ListAgents
     TaskOutput TaskStop ToolSearch Skill TodoWrite TaskCreate TaskGet TaskUpdate TaskList CronList
-    ExitPlanMode ListMcpResourcesTool ReadMcpResourceTool
+    ExitPlanMode ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool SubagentHandback
+    StructuredOutput SendMessage ReportFindings McpTaskCheck
 """
 
 
 class Claude(Host):
-    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        from planfile.hosts._lookup import folder_from, last_set
+    def unwrap(self, prompt: str) -> str:
+        """Drop what an IDE puts around the message, such as `<ide_selection>`."""
+        text = prompt.strip()
+        if "<" not in text:
+            return text
+        import re
 
-        shared, local = (root / path for path in self.settings_files)
-        files = [folder_from("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json", shared, local]
-        disabled, path = last_set(files, "disableAllHooks")
-        if disabled:
-            yield f"{path} sets disableAllHooks. Remove that key."
-        mode, path = last_set(files, "permissions", "defaultMode")
-        if mode == "plan":
-            yield (
-                f"{path} starts Claude Code in its own plan mode, which refuses to write the plan. "
-                "Remove defaultMode."
-            )
-        if cwd != root and not self.read_settings(local).hooks:
+        # One that is not closed takes the rest of the text, and is kept.
+        element = r"(?s)<(ide_\w{1,40}|system-reminder)>.*?</\1>|(<(?:ide_|system-reminder).*)"
+        return re.sub(element, r"\2", text).strip()
+
+    def deny(self, reason: str) -> Answer:
+        """Given only stderr, it would put the hook's whole line in front of the reason."""
+        decision = {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        }
+        return super().deny(reason)._replace(stdout=json.dumps({"hookSpecificOutput": decision}))
+
+    def in_plan_mode(self, event: Event) -> bool:
+        return event.payload.get("permission_mode") == "plan"
+
+    def is_own_plan(self, call: Event, path: str) -> bool:
+        if not self.in_plan_mode(call) or not path.endswith(".md"):
+            return False
+        from pathlib import Path
+
+        from planfile.hosts._lookup import last_set
+
+        project = os.environ.get(self.project_variable) or call.cwd
+        chosen, _ = last_set(self._all_settings(Path(project)), "plansDirectory")
+        folders = [self.user_path(".claude/plans")]
+        if isinstance(chosen, str):
+            folders.append(os.path.join(project, chosen))
+        return os.path.dirname(path) in map(os.path.realpath, folders)
+
+    def proposal(self, event: Event) -> Proposal | None:
+        text = event.argument("plan")
+        if event.kind != "tool" or event.tool != self.present_plan_tool or not text:
+            return None
+        return Proposal(text=text, note_file=event.argument("planFilePath"))
+
+    def approval(self, event: Event) -> Approval | None:
+        """Only a yes has a result. After it the mode is another."""
+        response = event.payload.get("tool_response")
+        text = text_at(response, "plan")
+        is_answer = event.kind == "result" and event.tool == self.present_plan_tool
+        if not is_answer or event.in_subagent or not text:
+            return None
+        return Approval(text=text, edited=value_at(response, "planWasEdited") is True)
+
+    def carried_approval(self, event: Event) -> Approval | None:
+        from planfile.hosts._transcripts import entries
+
+        for entry in entries(text_at(event.payload, "transcript_path"), "user", from_end=False):
+            if text_at(entry, "type") == "user" and not value_at(entry, "isMeta"):
+                text = text_at(entry, "planContent")
+                is_approval = text and text_at(entry, "origin", "kind") == "auto-continuation"
+                return Approval(text=text, cleared=True) if is_approval else None
+        return None
+
+    def user_path(self, path: str) -> str:
+        return moved_by("CLAUDE_CONFIG_DIR", ".claude", path)
+
+    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
+        yield from self.user_traps(root)
+        if cwd != root and not self.read_settings(root / self.settings_files[-1]).hooks:
             yield (
                 f"Started in this subfolder, Claude Code does not load {self.settings}. "
                 f"Start it in {root}, or run `planfile init --agent claude --local`."
             )
+
+    def user_traps(self, root: Path | None) -> Iterator[str]:
+        from planfile.hosts._lookup import last_set
+
+        disabled, path = last_set(self._all_settings(root), "disableAllHooks")
+        if disabled:
+            yield f"{path} sets disableAllHooks. Remove that key."
+
+    def _all_settings(self, root: Path | None) -> list[Path]:
+        from pathlib import Path
+
+        project = [root / path for path in self.settings_files] if root else []
+        return [Path(self.user_path(self.user_settings)), *project]
 
 
 HOST = Claude(
@@ -49,7 +120,11 @@ HOST = Claude(
         "UserPromptSubmit": "prompt",
         "SessionStart": "start",
         "Stop": "stop",
+        "PostToolUse": "result",
+        "PermissionRequest": "permission",
+        "SessionEnd": "end",
     },
+    matchers={"PostToolUse": "EnterPlanMode|ExitPlanMode", "PermissionRequest": "Write|Edit"},
     harmless_tools=_HARMLESS_TOOLS.split(),
     file_tools={
         "Write": "file_path",
@@ -63,15 +138,19 @@ HOST = Claude(
         "CronCreate": SCHEDULES,
         "ScheduleWakeup": SCHEDULES,
         "EnterPlanMode": OWN_PLAN_MODE,
+        **dict.fromkeys(("EnterWorktree", "ExitWorktree", "Workflow", "CronDelete"), LEAVES),
     },
     shell_tool="Bash",
     searches_by_shell=True,
     settings=".claude/settings.json",
     local_settings=".claude/settings.local.json",
+    user_settings=".claude/settings.json",
     # Its hooks follow the agent's `cd`, which may lead out of the repository.
     git='git -C "$CLAUDE_PROJECT_DIR"',
     skills=("implement", "review", "act"),
     skill_files={".claude/skills/{name}/SKILL.md": "claude.md"},
+    enter_plan_tool="EnterPlanMode",
+    present_plan_tool="ExitPlanMode",
     planning_hint=(
         "Tell the user that `/planfile-act go` approves it too, "
         "and switches to the model for acting."
@@ -80,8 +159,7 @@ HOST = Claude(
         "A typed skill sets the model for its own turn: {plan_model} to plan, {act_model} for "
         "`/planfile-act go`. Other turns, a plain `go` too, run on the session's model; "
         "start with `claude --model {act_model}` to act on it either way.",
-        "Leave Claude Code's own plan mode off: it refuses to write planfile's plan.",
         "`claude --bare` runs no hooks. "
-        "Nor does a start from a subfolder, unless you install with --local.",
+        "Nor does a start from a subfolder, unless you install with --local or --user.",
     ),
 )

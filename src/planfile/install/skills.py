@@ -5,14 +5,13 @@ from pathlib import Path
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from planfile import config
+from planfile.config import Config
 from planfile.files import read_bytes, template_dir
 from planfile.hosts import Host
 
 
-def render(host: Host, root: Path) -> dict[str, str]:
-    """The text of each file that planfile may write, by its path from the root."""
-    settings = config.load(str(root))
+def render(host: Host, settings: Config) -> dict[str, str]:
+    """The text of each file, by its path from a work tree's root or from the user's home."""
     templates = SandboxedEnvironment(
         loader=FileSystemLoader(Path(template_dir(), "skills")),
         undefined=StrictUndefined,
@@ -21,13 +20,12 @@ def render(host: Host, root: Path) -> dict[str, str]:
     )
     texts = {}
     for path, (skill, wrapper) in files(host).items():
-        if not is_users(host, root / path):
-            texts[path] = templates.get_template(f"hosts/{wrapper}").render(
-                name=f"planfile-{skill}",
-                skill=templates.get_template(f"{skill}.md").module,
-                model=settings.act_model if skill == "act" else settings.plan_model,
-                mark=_mark(host),
-            )
+        texts[path] = templates.get_template(f"hosts/{wrapper}").render(
+            name=f"planfile-{skill}",
+            skill=templates.get_template(f"{skill}.md").module,
+            model=settings.act_model if skill == "act" else settings.plan_model,
+            mark=_mark(host),
+        )
     return texts
 
 

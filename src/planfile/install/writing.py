@@ -31,6 +31,16 @@ def write(root: Path, texts: Texts) -> list[str]:
         if reason:
             hint = "Replace the symbolic link with a real file or folder. Nothing was changed."
             raise PlanfileError("unwritable", f"{path} {reason}", hint)
+    return _write(root, texts, changed)
+
+
+def write_in_home(texts: Texts) -> list[str]:
+    """As `write`, for absolute paths. Links are followed: many keep their settings elsewhere."""
+    home = Path(os.path.expanduser("~"))
+    return _write(home, texts, outdated(home, texts))
+
+
+def _write(root: Path, texts: Texts, changed: list[str]) -> list[str]:
     for path in changed:
         text = texts[path]
         if text is None:
@@ -41,10 +51,12 @@ def write(root: Path, texts: Texts) -> list[str]:
 
 
 def _delete(root: Path, path: str) -> None:
-    """Delete a file, and the folders that this leaves empty."""
+    """Delete a file, and the folders below `root` that this leaves empty."""
     try:
         (root / path).resolve().unlink()
     except OSError as error:
         raise PlanfileError("unwritable", f"cannot delete {path}: {error.strerror}") from error
     with suppress(OSError):
-        os.removedirs((root / path).parent)  # It stops at the root, which holds .git.
+        for folder in (root / path).parents:
+            if root in folder.parents:
+                folder.rmdir()

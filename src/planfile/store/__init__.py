@@ -21,16 +21,17 @@ class Store:
     """`with store:` holds the lock, and may be nested.
 
     Only writers need the lock, since each record is replaced whole. Without `wait`, a lock that is
-    held is an error at once.
+    held is an error at once. `folder` is for records that are kept outside any work tree.
     """
 
-    def __init__(self, root: str, *, wait: bool = True) -> None:
+    def __init__(self, root: str, *, wait: bool = True, folder: str = STATE_DIR) -> None:
         if wait:  # The hook's decision does not wait, and is spared this import.
             from planfile.system import require_posix
 
             require_posix()
         self.root = root
-        self.folder = os.path.join(root, STATE_DIR)
+        self.folder = os.path.join(root, folder)
+        self._name = folder
         self._wait = wait
         self._lock = -1
         self._depth = 0
@@ -70,7 +71,7 @@ class Store:
                 files.write_text(self.path(".gitignore"), "*\n")
 
     def _cannot_write(self, error: OSError) -> PlanfileError:
-        message = f"cannot write {STATE_DIR}/: {error.strerror}"
+        message = f"cannot write {self._name}/: {error.strerror}"
         return PlanfileError("unwritable", message, files.how_to_fix(error, self.folder))
 
     def path(self, name: str) -> str:
@@ -96,7 +97,7 @@ class Store:
                 return None
             record = json.loads(content)
         except OSError as error:
-            message = f"cannot read {STATE_DIR}/{name}: {error.strerror}"
+            message = f"cannot read {self._name}/{name}: {error.strerror}"
             raise PlanfileError("damaged-state", message, way_out) from error
         except (ValueError, RecursionError):
             record = None
@@ -104,7 +105,7 @@ class Store:
         if defaults and isinstance(record, dict):
             record = defaults | record
         if not _fits(record, {"format": int} | shape):
-            raise PlanfileError("damaged-state", f"{STATE_DIR}/{name} is damaged", way_out)
+            raise PlanfileError("damaged-state", f"{self._name}/{name} is damaged", way_out)
         return {key: record[key] for key in shape}
 
     def write(self, name: str, record: dict[str, Any]) -> None:

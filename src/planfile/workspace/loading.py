@@ -13,6 +13,7 @@ from planfile.files import read_text
 from planfile.formats.native.dialect import is_native
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.protocol import PlanFile
+from planfile.task.task import Task
 from planfile.workspace.finding import name_of
 from planfile.workspace.workspace import Workspace
 
@@ -63,6 +64,12 @@ def load(space: Workspace, path: str) -> PlanFile:
         hint = "Write it again, or leave the mode with `planfile done`."
         raise PlanfileError("unreadable", f"the active task's plan, {path}, is gone", hint)
     return parse_plan(space, path, read_text(space.absolute(path)))
+
+
+def load_approved(space: Workspace, task: Task) -> PlanFile:
+    """A task's plan as it was approved, whatever has become of its file."""
+    assert task.approved is not None
+    return parse_plan(space, task.plan, task.approved)
 
 
 def parse_plan(space: Workspace, path: str, text: str) -> PlanFile:

@@ -99,13 +99,14 @@ def test_ordinary_work_is_not_one(command: str) -> None:
         ("/planfile-implement x --ACT.", True),
         pytest.param("/planfile-implement " + "word " * 100 + "--act", True, id="long"),
         ("go?", False),
-        ("go ahead", False),
+        ("go ahead", True),
+        ("go through the tests", False),
         ("/planfile-act not yet", False),
         ("/planfile-implement x --act --plan", False),
     ],
 )
 def test_a_prompt_is_read_as_the_prompt_hook_reads_it(host, prompt, is_approval):
-    assert read_message(prompt, host).approves == is_approval
+    assert read_message(prompt, host).could_approve == is_approval
     for program in host.programs:
         assert approves(f"{program} -p {shlex.quote(prompt)}") == is_approval
         assert approves(f"echo {shlex.quote(prompt)} | {program}") == is_approval

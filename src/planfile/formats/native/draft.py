@@ -27,6 +27,16 @@ def with_goal(text: str, goal: str, added: Collection[str]) -> str:
     return source.splice([_fill_section(_skim(source, added), "goal", [goal])])
 
 
+def with_findings(text: str, review: str) -> str:
+    """A plan with the findings of a review, as they were written there."""
+    theirs = _skim(Source(review))
+    sections = theirs.named("findings")
+    lines = [line for each in sections for line in theirs.lines[each.index + 1 : each.end]]
+    findings = "\n".join(lines).strip("\n").split("\n")
+    source = Source(text)
+    return source.splice([_fill_section(_skim(source), "findings", findings)])
+
+
 def converted(template: str, theirs: Plan, body: str) -> str:
     """A rendered template, with another tool's plan as its approach and that plan's changes."""
     source = Source(template)

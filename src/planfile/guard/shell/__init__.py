@@ -47,6 +47,16 @@ def approves(command: str) -> bool:
     return ApprovalFinder().in_source(command)
 
 
+def ends_task(command: str) -> bool:
+    """Whether `command` would close or pause the active task."""
+    if "planfile" not in _letters(command):
+        return False
+
+    from .approval import EndFinder
+
+    return EndFinder().in_source(command)
+
+
 def removes_state(command: str, *, cwd: str, root: str) -> bool:
     """Whether `command` would remove `.planfile/`, or a part of it."""
     if not _may_remove_state(command):

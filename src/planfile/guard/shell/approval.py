@@ -1,4 +1,4 @@
-"""Find the commands by which an agent would approve its own plan."""
+"""Find the commands by which an agent would approve a plan, or end a task."""
 
 import functools
 
@@ -18,6 +18,17 @@ class ApprovalFinder(Finder):
 
     def in_bare_words(self, words: list[str]) -> bool:
         return _in_bare_words(words)
+
+
+class EndFinder(Finder):
+    """Seeks `planfile done` with no plan named. Naming one is no accident."""
+
+    def is_sought(self, name: str, args: list[str], stdin: str) -> bool:
+        operands = [arg for arg in args if not arg.startswith("-")]
+        return name in _PLANFILE and operands == ["done"] and "--landed" not in args
+
+    def in_bare_words(self, words: list[str]) -> bool:
+        return any(pair == ("planfile", "done") for pair in with_previous(words))
 
 
 def _is_approval(name: str, args: list[str], stdin: str) -> bool:
@@ -43,7 +54,7 @@ def _host_started_by(program: str) -> hosts.Host | None:
 def _prompt_approves(prompt: str, host: hosts.Host) -> bool:
     from planfile.guard.messages import read_message
 
-    return read_message(prompt, host).approves
+    return read_message(prompt, host).could_approve
 
 
 def _planfile_approves(args: list[str]) -> bool:

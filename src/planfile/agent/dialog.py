@@ -1,0 +1,86 @@
+"""A task in plan mode, whose plan is put to the person in the host's own dialog.
+
+The plan is still the task's file, and still has to pass `check`.
+"""
+
+from planfile.agent import briefing, notices
+from planfile.agent.drafts import Draft
+from planfile.agent.gate import Gatekeeper
+from planfile.agent.notices import Showing
+from planfile.agent.run import HookRun
+from planfile.agent.windows import owned
+from planfile.commands.act import inspect
+from planfile.files import require_readable, write_text
+from planfile.fingerprints import fingerprint_bytes
+from planfile.formats.native import draft as native
+from planfile.hosts._events import Reply
+from planfile.task.task import is_same_plan
+from planfile.text import printable
+from planfile.workspace.loading import load
+from planfile.workspace.saving import keep_revision, load_repaired
+from planfile.workspace.stamps import Stamp
+from planfile.workspace.workspace import Workspace, open_workspace
+
+
+def present(run: HookRun, draft: Draft, text: str) -> Showing:
+    space = open_workspace(run.root)
+    keeper = Gatekeeper(run, space)
+    with space.lock():
+        is_copy = _copy(space, text)
+        file = load_repaired(space, space.plan_path(None))
+    gate = inspect(space, file)
+    if gate.outcome == "invalid":
+        notice = notices.invalid(gate)
+        version = _fingerprint(file.text)
+        if space.task and space.task.talk.sent_back == version:  # The agent has given up on it.
+            return Showing(draft._replace(asked=None), notice=notice)
+        keeper.note(sent_back=version)
+        return Showing(draft, notice=notice, refusal=briefing.invalid_in_dialog(run, gate))
+
+    keeper.note(presented=file.full_text())
+    notice = notices.gate(gate)
+    if gate.question:
+        notice += f"\n{notices.STALE_IN_DIALOG}"
+    appendix = "" if is_copy else printable(f"A yes approves {file.path}:\n\n{file.text}")
+    asked = space.snapshot() if gate.question else None
+    return Showing(draft._replace(asked=asked), notice=notice, appendix=appendix)
+
+
+def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
+    space = open_workspace(run.root)
+    keeper = Gatekeeper(run, space)
+    with space.lock():
+        if space.task and space.task.owner:  # The conversation may be a cleared one.
+            space.save_task(owned(run, space.task))
+        is_edited = draft is None or text != draft.shown
+        if is_edited and not _copy(space, text):
+            return keeper.decline("the text in the dialog is not the task's plan")
+        today = load(space, space.plan_path(None)).full_text()
+        presented = space.task.talk.presented if space.task else None
+    if not is_edited and not is_same_plan(today, presented) and not keeper.is_invalid():
+        return keeper.decline("the plan has changed since it was shown")
+    was_asked = draft and draft.asked and draft.asked.head == space.git.head
+    return keeper.approve(asks="open", proceeds=bool(was_asked))
+
+
+def _copy(space: Workspace, text: str) -> bool:
+    """Take a host's plan for the task's, if it has the format. Returns whether they now agree."""
+    task = space.task
+    assert task
+    if task.is_foreign or not native.is_native_body(text, space.added_sections):
+        return False
+    stamp = Stamp.from_record(task.stamp).header_keys()
+    copy = native.with_header(text, task.slug, stamp, front_matter=False)
+    require_readable(copy, "the plan")
+    today = load(space, task.plan) if space.exists(task.plan) else None
+    if today and task.talk.copied == _fingerprint(text):  # The task's file may be the newer one.
+        return is_same_plan(today.text, copy)
+    if today and today.text not in (task.blank, copy):
+        keep_revision(space, today)
+    write_text(space.absolute(task.plan), copy)
+    space.save_task(task.note(copied=_fingerprint(text)))
+    return True
+
+
+def _fingerprint(text: str) -> str:
+    return fingerprint_bytes(text.encode(errors="replace"))

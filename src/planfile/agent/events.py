@@ -1,0 +1,114 @@
+"""Which part of planfile answers an event. On the hook's path.
+
+Most events need only the task's record, so whatever needs git or a parser is imported late.
+"""
+
+from __future__ import annotations
+
+from planfile.agent import drafts, tool_calls, windows
+from planfile.agent.run import HookRun, has_task
+from planfile.hosts._events import SILENCE, Reply
+
+
+def respond(run: HookRun) -> Reply:
+    kind = run.event.kind
+    if kind == "tool":
+        return _before_tool(run)
+    if kind is None or not run.root:
+        return SILENCE
+
+    from planfile.agent.twins import is_second_run
+
+    if kind != "permission" and is_second_run(run):
+        return SILENCE
+    if kind == "prompt":
+        from planfile.agent.prompts import on_prompt
+
+        return on_prompt(run)
+    return _HANDLERS[kind](run)
+
+
+def _before_tool(run: HookRun) -> Reply:
+    reply = tool_calls.guard_other_trees(run)
+    if reply.refusal or not run.root:
+        return reply
+    reply = _carry_over(run)
+    if run.event.tool == run.host.present_plan_tool != "":
+        from planfile.agent import plan_mode
+        from planfile.agent.twins import is_second_run
+
+        if not is_second_run(run):
+            reply = reply.then(plan_mode.present(run) or SILENCE)
+    task = run.load_task()
+    return reply.then(tool_calls.guard(run, task)) if task else reply
+
+
+def _carry_over(run: HookRun) -> Reply:
+    """The agent is at work in a cleared conversation, though nobody has asked it anything."""
+    if not drafts.take_mark(run):
+        return SILENCE
+    from planfile.agent import plan_mode
+
+    return plan_mode.carry_over(run)
+
+
+def _before_dialog(run: HookRun) -> Reply:
+    task = run.load_task()
+    return tool_calls.permit(run, task) if task else SILENCE
+
+
+def _after_tool(run: HookRun) -> Reply:
+    from planfile.agent import plan_mode
+
+    if run.event.tool == run.host.present_plan_tool:
+        return plan_mode.answer(run) or SILENCE
+    task = run.load_task()
+    if run.event.tool == run.host.enter_plan_tool:
+        return plan_mode.begin(run, task, is_on=True)
+    return tool_calls.pass_on_warnings(run, task) if task else SILENCE
+
+
+def _on_start(run: HookRun) -> Reply:
+    may_be_approved = run.event.cleared and bool(drafts.all_open(run))
+    if may_be_approved:
+        drafts.expect_carried_approval(run)
+    if not has_task(run.root):
+        return SILENCE
+    from planfile.agent.conversation import Conversation
+
+    return Conversation(run).start(may_be_approved)
+
+
+def _on_stop(run: HookRun) -> Reply:
+    from planfile.agent import plan_mode
+
+    reply = _carry_over(run)
+    presented = plan_mode.present(run)
+    if presented is not None:
+        return reply.then(presented)
+    plan_mode.close_dialog(run)
+    task = run.load_task()
+    if task is None or run.event.waiting or windows.is_visitor(run, task):
+        return reply
+    from planfile.agent.conversation import Conversation
+
+    return reply.then(Conversation(run).stop())
+
+
+def _on_end(run: HookRun) -> Reply:
+    from planfile.agent import plan_mode
+
+    task = run.load_task()
+    if task:
+        windows.leave(run, task)
+    plan_mode.leave(run)
+    return SILENCE
+
+
+_HANDLERS = {
+    "permission": _before_dialog,
+    "result": _after_tool,
+    "start": _on_start,
+    "stop": _on_stop,
+    "end": _on_end,
+}

@@ -1,0 +1,171 @@
+"""What the person is told, in planfile's own voice. A host may render it as Markdown."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from planfile.agent.drafts import Draft
+from planfile.commands.act import Gate
+from planfile.commands.done import Closing
+from planfile.drift import describe
+from planfile.drift.comparison import Comparison
+from planfile.drift.model import Staleness
+from planfile.formats.markup import as_code
+from planfile.formats.model import Plan
+from planfile.formats.protocol import PlanFile
+from planfile.task.task import Task
+from planfile.task.words import STALE_QUESTION
+from planfile.text import count, excerpt, listing, one_line, printable
+
+# Together these keep a notice within the 10,000 characters that a host may show.
+_MOST_FILES = 20
+_MOST_FILES_IN_A_LINE = 5
+_LONGEST_PATH = 70
+_LONGEST_EVIDENCE = 1500
+_LONGEST_DIFFERENCE = 2500
+
+HOW_TO_ANSWER = "Say `go` to approve it, say what to change, or `cancel`."
+STALE_IN_DIALOG = f"{STALE_QUESTION}\nTo proceed, approve it. To re-plan, reject it and say so."
+REMARK = "planfile: not approved yet, since that asks for more. You will be shown what changes."
+STILL_OPEN = "The task is open until `planfile done`."
+
+
+class Showing(NamedTuple):
+    """What goes with a plan into a host's dialog or, with a `refusal`, why it is sent back."""
+
+    draft: Draft
+    notice: str
+    appendix: str = ""
+    refusal: str = ""
+
+
+def plan(name: str, plan: Plan, verdict: Staleness | None, difference: str = "") -> str:
+    """What an approval would cover."""
+    lines = [f"planfile: {name} {_extent(plan)}.", *_files(plan)]
+    if plan.validators:
+        commands = [excerpt(each.command, 100) for each in plan.validators]
+        lines.append(f"  then runs: {listing([as_code(each) for each in commands])}")
+    if verdict:
+        lines.append(_staleness(verdict))
+    if difference:
+        lines += ["What has changed in it:", _hunks(difference)]
+    return "\n".join(lines)
+
+
+def gate(result: Gate, difference: str = "") -> str:
+    """The difference from the approved plan comes before that from the one last shown."""
+    text = plan(_code(result.path), result.plan, result.staleness, result.amendment or difference)
+    if result.warning and result.plan.changes:
+        text += f"\nNote that {result.warning}."
+    return text
+
+
+def outcome(result: Gate) -> str:
+    if result.outcome == "invalid":
+        return invalid(result)
+    if not result.question or not result.staleness:
+        return f"planfile: approved {_code(result.path)}, which {_extent(result.plan)}."
+    answers = "Only `proceed` approves it as it is."
+    if result.staleness.advice == "proceed":
+        answers = "Any approval means proceed."
+    return f"{gate(result)}\n{result.question} {answers}"
+
+
+def invalid(result: Gate) -> str:
+    errors = [found for found in result.diagnostics if found.severity == "error"]
+    return (
+        f"planfile: {_code(result.path)} cannot be approved: it has {count(len(errors), 'error')}, "
+        "which `planfile check` lists."
+    )
+
+
+def not_approved(why: str) -> str:
+    return f"planfile: not taken as an approval: {why}. `go` approves the plan."
+
+
+def followed(plan: Plan, unanswered: Staleness | None) -> str:
+    text = f"planfile: approved and saved as {_code(plan.path)}, which {_extent(plan)}."
+    if unanswered is None:
+        return text
+    return f"{text}\nThe code has moved since you were shown it.\n{_staleness(unanswered)}"
+
+
+def taken(task: Task) -> str:
+    return (
+        f"planfile: the approved plan is still {_code(task.plan)}, and the work is compared with "
+        "that one. If you are finished with it, say `cancel` first."
+    )
+
+
+def taken_by_another_window(task: Task) -> str:
+    return (
+        f"planfile: this plan is not followed, since another window is working on "
+        f"{_code(task.plan)}. A checkout has one task; `git worktree add` makes room for a second."
+    )
+
+
+def cancelled(closing: Closing) -> str:
+    if closing.removed:
+        return "planfile: cancelled. The plan was still the template, and is removed."
+    kept = f" The plan is kept at {_code(closing.path)}." if closing.path and closing.status else ""
+    return f"planfile: the task is paused, and nothing is guarded.{kept}"
+
+
+def account(file: PlanFile, result: Comparison) -> str:
+    if not file.knows_its_changes():
+        changed = _paths(result.unplanned, _MOST_FILES_IN_A_LINE) or "nothing"
+        return f"planfile: the plan names no file to compare with. Changed: {changed}."
+    lists = {
+        "done": result.done,
+        "missing": result.missing,
+        "unplanned": result.unplanned,
+        "forbidden": result.forbidden,
+    }
+    shown = {name: _paths(paths, _MOST_FILES_IN_A_LINE) for name, paths in lists.items()}
+    shown["done"] = shown["done"] or "nothing"
+    return f"planfile: {'; '.join(f'{name}: {paths}' for name, paths in shown.items() if paths)}."
+
+
+def closed(warning: str | None) -> str:
+    text = "Those are the plan's files, so the task is closed."
+    return f"{text} But {one_line(warning)}." if warning else text
+
+
+def _extent(plan: Plan) -> str:
+    if plan.kind == "review":
+        return f"posts {count(len(plan.findings), 'finding')}"
+    if not plan.changes:
+        return "names no file to change"
+    return f"changes {count(len({change.path for change in plan.changes}), 'file')}"
+
+
+def _files(plan: Plan) -> Iterator[str]:
+    for action in ("create", "modify", "delete"):
+        paths = dict.fromkeys(change.path for change in plan.changes if change.action == action)
+        if paths:
+            yield f"  {action}: {_paths(list(paths), _MOST_FILES)}"
+
+
+def _staleness(verdict: Staleness) -> str:
+    lines = [f"It is {one_line(describe.headline(verdict))}."]
+    if verdict.error:
+        lines = [f"It {one_line(describe.headline(verdict))}."]
+    elif verdict.stale or verdict.files:
+        lines += [*describe.evidence(verdict), f"advice: {one_line(describe.advice(verdict))}"]
+    return excerpt("\n  ".join(lines), _LONGEST_EVIDENCE)
+
+
+def _hunks(difference: str) -> str:
+    """A diff without the lines that name its file."""
+    return printable(excerpt(difference[difference.find("@@") :].rstrip(), _LONGEST_DIFFERENCE))
+
+
+def _paths(paths: Sequence[str], most: int) -> str:
+    return listing([_code(_shortened(path)) for path in paths], most)
+
+
+def _shortened(path: str) -> str:
+    return path if len(path) <= _LONGEST_PATH else f"…{path[1 - _LONGEST_PATH :]}"
+
+
+def _code(text: str) -> str:
+    return as_code(one_line(text))

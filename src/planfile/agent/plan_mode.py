@@ -1,0 +1,207 @@
+"""A host's own plan mode, from the first prompt to the answer in its dialog.
+
+The plan leads to a new task (`host_tasks.py`), unless a task is waiting for its plan already
+(`dialog.py`). Whatever fails here, the host goes on as it would without planfile.
+"""
+
+from __future__ import annotations
+
+from planfile import config
+from planfile.agent import drafts
+from planfile.agent.run import HookRun, mode_of
+from planfile.agent.windows import is_visitor
+from planfile.errors import PlanfileError, Refusal
+from planfile.hosts._events import SILENCE, Approval, Proposal, Reply
+from planfile.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from planfile.agent.drafts import Draft
+    from planfile.task.task import Task
+
+LIST_THE_FILES = (
+    "List every file that you will create, modify or delete, tests included, by its path from "
+    "the repository root, under a heading such as `Files to change`. The work will be compared "
+    "with that list."
+)
+
+
+def _safely(step: Callable[[], Reply | None]) -> Reply | None:
+    try:
+        return step()
+    except PlanfileError as error:
+        cause = f"{error.message}. {error.hint}".rstrip()
+    except OSError as error:
+        cause = f"{error}."
+    return Reply(notice=one_line(f"planfile: this plan is not followed: {cause}"))
+
+
+def _awaits_plan(run: HookRun, task: Task | None) -> bool:
+    return task is not None and not is_visitor(run, task) and mode_of(task, run.root) == "plan"
+
+
+def _is_turned_off(run: HookRun) -> bool:
+    return config.load(run.root).host_plans == "off"
+
+
+def begin(run: HookRun, task: Task | None, *, is_on: bool | None) -> Reply:
+    """Note what the plan is made against. If the mode is unknown, any prompt may be the start."""
+    if is_on:
+        return _safely(lambda: _begin(run, task)) or SILENCE
+    draft = drafts.load(run)
+    can_start = task is None or task.hosted
+    if is_on is None and can_start:
+        _safely(lambda: _begin_perhaps(run, draft))
+    elif draft:
+        _safely(draft.drop)
+    return SILENCE
+
+
+def _begin(run: HookRun, task: Task | None) -> Reply:
+    if task and _awaits_plan(run, task):
+        return Reply(context=f"planfile: {both_modes(run, task.plan)}")
+    if _is_turned_off(run):
+        return SILENCE
+    draft = drafts.load(run) or drafts.begin(run, is_certain=True)
+    draft._replace(is_certain=True).save()
+    return Reply(context=f"planfile: write the plan in any form. {LIST_THE_FILES}")
+
+
+def _begin_perhaps(run: HookRun, draft: Draft | None) -> None:
+    """A draft that is known to be one lasts for one more message."""
+    if draft and draft.is_certain:
+        draft._replace(is_certain=False).save()
+    elif not _is_turned_off(run):
+        drafts.begin(run, is_certain=False).save()
+
+
+def both_modes(run: HookRun, plan: str) -> str:
+    """How a task's plan gets written while the host's own plan mode is on too."""
+    return (
+        f"If your own plan mode is on, the plan is still {one_line(plan)}. Where you may not write "
+        "that file, give its whole text, in the same format, as your own plan, and planfile will "
+        f"copy it there. Then present it as that mode asks. {run.host.own_plan_hint()}"
+    ).rstrip()
+
+
+def present(run: HookRun) -> Reply | None:
+    """Have planfile's say before the dialog opens. None if the event presents no plan."""
+
+    def step() -> Reply | None:
+        proposal = run.host.proposal(run.event)
+        return _present(run, proposal) if proposal else None
+
+    return _safely(step)
+
+
+def _present(run: HookRun, proposal: Proposal) -> Reply | None:
+    from planfile.agent import dialog, host_tasks, margin
+
+    awaits_plan = _awaits_plan(run, run.load_task())
+    if not awaits_plan and _is_turned_off(run):
+        return None
+    text = margin.without_note(proposal.text)
+    draft = drafts.load(run) or drafts.begin(run, is_certain=True)
+    show = dialog.present if awaits_plan else host_tasks.present
+    showing = show(run, draft, text)
+    draft = showing.draft._replace(is_certain=True)
+    if showing.refusal:
+        draft.close().save()
+        return Reply(refusal=showing.refusal, notice=showing.notice)
+
+    file = proposal.note_file
+    draft = draft._replace(shown=text, is_open=True, note_file=file)
+    draft.save()
+    if file and margin.write_note(file, text, showing.notice, showing.appendix):
+        return SILENCE
+    if file:  # The notice will be seen only after the answer.
+        draft._replace(asked=None).save()
+    return Reply(notice="\n".join(filter(None, [showing.appendix, showing.notice])))
+
+
+def answer(run: HookRun) -> Reply | None:
+    """Act on a yes in the dialog. None if the event is no such yes."""
+
+    def step() -> Reply | None:
+        approval = run.host.approval(run.event)
+        return _approve(run, approval) if approval else None
+
+    return _safely(step)
+
+
+def carry_over(run: HookRun) -> Reply:
+    def step() -> Reply | None:
+        approval = run.host.carried_approval(run.event)
+        return _approve(run, approval) if approval else None
+
+    return _safely(step) or SILENCE
+
+
+def _approve(run: HookRun, approval: Approval) -> Reply | None:
+    from planfile.agent.margin import without_note
+
+    latest = None if approval.text is None else without_note(approval.text)
+    draft = _draft_for(run, approval, latest)
+    shown = draft.shown if draft and draft.is_open else None
+    text = latest if shown is None or approval.edited else shown
+    awaits_plan = _awaits_plan(run, run.load_task())
+    if text is None or (not awaits_plan and _is_turned_off(run)):
+        return None
+    if draft:
+        draft.drop()
+
+    from planfile.agent import dialog, host_tasks
+
+    approve = dialog.approve if awaits_plan else host_tasks.approve
+    reply = approve(run, draft, text)
+    if latest is None or latest.split() == text.split():
+        return reply
+    changed = "planfile: the plan's file changed while the dialog was open."
+    return reply.then(
+        Reply(
+            context=f"{changed} The user has not seen that change: follow the text saved here.",
+            notice=f"{changed} What counts as approved is the text that you saw.",
+        )
+    )
+
+
+def _draft_for(run: HookRun, approval: Approval, text: str | None) -> Draft | None:
+    """After a clearing, only its text tells which conversation's plan it was."""
+    if not approval.cleared:
+        return drafts.load(run)
+    candidates = drafts.all_open(run)
+    same = [each for each in candidates if (each.shown or "").split() == (text or "").split()]
+    if candidates and not same:
+        message = "it is not the text that was shown, and planfile cannot tell who changed it"
+        raise Refusal("changed", message)
+    return max(same, key=lambda draft: draft.start.time, default=None)
+
+
+def close_dialog(run: HookRun) -> bool:
+    """Note that the conversation has gone on without a yes. False if no dialog was open."""
+    draft = drafts.load(run)
+    if draft is None or not draft.is_open:
+        return False
+    _safely(draft.close().save)
+    return True
+
+
+def not_approved(is_on: bool | None) -> Reply:
+    """The answer to words of approval that follow a dismissed dialog."""
+    text = "planfile: that plan is not approved yet; only a yes in its dialog starts a task."
+    if is_on is False:
+        return Reply(notice=f"{text} Work that is done now is not compared with it.")
+    return Reply(notice=text)
+
+
+def leave(run: HookRun) -> None:
+    """A real draft is kept: the conversation may be resumed, or go on in a cleared window."""
+    draft = drafts.load(run)
+    if draft is None:
+        return
+    if not draft.is_certain:
+        _safely(draft.drop)
+    else:
+        _safely(draft.close()._replace(is_open=draft.is_open and run.event.cleared).save)

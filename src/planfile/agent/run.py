@@ -1,0 +1,56 @@
+"""One run of the hook, and its quick ways to the task. On the hook's path."""
+
+from __future__ import annotations
+
+from planfile.errors import PlanfileError
+from planfile.hosts import Host
+from planfile.hosts._events import Event
+from planfile.record import Record
+from planfile.store import Store
+from planfile.task.task import RECORD, Task
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+class HookRun(Record):
+    host: Host
+    event: Event
+    root: str  # Empty outside a work tree.
+    user_wide: bool  # It was started by the user's settings, and not by the project's.
+
+    @property
+    def by(self) -> str:
+        """How the log says that a decision arrived."""
+        return f"message to {self.host.name}"
+
+    def load_task(self) -> Task | None:
+        return Task.load(Store(self.root, wait=False)) if self.root else None
+
+    def change_task(self, task: Task, change: Callable[[Task], Task]) -> None:
+        """Keep a note on the task, if the lock is free and the disk has room.
+
+        Before a tool call it does not wait for the lock.
+        """
+        try:
+            with Store(self.root, wait=self.event.kind != "tool") as store:
+                latest = Task.load(store)
+                if latest and latest.id == task.id:
+                    change(latest).save(store)
+        except PlanfileError:
+            return
+
+
+def has_task(root: str) -> bool:
+    return bool(root) and Store(root, wait=False).has(RECORD)
+
+
+def mode_of(task: Task, root: str) -> str:
+    """The task's mode. Another tool's plan has to be parsed once after each edit."""
+    mode = task.mode(root)
+    if mode == "plan" and task.acting and task.is_foreign:
+        from planfile.workspace.approvals import renew
+
+        return "act" if renew(root, task) else "plan"
+    return mode

@@ -1,0 +1,103 @@
+"""What comes into the hook and what goes out, in words that are the same for every host."""
+
+from __future__ import annotations
+
+from planfile.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+
+class Event(Record):
+    """One run of the hook."""
+
+    name: str  # The host's own name for it.
+    # "tool" comes before a call, "permission" before its dialog and "result" after it. The others
+    # are "prompt", "stop", and a conversation's "start" and "end". None is an event to ignore.
+    kind: str | None
+    payload: Mapping[str, Any]  # Only the host's own file reads it.
+    session: str
+    cwd: str
+    model: str
+    in_subagent: bool
+
+    tool: str
+    arguments: Mapping[str, Any]
+
+    prompt: str
+    by_person: bool
+
+    last_words: str  # What the agent said before it stopped.
+    again: bool  # Whether a hook has sent the agent back in this turn already.
+    waiting: bool  # Whether it has only stopped to wait for work in the background.
+
+    cleared: bool  # Whether the conversation starts or ends because its window was cleared.
+
+    def argument(self, key: str) -> str:
+        return text_at(self.arguments, key)
+
+
+class Write(Record):
+    """A file that a tool call changes."""
+
+    path: str
+    keeps_file: bool = True  # False if the call may delete or move it.
+
+
+class Proposal(Record):
+    """A plan that a host's own plan mode is about to put to the person."""
+
+    text: str
+    note_file: str = ""  # The plan's file, if only what stands in it is seen with the dialog.
+
+
+class Approval(Record):
+    """A person's yes in a host's own dialog."""
+
+    text: str | None  # The plan that the host goes on with. None if it does not say.
+    edited: bool = False  # The person changed it in the dialog.
+    cleared: bool = False  # It was shown in the conversation before this one.
+
+
+class Reply(Record):
+    """What planfile has to say to an event."""
+
+    context: str = ""  # For the agent.
+    notice: str = ""  # For the person.
+    refusal: str = ""  # Why a call is denied, a prompt is dropped or a turn must go on.
+    permits: bool = False  # The host need not ask the person about this call.
+
+    def then(self, other: Reply) -> Reply:
+        """This reply, followed by another to the same event."""
+        return other._replace(
+            context="\n".join(filter(None, [self.context, other.context])),
+            notice="\n".join(filter(None, [self.notice, other.notice])),
+            refusal=self.refusal or other.refusal,
+        )
+
+
+SILENCE = Reply()
+
+
+class Answer(Record):
+    """What the hook prints, and its exit status. The empty answer lets the host go on."""
+
+    stdout: str = ""
+    stderr: str = ""
+    status: int = 0
+
+
+def value_at(value: object, *keys: str) -> object:
+    """The value of a nested key, or None."""
+    for key in keys:
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    return value
+
+
+def text_at(value: object, *keys: str) -> str:
+    found = value_at(value, *keys)
+    return found if isinstance(found, str) else ""

@@ -1,0 +1,71 @@
+"""Saving the plans of a host's own plan mode, each as `<dir>/<host>/<slug>/plan.md`.
+
+They lie a level below planfile's own plans, which `check` holds to the seven sections.
+"""
+
+import os
+
+from planfile.errors import PlanfileError
+from planfile.files import require_readable, write_text
+from planfile.formats.header import set_keys
+from planfile.formats.native.dialect import PLANNED_IN
+from planfile.formats.protocol import PlanFile
+from planfile.paths import why_unsafe
+from planfile.task.task import paused_record
+from planfile.workspace.loading import load
+from planfile.workspace.saving import keep_revision
+from planfile.workspace.stamps import Stamp
+from planfile.workspace.workspace import Workspace
+
+_END_OF_STAMP = "\n---\n"
+
+
+def free_path(space: Workspace, host: str, slug: str) -> str:
+    folder = stem = f"{space.config.dir}/{host}/{slug}"
+    number = 1
+    while _is_taken(space, folder):
+        number += 1
+        folder = f"{stem}-{number}"
+    return f"{folder}/plan.md"
+
+
+def _is_taken(space: Workspace, folder: str) -> bool:
+    """A plan that was deleted may still have its task."""
+    path = f"{folder}/plan.md"
+    has_task = space.task_for(path) is not None or space.store.has(paused_record(path))
+    return space.exists(folder) or has_task
+
+
+def with_stamp(host: str, stamp: Stamp, text: str) -> str:
+    """The text, byte for byte, under a front matter of its own."""
+    front_matter = set_keys("\n", {PLANNED_IN: host, **stamp.header_keys()}, bare=False)
+    return front_matter.rstrip("\n") + "\n" + text
+
+
+def without_stamp(text: str) -> str:
+    return text.partition(_END_OF_STAMP)[2]
+
+
+def save(space: Workspace, path: str, host: str, stamp: Stamp, text: str) -> PlanFile:
+    """Write a plan, or a new version of one, where git ignores it unless plans are committed."""
+    stamped = with_stamp(host, stamp, text)
+    require_readable(stamped, "the plan")
+    unsafe = why_unsafe(space.root, path)
+    if unsafe:
+        raise PlanfileError("unwritable", f"{path} {unsafe}", "Set `dir` to a real folder.")
+    if space.exists(path):
+        keep_revision(space, load(space, path))
+    elif not _commits_plans(space):
+        write_text(os.path.join(os.path.dirname(space.absolute(path)), ".gitignore"), "*\n")
+    write_text(space.absolute(path), stamped)
+    space.look_again()
+    return load(space, path)
+
+
+def _commits_plans(space: Workspace) -> bool:
+    """Unless the settings say, a project has chosen that if HEAD has a plan under `dir`."""
+    if space.config.host_plans != "auto":
+        return space.config.host_plans == "commit"
+    git = space.git
+    below = [path for path in git.files if path.startswith(f"{space.config.dir}/")]
+    return any(space.plans.includes(path) and git.dirty.get(path, True) for path in below)

@@ -1,0 +1,158 @@
+"""Act mode: an edit that leaves the plan, the closing line, and moving on."""
+
+import pytest
+from chat import SILENCE, Claude, only
+from support import PLAN
+
+import planfile
+
+TEXT = "# Add coupons\n\n## Files to change\n- `src/app.py`: subtract\n- `src/util.py`: round\n"
+SAVED = ".temp/claude/add-coupons/plan.md"
+
+
+@pytest.fixture
+def working(chat):
+    chat.plan_and_approve(TEXT)
+    return chat
+
+
+def test_work_that_matches_closes_the_task(working, repo):
+    assert working.write("src/app.py") == working.write("src/util.py") == SILENCE
+    assert working.stop().notice == (
+        "planfile: done: `src/app.py`, `src/util.py`. "
+        "Those are the plan's files, so the task is closed."
+    )
+    status = planfile.status(closed=True, cwd=repo)
+    assert (status.mode, status.plans[0].status) == ("off", "done")
+    assert planfile.log(cwd=repo).summary[0].in_scope == 1
+
+
+def test_an_edit_outside_the_plan_is_told_to_both_once(working, repo):
+    said = working.write("README.md")
+    assert "`README.md` is not in the approved plan" in said.notice
+    assert "`README.md` is not in the approved plan" in said.context
+    assert working.write("README.md", "again\n") == SILENCE
+    working.write("src/app.py")
+    line = "planfile: done: `src/app.py`; missing: `src/util.py`; unplanned: `README.md`."
+    assert (working.stop().notice, repo.mode) == (line, "act")
+
+
+def test_deny_refuses_it_each_time(working, repo):
+    repo.write(".planfile.toml", 'guard.scope = "deny"\n')
+    for _ in range(2):
+        assert "`cancel`" in working.write("README.md").refusal
+    assert working.write("src/app.py") == SILENCE
+
+
+@only(Claude)
+def test_off_says_nothing(working, repo):
+    repo.write(".planfile.toml", 'guard.scope = "off"\n')
+    assert working.write("README.md") == SILENCE
+
+
+@only(Claude)
+def test_what_verify_would_not_count_is_free(working, repo, tmp_path):
+    repo.write(".git/info/exclude", "build/\n")
+    repo.write(".planfile.toml", 'guard.scope = "deny"\n')
+    for path in ("build/out.txt", tmp_path / "scratch.txt", SAVED):
+        assert working.ask_to_write(path) == SILENCE
+
+
+@only(Claude)
+def test_the_scope_of_planfiles_own_plan_counts(chat, repo):
+    repo.approve()
+    assert chat.write("src/util.py") == SILENCE
+    assert "`vendor/lib.py` is ruled out by the plan's scope" in chat.write("vendor/lib.py").notice
+    assert chat.ask_to_write(PLAN) == SILENCE
+
+
+@only(Claude)
+def test_broken_settings_leave_the_agent_free_to_fix_them(working, repo):
+    repo.write(".planfile.toml", "broken [")
+    said = working.write(".planfile.toml", "")
+    assert "not valid TOML" in said.notice and not said.refusal
+
+
+@only(Claude)
+def test_editing_the_saved_plan_neither_locks_nor_widens(working, repo):
+    repo.write(SAVED, repo.read(SAVED) + "- `README.md`: change it\n")
+    assert repo.mode == "act"
+    assert "not in the approved plan" in working.write("README.md").notice
+    (repo / SAVED).unlink()
+    assert working.write("src/app.py") == SILENCE
+    assert "unplanned: `README.md`" in working.stop().notice
+
+
+@only(Claude)
+def test_an_agent_that_waits_or_asks_has_not_finished(working, repo):
+    assert working.stop("Which cart?") == SILENCE
+    working.say("The new one.")
+    assert working.write("README.md").notice
+    working.write("src/app.py")
+    assert working.stop(background_tasks=[{"id": "a"}]) == SILENCE
+
+
+def test_a_person_who_moves_on_is_left_alone(working, repo):
+    repo.commit({".planfile.toml": 'guard.scope = "deny"\n'})
+    working.write("src/app.py")
+    assert "missing" in working.stop().notice
+    assert working.say("What is in the README?") == working.stop() == SILENCE
+    assert working.say("rebase") == working.write("README.md") == working.stop() == SILENCE
+    status = planfile.status(cwd=repo)
+    assert (status.mode, status.plans[0].paused) == ("off", True)
+
+
+@only(Claude)
+@pytest.mark.parametrize("by_word", [True, False])
+def test_the_plan_can_be_taken_up_again(working, by_word):
+    working.write("src/app.py")
+    working.stop()
+    working.say("keep going" if by_word else "You forgot the rounding.")
+    if not by_word:
+        working.write("src/util.py")
+    assert working.write("README.md").notice
+
+
+@only(Claude)
+def test_undoing_the_stray_edit_later_closes_it(working, repo):
+    for path in ("src/app.py", "src/util.py", "README.md"):
+        working.write(path)
+    working.stop()
+    working.say("Put the README back.")
+    repo.git("checkout", "README.md")
+    assert "the task is closed" in working.stop().notice
+
+
+@only(Claude)
+def test_a_later_conversation_does_not_hear_of_it(working, repo):
+    working.write("src/app.py")
+    working.stop()
+    working.end()
+    later = Claude(repo)
+    assert later.start() == later.say("Hello.") == SILENCE
+    assert repo.mode == "off"
+
+
+@only(Claude)
+@pytest.mark.parametrize("word", ["cancel", "re-plan"])
+def test_no_word_locks_the_person_in(working, repo, word):
+    assert "paused" in working.say(word).notice
+    assert repo.mode == "off"
+
+
+@only(Claude)
+def test_it_gives_way_to_any_other_task(working, repo):
+    working.skill("implement add tax")
+    status = planfile.status(cwd=repo)
+    assert (status.active, [plan.path for plan in status.plans if plan.paused]) == (
+        "add-tax",
+        [SAVED],
+    )
+
+
+def test_planfiles_own_plan_gets_the_line_once_and_stays_open(chat, repo):
+    repo.approve()
+    assert chat.stop() == SILENCE
+    chat.write("src/app.py")
+    assert chat.stop().notice.startswith("planfile: done: `src/app.py`. The task is open")
+    assert (chat.stop(), repo.mode) == (SILENCE, "act")
