@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from planfile.task import replies
-from planfile.task.replies import read_reply
+from planfile.task.replies import grammar, read_reply
+from planfile.task.replies.spelling import split_words
 
 APPROVING = ("approval", "yes")
 
@@ -46,6 +46,9 @@ def test_table_is_large_and_half_of_it_does_not_approve():
         "no, {}",
         "{} later",
         "{}, but",
+        "{}, simpler please",
+        "{}, only the tests",
+        "check with the team, then {}",
         '"{}"',
         "> {}",
     ],
@@ -70,5 +73,8 @@ def test_remark_may_be_long():
 
 
 def test_every_entry_is_short_enough_to_match():
-    entries = [entry for rule in replies._RULES for table in rule[1:] for entry in table]
-    assert max(len(entry.split()) for entry in entries) <= replies._LONGEST_ENTRY
+    assert max(len(entry.split()) for entry in grammar.ENTRIES) <= grammar.LONGEST_ENTRY
+
+
+def test_every_entry_is_in_the_standard_spelling():
+    assert [entry for entry in grammar.ENTRIES if split_words(entry) != entry.split()] == []
