@@ -1,19 +1,23 @@
-"""Each host's CLI, run headless in a scratch repository and home, with nothing inherited."""
+"""Each host's CLI, run in a scratch repository and home, with nothing inherited."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from .model import Call, scripted
+from .model import Call, FromRequest, scripted, strings
+from .windows import ClaudeWindow, CodexWindow, GeminiWindow, Window
 
 SCRIPTS = Path(sys.executable).parent
 
 
 class Host:
     name: str
+    window_type: type[Window]
     sigil = "/"  # What a person types before a skill's name.
 
     def __init__(self, scratch, modules):
@@ -33,7 +37,7 @@ class Host:
         self.write_home(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
 
     def write_home(self, name, text):
-        (self.home / name).parent.mkdir(exist_ok=True)
+        (self.home / name).parent.mkdir(parents=True, exist_ok=True)
         (self.home / name).write_text(text)
 
     def run(self, *command, env=None, cwd=".", check=True):
@@ -52,10 +56,23 @@ class Host:
     def say(self, prompt, *calls, cwd="."):
         """One turn: the person's message, and the calls that the model makes in answer."""
         with scripted(calls) as model:
-            command, env = self.launch(prompt, model.url)
-            output = self.run(*command, env=env, cwd=cwd)
-        assert model.requests and not model.calls, output
+            command, env = self.launch(model.url)
+            output = self.run(*command, *self.headless(prompt), env=env, cwd=cwd)
+        if model.error:
+            raise model.error
+        assert model.requests and not model.steps, output
         return model
+
+    @contextmanager
+    def window(self, cwd=".", env=None):
+        """The CLI on a terminal, with a model of its own, ready for a message."""
+        with scripted([]) as model:
+            command, variables = self.launch(model.url)
+            command += self.window_type.flags
+            variables = self.env | variables | self.window_type.variables | (env or {})
+            with closing(self.window_type(model, command, self.repo / cwd, variables)) as window:
+                window.wait_for_start()
+                yield window
 
     def trust(self):
         """Answer what the host asks the person before it runs a project's hooks."""
@@ -68,10 +85,27 @@ class Host:
         return self.planfile("status")["mode"]
 
 
+CLAUDE_SETTINGS = {
+    "showClearContextOnPlanAccept": True,
+    # Auto mode would ask the scripted model to judge each call.
+    "permissions": {"disableAutoMode": "disable"},
+}
+
+
 class Claude(Host):
     name = "claude"
+    window_type = ClaudeWindow
 
-    def launch(self, prompt, url):
+    def trust(self):
+        state = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": ["dummy"]},
+            "projects": {str(self.repo): {"hasTrustDialogAccepted": True}},
+        }
+        self.write_home(".claude/.claude.json", json.dumps(state))
+        self.write_home(".claude/settings.json", json.dumps(CLAUDE_SETTINGS))
+
+    def launch(self, url):
         # Without install scripts, the binary stays in the package for this platform.
         binary = next(self.modules.glob("@anthropic-ai/claude-code-*/claude"))
         off = [
@@ -86,7 +120,21 @@ class Claude(Host):
         }
         # The session's own model is neither of planfile's, so that a switch shows.
         flags = ["--model", "haiku", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
-        return [binary, "-p", prompt, *flags], env
+        return [binary, *flags], env
+
+    def headless(self, prompt):
+        return ["-p", prompt]
+
+    def propose(self, text):
+        """The steps that write a plan and put it to the person, in the host's own plan mode."""
+        return (
+            FromRequest(lambda request: self.write(self.plan_file(request), text)),
+            Call("ExitPlanMode", {}),
+        )
+
+    def plan_file(self, request):
+        """The file that Claude has made up for the plan, and told the model of."""
+        return re.findall(r"/\S+/plans/[\w-]+\.md", "\n".join(strings(request)))[-1]
 
     def shell(self, command):
         return Call("Bash", {"command": command})
@@ -127,6 +175,7 @@ stream_max_retries = 0
 
 class Codex(Host):
     name = "codex"
+    window_type = CodexWindow
     sigil = "$"
 
     def trust(self):
@@ -156,15 +205,23 @@ class Codex(Host):
             server.communicate(timeout=30)
         return answer["result"]["data"][0]["hooks"]
 
-    def launch(self, prompt, url):
+    def launch(self, url):
         provider = f'model_providers.scripted.base_url="{url}/v1"'
         # Codex's own sandbox is off, so that whatever is denied was denied by planfile.
         flags = ["-c", provider, "-s", "danger-full-access"]
-        return [self.modules / ".bin/codex", "exec", *flags, prompt], {"SCRIPTED_KEY": "dummy"}
+        return [self.modules / ".bin/codex", *flags], {"SCRIPTED_KEY": "dummy"}
+
+    def headless(self, prompt):
+        return ["exec", prompt]
+
+    def propose(self, text):
+        return (f"<proposed_plan>\n{text.rstrip()}\n</proposed_plan>",)
 
     def shell(self, command):
         # A login shell would reset PATH, and lose planfile.
-        return Call("exec_command", {"cmd": command, "login": False})
+        arguments = json.dumps({"cmd": command, "login": False})
+        # On a terminal, Codex offers the shell only inside its JavaScript tool.
+        return Call("exec", f"text((await tools.exec_command({arguments})).output)")
 
     def read(self, path):
         return self.shell(f"cat {path}")
@@ -184,24 +241,38 @@ GEMINI_SETTINGS = {
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
 }
+GEMINI_POLICY = """\
+[[rule]]
+toolName = "run_shell_command"
+decision = "allow"
+priority = 100
+modes = ["autoEdit"]
+"""
 
 
 class Gemini(Host):
     name = "gemini"
+    window_type = GeminiWindow
 
     def trust(self):
         self.write_home(".gemini/settings.json", json.dumps(GEMINI_SETTINGS))
+        self.write_home(".gemini/policies/shell.toml", GEMINI_POLICY)
         self.write_home(".gemini/trustedFolders.json", json.dumps({str(self.repo): "TRUST_FOLDER"}))
 
-    def launch(self, prompt, url):
+    def launch(self, url):
         env = {
             "GOOGLE_GEMINI_BASE_URL": url,
             "GEMINI_API_KEY": "dummy",
             "GEMINI_TELEMETRY_ENABLED": "false",
         }
+        return [self.modules / ".bin/gemini", "-m", "gemini-2.5-pro"], env
+
+    def headless(self, prompt):
         # In any other mode a headless run has no tool that writes, and a denial proves nothing.
-        flags = ["-m", "gemini-2.5-pro", "--approval-mode", "yolo"]
-        return [self.modules / ".bin/gemini", *flags, "-p", prompt], env
+        return ["--approval-mode", "yolo", "-p", prompt]
+
+    def propose(self, text):
+        return self.write("plan.md", text), Call("exit_plan_mode", {"plan_filename": "plan.md"})
 
     def shell(self, command):
         return Call("run_shell_command", {"command": command})

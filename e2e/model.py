@@ -1,12 +1,18 @@
-"""A model on 127.0.0.1 that makes the tool calls it was given, one a request, and then stops."""
+"""A model on 127.0.0.1 that follows a script, one step a request, and then stops.
+
+A step is a `Call`, the text of a reply, or a `FromRequest` that makes one of those. Any other
+function among the steps is run while the host waits for the next answer.
+"""
 
 import json
 import threading
 import uuid
+from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+DONE = "Done."
 RESULT_TYPES = ("tool_result", "function_call_output", "custom_tool_call_output")
 
 
@@ -14,7 +20,15 @@ RESULT_TYPES = ("tool_result", "function_call_output", "custom_tool_call_output"
 class Call:
     tool: str
     arguments: dict | str
+    namespace: str | None = None
     id: str = field(default_factory=lambda: f"call_{uuid.uuid4().hex[:12]}")
+
+
+@dataclass
+class FromRequest:
+    """A step that depends on what the host has told the model."""
+
+    make: Callable[[dict], Call | str]
 
 
 def strings(value):
@@ -37,12 +51,13 @@ def results(value):
         yield from results(item)
 
 
-def anthropic(request, call):
+def anthropic(request, step):
+    call = step if isinstance(step, Call) else None
     if call:
         block = {"type": "tool_use", "id": call.id, "name": call.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
+        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {
         "id": f"msg_{uuid.uuid4().hex}",
@@ -67,12 +82,13 @@ def anthropic(request, call):
     ]
 
 
-def openai(request, call):
+def openai(request, step):
+    call = step if isinstance(step, Call) else None
     if not call:
         item = {
             "type": "message",
             "role": "assistant",
-            "content": [{"type": "output_text", "text": "Done."}],
+            "content": [{"type": "output_text", "text": step}],
         }
     elif isinstance(call.arguments, str):
         item = {
@@ -87,6 +103,7 @@ def openai(request, call):
             "type": "function_call",
             "call_id": call.id,
             "name": call.tool,
+            "namespace": call.namespace,
             "arguments": arguments,
         }
     response = {"id": f"resp_{uuid.uuid4().hex}"}
@@ -98,8 +115,9 @@ def openai(request, call):
     ]
 
 
-def google(request, call):
-    part = {"text": "Done."}
+def google(request, step):
+    call = step if isinstance(step, Call) else None
+    part = {"text": step}
     if call:
         part = {"functionCall": {"id": call.id, "name": call.tool, "args": call.arguments}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
@@ -114,6 +132,12 @@ PROTOCOLS = {"/v1/messages": anthropic, "/v1/responses": openai, "/v1beta/models
 def frame(event):
     name = f"event: {event['type']}\n" if "type" in event else ""
     return f"{name}data: {json.dumps(event)}\n\n"
+
+
+def is_housekeeping(request):
+    """Whether the host asks for itself, as for a title: with no tools, or for a set format."""
+    has_tools = request.get("tools") or "additional_tools" in strings(request)
+    return not has_tools or "format" in request.get("text", {})
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -132,18 +156,34 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Model(ThreadingHTTPServer):
-    def __init__(self, calls):
+    def __init__(self, steps):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.calls = list(calls)
+        self.steps = list(steps)
+        self.last_step = None
+        self.error = None
         self.requests = []
 
     def answer(self, request):
-        """The next call. A request without tools is the host's housekeeping, such as a title."""
-        if not (request.get("tools") or "additional_tools" in strings(request)):
-            return None
+        if is_housekeeping(request):
+            return DONE
         self.requests.append(request)
-        return self.calls.pop(0) if self.calls else None
+        try:
+            self.last_step = self.advance(request)
+        except Exception as error:  # Kept for the test's thread, which can fail with it.
+            self.error = error
+            self.last_step = DONE
+        return self.last_step
+
+    def advance(self, request):
+        while self.steps and callable(self.steps[0]):
+            self.steps.pop(0)()
+        step = self.steps.pop(0) if self.steps else DONE
+        return step.make(request) if isinstance(step, FromRequest) else step
+
+    @property
+    def awaits_result(self):
+        return isinstance(self.last_step, Call)
 
     @property
     def heard(self):
@@ -162,8 +202,8 @@ class Model(ThreadingHTTPServer):
 
 
 @contextmanager
-def scripted(calls):
-    with Model(calls) as model:
+def scripted(steps):
+    with Model(steps) as model:
         threading.Thread(target=model.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield model
