@@ -14,7 +14,7 @@ OTHER_PLAN = "# Fix the docs\n\n## Files to change\n- `README.md`: fix it\n"
 # Stands for a host's process: it runs the hook, and stays until its input ends.
 HOST = """
 import subprocess, sys
-subprocess.run(f"{sys.argv[1]} claude; true", shell=True, input=input(), text=True)
+subprocess.run(f"{sys.argv[1]}/planfile-hook claude; true", shell=True, input=input(), text=True)
 print(flush=True)
 sys.stdin.read()
 """
@@ -116,7 +116,7 @@ def test_clearing_the_other_window_does_not_end_the_owner(other):
 def test_a_killed_window_has_ended(repo, tmp_path):
     (tmp_path / "claude").write_text(HOST)
     prompt = {"hook_event_name": "UserPromptSubmit", "prompt": "/planfile-implement task"}
-    command = [sys.executable, tmp_path / "claude", BIN / "planfile-hook"]
+    command = [sys.executable, tmp_path / "claude", BIN]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=repo, **pipes) as host:
         print(json.dumps(prompt | {"session_id": "one"}), file=host.stdin, flush=True)

@@ -117,9 +117,8 @@ def _skill_message(text: str, skill: str, arguments: str) -> Message:
     flags = {"--act"} if skill == "act" else set()
     from_plan = None
     for word in (words[index] for index in sorted(outer)):
-        name, _, value = word.partition("=")
-        if name.lower() == _FROM_PLAN:
-            from_plan = value.strip("\"'").removeprefix("@")
+        if word.lower().startswith(_FROM_PLAN):
+            from_plan = word[len(_FROM_PLAN) + 1 :].strip("\"'").removeprefix("@")
         else:
             flags.add(normalize(word))
     rest = " ".join(word for index, word in enumerate(words) if index not in outer)
@@ -128,13 +127,13 @@ def _skill_message(text: str, skill: str, arguments: str) -> Message:
 
 
 def _words(arguments: str) -> list[str]:
-    """The arguments, with `--from-plan PATH` as the one word `--from-plan=PATH`."""
+    """The arguments, with `--from-plan PATH` as one word."""
     found = iter(re.findall(_ARGUMENT, arguments))
-    return [f"{word}={next(found, '')}" if word.lower() == _FROM_PLAN else word for word in found]
+    return [f"{word} {next(found, '')}" if word.lower() == _FROM_PLAN else word for word in found]
 
 
 def _is_option(word: str) -> bool:
-    return normalize(word) in _FLAGS or word.lower().startswith(f"{_FROM_PLAN}=")
+    return normalize(word) in _FLAGS or word.lower().startswith((f"{_FROM_PLAN}=", f"{_FROM_PLAN} "))
 
 
 def _without_approval(message: Message) -> Message:
