@@ -1,5 +1,7 @@
 """Leaving the mode with `done` and `cancel`."""
 
+import re
+
 import pytest
 from support import FIVE, PLAN, cannot_run, fields
 
@@ -13,7 +15,8 @@ def test_done_closes_the_plan_and_changes_no_other_line(repo, abandon, status):
     closing = planfile.done(abandon=abandon, cwd=repo)
     assert (closing.path, closing.status, repo.mode) == (PLAN, status, "off")
     assert planfile.show("task", cwd=repo).status == status
-    assert repo.read(PLAN).replace(f"status: {status}\n", "") == before
+    added = rf"status: {status}\napproved_at: \S+\namended: no\nlast_verify: none\n"
+    assert re.subn(added, "", repo.read(PLAN)) == (before, 1)
     assert fields(repo.decisions[-1], "event", "outcome", "mode") == ("done", status, "off")
 
 

@@ -19,6 +19,7 @@ from planfile.paths import PathLike
 from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
 from planfile.workspace.loading import load, load_all
+from planfile.workspace.records import closing_keys
 from planfile.workspace.saving import save
 from planfile.workspace.workspace import Workspace
 
@@ -114,7 +115,7 @@ def _close(
 ) -> tuple[bool, str | None]:
     """Whether its status could be saved, and what there is to warn of."""
     task = space.task_for(path)
-    shortfall = _last_verify(space, path, task) if status == "done" else _still_applied(space, path)
+    shortfall = _last_verify(space, path) if status == "done" else _still_applied(space, path)
     plan, unsaved = _set_keys(space, path, file, status=status)
     if task:
         space.end_task()
@@ -167,7 +168,8 @@ def _set_keys(
     """The plan, and why it could not be saved. That is an error unless it is the task's."""
     try:
         file = file or load(space, path)
-        save(space, file, **keys)
+        record = closing_keys(file, _task_of(space, path)) if "status" in keys else {}
+        save(space, file, **keys, **record)
     except PlanfileError as error:
         task = space.task_for(path)
         if task is None:
@@ -182,11 +184,17 @@ def _still_applied(space: Workspace, path: str) -> str | None:
     return f"what `apply` changed is still there; `planfile rollback {path}` undoes it"
 
 
-def _last_verify(space: Workspace, path: str, task: Task | None) -> str | None:
+def _last_verify(space: Workspace, path: str) -> str | None:
     """What is to be said of it, if it did not pass."""
-    with suppress(PlanfileError):
-        task = task or Task.load(space.store, paused_record(path))
+    task = _task_of(space, path)
     return _SHORTFALLS.get(task.verified or "") if task else None
+
+
+def _task_of(space: Workspace, path: str) -> Task | None:
+    """The plan's task, active or paused."""
+    with suppress(PlanfileError):
+        return space.task_for(path) or Task.load(space.store, paused_record(path))
+    return None
 
 
 def _path_of(space: Workspace, plan: PathLike) -> str:

@@ -168,7 +168,9 @@ def _note_outcome(
         with space.lock():
             task = space.task_for(plan.path)
             if task:
-                space.save_task(task.note_verified(_outcome(plan, result, task)))
+                outcome = _outcome(plan, result, task)
+                skipped = bool(plan.validators) and not statuses
+                space.save_task(task.note_verified(outcome, validators_skipped=skipped))
     except PlanfileError as error:
         return f"this outcome was not noted: {error.message}. {error.hint}".rstrip()
     return None

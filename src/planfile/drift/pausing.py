@@ -12,6 +12,7 @@ from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Task, paused_record
+from planfile.workspace import approvals
 from planfile.workspace.saving import save
 from planfile.workspace.stamps import Stamp
 from planfile.workspace.workspace import Workspace
@@ -49,6 +50,8 @@ def make_active(space: Workspace, task: Task) -> None:
 
 def approved(space: Workspace, task: Task, file: PlanFile) -> Task:
     """The task once its plan, as it is on disk, has been approved."""
+    if approvals.is_amended(space.git, task):
+        task = task.amend()
     now = space.snapshot()
     baseline = approval_baseline(space, file.plan, task.baseline, now)
     texts = task.read_texts(space.root) | {file.path: save(space, file, mode="act")}

@@ -7,7 +7,8 @@ the hook's path: standard library only.
 import re
 
 BOM = "\ufeff"
-OWN_KEYS = ("mode", "status", "generated", "head", "branch")  # planfile sets these as it works.
+RECORD_KEYS = ("approved_at", "amended", "last_verify")  # `done` writes these.
+OWN_KEYS = ("mode", "status", "generated", "head", "branch", *RECORD_KEYS)  # planfile sets these.
 TYPED_BULLETS = "•◦▪–"  # Not Markdown, but read as `-`.
 BULLET_MARK = rf"(?:[-*+{TYPED_BULLETS}]|\d{{1,9}}[.)])"
 BULLET = re.compile(rf"\s*+{BULLET_MARK}\s+")

@@ -45,6 +45,8 @@ _SHAPE = {
     "models": {str: str},
     "pauses": _PAUSES,
     "verified": str | None,
+    "validators_skipped": bool,
+    "amended": bool | None,
     "parts": (type(None), {str: str}),
     "planned": [str],
     "blank": str | None,
@@ -82,10 +84,12 @@ class Pauses(Record):
 
 
 _NEVER_PAUSED = Pauses(files={}, commits=[], own_paths=[], own_commits=None)
-# The keys that an earlier release did not write, as a new task has them.
+# The keys that an earlier release did not write.
 _LATER_KEYS: dict[str, Any] = {
     "pauses": _NEVER_PAUSED,
     "verified": None,
+    "validators_skipped": False,
+    "amended": None,
     "parts": None,
     "planned": [],
     "blank": None,
@@ -123,6 +127,8 @@ class Task(Record):
     models: dict[str, str]  # For each mode, the model that was seen to run in it.
     pauses: Pauses
     verified: Verified | None
+    validators_skipped: bool  # By the last `verify`.
+    amended: bool | None  # Approved again with another text. None if an earlier release began it.
     # For another tool's plan, the text of each further file that it may have, such as `tasks.md`.
     parts: dict[str, str] | None
     planned: list[str]  # The paths that the approved plan changes.
@@ -200,7 +206,7 @@ class Task(Record):
             questions=[],
             models={},
             **_LATER_KEYS,
-        )
+        )._replace(amended=False)
 
     def with_parts(self, parts: list[str]) -> Task:
         """The task of another tool's plan, which may have these further files."""
@@ -225,6 +231,9 @@ class Task(Record):
         return task._replace(
             planned=planned, acting=True, entered=now, baseline=baseline, asked=None, blank=None
         )
+
+    def amend(self) -> Task:
+        return self._replace(amended=True)
 
     def accept(self, texts: dict[str, str]) -> Task:
         """Take these texts for the approved ones."""
@@ -266,8 +275,8 @@ class Task(Record):
         )
         return self._replace(entered=now, pauses=pauses, talk=talk)
 
-    def note_verified(self, outcome: Verified) -> Task:
-        return self._replace(verified=outcome)
+    def note_verified(self, outcome: Verified, *, validators_skipped: bool = False) -> Task:
+        return self._replace(verified=outcome, validators_skipped=validators_skipped)
 
     def note_model(self, mode: str, model: str) -> Task:
         """Keep the first model seen in each mode: a skill sets the model for its own turn only."""

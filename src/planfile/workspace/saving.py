@@ -12,7 +12,7 @@ from planfile.workspace.stamps import Stamp, note_edits, overwritten_stamp
 from planfile.workspace.workspace import Workspace
 
 
-def save(space: Workspace, file: PlanFile, **keys: str) -> str:
+def save(space: Workspace, file: PlanFile, **keys: str | None) -> str:
     """Write a plan with these header keys set, unless the file is so already. Returns its text."""
     text = file.with_keys(keys) if keys else file.text
     stamp = overwritten_stamp(space, file)

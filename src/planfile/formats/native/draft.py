@@ -8,6 +8,7 @@ from planfile.formats.model import Plan
 from planfile.formats.native.blocks import fence_for
 from planfile.formats.native.dialect import has_native_header, has_native_sections
 from planfile.formats.native.document import Document
+from planfile.formats.native.record import record_keys
 from planfile.formats.native.render_changes import change_text
 from planfile.formats.native.sections import CHANGES
 from planfile.formats.source import Source, Splice
@@ -68,7 +69,7 @@ def with_header(text: str, slug: str, stamp: Mapping[str, str | None], front_mat
     keys = {"mode": "plan"}
     if document.named("findings") and not header.get("kind"):
         keys["kind"] = "fix" if document.named(CHANGES) else "review"
-    text = set_keys(text, {**keys, "status": None, **stamp})
+    text = set_keys(text, {**keys, "status": None, **record_keys(header, None), **stamp})
     if front_matter:
         entries = read_header(Source(text)).bare_entries()
         moved = {entry.key: entry.value for entry in entries if entry.key in KEYS}

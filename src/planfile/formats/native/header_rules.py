@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from planfile.formats.header import CHOICES, KEYS, Entry, Header, parse_time, parse_value
+from planfile.formats.native.record import is_record_entry
 from planfile.formats.rules import Rule, Violation, stray_text
 from planfile.formats.source import Splice
 from planfile.text import closest, excerpt
@@ -44,6 +45,8 @@ def _check_entries(header: Header) -> Iterator[Violation]:
     for entry in header.entries:
         key, index = entry.key, entry.line_index
         first = first_lines.setdefault(key, index)
+        if is_record_entry(entry) and first == index:
+            continue
         if key not in KEYS:
             hint = f"Move it under a `##` heading. The keys are {', '.join(KEYS)}."
             meant = closest(key, KEYS)

@@ -15,6 +15,7 @@ from planfile.formats.native.document import Document
 from planfile.formats.native.header_rules import check_header
 from planfile.formats.native.lint import lint
 from planfile.formats.native.parser import Parser
+from planfile.formats.native.record import record_keys
 from planfile.formats.native.section_rules import check_sections
 from planfile.formats.native.sections import CHANGES, REQUIRED, VALIDATORS
 from planfile.formats.protocol import Keys
@@ -103,6 +104,8 @@ class NativePlan:
         return set_keys(self.text, keys)
 
     def with_stamp(self, stamp: Keys) -> str:
+        if stamp.get("status", self.plan.status) == "open":  # A record is of an earlier attempt.
+            stamp = {**record_keys(self.document.header, None), **stamp}
         text = self.with_keys(stamp)
         header = read_header(Source(text))
         if header.values().get("head") != stamp["head"] or (header.front and header.front.error):
