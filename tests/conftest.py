@@ -56,6 +56,13 @@ def clone(repo, tmp_path):
 
 
 @pytest.fixture
+def branch(repo):
+    """`repo`, on a new branch `topic` off `main`."""
+    repo.git("switch", "-qc", "topic")
+    return repo
+
+
+@pytest.fixture
 def golden(request):
     def compare(path, actual):
         if request.config.getoption("--update-goldens"):

@@ -139,6 +139,23 @@ class Repo:
         self.write(path, plan_text(slug, **parts))
         return path
 
+    def commit_plan(self, slug="task", **parts):
+        path = self.plan(slug, **parts)
+        return self.commit({path: self.read(path)}, "Add a plan")
+
+    def commit_on(self, branch, files, **options):
+        """Commit on another branch, and come back."""
+        self.git("switch", "-q", branch)
+        commit = self.commit(files, **options)
+        self.git("switch", "-q", "-")
+        return commit
+
+    def check_out_merge(self, target="main"):
+        """Check out the commit that GitHub makes for a pull request: the branch, merged."""
+        tip = self.head
+        self.git("switch", "-q", "--detach", target)
+        self.git("merge", "-q", "--no-ff", "-m", "Merge", tip)
+
     def approve(self, **parts):
         """Write the plan `task`, and take it through the gate."""
         self.plan(**parts)

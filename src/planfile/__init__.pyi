@@ -37,6 +37,8 @@ from planfile.commands.status import StatusReport as StatusReport
 from planfile.commands.status import status as status
 from planfile.commands.verify import Verification as Verification
 from planfile.commands.verify import verify as verify
+from planfile.drift.branch.model import PlanReport as PlanReport
+from planfile.drift.branch.model import Size as Size
 from planfile.drift.model import AffectedFile as AffectedFile
 from planfile.drift.model import BlockStatus as BlockStatus
 from planfile.drift.model import CommitInfo as CommitInfo
@@ -55,6 +57,7 @@ from planfile.formats.model import Risk as Risk
 from planfile.formats.model import Scope as Scope
 from planfile.formats.model import Validator as Validator
 from planfile.formats.native.plan import parse as parse
+from planfile.formats.native.record import TaskRecord as TaskRecord
 from planfile.formats.native.render import render as render
 from planfile.task.log import Answer as Answer
 from planfile.task.log import Decision as Decision

@@ -55,8 +55,12 @@ class Commit(NamedTuple):
 
     def ids_of(self, path: str) -> tuple[str, str]:
         """The id of one of its paths before and after it. That of no file is empty."""
-        _, _, old, new, status = self.entries[self.paths.index(path)].split()
-        return "" if status == "A" else old, "" if status == "D" else new
+        return _ids_in(self.entries[self.paths.index(path)])
+
+    def new_ids(self) -> dict[str, str]:
+        """The id of each of its paths after it."""
+        pairs = zip(self.paths, self.entries, strict=True)
+        return {path: _ids_in(entry)[1] for path, entry in pairs}
 
 
 class HeadMove(NamedTuple):
@@ -200,6 +204,23 @@ class Git:
         flags = ("--no-walk", "--no-merges", "--name-only", "--no-renames", _WITH_SUBMODULES)
         return list(self._log(*flags, "--ignore-missing", "--stdin", stdin=_lines(ids)))
 
+    def commits_between(self, base: str, tip: str) -> list[Commit]:
+        """Those that `tip` has and `base` has not, parents first, without the merges."""
+        flags = ("--topo-order", "--reverse", "--no-merges")
+        return list(self._log_with_ids(*flags, tip, f"^{base}", "--"))
+
+    def changed_by(self, ids: Collection[str]) -> set[str]:
+        """The paths that these commits changed. A merge is compared with its first parent."""
+        if not ids:
+            return set()
+        commits = self._log_with_ids("--no-walk", "--stdin", stdin=_lines(ids))
+        return {path for commit in commits for path in commit.paths}
+
+    def last_commit_until(self, tip: str, time: float) -> str | None:
+        """The latest of a commit and its first parents that was committed by then."""
+        flags = ("--first-parent", "--max-count=1", f"--min-age={max(int(time), 1)}")
+        return self._text("rev-list", *flags, tip, "--") or None
+
     def stashed_since(self, time: float) -> set[str]:
         """The paths in the stashes that were made since then."""
         paths = set()
@@ -212,8 +233,17 @@ class Git:
 
     def differing(self, base: str) -> set[str]:
         """The tracked paths that would differ from `base` if they were committed now."""
-        output = self._run("diff-index", "--numstat", "--no-renames", "-z", base, "--")
-        return {entry.split("\t", 2)[2] for entry in _fields(output)}
+        return set(self.line_counts(base, None))
+
+    def line_counts(self, base: str, tip: str | None) -> dict[str, tuple[int | None, int | None]]:
+        """The lines added and removed up to a commit or the work tree; None in a binary file."""
+        flags = ("--numstat", "--no-renames", "-z")
+        command = ("diff-tree", "-r", *flags, base, tip) if tip else ("diff-index", *flags, base)
+        counts: dict[str, tuple[int | None, int | None]] = {}
+        for entry in _fields(self._run(*command, "--")):
+            added, removed, path = entry.split("\t", 2)
+            counts[path] = (None, None) if added == "-" else (int(added), int(removed))
+        return counts
 
     def file_ids(self, path: str, commits: Sequence[str]) -> list[str | None]:
         """The id of a file in each of these commits."""
@@ -488,6 +518,11 @@ def _require_version(banner: object) -> None:
     if version and (int(version[1]), int(version[2])) < (2, 38):
         message = f"planfile needs git 2.38 or later, and this is git {version[0].rstrip('.')}"
         raise PlanfileError("git", message, "Install a later git, and put it first on PATH.")
+
+
+def _ids_in(entry: str) -> tuple[str, str]:
+    _, _, old, new, status = entry.split()
+    return "" if status == "A" else old, "" if status == "D" else new
 
 
 def _is_linked_worktree(folder: str) -> bool:

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from itertools import chain, zip_longest
+
 import click
 
 import planfile
@@ -34,11 +36,16 @@ def print_text(report: planfile.CheckReport) -> None:
 
 
 def print_github(report: planfile.CheckReport) -> None:
-    for plan in report.plans:
-        for item in plan.diagnostics:
+    """GitHub keeps only the first annotations, so the plans take turns, errors first."""
+    for severity in ("error", "warning"):
+        found = [
+            [(plan.path, item) for item in plan.diagnostics if item.severity == severity]
+            for plan in report.plans
+        ]
+        for path, item in filter(None, chain.from_iterable(zip_longest(*found))):
             message = f"{item.code} {one_line(item.message)}\n{item.hint}"
-            place = {"file": plan.path, "line": item.line, "col": item.column}
-            markup.annotate(item.severity, message, **place, title=f"planfile {item.code}")
+            place = {"file": path, "line": item.line, "col": item.column}
+            markup.annotate(severity, message, **place, title=f"planfile {item.code}")
     say(_summary(report))
 
 

@@ -34,11 +34,13 @@ _WORD_TONES = {
     **dict.fromkeys(("replan", "invalid", "error", "missing", "forbidden"), "bad"),
 }
 _DIFF_TONES = {"+": "good", "-": "bad", "@": "hint"}
-# GitHub Actions obeys a line that starts so, even after spaces.
+# GitHub Actions obeys `::NAME` at the start of a line, even after spaces, and `##[NAME` anywhere.
+_COMMAND_NAME = (
+    r"(?:error|warning|notice|debug|group|endgroup|echo|stop-commands|save-state"
+    r"|(?:add|set|remove)-\w+)"
+)
 _WORKFLOW_COMMAND = re.compile(
-    r"^(\s*):(?=:(?:error|warning|notice|debug|group|endgroup|echo|stop-commands|save-state"
-    r"|(?:add|set|remove)-\w+)(?: |::))",
-    re.IGNORECASE,
+    rf"^\s*(?=::{_COMMAND_NAME}(?: |::))|##(?=\[{_COMMAND_NAME}[ \]])", re.IGNORECASE
 )
 
 
@@ -87,7 +89,7 @@ def say(*pieces: str | Styled, err: bool = False) -> None:
         if tone and not plain:
             text = click.style(text, **_STYLES[tone])
         line += text
-    stream.write(_WORKFLOW_COMMAND.sub(r"\1\\:", line) + "\n")
+    stream.write(_WORKFLOW_COMMAND.sub(r"\g<0>\\", line) + "\n")
     if err:
         stream.flush()
 

@@ -26,14 +26,25 @@ _MOST_IN_BRIEF = 20
     help="What exits 1: the fixed rule (the default), or this advice or worse.",
 )
 @click.option("--diff", is_flag=True, help="Show what changed in the affected files.")
+@click.option("--base", metavar="REF", help="Take the changes since REF for the branch's own work.")
 @options.require_plan_option
 @options.format_option
 def stale(
-    plans: tuple[str, ...], max_age: str | None, fail_on: FailOn, diff: bool, require_plan: bool
+    plans: tuple[str, ...],
+    max_age: str | None,
+    fail_on: FailOn,
+    diff: bool,
+    base: str | None,
+    require_plan: bool,
 ) -> int:
     with spinner("Comparing"):
         report = planfile.stale(
-            *plans, max_age=max_age, fail_on=fail_on, diff=diff, require_plan=require_plan
+            *plans,
+            max_age=max_age,
+            fail_on=fail_on,
+            diff=diff,
+            base=base,
+            require_plan=require_plan,
         )
     github = partial(print_github, fail_on=fail_on)
     return respond(report, print_text, github=github, markdown=print_markdown)
@@ -85,7 +96,7 @@ def _print_briefly(verdicts: list[planfile.Staleness]) -> None:
 def print_github(report: planfile.StaleReport, fail_on: FailOn) -> None:
     if not report.plans:
         markup.annotate("notice" if report.ok else "error", views.NO_PLANS, title="planfile")
-    for verdict in report.plans:
+    for verdict in sorted(report.plans, key=_importance):
         level = "notice"
         if verdict.fails(fail_on):
             level = "error"
@@ -93,6 +104,11 @@ def print_github(report: planfile.StaleReport, fail_on: FailOn) -> None:
             level = "warning"
         title = f"planfile: {verdict.advice}"
         markup.annotate(level, describe.report(verdict), file=verdict.path, line=1, title=title)
+
+
+def _importance(verdict: planfile.Staleness) -> tuple[bool, bool, bool]:
+    """GitHub keeps only the first annotations."""
+    return verdict.advice != "replan", not verdict.error, verdict.advice == "proceed"
 
 
 def print_markdown(report: planfile.StaleReport) -> None:

@@ -1,17 +1,26 @@
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 
 import planfile
 from planfile.cli import options
 from planfile.cli.output import output_format, respond, say, spinner, style, warn
+from planfile.cli.report import github, page, wording
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
 from planfile.drift.describe import CLUES, commit_range
-from planfile.text import count, listing
+from planfile.errors import PlanfileError
+from planfile.text import count, excerpt, listing
 
 
-@options.command("verify", "verify add-coupons --no-run --base origin/main")
+@options.command(
+    "verify",
+    "verify add-coupons --no-run --base origin/main",
+    "verify --base origin/main --format markdown",
+)
 @options.plan_argument
 @click.option("--no-run", is_flag=True, help="Only compare; run no validator.")
 @click.option("--base", metavar="REF", help="Count the work from where HEAD left REF.")
@@ -23,6 +32,8 @@ from planfile.text import count, listing
 @click.option(
     "--timeout", metavar="DURATION", help="The limit for each validator: 30s, 10m (the default)."
 )
+@options.require_plan_option
+@options.format_option
 def verify(
     plan: str | None,
     no_run: bool,
@@ -31,8 +42,12 @@ def verify(
     phase: int | None,
     yes: bool,
     timeout: str | None,
+    require_plan: bool,
 ) -> int:
-    with spinner("Verifying"):
+    """With --base, no PLAN and no active task, it takes every plan that the branch adds or
+    changes, and runs nothing.
+    """
+    with _failure_in_report(), spinner("Verifying"):
         result = planfile.verify(
             plan,
             run=not no_run,
@@ -42,9 +57,23 @@ def verify(
             yes=yes,
             timeout=timeout,
             progress=_note,
+            require_plan=require_plan,
             by=options.BY,
         )
-    return respond(result, print_text)
+    return respond(result, print_text, github=github.print_annotations, markdown=page.print_page)
+
+
+@contextmanager
+def _failure_in_report() -> Iterator[None]:
+    """Whoever reads a summary or annotations does not see stderr."""
+    try:
+        yield
+    except PlanfileError as error:
+        if output_format() == "markdown":
+            page.print_failure(error)
+        elif output_format() == "github":
+            github.print_failure(error)
+        raise
 
 
 def _note(validator: planfile.Validator) -> None:
@@ -54,9 +83,16 @@ def _note(validator: planfile.Validator) -> None:
 
 
 def print_text(result: planfile.Verification) -> None:
+    if not result.plans:
+        say(f"{wording.verdict(result)}. {wording.no_plan(result, str)}")
+        return
+    if result.target is not None:
+        for report in result.reports:
+            _print_plan(result, report)
     tolerated = set(result.tolerated)
     unplanned = [path for path in result.unplanned if path not in tolerated]
     print_paths("done", result.done, "good")
+    print_paths("earlier", result.earlier, "faint", " (its work looks done on the target)")
     print_paths("missing", result.missing, "bad", reasons=result.reasons)
     print_paths("unplanned", result.tolerated, "faint", reasons=result.reasons)
     print_paths("unplanned", unplanned, "warn", reasons=result.reasons)
@@ -77,11 +113,30 @@ def print_text(result: planfile.Verification) -> None:
     _print_verdict(result, unplanned)
 
 
+def _print_plan(result: planfile.Verification, report: planfile.PlanReport) -> None:
+    goal = excerpt(" ".join((report.goal or report.title).split()), 200)
+    say(style("plan       ", "strong"), report.path, f": {goal}" if goal else "")
+    remarks = [(note, "faint") for note in report.notes]
+    if report.record:
+        remarks.append((wording.record(report.record), "faint"))
+    if report.widened:
+        remarks.append((wording.widening(report, str), "warn"))
+    if report.moved:
+        remarks.append((wording.movement(result, report, str), "warn"))
+    if report.error:
+        remarks.append((f"Not compared: {report.error}.", "bad"))
+    for remark in remarks:
+        say(" " * 11, remark)
+
+
 def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
     work = f": the work {_span(result)}"
     if result.own_commits:
         say("Only the commits that did its work count. `--base` and `--until` set another range.")
-    plan = f"the plan up to phase {result.phase}" if result.phase else "the plan"
+    plan = wording.the_plan(result)
+    if any(report.error for report in result.reports):
+        say(style("Not verified", "bad"), f"{work} could not be compared with {plan}.")
+        return
     if result.ok:
         say(style("Verified", "good"), f"{work} matches {plan}.")
         unticked = [check for check in result.manual_checks if not check.ticked]

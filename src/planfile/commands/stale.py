@@ -10,7 +10,7 @@ from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.workspace.finding import Unlisted
 from planfile.workspace.loading import load_all
-from planfile.workspace.workspace import open_workspace
+from planfile.workspace.workspace import Workspace, open_workspace
 
 
 class StaleReport(Model):
@@ -29,17 +29,35 @@ def stale(
     require_plan: bool = False,
     diff: bool = False,
     now: datetime | None = None,
+    base: str | None = None,
     cwd: PathLike | None = None,
 ) -> StaleReport:
-    """Judge the plans named, or every open one. `diff` adds what changed in the affected files."""
+    """Judge the plans named, or every open one. `diff` adds what changed in the affected files.
+
+    With `base`, a plan that the branch adds or changes meets `require_plan` even if it is closed,
+    and the branch's own changes are no reason to re-plan it.
+    """
     require_choice("fail_on", fail_on, get_args(FailOn))
     space = open_workspace(cwd)
     loaded = load_all(space, space.plans.select(plans), closed=bool(plans))
-    verdicts = Judge(space, max_age=max_age, diff=diff, now=now).plans(loaded)
+    branch_work = {} if base is None else _branch_work(space, base)
+    judge = Judge(space, max_age=max_age, diff=diff, now=now, branch_work=branch_work)
+    verdicts = judge.plans(loaded)
     failed = any(verdict.fails(fail_on) for verdict in verdicts)
     return StaleReport(
-        ok=not failed and (bool(verdicts) or not require_plan),
+        ok=not failed and (bool(verdicts or branch_work) or not require_plan),
         stale=any(verdict.stale for verdict in verdicts),
         plans=verdicts,
         unlisted=None if plans or loaded.errors or loaded.native() else space.plans.unlisted(),
     )
+
+
+def _branch_work(space: Workspace, base: str) -> dict[str, frozenset[str]]:
+    """For each plan of the branch, the files that the branch changed."""
+    from planfile.drift.branch.branch import Branch
+    from planfile.drift.branch.plans import BranchPlans
+    from planfile.drift.spans import ref_span
+
+    branch = Branch(space, base, ref_span(space, base, None))
+    branch.require_history()
+    return dict.fromkeys(BranchPlans(branch).changed, branch.changed)

@@ -7,11 +7,18 @@ from pydantic import Field
 
 from planfile import config
 from planfile.checks.validators import ValidatorRun, file_lists, run_validator
-from planfile.drift.comparison import Comparison, compare, unapplied
+from planfile.drift.branch.branch import Branch
+from planfile.drift.branch.model import PlanReport, Size
+from planfile.drift.branch.plans import BranchPlans
+from planfile.drift.branch.reports import report_plan, report_with_history
+from planfile.drift.branch.sizes import find_sizes
+from planfile.drift.branch.target import look_at_target
+from planfile.drift.branch.together import compare_branch
+from planfile.drift.comparison import Comparison, compare, require_comparable, unapplied
 from planfile.drift.leftovers import Leftovers
 from planfile.drift.model import InferredFrom
-from planfile.drift.spans import Since, find_span
-from planfile.errors import PlanfileError, Refusal
+from planfile.drift.spans import Since, find_span, ref_span
+from planfile.errors import PlanfileError
 from planfile.formats.model import ManualCheck, Plan, Validator
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
@@ -25,6 +32,8 @@ from planfile.workspace.workspace import Workspace, open_workspace
 if TYPE_CHECKING:
     from planfile.task.task import Verified
 
+_NOT_RUN = "no validator was run: name a plan to run its validators"
+
 
 class Verification(Model):
     """How the work compares with the plan.
@@ -37,7 +46,11 @@ class Verification(Model):
     `unapplied` have a block still to apply. The work is counted from the commit
     `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
-    outcome could not be noted.
+    outcome could not be noted, or that validators were not run.
+
+    The lists are for all `plans` together, and `reports` has one entry for each. `path` is empty
+    unless there is exactly one. `target` is the ref given as `base`; only with one are there
+    `sizes`. `earlier` are the planned files whose work looks done on the target already.
     """
 
     ok: bool
@@ -62,6 +75,11 @@ class Verification(Model):
     until: str | None = None
     own_commits: list[str] = Field(default_factory=list)
     other_windows: list[str] = Field(default_factory=list)
+    plans: list[str] = Field(default_factory=list)
+    reports: list[PlanReport] = Field(default_factory=list)
+    target: str | None = None
+    sizes: dict[str, Size] = Field(default_factory=dict)
+    earlier: list[str] = Field(default_factory=list)
 
 
 def verify(
@@ -74,6 +92,7 @@ def verify(
     yes: bool = False,
     timeout: str | None = None,
     progress: Callable[[Validator], None] | None = None,
+    require_plan: bool = False,
     by: str = "library",
     cwd: PathLike | None = None,
 ) -> Verification:
@@ -81,8 +100,13 @@ def verify(
 
     They run only from an approved plan, or with `yes`. `progress` hears of each before it starts.
     With `phase`, only the phases up to that one are expected. With `until`, the work ends there.
+
+    With `base`, no `plan` and no active task, it takes every plan that the branch adds or changes,
+    and runs nothing. A branch that has none passes, unless `require_plan` is set.
     """
     space = open_workspace(cwd)
+    if base is not None and plan is None and space.task is None:
+        return _verify_branch(space, base, until, phase, require_plan, asked_to_run=run and yes)
     file = load(space, space.plan_path(plan))
     seconds = config.seconds(timeout or space.config.timeout)
     _require_verifiable(space, file, run, yes)
@@ -123,12 +147,68 @@ def verify(
         validators=runs,
         manual_checks=list(file.plan.manual_checks),
         phase=phase,
+        plans=[file.path],
+        reports=[report_plan(file)],
         **comparison._asdict(),
     )
+    if base is not None:
+        result = _with_history(result, Branch(space, base, span), file, work.paths)
     if is_approved and until is None:
         warning = _note_outcome(space, file.plan, result, comparison, by)
         return result.model_copy(update={"warning": warning})
     return result
+
+
+def _with_history(
+    result: Verification, branch: Branch, file: PlanFile, work: list[str]
+) -> Verification:
+    try:
+        names = BranchPlans(branch).names_of(file.path)
+        report = report_with_history(branch, file, names, work, look_at_target(branch, file, names))
+    except PlanfileError as error:  # As in a partial clone. The comparison stands without it.
+        note = f"Its history cannot be read: {error.message}."
+        report = report_plan(file).model_copy(update={"notes": [note]})
+    details = {"reports": [report], "target": branch.ref, "sizes": find_sizes(branch, work)}
+    return result.model_copy(update=details)
+
+
+def _verify_branch(
+    space: Workspace,
+    base: str,
+    until: str | None,
+    phase: int | None,
+    require_plan: bool,
+    *,
+    asked_to_run: bool,
+) -> Verification:
+    branch = Branch(space, base, ref_span(space, base, until))
+    branch.require_history()
+    comparison, earlier, reports, files = compare_branch(branch, phase)
+    if files:
+        _require_phase(max((file.plan for file in files), key=lambda plan: len(plan.phases)), phase)
+    matches = comparison.in_scope and not comparison.missing
+    has_plans = bool(reports) or not require_plan
+    on_disk = [] if until else files
+    return Verification(
+        ok=matches and has_plans and not any(report.error for report in reports),
+        path=reports[0].path if len(reports) == 1 else "",
+        base=branch.fork,
+        since="ref",
+        inferred_from=None,
+        until=branch.span.until,
+        pulled=[],
+        unapplied=sorted({path for file in on_disk for path in unapplied(space, file, phase)}),
+        validators=[],
+        manual_checks=[check for file in files for check in file.plan.manual_checks],
+        phase=phase,
+        warning=_NOT_RUN if asked_to_run else None,
+        plans=[report.path for report in reports],
+        reports=reports,
+        target=base,
+        sizes=find_sizes(branch, {*comparison.done, *comparison.reasons}),
+        earlier=earlier,
+        **comparison._asdict(),
+    )
 
 
 def _require_phase(plan: Plan, phase: int | None) -> None:
@@ -140,15 +220,10 @@ def _require_phase(plan: Plan, phase: int | None) -> None:
 
 
 def _require_verifiable(space: Workspace, file: PlanFile, run: bool, yes: bool) -> None:
-    if not file.knows_its_changes():
-        message = f"which files {file.path} changes is unknown: it names none"
-        hint = "Convert it with `planfile new SLUG --from PATH`, and list them."
-        raise Refusal("unknown-files", message, hint)
-    if file.is_native:  # Another tool's plan has no validators.
-        if run and not yes:
-            alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
-            require_approval(space, file, alternative)
-        file.native().require_readable_entries(validators=run)
+    if file.is_native and run and not yes:  # Another tool's plan has no validators.
+        alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
+        require_approval(space, file, alternative)
+    require_comparable(file, validators=run)
 
 
 def _note_outcome(

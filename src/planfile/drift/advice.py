@@ -1,5 +1,7 @@
 """Whether it matters that the code has moved on, and why."""
 
+from collections.abc import Collection
+
 from planfile.drift.affected import Drift
 from planfile.drift.landing.judge import OwnWork
 from planfile.drift.landing.kinds import is_planning
@@ -28,6 +30,22 @@ def advise_on_work(
     if advice == "proceed" and landing:
         return "review", "part of its work is done" if landing.exact else "part of it looks done"
     return advice, why
+
+
+def advise_on_branch(
+    drift: Drift,
+    files: list[AffectedFile],
+    blocks: list[BlockStatus],
+    own: OwnWork,
+    branch_work: Collection[str],
+) -> tuple[Advice, str]:
+    """Nor is what the plan's own branch did, though the work may have gone another way."""
+    files = [file for file in files if file.path not in branch_work]
+    blocks = [block for block in blocks if block.path not in branch_work]
+    advice, why = advise_on_work(drift, files, blocks, own)
+    if advice == "replan":
+        return advice, why
+    return "review", "its own branch has changed its files"
 
 
 def _may_be_own(file: AffectedFile, own: OwnWork) -> bool:

@@ -17,6 +17,10 @@ from planfile.workspace.stamps import Stamp, noted_edits, stamp_of
 from planfile.workspace.workspace import Workspace
 
 _FETCH_IT = "Fetch it; in CI, use `fetch-depth: 0`."
+UNSHALLOW = (
+    "This clone is shallow. In CI, use `fetch-depth: 0` (on GitLab, `GIT_DEPTH: 0`); elsewhere, "
+    "run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`."
+)
 
 
 def plan_baseline(space: Workspace, file: PlanFile) -> Baseline:
@@ -84,8 +88,12 @@ def _head_at(git: Git, moment: float) -> str | None:
 def require_commit(git: Git, ref: str) -> str:
     commit = git.resolve(ref)
     if commit is None:
-        raise PlanfileError("no-base", f"`{ref}` names no commit in this clone", _FETCH_IT)
+        raise PlanfileError("no-base", f"`{ref}` names no commit in this clone", _how_to_fetch(git))
     return commit
+
+
+def _how_to_fetch(git: Git) -> str:
+    return UNSHALLOW if git.shallow else _FETCH_IT
 
 
 def ref_baseline(git: Git, ref: str, until: str | None = None) -> Baseline:
@@ -94,7 +102,7 @@ def ref_baseline(git: Git, ref: str, until: str | None = None) -> Baseline:
     fork = git.merge_base([commit, end]) if end else None
     if fork is None:
         message = f"`{ref}` and {until or 'HEAD'} have no common commit in this clone"
-        raise PlanfileError("no-base", message, _FETCH_IT)
+        raise PlanfileError("no-base", message, _how_to_fetch(git))
     if fork == until and fork != commit:
         raise PlanfileError("usage", f"`{ref}` comes after the end of the range")
     return Baseline(time=time.time(), head=fork, dirty={})

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from planfile.drift.baselines import plan_baseline
 from planfile.drift.versions import planned_files, resolve_files
 from planfile.drift.work import Work
+from planfile.errors import Refusal
 from planfile.formats.model import Change, blocks_by_file
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
@@ -33,6 +35,16 @@ class Comparison(NamedTuple):
     @property
     def in_scope(self) -> bool:
         return not self.forbidden and self.unplanned == self.tolerated
+
+
+def require_comparable(file: PlanFile, *, validators: bool = False) -> None:
+    """Refuse a plan whose scope or changes are not known, or with `validators`, those."""
+    if not file.knows_its_changes():
+        message = f"which files {file.path} changes is unknown: it names none"
+        hint = "Convert it with `planfile new SLUG --from PATH`, and list them."
+        raise Refusal("unknown-files", message, hint)
+    if file.is_native:
+        file.native().require_readable_entries(validators=validators)
 
 
 def compare(space: Workspace, file: PlanFile, work: Work, phase: int | None) -> Comparison:
@@ -88,6 +100,10 @@ class _Expectations:
         self._phase = phase
         self._changed = set(work.paths) - work.by_validators - work.reverted
         self._touched = {name for path in self._changed for name in with_parents(path)}
+
+    @cached_property
+    def _names_at_end(self) -> set[str]:
+        return {name for path in self._work.files or () for name in with_parents(path)}
 
     def missing(self) -> dict[str, str]:
         """Each planned path that is not as planned, and why."""
@@ -149,7 +165,9 @@ class _Expectations:
         """A folder or a glob is there while it has a file that git does not ignore."""
         space = self._space
         if self._work.files is not None:
-            return path in self._work.files or any(map(Patterns([path]).match, self._work.files))
+            if path.rstrip("/") in self._names_at_end:
+                return True
+            return is_glob(path) and any(map(Patterns([path]).match, self._work.files))
         place = space.absolute(path)
         if os.path.islink(place) or os.path.isfile(place):
             folder, name = os.path.split(place)

@@ -32,9 +32,9 @@ class Span(NamedTuple):
 
 def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | None) -> Span:
     """The first that there is: the refs given, the task's, the plan's own commits, or its base."""
-    end = None if until is None else require_commit(space.git, until)
     if base is not None:
-        return Span(ref_baseline(space.git, base, end), "ref", end)
+        return ref_span(space, base, until)
+    end = None if until is None else require_commit(space.git, until)
     task = space.task_for(file.path) or resumed(space, file.path)
     if task and task.baseline:
         return Span(task.baseline, "approval", end, task)
@@ -50,6 +50,11 @@ def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | N
         hint = "Fetch it, or pass `--base REF`."
         raise PlanfileError("no-base", "the plan's base is not in this clone", hint)
     return Span(baseline, "base", end)
+
+
+def ref_span(space: Workspace, base: str, until: str | None) -> Span:
+    end = None if until is None else require_commit(space.git, until)
+    return Span(ref_baseline(space.git, base, end), "ref", end)
 
 
 def _own_commits(space: Workspace, file: PlanFile) -> list[str]:

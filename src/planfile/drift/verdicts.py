@@ -1,12 +1,12 @@
 """The verdict on a plan: the fixed rule, the affected files and the advice."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 from planfile import config
-from planfile.drift.advice import advise, advise_on_work
+from planfile.drift.advice import advise, advise_on_branch, advise_on_work
 from planfile.drift.affected import Drift, find_drift, follow_renames
 from planfile.drift.authorship import own_commits
 from planfile.drift.baselines import plan_baselines
@@ -28,7 +28,7 @@ class Judge:
     """Judges plans at the moment `now`. With `diff`, a verdict shows how its files changed.
 
     A `brief` verdict may lack the files of a landed plan, and does not depend on which other plans
-    are judged with it.
+    are judged with it. `branch_work` has, for the plans of a branch, the files that it changed.
     """
 
     def __init__(
@@ -39,11 +39,13 @@ class Judge:
         diff: bool = False,
         brief: bool = False,
         now: datetime | None = None,
+        branch_work: Mapping[str, Collection[str]] | None = None,
     ) -> None:
         self._space = space
         self._max_age = config.seconds(max_age or space.config.max_age)
         self._with_diff = diff
         self._brief = brief
+        self._branch_work = branch_work or {}
         self._now = now.timestamp() if now else time.time()
 
     def plan(self, file: PlanFile) -> Staleness:
@@ -127,6 +129,9 @@ class Judge:
         else:
             files = _without_own_work(files, own)
             advice, why = advise_on_work(drift, files, blocks, own)
+        branch_work = self._branch_work.get(drift.file.path)
+        if advice == "replan" and branch_work:
+            advice, why = advise_on_branch(drift, files, blocks, own, branch_work)
 
         age = self._now - baseline.time
         in_future = age < -CLOCK_SKEW.total_seconds()

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from planfile.errors import PlanfileError
 from planfile.files import read_text
@@ -15,6 +15,7 @@ from planfile.formats.native.plan import NativePlan
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Task
 from planfile.workspace.finding import name_of
+from planfile.workspace.trees import Tree, disk_tree
 from planfile.workspace.workspace import Workspace
 
 _UNREADABLE = ("unreadable", "too-large", "not-utf8")
@@ -72,31 +73,25 @@ def load_approved(space: Workspace, task: Task) -> PlanFile:
     return parse_plan(space, task.plan, task.approved)
 
 
-def parse_plan(space: Workspace, path: str, text: str) -> PlanFile:
-    """The plan that `path` would hold with this text."""
+def parse_plan(space: Workspace, path: str, text: str, tree: Tree | None = None) -> PlanFile:
+    """The plan that `path` would hold with this text, on disk or in `tree`."""
     slug = space.plans.slug_of(path)
     if slug or is_native(text, space.added_sections):
         return NativePlan(text, path, slug, space.added_sections)
-    return parse_foreign(space, path, text)
+    return parse_foreign(space, path, text, tree)
 
 
-def parse_foreign(space: Workspace, path: str, text: str) -> PlanFile:
+def parse_foreign(space: Workspace, path: str, text: str, tree: Tree | None = None) -> PlanFile:
     from planfile.formats.foreign.plan import ForeignPlan
 
-    read = partial(_read_beside, space)
+    files, read = tree or disk_tree(space)
     repository = os.path.basename(space.root)
-    file = ForeignPlan(text, path, name_of(path), space.git.files, read, repository)
+    file = ForeignPlan(text, path, name_of(path), files, read, repository)
     # Git does not list an ignored file, or one in a submodule.
     unresolved = tuple(name for name in file.plan.unresolved if not space.exists(name))
     if unresolved != file.plan.unresolved:
         file.plan = file.plan.model_copy(update={"unresolved": unresolved})
     return file
-
-
-def _read_beside(space: Workspace, path: str) -> str | None:
-    """A file that goes with a plan. If it is there and cannot be read, neither can the plan."""
-    file = space.absolute(path)
-    return read_text(file) if os.path.isfile(file) else None
 
 
 def cited_paths(space: Workspace, file: PlanFile) -> list[str]:

@@ -1,0 +1,80 @@
+"""The report as annotations for GitHub Actions, the most important first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import planfile
+from planfile.cli import markup
+from planfile.cli.output import say
+from planfile.cli.report import wording
+from planfile.errors import PlanfileError
+from planfile.text import one_line
+
+
+class _Annotation(NamedTuple):
+    level: str
+    kind: str
+    message: str
+    file: str
+    line: int = 1
+
+
+def print_annotations(result: planfile.Verification) -> None:
+    if not result.plans:
+        message = f"{wording.verdict(result)}. {wording.no_plan(result, one_line)}"
+        markup.annotate("notice" if result.ok else "error", message, title="planfile")
+        return
+    found = list(_annotations(result))
+    shown = found if len(found) <= markup.MOST_ANNOTATIONS else found[: markup.MOST_ANNOTATIONS - 1]
+    for each in shown:
+        title = f"planfile: {each.kind}"
+        markup.annotate(each.level, each.message, file=each.file, line=each.line, title=title)
+    if len(found) > len(shown):
+        message = (
+            f"{len(found) - len(shown):,} more are not annotated. In all: {wording.tally(result)}."
+        )
+        markup.annotate(found[len(shown)].level, message, title="planfile")
+    say(wording.verdict(result), ".")
+
+
+def print_failure(error: PlanfileError) -> None:
+    message = f"No report could be made: {one_line(error.message)}.\n{error.hint}"
+    markup.annotate("error", message.strip(), title="planfile")
+
+
+def _annotations(result: planfile.Verification) -> Iterator[_Annotation]:
+    findings = wording.findings(result)
+    for path in findings["forbidden"]:
+        yield _on_file(result, "error", "forbidden", path)
+    for report in result.reports:
+        if report.error:
+            yield _Annotation("error", "not compared", one_line(report.error), report.path)
+    for run in result.validators:
+        if run.exit_code:
+            yield _Annotation(
+                "error", "validator", f"{run.name} failed: {run.command}", result.path
+            )
+    for report in result.reports:
+        if report.widened:
+            yield _Annotation("warning", "widened", wording.widening(report, one_line), report.path)
+    for path in findings["unplanned"]:
+        yield _on_file(result, "error", "unplanned", path)
+    for path in findings["missing"]:  # It is not in the diff, but its plan is.
+        plan = next(report for report in result.reports if path in report.lines)
+        yield _on_file(result, "error", "missing", path)._replace(
+            file=plan.path, line=plan.lines[path]
+        )
+    for report in result.reports:
+        if report.moved:
+            message = wording.movement(result, report, one_line)
+            yield _Annotation("warning", "target moved", message, report.path)
+    for path in wording.by_size(result, result.tolerated):
+        yield _on_file(result, "notice", "in scope", path)
+
+
+def _on_file(result: planfile.Verification, level: str, kind: str, path: str) -> _Annotation:
+    size = wording.size(result, [path])
+    name = f"{path} ({size})" if size else path
+    return _Annotation(level, kind, one_line(f"{name}: {result.reasons[path]}"), path)

@@ -1,0 +1,228 @@
+"""The report as a page of Markdown, for a job summary or a comment."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import planfile
+from planfile.cli.markup import code, escape, prose, table_lines
+from planfile.cli.output import say_lines
+from planfile.cli.report import wording
+from planfile.errors import PlanfileError
+from planfile.text import count, excerpt
+
+# A comment holds 65,536 characters, and leaves room here for a workflow's own words. Summaries
+# and outputs hold more.
+_MOST_BYTES = 60_000
+_MOST_IN_SIGHT = 10
+_LIST_LENGTHS = (300, 100, 30, 10, 3, 1)  # Tried in turn, until the page fits.
+_MOST_CHARACTERS = 300
+_MOST_IN_A_NAME = 120
+
+Lines = Iterator[str]
+
+
+def print_page(result: planfile.Verification) -> None:
+    for most in _LIST_LENGTHS:
+        text = "\n".join(_Page(result, most).lines())
+        if len(text.encode()) <= _MOST_BYTES:
+            break
+    say_lines(text)
+
+
+def print_failure(error: PlanfileError) -> None:
+    """So that a summary or a comment is never empty, and has the way to fix it."""
+    say_lines(f"### ⚠️ planfile: No report could be made\n\nThe cause: {_text(error.message)}.")
+    if error.hint:
+        say_lines(f"\n{_text(error.hint)}")
+
+
+class _Page:
+    """No list on it has more than `most` entries."""
+
+    def __init__(self, result: planfile.Verification, most: int) -> None:
+        self._result = result
+        self._most = most
+        self._most_in_sight = min(most, _MOST_IN_SIGHT)
+        tolerated = wording.by_size(result, result.tolerated)
+        self._to_look_at = wording.findings(result) | {"in scope": tolerated}
+
+    def lines(self) -> Lines:
+        result = self._result
+        yield f"### {_icon(result)} planfile: {wording.verdict(result)}"
+        if not result.plans:
+            yield f"\n{wording.no_plan(result, _name)}"
+            return
+        if wording.tally(result):
+            yield f"\n{wording.tally(result)}."
+        yield from self._plans()
+        yield from self._findings()
+        yield from self._bullets(_failed_validators(result), "failed validator")
+        yield from self._further_findings()
+        yield from self._as_planned()
+        yield f"\n<sub>{_footnote(result)}</sub>"
+
+    def _plans(self) -> Lines:
+        reports = sorted(self._result.reports, key=_urgency)
+        for report in reports[: self._most_in_sight]:
+            yield from _plan(self._result, report)
+        others = reports[self._most_in_sight :]
+        if others:
+            shown = others[: self._most]
+            lines = [line for report in shown for line in _plan(self._result, report)]
+            if len(others) > len(shown):
+                lines.append(f"\n{wording.more(len(others) - len(shown), 'plan')}")
+            yield from _fold(count(len(others), "more plan"), lines)
+
+    def _findings(self) -> Lines:
+        rows = []
+        for kind, paths in self._to_look_at.items():
+            rows += self._rows(kind, paths, self._most_in_sight)
+        yield from self._table("Needs a look", rows)
+
+    def _further_findings(self) -> Lines:
+        further = {kind: paths[self._most_in_sight :] for kind, paths in self._to_look_at.items()}
+        rows = [row for kind in further for row in self._rows(kind, further[kind], self._most)]
+        if rows:
+            title = f"{count(sum(map(len, further.values())), 'more file')} to look at"
+            yield from _fold(title, self._table("Needs a look", rows))
+
+    def _as_planned(self) -> Lines:
+        result = self._result
+        risks = [
+            f"{_text(risk.risk)}: {_text(risk.mitigation)}"
+            for report in result.reports
+            for risk in report.risks
+        ]
+        checks = [
+            _text(each.text) + " (ticked)" * bool(each.ticked) for each in result.manual_checks
+        ]
+        rows = self._rows("done", result.done, self._most)
+        rows += self._rows("done earlier", result.earlier, self._most)
+        lines = list(self._table("As planned", rows))
+        titles = [f"{count(len(result.done + result.earlier), 'file')} as planned"] if rows else []
+        plans = [_standing(result, report) for report in result.reports]
+        for noun, entries in (("risk", risks), ("manual check", checks), ("plan", plans)):
+            if entries:
+                titles.append(count(len(entries), noun))
+                lines += [f"\n**{noun.capitalize()}s**", *self._bullets(entries, noun)]
+        yield from _fold(", ".join(titles), lines)
+
+    def _rows(self, kind: str, paths: Sequence[str], most: int) -> list[list[str]]:
+        result = self._result
+        label = f"**{kind}**" if kind == "forbidden" else kind
+        rows = [
+            [label, _name(path), _size(result, [path]), _text(_reason(result, kind, path))]
+            for path in paths[:most]
+        ]
+        others = paths[most:]
+        if others:
+            rows.append([label, wording.more(len(others), "file"), _size(result, others), ""])
+        return rows
+
+    def _table(self, title: str, rows: Sequence[Sequence[str]]) -> Lines:
+        """Without the columns that are empty throughout."""
+        columns = zip([title, "File", "Lines", "Why"], *rows, strict=True)
+        filled = [column for column in columns if any(column[1:])]
+        if filled:
+            header, *body = zip(*filled, strict=True)
+            yield from table_lines(header, body)
+
+    def _bullets(self, entries: Sequence[str], noun: str) -> Lines:
+        if entries:
+            yield ""
+        yield from (f"- {entry}" for entry in entries[: self._most])
+        if len(entries) > self._most:
+            yield f"- {wording.more(len(entries) - self._most, noun)}"
+
+
+def _icon(result: planfile.Verification) -> str:
+    if not result.ok:
+        return "❌"
+    if not result.plans:
+        return "➖"
+    return "⚠️" if any(each.widened or each.moved for each in result.reports) else "✅"
+
+
+def _urgency(report: planfile.PlanReport) -> tuple[bool, ...]:
+    return not report.error, not report.widened, not report.moved
+
+
+def _plan(result: planfile.Verification, report: planfile.PlanReport) -> Lines:
+    title = escape(excerpt(report.title or report.slug, _MOST_IN_A_NAME))
+    goal = f": {_text(report.goal)}" if report.goal else ""
+    yield f"\n<b>{title}</b>{goal}"
+    remarks = []
+    if report.error:
+        remarks.append(f"❌ Not compared: {_text(report.error)}.")
+    if report.status == "abandoned":
+        remarks.append("It was abandoned.")
+    if report.widened:
+        remarks.append(f"⚠️ {wording.widening(report, _name)}")
+    if report.moved:
+        remarks.append(f"⚠️ {wording.movement(result, report, _name)}")
+    remarks += map(_text, report.notes)
+    if report.record:
+        remarks.append(wording.record(report.record))
+    if remarks:
+        yield ""
+    yield from (f"- {remark}" for remark in remarks)
+
+
+def _standing(result: planfile.Verification, report: planfile.PlanReport) -> str:
+    """Where a plan is, and what has not happened to it."""
+    if report.error:
+        return f"{_name(report.path)} was not compared."
+    facts = [f"{_name(report.path)} is {'open' if report.status == 'open' else 'closed'}."]
+    if report.widened is False and wording.has_work(result):
+        facts.append("It allows no more than when the work began.")
+    if report.moved == []:
+        facts.append(f"{_name(result.target or '')} has not changed its files.")
+    return " ".join(facts)
+
+
+def _reason(result: planfile.Verification, kind: str, path: str) -> str:
+    if kind == "done earlier":
+        return "its work looks done on the target"
+    if kind == "in scope":
+        return "not listed, but within scope.in"
+    return result.reasons.get(path, "")
+
+
+def _failed_validators(result: planfile.Verification) -> list[str]:
+    failed = [run for run in result.validators if run.exit_code]
+    return [f"❌ Validator {_text(run.name)} failed: {_name(run.command)}" for run in failed]
+
+
+def _footnote(result: planfile.Verification) -> str:
+    start = code(result.base[:10]) if result.base else "the start"
+    end = code(result.until[:10]) if result.until else "the work tree"
+    ran = sum(run.exit_code is not None for run in result.validators)
+    sentences = [
+        f"From {start} to {end}. This compares which files changed, not what is in them.",
+        f"{count(ran, 'validator')} ran." if ran else "No validator was run.",
+    ]
+    if any(report.dialect not in (None, "native") for report in result.reports):
+        sentences.append("The files of another tool's plan are inferred from its text.")
+    return " ".join(sentences)
+
+
+def _fold(title: str, lines: Sequence[str] | Lines) -> Lines:
+    yield f"\n<details><summary>{title}</summary>"
+    yield from lines
+    yield "\n</details>"
+
+
+def _size(result: planfile.Verification, paths: Sequence[str]) -> str:
+    return wording.size(result, paths).replace(" ", "&nbsp;")
+
+
+def _text(text: str) -> str:
+    return prose(excerpt(text, _MOST_CHARACTERS))
+
+
+def _name(name: str) -> str:
+    """A long path keeps its end."""
+    if len(name) > _MOST_IN_A_NAME:
+        name = f"…{name[-_MOST_IN_A_NAME:]}"
+    return code(name)

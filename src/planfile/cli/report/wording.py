@@ -1,0 +1,140 @@
+"""The report's sentences. `quote` marks up each name in them, and makes it safe."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import planfile
+from planfile.text import count
+
+Quote = Callable[[str], str]
+
+_MOST_NAMES = 5
+_AMENDED = {
+    "no": "not amended",
+    "yes": "amended and approved again",
+    "unapproved": "amended without approval",
+}
+_LAST_VERIFY = {
+    "passed": "last verify passed",
+    "compared": "last verify matched, but ran no validator",
+    "partly": "last verify covered only the first phases",
+    "differs": "last verify failed: the work did not match",
+    "validator-failed": "last verify failed: a validator did not pass",
+    "none": "never verified",
+}
+
+
+def verdict(result: planfile.Verification) -> str:
+    """The answer to whether this is what was planned."""
+    if not result.plans:
+        return "This branch has no plan" if result.ok else "This branch has no plan, and needs one"
+    plan = the_plan(result)
+    if any(report.error for report in result.reports):
+        return f"The work could not be compared with {plan}" + _in_part(result)
+    if result.missing and not has_work(result):
+        return f"This branch has {plan}, but none of the work"
+    if any(findings(result).values()):
+        return f"The work differs from {plan}"
+    if not result.ok:
+        return "A validator failed"
+    if not has_work(result):
+        return f"This branch changes only {plan}"
+    if any(report.widened for report in result.reports):
+        return f"The work matches {plan}, as widened after the work began"
+    return f"The work matches {plan}"
+
+
+def the_plan(result: planfile.Verification) -> str:
+    plan = "the plan" if len(result.plans) == 1 else "the plans"
+    return f"{plan} up to phase {result.phase}" if result.phase else plan
+
+
+def no_plan(result: planfile.Verification, quote: Quote) -> str:
+    target = quote(result.target or "")
+    if result.base == result.until:
+        return f"It has no commit that {target} lacks. Is the right branch checked out?"
+    return (
+        f"It adds or changes none since it left {target}. A plan is seen if git does not ignore "
+        "it, and it lies in the plans' folder, in another tool's usual place, or where the `plans` "
+        "setting says."
+    )
+
+
+def _in_part(result: planfile.Verification) -> str:
+    return "" if all(report.error for report in result.reports) else " in full"
+
+
+def has_work(result: planfile.Verification) -> bool:
+    return bool(result.done or result.unplanned or result.forbidden or result.sizes)
+
+
+def findings(result: planfile.Verification) -> dict[str, list[str]]:
+    """The files that fail, the most important kind first, and in it the largest change."""
+    unplanned = set(result.unplanned) - set(result.tolerated)
+    return {
+        "forbidden": by_size(result, result.forbidden),
+        "unplanned": by_size(result, sorted(unplanned)),
+        "missing": result.missing,
+    }
+
+
+def by_size(result: planfile.Verification, paths: Sequence[str]) -> list[str]:
+    def lines(path: str) -> int:
+        size = result.sizes.get(path)
+        return (size.added or 0) + (size.removed or 0) if size else 0
+
+    return sorted(paths, key=lines, reverse=True)
+
+
+def tally(result: planfile.Verification) -> str:
+    kinds = findings(result) | {
+        "unlisted but in scope": result.tolerated,
+        "as planned": result.done,
+        "done earlier": result.earlier,
+    }
+    return ", ".join(f"{len(paths):,} {kind}" for kind, paths in kinds.items() if paths)
+
+
+def size(result: planfile.Verification, paths: Sequence[str]) -> str:
+    """The size of change of these files together, or nothing if it is not known."""
+    sizes = [result.sizes[path] for path in paths if path in result.sizes]
+    if not sizes:
+        return ""
+    if all(each.added is None for each in sizes):
+        return "binary"
+    added = sum(each.added or 0 for each in sizes)
+    removed = sum(each.removed or 0 for each in sizes)
+    return f"+{added:,} −{removed:,}"
+
+
+def widening(report: planfile.PlanReport, quote: Quote) -> str:
+    ways = {
+        "it now lists": report.files_added,
+        "scope.in now has": report.scope_in_added,
+        "scope.out no longer has": report.scope_out_removed,
+    }
+    parts = [f"{way} {names(entries, quote)}" for way, entries in ways.items() if entries]
+    return f"Widened after the work began: {'; '.join(parts)}."
+
+
+def movement(result: planfile.Verification, report: planfile.PlanReport, quote: Quote) -> str:
+    target = quote(result.target or "")
+    return f"{target} has moved under the plan: it changed {names(report.moved or [], quote)}."
+
+
+def record(task: planfile.TaskRecord) -> str:
+    approved = f"approved {task.approved_at:%Y-%m-%d %H:%M} UTC" if task.approved_at else None
+    facts = [approved, _AMENDED.get(task.amended or ""), _LAST_VERIFY.get(task.last_verify or "")]
+    return f"The author's own record, not proof: {'; '.join(filter(None, facts))}."
+
+
+def names(entries: Sequence[str], quote: Quote) -> str:
+    shown = ", ".join(map(quote, entries[:_MOST_NAMES]))
+    if len(entries) > _MOST_NAMES:
+        return f"{shown} and {len(entries) - _MOST_NAMES:,} more"
+    return shown
+
+
+def more(number: int, noun: str) -> str:
+    return f"and {count(number, f'more {noun}')}"

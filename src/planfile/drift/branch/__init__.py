@@ -1,0 +1,1 @@
+"""A branch against its target: its plans, their history, and the work beside them."""

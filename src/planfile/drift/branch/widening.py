@@ -1,0 +1,78 @@
+"""Whether a plan came to allow more after its work began."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from planfile.drift.baselines import UNSHALLOW
+from planfile.drift.branch.branch import Branch
+from planfile.errors import PlanfileError
+from planfile.formats.model import Plan
+from planfile.formats.patterns import Patterns
+
+_UNKNOWN = "Git cannot show whether its files or scope grew"
+
+
+class Widening(NamedTuple):
+    """The fields of a `PlanReport`. `note` says why `widened` is None."""
+
+    widened: bool | None
+    files_added: Sequence[str] = ()
+    scope_in_added: Sequence[str] = ()
+    scope_out_removed: Sequence[str] = ()
+    note: str = ""
+
+
+def find_widening(
+    branch: Branch, plan: Plan, names: Sequence[str], work: Collection[str], *, begun: bool
+) -> Widening:
+    """`names` are the paths that the plan has had. With `begun`, some work is on the target."""
+    if not work and not begun:
+        return Widening(False)
+    if branch.is_cut_off:
+        return Widening(None, note=f"{_UNKNOWN}. {UNSHALLOW}")
+    start = branch.fork if begun else _last_commit_before(branch, set(work))
+    arrival = branch.first_to_change(names)
+    try:
+        on_target = branch.version(names, branch.fork)
+        before = branch.version(names, start)
+        first = before or branch.version(names, arrival.id if arrival else None)
+    except PlanfileError as error:
+        return Widening(None, note=f"{_UNKNOWN}: {error.message}. {error.hint}".rstrip())
+
+    # What the target's version allows was not this branch's doing.
+    widening = _widening(plan, [file.plan for file in (first, on_target) if file])
+    if before or widening.widened:
+        return widening
+    return Widening(None, note=f"{_UNKNOWN}: it was not committed before the work.")
+
+
+def _last_commit_before(branch: Branch, work: set[str]) -> str | None:
+    """What the target has got since, as by squashing the branch below, did not begin the work."""
+    first_changes: dict[str, int] = {}
+    for number, commit in enumerate(branch.commits):
+        for path, new_id in commit.new_ids().items():
+            if new_id == branch.ids_at_fork.get(path):
+                first_changes.pop(path, None)
+            elif path in work:
+                first_changes.setdefault(path, number)
+    if not first_changes:
+        return branch.tip
+    return next(iter(branch.commits[min(first_changes.values())].parents), None)
+
+
+def _widening(plan: Plan, earlier: Sequence[Plan]) -> Widening:
+    """What a plan allows that none of its earlier versions did."""
+    if not earlier:
+        return Widening(False)
+    listed = [change.path for old in earlier for change in old.changes]
+    files = _not_covered((change.path for change in plan.changes), listed)
+    scope_in = _not_covered(plan.scope.in_, [entry for old in earlier for entry in old.scope.in_])
+    scope_out = _not_covered(earlier[0].scope.out, plan.scope.out)
+    for old in earlier[1:]:
+        scope_out = list(filter(Patterns(old.scope.out).match, scope_out))
+    return Widening(bool(files or scope_in or scope_out), files, scope_in, scope_out)
+
+
+def _not_covered(entries: Iterable[str], by: Iterable[str]) -> list[str]:
+    patterns = Patterns(by)
+    return [entry for entry in dict.fromkeys(entries) if patterns.match(entry) is None]
