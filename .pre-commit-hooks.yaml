@@ -14,3 +14,5 @@
   language: python
   always_run: true
   pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

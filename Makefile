@@ -16,8 +16,9 @@ lint: .venv/.ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-install-test: .venv/.ready ## The wheel, the sdist and a git URL, each installed outside the checkout
+install-test: .venv/.ready ## The wheel, the sdist, a git URL, the action and the pre-commit hooks
 	scripts/install-test.sh
+	$(BIN)/pytest -q -m installs tests/ci
 
 e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model on loopback
 	PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q e2e
@@ -25,8 +26,8 @@ e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model 
 bench: .venv/.ready .tools/benchmarks/.ready ## Speed, as ratios to a peer
 	$(BIN)/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec $(CLONES)
 
-docs: .venv/.ready ## Write the JSON Schemas and the README's picture again
-	$(BIN)/pytest -q tests/test_docs.py -k schemas --update-goldens
+docs: .venv/.ready ## Write the JSON Schemas and the README's picture and report again
+	$(BIN)/pytest -q tests/test_docs.py -k 'schemas or readme_report' --update-goldens
 	$(BIN)/python scripts/picture.py
 
 .venv/.ready: pyproject.toml

@@ -1,22 +1,33 @@
 name: planfile
-description: Check the committed plans, and say whether they have gone stale.
+description: Show a pull request's work beside its plans, and check the plans that are open.
 branding:
   icon: check-square
   color: green
 
 inputs:
+  fail-on-findings:
+    description: Whether the step fails if the work differs from its plans, or cannot be compared.
+    default: "false"
   fail-on:
-    description: What fails the step (stale, review, replan or never).
+    description: What fails the step for an open plan (stale, review, replan or never).
     default: replan
   strict:
     description: Whether a warning from `planfile check` fails the step.
     default: "false"
   require-plan:
-    description: Whether finding no open plan fails the step.
+    description: Whether the step fails if no plan is open, and the branch adds or changes none.
     default: "false"
+  base:
+    description: The ref to compare the work with. By default, the pull request's target.
+    default: ""
   working-directory:
     description: A folder of the repository to check.
     default: .
+
+outputs:
+  report:
+    description: The report in Markdown, short enough for a comment. Empty if there is no base.
+    value: ${{ steps.planfile.outputs.report }}
 
 runs:
   using: composite
@@ -31,27 +42,80 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # Outside the hosted runners' tool cache, this Python does not find its own library.
+        export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/planfile"
         "$RUNNER_TEMP/planfile/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
     - name: Check the plans
+      id: planfile
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
         FAIL_ON: ${{ inputs.fail-on }}
         STRICT: ${{ inputs.strict }}
         REQUIRE_PLAN: ${{ inputs.require-plan }}
+        BASE: ${{ inputs.base }}
       run: |
-        planfile="$RUNNER_TEMP/planfile/bin/planfile"
+        export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        if [[ $FAIL_ON_FINDINGS != true && $FAIL_ON_FINDINGS != false ]]; then
+          echo "::error title=planfile::fail-on-findings must be true or false."
+          exit 2
+        fi
+        out=$(mktemp -d "$RUNNER_TEMP/planfile.XXXXXX")
+        touch "$out"/verify.{md,log}
+        # Run a command for its Markdown, and again for its annotations and its status.
+        run() {
+          "$RUNNER_TEMP/planfile/bin/planfile" "$@" --format markdown > "$out/$1.md" 2> /dev/null || true
+          "$RUNNER_TEMP/planfile/bin/planfile" "$@" --format github > "$out/$1.log"
+        }
+
+        if [[ -z $BASE && -n $GITHUB_BASE_REF ]]; then
+          BASE="origin/$GITHUB_BASE_REF"
+          # The target may have moved, or been rewritten, since GitHub made its merge commit.
+          if [[ $GITHUB_REF == refs/pull/*/merge && $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+            parent=$(git rev-parse -q --verify HEAD^1) || true
+            if [[ -n $parent && $parent != $(git rev-parse -q --verify "$BASE") ]]; then BASE=$parent; fi
+          fi
+        fi
         check=(check)
         stale=(stale --fail-on "$FAIL_ON")
-        if [ "$STRICT" = true ]; then check+=(--strict); fi
-        if [ "$REQUIRE_PLAN" = true ]; then stale+=(--require-plan); fi
-        status=0
-        "$planfile" "${check[@]}" --format github || status=$?
-        "$planfile" "${stale[@]}" --format github || status=$?
-        {
-          "$planfile" "${check[@]}" --format markdown || true
+        verify=(verify --no-run --base "$BASE" --until HEAD)
+        if [[ $STRICT == true ]]; then check+=(--strict); fi
+        if [[ $REQUIRE_PLAN == true ]]; then stale+=(--require-plan); fi
+
+        status=0 findings=0 reported=false level=warning
+        if [[ -n $BASE ]]; then
+          run "${verify[@]}" || findings=$?
+          if ((findings < 2)); then reported=true stale+=(--base "$BASE"); fi
+        fi
+        run "${check[@]}" || status=$?
+        run "${stale[@]}" || status=$?
+        if $reported && grep -qx "No open plans found." "$out/stale.md"; then
+          # The report says all that there is to say, and that a plan is required if one is.
+          for file in "$out"/{check,stale}.{md,log}; do : > "$file"; done
+          if ((status)); then run "${verify[@]}" --require-plan || level=error; fi
+        fi
+        if [[ $FAIL_ON_FINDINGS == true ]]; then level=error status=$((status ? status : findings)); fi
+
+        # GitHub keeps the first ten annotations of each level, for all of an action's steps together.
+        sed -n '/^::error /p' "$out/stale.log"
+        sed "s/^::error /::$level /" "$out/verify.log"
+        sed '/^::error /d' "$out/stale.log"
+        cat "$out/check.log"
+
+        # It drops the whole of a summary that is larger than 1 MiB.
+        for file in "$out"/{verify,check,stale}.md; do
+          if (($(wc -c < "$file") > 450000)); then
+            head -c 450000 "$file" | sed '$d'
+            printf '\nThe rest is left out. The log has all of it.\n'
+          else
+            cat "$file"
+          fi
           echo
-          "$planfile" "${stale[@]}" --format markdown || true
-        } >> "$GITHUB_STEP_SUMMARY"
+        done >> "$GITHUB_STEP_SUMMARY"
+
+        end="end-$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
+        { echo "report<<$end"; cat "$out/verify.md"; echo "$end"; } >> "$GITHUB_OUTPUT"
         exit "$status"
