@@ -10,7 +10,8 @@ import tomllib
 
 import click
 import pytest
-from support import BIN, PROJECT, block
+import yaml
+from support import BIN, PROJECT, Repo, block
 
 import planfile
 from planfile import cli, config
@@ -50,6 +51,41 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         pattern = pattern.replace(re.escape("...\n"), "(?:.*\n)+")  # Any lines.
         assert re.fullmatch(pattern, printed), f"{command}\n{printed}"
     assert fenced(PAGES[0].read_text(), "console")[0] in page("tutorial.md")
+
+
+def test_the_readme_report_is_what_the_example_prints(request, tmp_path):
+    env = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "TMPDIR": str(tmp_path)}
+    printed = subprocess.check_output(PROJECT / "examples/pull-request.sh", env=env, text=True)
+    quoted = "".join(f"> {line}".rstrip() + "\n" for line in printed.splitlines())
+    readme = PAGES[0].read_text()
+    before, shown, after = re.split(r"(?<=<!-- report -->\n)|(?=<!-- /report -->)", readme)
+    varying = r"`[0-9a-f]{10}`|\d{4}-\d\d-\d\d \d\d:\d\d"
+    is_current = re.sub(varying, "", shown) == re.sub(varying, "", quoted)
+    if request.config.getoption("--update-goldens") and not is_current:
+        PAGES[0].write_text(before + quoted + after)
+    else:
+        assert is_current, "Run `make docs`."
+
+
+def test_the_gitlab_job_reports_on_a_merge_request(branch, tmp_path):
+    branch.commit_plan()
+    branch.commit({"src/app.py": "x\n", "vendor/x.py": "x\n"})
+    checkout = Repo.create(tmp_path / "checkout")  # The runner fetches only the pipeline's ref.
+    checkout.git("remote", "add", "origin", str(branch.path))
+    checkout.git("fetch", "-q", "origin", "topic")
+    checkout.git("checkout", "-q", "FETCH_HEAD")
+    job = yaml.safe_load(fenced(page("ci.md"), "yaml")[1])["plans"]
+    env = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}"}
+    env["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] = "main"
+    command = ["bash", "-eo", "pipefail", "-c", "\n".join(job["script"])]
+    assert subprocess.run(command, cwd=checkout, env=env).returncode == 1
+    assert "1 forbidden, 1 as planned." in checkout.read(*job["artifacts"]["paths"])
+
+
+def test_every_input_of_the_action_is_listed():
+    inputs = yaml.safe_load((PROJECT / "action.yml").read_text())["inputs"]
+    section = page("ci.md").partition("## GitLab")[0]
+    assert [spans(row[0])[0] for row in rows(section)[1:]] == list(inputs)
 
 
 def test_the_example_plan_is_valid(repo):
