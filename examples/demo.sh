@@ -1,17 +1,7 @@
 #!/bin/sh
 # One task from plan to done, with the real commands, in a scratch repository.
 set -eu
-here=$(cd "$(dirname "$0")" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cp -R "$here/shop" "$scratch/shop"
-cd "$scratch/shop"
-
-export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 PYTHONDONTWRITEBYTECODE=1
-git init -q -b main
-git config user.name demo
-git config user.email demo@example.com
-git add . && git commit -qm "Add the cart"
+. "$(dirname "$0")/scratch.sh"
 
 say() { printf '\n# %s\n' "$1"; }
 run() { printf '$ %s\n' "$*"; "$@"; }

@@ -1,21 +1,12 @@
 #!/bin/sh
 # Print the report on a branch that strayed from its plan, in a scratch repository.
 set -eu
-here=$(cd "$(dirname "$0")" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cp -R "$here/shop" "$scratch/shop"
-cd "$scratch/shop"
-export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 PYTHONDONTWRITEBYTECODE=1
+. "$(dirname "$0")/scratch.sh"
+
 commit() { git add . && git commit -qm "$1"; }
 plan=.temp/add-coupons/plan.md
 
 {
-    git init -q -b main
-    git config user.name demo
-    git config user.email demo@example.com
-    commit "Add the cart"
-
     git switch -qc add-coupons
     planfile new add-coupons --from "$here/add-coupons.md"
     commit "Plan coupons"
