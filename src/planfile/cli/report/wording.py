@@ -30,7 +30,7 @@ def verdict(result: planfile.Verification) -> str:
     if not result.plans:
         return "This branch has no plan" if result.ok else "This branch has no plan, and needs one"
     plan = the_plan(result)
-    if any(report.error for report in result.reports):
+    if any(report.error for report in result.reports) and not result.forbidden:
         return f"The work could not be compared with {plan}" + _in_part(result)
     if result.missing and not has_work(result):
         return f"This branch has {plan}, but none of the work"

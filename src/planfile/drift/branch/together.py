@@ -36,18 +36,14 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     if not comparisons:
         comparisons = {path: _all_unplanned(branch, file) for path, file in files.items()}
     whole = _combine(comparisons, _documents(branch, plans, readable.values()))
-    work = {*whole.done, *whole.unplanned, *whole.forbidden, *whole.missing} & branch.changed
 
+    work = {*whole.done, *whole.unplanned, *whole.forbidden, *whole.missing} & branch.changed
     for path, target in targets.items():
-        own = comparisons[path]
-        others = set(whole.done) - set(own.done)
+        for_others = set(whole.done) - set(comparisons[path].done)
         names = plans.names_of(path)
-        report = report_with_history(branch, files[path], names, work - others, target)
-        overruled = sorted(others.intersection(own.forbidden))
-        if overruled:
-            note = f"Another plan lists what its scope.out has: {listing(overruled)}."
-            report = report.model_copy(update={"notes": [*report.notes, note]})
-        reports[path] = report
+        report = report_with_history(branch, files[path], names, work - for_others, target)
+        reports[path] = _note_overruled(report, for_others & set(comparisons[path].forbidden))
+
     earlier = set().union(*(target.earlier for target in targets.values()))
     earlier -= {*branch.changed, *whole.missing}
     held_to = [files[path] for path in targets]
@@ -99,6 +95,13 @@ def _compare(branch: Branch, file: PlanFile, target: OnTarget, phase: int | None
         forbidden=[path for path in found.forbidden if path not in before],
         missing=[path for path in found.missing if path not in settled],
     )
+
+
+def _note_overruled(report: PlanReport, paths: set[str]) -> PlanReport:
+    if not paths:
+        return report
+    note = f"Another plan lists what its scope.out has: {listing(sorted(paths))}."
+    return report.model_copy(update={"notes": [*report.notes, note]})
 
 
 def _documents(branch: Branch, plans: BranchPlans, files: Collection[PlanFile]) -> set[str]:
