@@ -77,6 +77,13 @@ class Host:
     def trust(self):
         """Answer what the host asks the person before it runs a project's hooks."""
 
+    def review_hooks(self):
+        """Answer what the host asks about hooks that are new."""
+
+    def propose_for_task(self, text):
+        """As `propose`, while a task of planfile's is in plan mode."""
+        return self.propose(text)
+
     def planfile(self, *arguments):
         return json.loads(self.run("planfile", *arguments, "--json", check=False))
 
@@ -185,6 +192,9 @@ class Codex(Host):
             config += f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
         self.write_home(".codex/config.toml", config)
 
+    def review_hooks(self):
+        self.trust()
+
     def hooks(self):
         """Codex's own list of the hooks, with the digest that a review would record for each."""
         messages = [
@@ -273,6 +283,15 @@ class Gemini(Host):
 
     def propose(self, text):
         return self.write("plan.md", text), Call("exit_plan_mode", {"plan_filename": "plan.md"})
+
+    def propose_for_task(self, text):
+        """A bare name could be a file of the project, so it takes the path that planfile gave."""
+
+        def write(request):
+            paths = re.findall(r"full path: (\S+/plan\.md)", "\n".join(strings(request)))
+            return self.write(paths[-1], text)
+
+        return FromRequest(write), self.propose(text)[1]
 
     def shell(self, command):
         return Call("run_shell_command", {"command": command})

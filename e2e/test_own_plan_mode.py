@@ -1,83 +1,147 @@
-"""Each host's own plan mode, on a terminal."""
+"""Each host's own plan mode, on a terminal: what the screen shows, and what the files hold."""
 
-from .hosts import Claude, Codex
-from .test_modes import edit_cart, is_edited, only
+from .hosts import Claude, Codex, Gemini
+from .model import Call
+from .test_modes import BODY, STALE, edit_cart, is_edited, only
+from .test_modes import PLAN as SKILLS_PLAN
 
 PLAN = """\
 # Add coupons
 
-Take a coupon off the total in `cart.py`.
+## Files to change
+- `cart.py`: take a coupon off the total
 """
+CLOSED = "Those are the plan's files, so the task is closed."
 
 
-def propose(host, window, *steps):
+def saved(host):
+    return host.repo / f".temp/{host.name}/add-coupons/plan.md"
+
+
+def is_untouched(host):
+    return host.run("git", "status", "--porcelain", "--ignored") == ""
+
+
+def propose(host, window, *steps, plan=PLAN):
     window.plan_mode()
-    window.say("Add coupons.", *steps, *host.propose(PLAN))
+    window.say("Add coupons.", *steps, *host.propose(plan))
     assert window.has_dialog
 
 
-def test_an_approved_plan_is_carried_out(host):
+def test_an_approved_plan_is_saved_carried_out_and_closed(host):
+    modes = []
     with host.window() as window:
         propose(host, window)
-        assert "Take a coupon off the total" in window.visible
-        assert not is_edited(host)
+        assert "planfile: this plan changes 1 file." in window.visible
+        assert is_untouched(host)
 
-        window.approve(*edit_cart(host), host.shell("touch made.txt"), "Coupons are in.")
-        assert is_edited(host)
-        assert (host.repo / "made.txt").exists()
-        window.wait_for("Coupons are in.")
+        window.approve(*edit_cart(host), lambda: modes.append(host.mode), "Coupons are in.")
+        window.wait_for(CLOSED)
+        assert "approved and saved as" in window.screen
         window.quit()
+    assert (modes, host.mode) == (["act"], "off")
+    assert saved(host).read_text().rstrip().endswith(f"---\n{PLAN.rstrip()}")
+    assert host.run("git", "rev-parse", "HEAD").strip() in saved(host).read_text()
+    assert host.run("git", "status", "--porcelain") == " M cart.py\n"
 
 
-def test_a_rejected_plan_is_revised(host):
+def test_a_rejection_and_escape_approve_nothing(host):
+    revised = f"{PLAN}\nThe tax comes last.\n"
     with host.window() as window:
         propose(host, window)
-        window.reject("Mind the tax.", *host.propose(f"{PLAN}\nThe tax comes last.\n"))
-        assert "Mind the tax." in window.model.heard
+        window.reject("Mind the tax.", *host.propose(revised))
         assert "The tax comes last." in window.visible
-        assert not is_edited(host)
+        window.escape()
+        assert is_untouched(host)
 
-        window.approve(*edit_cart(host))
-        assert is_edited(host)
+        window.say("Show it again.", *host.propose(f"{revised}Really.\n"))
+        window.approve("Which cart?")
+        assert host.mode == "act"
+        assert saved(host).read_text().rstrip().endswith("The tax comes last.\nReally.")
 
 
-def test_escape_stays_in_plan_mode(host):
+def test_a_plan_without_files_is_sent_back(host):
+    with host.window() as window:
+        propose(host, window, *host.propose("# Add coupons\n\nSomehow.\n"))
+        assert "the plan names no file to change" in window.model.heard
+        assert "planfile: this plan changes 1 file." in window.visible
+        assert "failed" not in window.screen
+
+
+def test_a_stale_plan_shows_the_question_with_the_dialog(host):
+    def commit():
+        (host.repo / "cart.py").write_text("total = 100\ntax = 0\n")
+        host.run("git", "commit", "--all", "--message=Add the tax")
+
+    with host.window() as window:
+        propose(host, window, host.read("cart.py"), commit)
+        assert STALE in window.visible
+        assert "Add the tax" in window.visible
+        window.approve("Which cart?")
+    assert host.mode == "act"
+    assert host.planfile("log")["decisions"][-1]["answer"] == "proceed"
+
+
+def test_an_edit_outside_the_plan_is_told_and_then_the_person_moves_on(host):
     with host.window() as window:
         propose(host, window)
-        window.escape()
-        assert window.in_plan_mode
+        window.approve(*edit_cart(host), host.write("notes.txt", "x\n"))
+        window.wait_for("; unplanned:")
+        assert window.screen.count("is not in the approved plan") == 1
+        assert "`notes.txt` is not in the approved plan" in window.model.heard
+        assert host.mode == "act"
 
-        window.say("Show it again.", *host.propose(PLAN))
-        assert window.has_dialog
+        window.say("Now something else.", host.write("other.txt", "x\n"))
+        assert (host.repo / "other.txt").exists()
+        assert window.screen.count("is not in the approved plan") == 1
+        assert host.mode == "off"
 
 
 @only(Claude, Codex)
-def test_an_approval_can_clear_the_context(host):
+def test_an_approval_that_clears_the_context_carries_the_task_over(host):
     with host.window() as window:
         propose(host, window)
         window.approve_and_clear(*edit_cart(host))
         assert "Add coupons." not in window.model.heard
-        assert is_edited(host)
-
-
-def test_a_commit_can_land_while_the_agent_plans(host):
-    def commit():
-        host.run("git", "commit", "--allow-empty", "--message=Move on")
-
-    with host.window() as window:
-        propose(host, window, host.read("cart.py"), commit)
-        assert "total = 100" in window.model.results
-        assert "Move on" in host.run("git", "log")
+        window.wait_for(CLOSED)
+    assert is_edited(host)
+    assert saved(host).read_text().rstrip().endswith(f"---\n{PLAN.rstrip()}")
 
 
 @only(Claude)
-def test_a_second_window_works_while_the_first_plans(host):
-    (host.repo / "sub").mkdir()
-    with host.window() as first, host.window(cwd="sub") as second:
-        propose(host, first)
-        second.say("Make a file.", host.shell("touch made.txt"))
-        assert (host.repo / "sub/made.txt").exists()
-        second.kill()
+def test_escape_and_clear_approves_nothing(host):
+    with host.window() as window:
+        propose(host, window)
+        window.escape()
+        window.enter("/clear")
+        window.say("Hello.", host.read("cart.py"))
+    assert is_untouched(host)
 
-        first.approve(*edit_cart(host))
-        assert is_edited(host)
+
+@only(Claude)
+def test_the_note_is_in_view_on_a_long_plan_in_full_screen_too(host):
+    with host.window(env={"CLAUDE_CODE_NO_FLICKER": "1"}) as window:
+        propose(host, window, plan=PLAN + "\nA step.\n" * 80)
+        assert "planfile: this plan changes 1 file." in window.visible
+
+
+@only(Gemini)
+def test_a_headless_approval_is_nobodys(host):
+    enter = Call("enter_plan_mode", {"reason": "To plan."})
+    model = host.say("Add coupons.", enter, *host.propose(PLAN))
+    assert "Plan approved" in model.results
+    assert is_untouched(host)
+
+
+def test_a_skill_works_with_plan_mode_on(host):
+    with host.window() as window:
+        window.plan_mode()
+        steps = host.propose_for_task(BODY)
+        window.say(f"{host.sigil}planfile-implement add coupons", *steps)
+        assert window.has_dialog
+        assert "then runs:" in window.screen
+        assert host.mode == "plan"
+
+        window.approve(*edit_cart(host))
+        assert (host.mode, is_edited(host)) == ("act", True)
+        assert "## rollback" in (host.repo / SKILLS_PLAN).read_text()

@@ -133,7 +133,7 @@ def _words(arguments: str) -> list[str]:
 
 
 def _is_option(word: str) -> bool:
-    return normalize(word) in _FLAGS or word.lower().startswith((f"{_FROM_PLAN}=", f"{_FROM_PLAN} "))
+    return normalize(word) in _FLAGS or re.split("[= ]", word.lower())[0] == _FROM_PLAN
 
 
 def _without_approval(message: Message) -> Message:

@@ -1,0 +1,91 @@
+"""A task of the skills, on a terminal: the person's words, two windows, and a user's install."""
+
+import pytest
+
+from .hosts import Claude
+from .test_modes import BODY, PLAN, edit_cart, is_edited, only, start, write_plan
+from .test_own_plan_mode import CLOSED, propose
+
+
+def plan(host, window, *steps):
+    prompt = f"{host.sigil}planfile-implement add coupons"
+    window.say(prompt, *steps, *write_plan(host), "Shall I proceed?")
+
+
+def test_planfile_shows_the_plan_and_plain_words_approve_it(host):
+    with host.window() as window:
+        plan(host, window)
+        window.wait_for("changes 1 file.")
+        window.say("lgtm, but keep the tax", "Noted.")
+        assert "not approved yet" in window.screen
+        assert host.mode == "plan"
+
+        window.say("lgtm, go ahead", *edit_cart(host))
+        assert (host.mode, is_edited(host)) == ("act", True)
+
+
+@only(Claude)
+def test_a_denial_is_only_its_reason(host):
+    with host.window() as window:
+        plan(host, window, *edit_cart(host))
+        assert "hook error: planfile: denied in plan mode" in window.screen
+        assert "planfile-hook" not in window.screen + window.model.results
+
+
+@only(Claude)
+def test_two_windows_at_once(host):
+    with host.window() as first, host.window() as second:
+        plan(host, first)
+        second.say("Take a note.", host.write("notes.txt", "x\n"))
+        second.say("proceed")
+        assert second.screen.count("another window is working on") == 1
+        assert "is another window's" in second.screen
+        assert host.mode == "plan"
+
+        first.say("go", *edit_cart(host))
+        second.say("One more.", host.write("more.txt", "x\n"))
+        verified = host.planfile("verify")
+        assert (verified["ok"], verified["other_windows"]) == (True, ["more.txt"])
+
+        first.say("re-plan")
+        first.kill()
+        second.say("And another.", host.write("last.txt", "x\n"))
+    assert sorted(path.name for path in host.repo.glob("*.txt")) == ["more.txt", "notes.txt"]
+
+
+@only(Claude)
+def test_a_skill_writes_its_own_file_in_plan_mode_without_a_dialog(host):
+    with host.window() as window:
+        window.plan_mode()
+        plan(host, window)
+    assert (host.repo / PLAN).read_text().endswith(BODY)
+
+
+@pytest.fixture
+def for_user(host):
+    host.run("planfile", "init", "--agent", host.name, "--user")
+    host.review_hooks()
+    assert host.planfile("init", "--agent", host.name, "--user", "--check")["problems"] == []
+    return host
+
+
+def test_a_users_install_works_alone_and_from_a_subfolder(for_user):
+    host = for_user
+    host.run("planfile", "init", "--agent", host.name, "--remove")
+    (host.repo / "sub").mkdir()
+    start(host, host.shell("touch made.txt"), cwd="sub")
+    assert host.mode == "plan"
+    assert not (host.repo / "sub/made.txt").exists()
+
+
+def test_it_is_harmless_beside_the_projects(for_user):
+    host = for_user
+    with host.window() as window:
+        propose(host, window)
+        window.approve(*edit_cart(host))
+        window.wait_for(CLOSED)
+        assert window.screen.count("approved and saved as") == 1
+        plan(host, window)
+        assert "three questions at most" in window.model.heard or "twice" in window.model.heard
+    events = [decision["event"] for decision in host.planfile("log")["decisions"]]
+    assert events == ["plan", "gate", "verify", "done", "plan"]
