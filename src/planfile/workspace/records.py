@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from planfile.formats.native.record import Amended, LastVerify, TaskRecord, record_keys
 from planfile.formats.protocol import PlanFile
-from planfile.task.task import Task
+from planfile.task.task import Task, is_same_plan
 
 
 def closing_keys(file: PlanFile, task: Task | None) -> dict[str, str | None]:
@@ -27,7 +27,7 @@ def _record_of(file: PlanFile, task: Task | None) -> TaskRecord | None:
 
 
 def _amended(file: PlanFile, task: Task) -> Amended | None:
-    if task.is_amended(file.text):
+    if not is_same_plan(file.text, task.approved):
         return "unapproved"
     if task.amended is None:
         return None
