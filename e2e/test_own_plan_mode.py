@@ -94,7 +94,7 @@ def test_an_edit_outside_the_plan_is_told_and_then_the_person_moves_on(host):
         window.say("Now something else.", host.write("other.txt", "x\n"))
         assert (host.repo / "other.txt").exists()
         assert window.screen.count("is not in the approved plan") == 1
-        assert host.mode == "off"
+        assert window.screen.count("; unplanned:") == 1
 
 
 @only(Claude, Codex)

@@ -14,8 +14,7 @@ from planfile import hosts
 from planfile.agent.events import respond
 from planfile.agent.run import HookRun, has_task
 from planfile.errors import PlanfileError
-from planfile.hosts import Host
-from planfile.hosts._events import Answer, Event
+from planfile.hosts import Answer, Event, Host
 from planfile.paths import find_root
 from planfile.store import Store
 from planfile.task.task import RECORD

@@ -92,14 +92,64 @@ def test_an_agent_that_waits_or_asks_has_not_finished(working, repo):
     assert working.stop(background_tasks=[{"id": "a"}]) == SILENCE
 
 
+@only(Claude)
+@pytest.mark.parametrize("leaves", [False, True])
+def test_a_question_keeps_matching_work_open_for_one_more_turn(working, repo, leaves):
+    working.write("src/app.py")
+    working.write("src/util.py")
+    assert "stays open" in working.stop("Step 1 is done. Should coupons stack?").notice
+    if leaves:
+        working.clear()
+    working.say("No.")
+    working.stop("Anything else?")
+    assert planfile.show(SAVED, cwd=repo).status == "done"
+
+
+@only(Claude)
+def test_work_that_was_cut_off_does_not_bind_the_next_conversation(working):
+    working.clear()
+    working.say("Fix the README.")
+    assert working.write("README.md") == working.stop() == SILENCE
+
+
+@only(Claude)
+def test_but_that_one_may_take_it_up(working, repo):
+    working.clear()
+    working.say("Finish the coupons.")
+    working.write("src/app.py")
+    assert working.write("README.md").notice
+
+
 def test_a_person_who_moves_on_is_left_alone(working, repo):
     repo.commit({".planfile.toml": 'guard.scope = "deny"\n'})
     working.write("src/app.py")
     assert "missing" in working.stop().notice
     assert working.say("What is in the README?") == working.stop() == SILENCE
-    assert working.say("rebase") == working.write("README.md") == working.stop() == SILENCE
-    status = planfile.status(cwd=repo)
-    assert (status.mode, status.plans[0].paused) == ("off", True)
+    assert (
+        working.say("rebase")
+        == working.say("yes")
+        == working.write("README.md")
+        == working.stop()
+        == SILENCE
+    )
+    assert working.say("continue") == working.write("notes.txt") == working.stop() == SILENCE
+
+
+@only(Claude)
+def test_after_other_work_the_rest_of_the_plan_still_gets_its_account(working):
+    working.write("src/app.py")
+    working.stop("Want me to commit?")
+    assert working.write("README.md") == working.stop() == SILENCE
+    working.write("src/util.py")
+    assert "done: `src/app.py`, `src/util.py`; unplanned: `README.md`" in working.stop().notice
+
+
+@only(Claude)
+def test_once_it_has_had_its_line_it_gives_way_to_another_windows_plan(working, repo):
+    working.write("src/app.py")
+    working.stop("Should coupons stack?")
+    Claude(repo).plan_and_approve(TEXT.replace("Add coupons", "Round prices"))
+    assert planfile.status(cwd=repo).active == "round-prices"
 
 
 @only(Claude)

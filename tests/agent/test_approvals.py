@@ -61,9 +61,27 @@ class TestWords:
         presented.say("approved")
         assert repo.mode == "act"
 
+    def test_nor_is_ok_to_an_explanation(self, presented, repo):
+        presented.say("What does rollback mean?")
+        presented.stop("It undoes the change.")
+        assert "not taken as an approval" in presented.say("ok thanks").notice
+        assert repo.mode == "plan"
+
     def test_nor_is_yes_after_a_turn_that_was_cut_off(self, presented, repo):
         assert presented.say("What about tax?") == SILENCE
         assert presented.say("yes").notice
+        assert repo.mode == "plan"
+
+    def test_nor_is_yes_in_a_conversation_that_was_not_asked(self, presented, repo):
+        presented.end()
+        assert "not taken as an approval" in Claude(repo).say("ok").notice
+        assert repo.mode == "plan"
+
+    def test_nor_lgtm_in_a_window_that_was_at_other_work(self, presented, repo):
+        other = Claude(repo)
+        other.say("Draft a mail.")
+        presented.end()
+        assert "has not been presented" in other.say("lgtm").notice
         assert repo.mode == "plan"
 
     @pytest.mark.parametrize("words", ["go?", "looks good I guess", "cancel that"])
@@ -104,6 +122,7 @@ class TestWords:
         repo.commit({"src/app.py": NUMBERED + "more\n"})
         for words in ("lgtm", "lgtm", "go", "looks good, proceed"):
             assert "Only `proceed`" in presented.say(words).notice
+        assert presented.stop(STALE_QUESTION) == SILENCE
         presented.say("proceed")
         assert repo.mode == "act"
 
@@ -169,7 +188,26 @@ class TestWithTheHostsPlanModeOn:
     def test_a_change_behind_the_dialog_is_not_approved(self, both, repo):
         both.present(plan_text())
         repo.edit(PLAN, "Edit it.", "Drop the database.")
-        assert "has changed since it was shown" in both.approve().notice
+        assert "not shown as it now stands" in both.approve().notice
+        assert repo.mode == "plan"
+
+    @only(Claude)
+    def test_nor_is_a_plan_that_could_not_be_put_into_the_dialog(self, both, repo):
+        repo.plan()
+        both.save_plan("Another text.\n")
+        both.call("ExitPlanMode", plan="See the plan.", planFilePath=str(both.plan_file))
+        both.approve(plan="See the plan.")
+        assert repo.mode == "plan"
+
+    @pytest.mark.parametrize("text", ["# Other\n", plan_text("other")], ids=["prose", "format"])
+    def test_nor_is_one_that_an_earlier_conversation_left(self, both, repo, text):
+        repo.plan()
+        both.end()
+        later = type(both)(repo)
+        assert "is in plan mode" in later.start().notice
+        later.ask_for_plan()
+        assert "is still waiting for an answer" in later.present(text).notice
+        later.approve()
         assert repo.mode == "plan"
 
     def test_a_yes_answers_the_stale_question_that_was_shown(self, both, repo):

@@ -262,6 +262,35 @@ def test_an_amended_plan_shows_its_difference_and_keeps_the_work(chat, repo):
     assert planfile.log(cwd=repo).summary[0].replanned == 1
 
 
+@only(Claude, Gemini)
+def test_a_yes_is_never_to_a_plan_that_was_rejected(chat, repo):
+    chat.ask_for_plan()
+    chat.present(PLAN)
+    repo.write(".planfile.toml", "broken [")
+    chat.present(WIDER)
+    (repo / ".planfile.toml").unlink()
+    chat.approve()
+    assert repo.read(saved(chat)).endswith(WIDER)
+
+
+@only(Claude)
+def test_a_yes_that_no_hook_heard_is_owned_up_to(chat, repo):
+    chat.ask_for_plan()
+    chat.present(PLAN)
+    chat.planning = False
+    assert "heard no yes" in chat.stop().notice
+
+
+@only(Claude)
+def test_a_later_plan_for_the_same_files_starts_afresh(chat, repo):
+    chat.plan_and_approve(PLAN)
+    chat.write("src/app.py")
+    chat.stop()
+    chat.plan_and_approve(WIDER.replace("Add coupons", "Add logging"))
+    assert "done: nothing" in chat.stop().notice
+    assert repo.read(saved(chat)).endswith(PLAN)
+
+
 def test_another_plan_pauses_the_first(chat, repo):
     chat.plan_and_approve(PLAN)
     chat.plan_and_approve("# Add coupons\n\n## Files to change\n- `README.md`: say how\n")

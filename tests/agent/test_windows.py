@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from chat import SILENCE, Claude, Codex, only
+from chat import SILENCE, Claude, Codex, Gemini, only
 from support import BIN, PLAN
 
 import planfile
@@ -133,3 +133,20 @@ def test_a_task_from_a_terminal_holds_for_all(repo):
     assert first.write("README.md").refusal and second.write("README.md").refusal
     first.skill("act go")
     assert "not in the approved plan" in second.write("README.md").notice
+
+
+@only(Claude)
+def test_so_does_one_that_was_resumed_there(owner, other, repo):
+    owner.say("go")
+    owner.say("cancel")
+    planfile.plan("task", cwd=repo)
+    assert other.write("README.md").refusal
+
+
+def test_and_one_whose_window_could_never_be_known_to_end(repo):
+    planfile.init("gemini", cwd=repo)
+    settings = json.loads(repo.read(".gemini/settings.json"))
+    del settings["hooks"]["SessionEnd"]
+    repo.write(".gemini/settings.json", json.dumps(settings))
+    Gemini(repo).skill("implement task")
+    assert Gemini(repo).write("README.md").refusal

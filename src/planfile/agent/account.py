@@ -1,5 +1,6 @@
 """The line that ends a turn in act mode: what is done, missing and unplanned."""
 
+import re
 from contextlib import suppress
 
 from planfile.agent import notices
@@ -13,63 +14,98 @@ from planfile.drift.pausing import set_aside
 from planfile.drift.work import find_work
 from planfile.errors import PlanfileError
 from planfile.formats.protocol import PlanFile
-from planfile.hosts._events import SILENCE, Reply
+from planfile.hosts import SILENCE, Reply
 from planfile.task.task import Task
 from planfile.workspace import approvals
 from planfile.workspace.loading import load_approved
-from planfile.workspace.workspace import Workspace
+from planfile.workspace.workspace import Workspace, open_workspace
+
+# What an agent asks when it has finished.
+_PARTING_OFFER = re.compile(r"(?i)\b(?:anything else|commit|push|pull request|PR)\b")
 
 
 def give_account(run: HookRun, space: Workspace, task: Task) -> Reply:
-    assert task.baseline
-    file = load_approved(space, task)
-    leftovers = Leftovers(space, remember=False).paths
-    result = compare(space, file, find_work(space, file, task.baseline, task, leftovers), None)
+    file, result = _compare(space, task)
+    line = notices.account(file, result)
     if task.hosted:
-        return _of_hosted_task(run, space, task, file, result)
+        return _of_hosted_task(run, space, task, line, result)
     if not (result.done or result.unplanned or result.forbidden):
         return SILENCE
     # Only `verify` runs the validators, so only the agent or the person closes this task.
-    return _once(run, task, f"{notices.account(file, result)} {notices.STILL_OPEN}")
+    return _once(run, task, f"{line} {notices.STILL_OPEN}")
+
+
+def move_on(run: HookRun, task: Task) -> None:
+    """End a hosted task that has had its account: closed if its files match, or else paused."""
+    space = open_workspace(run.root)
+    _, result = _compare(space, task)
+    if _matches(result):
+        _close(run, space, task)
+    else:
+        _pause(space, task)
+
+
+def _compare(space: Workspace, task: Task) -> tuple[PlanFile, Comparison]:
+    assert task.baseline
+    file = load_approved(space, task)
+    leftovers = Leftovers(space, remember=False).paths
+    return file, compare(space, file, find_work(space, file, task.baseline, task, leftovers), None)
+
+
+def _matches(result: Comparison) -> bool:
+    return bool(result.done) and not result.missing and result.in_scope
 
 
 def _of_hosted_task(
-    run: HookRun, space: Workspace, task: Task, file: PlanFile, result: Comparison
+    run: HookRun, space: Workspace, task: Task, line: str, result: Comparison
 ) -> Reply:
-    """Close it if all matches. Otherwise it rests, and is paused once the work turns elsewhere."""
-    line = notices.account(file, result)
-    if result.done and not result.missing and result.in_scope:
-        _log_verify(run, space, task)
-        warning = done(by="matching work", cwd=space.root).warning
-        return Reply(notice=f"{line} {notices.closed(warning)}")
-
+    """Close it if all matches. Otherwise it rests, and is silent until more of it is done."""
     talk = task.talk
     has_progressed = bool(set(result.done) - set(talk.done))
     has_strayed = bool(set(result.unplanned) - set(talk.unplanned))
+    # An agent that ends on a question may be halfway, until a turn does no more of the plan.
+    is_halfway = _asks_about_work(run.event.last_words) and (has_progressed or not talk.last_line)
+
+    if _matches(result) and not is_halfway:
+        warning = _close(run, space, task)
+        return Reply(notice=f"{line} {notices.closed(warning)}")
     if talk.resting and not has_progressed:
         if has_strayed:
-            with space.lock():
-                if space.task_for(task.plan):
-                    set_aside(space, task)
+            run.change_task(task, lambda latest: latest.note(turned_away=True))
+        return SILENCE
+    if is_halfway and not (result.done or result.unplanned):
         return SILENCE
 
-    has_turned_away = bool(talk.last_notice) and has_strayed and not has_progressed
-    awaits_answer = bool(result.missing) and ends_with_question(run.event.last_words)
-    resting = has_turned_away or not awaits_answer
-    notes = {"resting": resting, "done": result.done, "unplanned": result.unplanned}
-    run.change_task(task, lambda latest: latest.note(**notes))
-    if awaits_answer and not (result.done or result.unplanned):
-        return SILENCE
-    reply = _once(run, task, line)
+    notes = {"resting": not is_halfway, "done": result.done, "unplanned": result.unplanned}
+    run.change_task(task, lambda latest: latest.note(turned_away=False, **notes))
+    reply = _once(run, task, f"{line} {notices.MAY_GO_ON}" if _matches(result) else line)
     if reply.notice:
         _log_verify(run, space, task)
     return reply
 
 
+def _asks_about_work(last_words: str) -> bool:
+    last_sentence = re.split(r"[.!?]\s|\n", last_words[-500:].strip())[-1]
+    return ends_with_question(last_words) and not _PARTING_OFFER.search(last_sentence)
+
+
+def _close(run: HookRun, space: Workspace, task: Task) -> str | None:
+    """Returns what was amiss, if anything."""
+    _log_verify(run, space, task)
+    return done(task.plan, by="matching work", cwd=space.root).warning
+
+
+def _pause(space: Workspace, task: Task) -> None:
+    with space.lock():
+        latest = space.task_for(task.plan)
+        if latest:
+            set_aside(space, latest)
+
+
 def _once(run: HookRun, task: Task, line: str) -> Reply:
-    if line == task.talk.last_notice:
+    if line == task.talk.last_line:
         return SILENCE
-    run.change_task(task, lambda latest: latest.note(last_notice=line))
+    run.change_task(task, lambda latest: latest.note(last_line=line))
     return Reply(notice=line)
 
 

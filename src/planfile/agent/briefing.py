@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from planfile.agent.plan_mode import both_modes
+from planfile.agent.planning_hints import both_modes
 from planfile.agent.run import HookRun
 from planfile.checks.diagnostics import Diagnostic, PlanCheck
 from planfile.commands.act import Gate

@@ -15,7 +15,7 @@ from planfile.drift.verdicts import Judge
 from planfile.errors import PlanfileError
 from planfile.files import how_to_fix
 from planfile.guard.messages import Message
-from planfile.hosts._events import SILENCE, Reply
+from planfile.hosts import SILENCE, Reply
 from planfile.store import Store
 from planfile.task.log import Answer
 from planfile.task.task import RECORD, Task
@@ -51,7 +51,9 @@ class Conversation:
                 return reply
             if task.hosted:
                 return SILENCE if may_be_approved else Reply(context=briefing.unfinished(task.plan))
-            return Reply(context=self._situation(task, may_be_approved))
+            is_news = self._space.mode == "plan" and not windows.is_owner(self._run, task)
+            notice = notices.in_plan_mode(task) if is_news and not may_be_approved else ""
+            return Reply(context=self._situation(task, may_be_approved), notice=notice)
         except PlanfileError as error:
             return Reply(context=self._failure(error))
 
@@ -62,11 +64,13 @@ class Conversation:
         text = briefing.situation(space.mode, verdict, task.acting)
         return f"{text}\n{briefing.MAY_BE_APPROVED}" if may_be_approved else text
 
-    def hear(self, message: Message) -> Reply:
-        """Do what the person's message asks."""
+    def hear(self, message: Message, *, for_gate: bool) -> Reply:
+        """Do what the person's message asks. It is `for_gate` if it may be an approval."""
         try:
             if message.skill:
                 return run_skill(self._run, self._space, message)
+            if for_gate and self._space.task:
+                return self._keeper.hear(message)
             return self._obey(message)
         except (PlanfileError, OSError) as error:
             failure = self._failure(error, cancelling=message.intent == "cancel")
@@ -82,7 +86,7 @@ class Conversation:
         if space.mode == "plan":
             return self._keeper.end_of_turn()
         if space.task.asked:
-            self._keeper.note_last_words()
+            self._keeper.note_last_words(has_shown_plan=False)
         return give_account(self._run, space, space.task)
 
     def _failure(self, error: PlanfileError | OSError, *, cancelling: bool = False) -> str:
@@ -117,9 +121,6 @@ class Conversation:
             return Reply(context=briefing.planning(entered, run, is_foreign=task.is_foreign))
         if message.intent == "rebase":
             return Reply(context=briefing.rebased(rebase(by=run.by, cwd=space), space.mode))
-        awaits_word = space.mode == "plan" or task.asked is not None
-        if message.approves or (awaits_word and message.meaning != "other"):
-            return self._keeper.hear(message)
         if space.mode == "act" and task.questions and not message.text.startswith("<"):
             self._log_answers(task, message.text)
         return SILENCE

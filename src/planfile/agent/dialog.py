@@ -8,13 +8,15 @@ from planfile.agent.drafts import Draft
 from planfile.agent.gate import Gatekeeper
 from planfile.agent.notices import Showing
 from planfile.agent.run import HookRun
-from planfile.agent.windows import owned
+from planfile.agent.windows import is_owner, owned
 from planfile.commands.act import inspect
 from planfile.files import require_readable, write_text
 from planfile.fingerprints import fingerprint_bytes
+from planfile.formats.header import read_header
 from planfile.formats.native import draft as native
-from planfile.hosts._events import Reply
-from planfile.task.task import is_same_plan
+from planfile.formats.source import Source
+from planfile.hosts import Reply
+from planfile.task.task import Task, is_same_plan
 from planfile.text import printable
 from planfile.workspace.loading import load
 from planfile.workspace.saving import keep_revision, load_repaired
@@ -26,6 +28,10 @@ def present(run: HookRun, draft: Draft, text: str) -> Showing:
     space = open_workspace(run.root)
     keeper = Gatekeeper(run, space)
     with space.lock():
+        task = space.task
+        if task and task.owner and not is_owner(run, task) and not _has_its_title(task, text):
+            keeper.note(presented=None)  # Another conversation left it, and this is a new plan.
+            return Showing(draft._replace(asked=None), notice=notices.left_waiting(task))
         is_copy = _copy(space, text)
         file = load_repaired(space, space.plan_path(None))
     gate = inspect(space, file)
@@ -37,7 +43,7 @@ def present(run: HookRun, draft: Draft, text: str) -> Showing:
         keeper.note(sent_back=version)
         return Showing(draft, notice=notice, refusal=briefing.invalid_in_dialog(run, gate))
 
-    keeper.note(presented=file.full_text())
+    keeper.note(presented=file.full_text(), presented_to=run.event.session)
     notice = notices.gate(gate)
     if gate.question:
         notice += f"\n{notices.STALE_IN_DIALOG}"
@@ -46,21 +52,29 @@ def present(run: HookRun, draft: Draft, text: str) -> Showing:
     return Showing(draft._replace(asked=asked), notice=notice, appendix=appendix)
 
 
+def forget_showing(run: HookRun) -> None:
+    Gatekeeper(run, open_workspace(run.root)).note(presented=None)
+
+
 def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
     space = open_workspace(run.root)
     keeper = Gatekeeper(run, space)
     with space.lock():
-        if space.task and space.task.owner:  # The conversation may be a cleared one.
-            space.save_task(owned(run, space.task))
         is_edited = draft is None or text != draft.shown
         if is_edited and not _copy(space, text):
             return keeper.decline("the text in the dialog is not the task's plan")
         today = load(space, space.plan_path(None)).full_text()
         presented = space.task.talk.presented if space.task else None
     if not is_edited and not is_same_plan(today, presented) and not keeper.is_invalid():
-        return keeper.decline("the plan has changed since it was shown")
-    was_asked = draft and draft.asked and draft.asked.head == space.git.head
-    return keeper.approve(asks="open", proceeds=bool(was_asked))
+        return keeper.decline("the task's plan was not shown as it now stands")
+    if space.task and space.task.owner:  # The conversation may be a cleared one.
+        run.change_task(space.task, lambda task: owned(run, task))
+    was_asked = draft is not None and draft.was_asked_at(space.git.head)
+    return keeper.approve(asks="open", proceeds=was_asked)
+
+
+def _has_its_title(task: Task, text: str) -> bool:
+    return read_header(Source(text)).slug == task.slug
 
 
 def _copy(space: Workspace, text: str) -> bool:

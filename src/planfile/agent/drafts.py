@@ -6,6 +6,7 @@ A draft is no task. It guards nothing, and is kept outside the repository.
 from __future__ import annotations
 
 import os
+import time
 
 from planfile.agent.user_state import open_for_writing, record_for, user_store
 from planfile.errors import PlanfileError
@@ -20,6 +21,7 @@ _SHAPE = {
     "root": str,
     "start": BASELINE_SHAPE,
     "is_certain": bool,
+    "knows_edits": bool,
     "sent_back": bool,
     "shown": str | None,
     "is_open": bool,
@@ -33,11 +35,25 @@ class Draft(Record):
     root: str
     start: Baseline  # The work tree that it is made against.
     is_certain: bool  # False while the host may not be in plan mode at all.
+    knows_edits: bool  # Whether `start` has the uncommitted edits.
     sent_back: bool = False  # For naming no file.
     shown: str | None = None  # The text that was last put to the person.
     is_open: bool = False  # Nothing has happened since then.
     note_file: str = ""  # The host's plan file, while planfile's note stands in it.
     asked: Baseline | None = None  # The work tree, if the stale question was shown with that text.
+
+    def was_asked_at(self, head: str | None) -> bool:
+        """Whether the person saw the stale question, with nothing committed since."""
+        return self.asked is not None and self.asked.head == head
+
+    def with_edits(self) -> Draft:
+        if self.knows_edits:
+            return self
+        from planfile.git import Git
+        from planfile.workspace.snapshots import edits_before
+
+        edits = edits_before(Git(self.root), self.start.time)
+        return self._replace(start=self.start.with_files(edits), knows_edits=True)
 
     def save(self) -> None:
         fields = {key: getattr(self, key) for key in _SHAPE}
@@ -58,11 +74,16 @@ class Draft(Record):
 
 
 def begin(run: HookRun, *, is_certain: bool) -> Draft:
+    """A prompt that may have nothing to do with planning is spared a look at the work tree."""
     from planfile.git import Git
     from planfile.workspace.snapshots import snapshot
 
-    start = snapshot(Git(run.root))
-    return Draft(name=record_for("draft", run), root=run.root, start=start, is_certain=is_certain)
+    git = Git(run.root)
+    start = snapshot(git) if is_certain else Baseline(time=time.time(), head=git.head, dirty={})
+    name = record_for("draft", run)
+    return Draft(
+        name=name, root=run.root, start=start, is_certain=is_certain, knows_edits=is_certain
+    )
 
 
 def load(run: HookRun) -> Draft | None:
@@ -94,10 +115,9 @@ def expect_carried_approval(run: HookRun) -> None:
     open_for_writing().write(record_for("cleared", run), {})
 
 
-def take_mark(run: HookRun) -> bool:
-    """Whether the conversation has that mark. Only the first to ask is told so."""
-    try:
-        os.unlink(user_store().path(record_for("cleared", run)))
-    except OSError:
-        return False
-    return True
+def is_marked(run: HookRun) -> bool:
+    return user_store().has(record_for("cleared", run))
+
+
+def unmark(run: HookRun) -> None:
+    user_store().remove(record_for("cleared", run))

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from planfile.agent import drafts, tool_calls, windows
 from planfile.agent.run import HookRun, has_task
-from planfile.hosts._events import SILENCE, Reply
+from planfile.hosts import SILENCE, Reply
 
 
 def respond(run: HookRun) -> Reply:
@@ -38,14 +38,14 @@ def _before_tool(run: HookRun) -> Reply:
         from planfile.agent.twins import is_second_run
 
         if not is_second_run(run):
+            plan_mode.close_dialog(run)  # Whatever comes of this plan, a yes is not to the last.
             reply = reply.then(plan_mode.present(run) or SILENCE)
     task = run.load_task()
     return reply.then(tool_calls.guard(run, task)) if task else reply
 
 
 def _carry_over(run: HookRun) -> Reply:
-    """The agent is at work in a cleared conversation, though nobody has asked it anything."""
-    if not drafts.take_mark(run):
+    if not drafts.is_marked(run):
         return SILENCE
     from planfile.agent import plan_mode
 
@@ -83,10 +83,11 @@ def _on_stop(run: HookRun) -> Reply:
     from planfile.agent import plan_mode
 
     reply = _carry_over(run)
+    if plan_mode.close_dialog(run):
+        reply = reply.then(plan_mode.not_heard(run))
     presented = plan_mode.present(run)
     if presented is not None:
         return reply.then(presented)
-    plan_mode.close_dialog(run)
     task = run.load_task()
     if task is None or run.event.waiting or windows.is_visitor(run, task):
         return reply

@@ -1,5 +1,6 @@
 """The gate, as it is kept in a conversation: what the person is shown, and what approves."""
 
+import re
 from contextlib import suppress
 from hashlib import sha256
 from typing import Literal
@@ -14,9 +15,9 @@ from planfile.formats.lexer import without_progress
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule
 from planfile.guard.messages import Message
-from planfile.hosts._events import SILENCE, Reply
+from planfile.hosts import SILENCE, Reply
 from planfile.task.last_words import asks_something_else
-from planfile.task.task import is_same_plan
+from planfile.task.task import Task, is_same_plan
 from planfile.workspace.loading import load
 from planfile.workspace.saving import load_repaired
 from planfile.workspace.stamps import overwritten_stamp
@@ -25,6 +26,7 @@ from planfile.workspace.workspace import Workspace
 # What the agent is to ask before it acts: nothing, the plan's open questions, or at least one.
 Asks = Literal["nothing", "open", "any"]
 _LAST_WORDS_READ = 10_000
+_INVITATION = re.compile(r"\?|\b(?:go|proceed|approv\w+|ready|here.{1,12}plan)\b", re.IGNORECASE)
 
 
 class Gatekeeper:
@@ -59,50 +61,62 @@ class Gatekeeper:
         event = self._run.event
         unwritten = any(found.code == Rule.PLACEHOLDER.code for found in checked.diagnostics)
         asks_user = ends_with_question(event.last_words) or (unwritten and "?" in event.last_words)
-        self.note(yes_is_clear=False)
+        self.note(awaits_yes=None)
         return SILENCE if event.again or asks_user else Reply(refusal=briefing.send_back(checked))
 
     def _present(self, file: PlanFile, gate: Gate) -> Reply:
         """A conversation is shown the same plan in the same state only once."""
-        assert self._space.task and gate.staleness
+        assert self._space.task
         talk = self._space.task.talk
-        state = f"{self._run.event.session} {gate.staleness.stale} {gate.staleness.advice}"
         text = file.full_text()
-        self.note(presented=text, last_notice=state)
-        self.note_last_words()
         is_same = is_same_plan(text, talk.presented)
-        if is_same and state == talk.last_notice:
+        showing = self._run.event.session, _state(gate)
+        is_new = not is_same or showing != (talk.presented_to, talk.presented_as)
+        self._note_showing(text, gate)
+        self.note_last_words(has_shown_plan=is_new)
+        if not is_new:
             return SILENCE
         difference = ""
         if talk.presented and not is_same:
             difference = unified(file.path, talk.presented.encode(), text.encode())
         return Reply(notice=f"{notices.gate(gate, difference)}\n{notices.HOW_TO_ANSWER}")
 
-    def note_last_words(self) -> None:
+    def _note_showing(self, text: str, gate: Gate) -> None:
+        self.note(presented=text, presented_to=self._run.event.session, presented_as=_state(gate))
+
+    def note_last_words(self, *, has_shown_plan: bool) -> None:
+        """After a mere explanation, `ok` may only mean that it was understood."""
         last_words = self._run.event.last_words[-_LAST_WORDS_READ:]
-        self.note(yes_is_clear=not asks_something_else(last_words))
+        invites_yes = has_shown_plan or _INVITATION.search(last_words)
+        is_clear = invites_yes and not asks_something_else(last_words)
+        self.note(awaits_yes=self._run.event.session if is_clear else None)
 
     def hear(self, message: Message) -> Reply:
         """Answer a message that approves, or looks as if it might."""
         task = self._space.task
         assert task
         meaning = message.meaning
-        is_asked = task.asked is not None and task.asked == self._stale_question_id()
         if message.intent in ("go", "proceed"):
             return self.approve(asks="nothing", proceeds=self.answers_stale_question(message))
         if meaning == "remark":
-            self.note(yes_is_clear=False)
+            self.note(awaits_yes=None)
             return Reply(context=briefing.REMARK, notice=notices.REMARK)
         if meaning == "unclear":
             return self.decline("that is not clearly an approval")
         if self.is_invalid():
             return self.approve(asks="open", proceeds=False)  # The gate says what is wrong.
-        today = load(self._space, task.plan).full_text()
-        if not is_asked and not is_same_plan(today, task.talk.presented):
+        if not self._was_presented(task):
             return self.decline("the plan has not been presented as it now stands")
-        if meaning == "yes" and not task.talk.yes_is_clear:
+        if meaning == "yes" and task.talk.awaits_yes != self._run.event.session:
             return self.decline("that may be an answer to something else")
         return self.approve(asks="open", proceeds=self.answers_stale_question(message))
+
+    def _was_presented(self, task: Task) -> bool:
+        """A window that was at other work meanwhile must have been shown the plan itself."""
+        session = self._run.event.session
+        if session in task.talk.visitors and session != task.talk.presented_to:
+            return False
+        return is_same_plan(load(self._space, task.plan).full_text(), task.talk.presented)
 
     def answers_stale_question(self, message: Message) -> bool:
         """It must have been asked about this text and HEAD. Only `proceed` overrules the advice."""
@@ -132,6 +146,7 @@ class Gatekeeper:
         to_ask = questions(gate.plan, explicit=is_explicit) if gate.ok else []
         if gate.question:  # Unless this is noted, `proceed` cannot answer it.
             self.await_answers(to_ask, stale=True)
+            self._note_showing(load(self._space, gate.path).full_text(), gate)
         else:
             with suppress(PlanfileError):  # The gate's outcome stands.
                 self.await_answers(to_ask)
@@ -143,7 +158,7 @@ class Gatekeeper:
             if space.task:
                 asked = self._stale_question_id() if stale else None
                 task = space.task.await_answers(questions, asked)
-                space.save_task(task.note(yes_is_clear=stale))
+                space.save_task(task.note(awaits_yes=self._run.event.session if stale else None))
 
     def note(self, **talk: object) -> None:
         """A note that cannot be kept costs a second question at worst."""
@@ -156,6 +171,10 @@ class Gatekeeper:
         text = load(self._space, self._space.plan_path(None)).full_text()
         subject = self._space.git.head, without_progress(text)
         return sha256(repr(subject).encode()).hexdigest()
+
+
+def _state(gate: Gate) -> str:
+    return f"{gate.staleness.stale} {gate.staleness.advice}" if gate.staleness else ""
 
 
 def ends_with_question(last_words: str) -> bool:

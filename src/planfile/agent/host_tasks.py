@@ -6,19 +6,20 @@ import string
 from planfile.agent import briefing, notices
 from planfile.agent.drafts import Draft
 from planfile.agent.notices import Showing
-from planfile.agent.plan_mode import LIST_THE_FILES
+from planfile.agent.planning_hints import LIST_THE_FILES
 from planfile.agent.run import HookRun
 from planfile.agent.slugs import slugify
 from planfile.agent.windows import is_owner, is_visitor, owned
 from planfile.commands.act import needs_answer
 from planfile.drift.affected import Drift
+from planfile.drift.baselines import looked_up
 from planfile.drift.model import Staleness, log_details
-from planfile.drift.pausing import approved, in_plan_mode, make_active, set_aside
+from planfile.drift.starting import approved, make_active, unapproved
 from planfile.drift.verdicts import Judge
 from planfile.edits.diff import unified
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
-from planfile.hosts._events import Reply
+from planfile.hosts import Reply
 from planfile.task.task import Baseline, Task
 from planfile.workspace import host_plans
 from planfile.workspace.loading import load_approved, parse_foreign
@@ -73,12 +74,12 @@ def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
         file = host_plans.save(space, path, run.host.name, stamp, text)
         note_these_edits(space, path, stamp, start.dirty)
 
-        task = approved(space, in_plan_mode(space, file, stamp), file).follow_host()
+        task = approved(space, unapproved(space, file, stamp), file).follow_host()
         if run.event.model:
             task = task.note_model("plan", run.event.model)
         make_active(space, owned(run, task))
 
-        was_asked = draft and draft.asked and draft.asked.head == space.git.head
+        was_asked = draft is not None and draft.was_asked_at(space.git.head)
         is_unanswered = needs_answer(space, verdict) and not was_asked
         details = log_details(verdict)
         details.update(answer="proceed" if was_asked else "yes", amended=bool(earlier))
@@ -91,20 +92,12 @@ def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
     return Reply(context=briefing.followed(path, late), notice=notices.followed(file.plan, late))
 
 
-def move_on(run: HookRun) -> None:
-    """Pause the active task, if it is one of these."""
-    space = open_workspace(run.root)
-    with space.lock():
-        if space.task and space.task.hosted:
-            set_aside(space, space.task)
-
-
 def _obstacle(run: HookRun, space: Workspace) -> str | None:
     """Why the work tree's one task cannot give way to a new one."""
     task = space.task
     if task is None or task.talk.resting:
         return None
-    if is_visitor(run, task):
+    if is_visitor(run, task) and not (task.hosted and task.talk.last_line):
         return notices.taken_by_another_window(task)
     return None if task.hosted else notices.taken(task)
 
@@ -116,8 +109,7 @@ def _read(run: HookRun, space: Workspace, text: str) -> PlanFile:
 
 
 def _verdict(space: Workspace, file: PlanFile, start: Baseline) -> Staleness:
-    missing = start.head is not None and not space.git.full_ids([start.head])
-    return Judge(space).drifts([Drift(file, start._replace(missing=missing))])[0]
+    return Judge(space).drifts([Drift(file, looked_up(space.git, start))])[0]
 
 
 def _new_path(run: HookRun, space: Workspace, plan: Plan) -> str:
@@ -131,12 +123,13 @@ def _new_path(run: HookRun, space: Workspace, plan: Plan) -> str:
 def _amended_task(run: HookRun, space: Workspace, plan: Plan) -> Task | None:
     """The active task, if this plan is a new version of its own.
 
-    It is if it keeps all of that plan's files, or its title and any of them.
+    It is if it keeps the title and any file. While the work is under way, all files will do.
     """
     task = space.task
     if task is None or not task.hosted or (task.talk.resting and not is_owner(run, task)):
         return None
     before, now = set(task.planned), {change.path for change in plan.changes}
     has_same_title = load_approved(space, task).plan.title == plan.title
-    is_version = before & now and (before <= now or has_same_title)
+    has_all_files = before <= now and not task.talk.last_line
+    is_version = before & now and (has_same_title or has_all_files)
     return task if is_version else None

@@ -21,7 +21,7 @@ def write_note(file: str, text: str, note: str, appendix: str = "") -> bool:
     noted = f"{_quoted(note)}\n\n{text}"
     if appendix:
         noted += f"\n\n{_quoted(appendix)}\n"
-    if noted.count("\n") - note.count("\n") > _LINES_IN_VIEW:
+    if (text + appendix).count("\n") > _LINES_IN_VIEW:
         noted += f"\n\n{_quoted(note)}\n"
     try:
         if without_note(read_text(file)).strip() != text.strip():

@@ -26,6 +26,7 @@ _LONGEST_DIFFERENCE = 2500
 HOW_TO_ANSWER = "Say `go` to approve it, say what to change, or `cancel`."
 STALE_IN_DIALOG = f"{STALE_QUESTION}\nTo proceed, approve it. To re-plan, reject it and say so."
 REMARK = "planfile: not approved yet, since that asks for more. You will be shown what changes."
+MAY_GO_ON = "Those are the plan's files; the task stays open for your answer."
 STILL_OPEN = "The task is open until `planfile done`."
 
 
@@ -64,10 +65,13 @@ def outcome(result: Gate) -> str:
         return invalid(result)
     if not result.question or not result.staleness:
         return f"planfile: approved {_code(result.path)}, which {_extent(result.plan)}."
-    answers = "Only `proceed` approves it as it is."
-    if result.staleness.advice == "proceed":
-        answers = "Any approval means proceed."
-    return f"{gate(result)}\n{result.question} {answers}"
+    return f"{gate(result)}\n{stale_question(result.staleness)}"
+
+
+def stale_question(verdict: Staleness) -> str:
+    if verdict.advice == "proceed":
+        return f"{STALE_QUESTION} Any approval means proceed."
+    return f"{STALE_QUESTION} Only `proceed` approves it as it is."
 
 
 def invalid(result: Gate) -> str:
@@ -93,6 +97,20 @@ def taken(task: Task) -> str:
     return (
         f"planfile: the approved plan is still {_code(task.plan)}, and the work is compared with "
         "that one. If you are finished with it, say `cancel` first."
+    )
+
+
+def in_plan_mode(task: Task) -> str:
+    return (
+        f"planfile: {_code(task.plan)} is in plan mode, so the agent may edit nothing else. "
+        "Say `cancel` to leave it."
+    )
+
+
+def left_waiting(task: Task) -> str:
+    return (
+        f"planfile: {_code(task.plan)} is still waiting for an answer, so edits are denied "
+        "whatever you choose here. Say `cancel` to leave it, or `go` to approve it."
     )
 
 
@@ -146,11 +164,13 @@ def _files(plan: Plan) -> Iterator[str]:
 
 
 def _staleness(verdict: Staleness) -> str:
-    lines = [f"It is {one_line(describe.headline(verdict))}."]
+    headline = one_line(describe.headline(verdict))
     if verdict.error:
-        lines = [f"It {one_line(describe.headline(verdict))}."]
-    elif verdict.stale or verdict.files:
-        lines += [*describe.evidence(verdict), f"advice: {one_line(describe.advice(verdict))}"]
+        return f"It {headline}."
+    if not verdict.stale and not verdict.files:
+        return f"It is {headline}."
+    opening = f"It is {headline}." if verdict.stale else "Its files have changed since it was made."
+    lines = [opening, *describe.evidence(verdict), f"advice: {one_line(describe.advice(verdict))}"]
     return excerpt("\n  ".join(lines), _LONGEST_EVIDENCE)
 
 

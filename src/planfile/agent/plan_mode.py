@@ -8,10 +8,12 @@ from __future__ import annotations
 
 from planfile import config
 from planfile.agent import drafts
+from planfile.agent.planning_hints import LIST_THE_FILES, both_modes
 from planfile.agent.run import HookRun, mode_of
+from planfile.agent.user_state import open_for_writing
 from planfile.agent.windows import is_visitor
 from planfile.errors import PlanfileError, Refusal
-from planfile.hosts._events import SILENCE, Approval, Proposal, Reply
+from planfile.hosts import SILENCE, Approval, Proposal, Reply
 from planfile.text import one_line
 
 TYPE_CHECKING = False
@@ -20,12 +22,6 @@ if TYPE_CHECKING:
 
     from planfile.agent.drafts import Draft
     from planfile.task.task import Task
-
-LIST_THE_FILES = (
-    "List every file that you will create, modify or delete, tests included, by its path from "
-    "the repository root, under a heading such as `Files to change`. The work will be compared "
-    "with that list."
-)
 
 
 def _safely(step: Callable[[], Reply | None]) -> Reply | None:
@@ -77,15 +73,6 @@ def _begin_perhaps(run: HookRun, draft: Draft | None) -> None:
         drafts.begin(run, is_certain=False).save()
 
 
-def both_modes(run: HookRun, plan: str) -> str:
-    """How a task's plan gets written while the host's own plan mode is on too."""
-    return (
-        f"If your own plan mode is on, the plan is still {one_line(plan)}. Where you may not write "
-        "that file, give its whole text, in the same format, as your own plan, and planfile will "
-        f"copy it there. Then present it as that mode asks. {run.host.own_plan_hint()}"
-    ).rstrip()
-
-
 def present(run: HookRun) -> Reply | None:
     """Have planfile's say before the dialog opens. None if the event presents no plan."""
 
@@ -103,7 +90,7 @@ def _present(run: HookRun, proposal: Proposal) -> Reply | None:
     if not awaits_plan and _is_turned_off(run):
         return None
     text = margin.without_note(proposal.text)
-    draft = drafts.load(run) or drafts.begin(run, is_certain=True)
+    draft = (drafts.load(run) or drafts.begin(run, is_certain=True)).with_edits()
     show = dialog.present if awaits_plan else host_tasks.present
     showing = show(run, draft, text)
     draft = showing.draft._replace(is_certain=True)
@@ -118,6 +105,8 @@ def _present(run: HookRun, proposal: Proposal) -> Reply | None:
         return SILENCE
     if file:  # The notice will be seen only after the answer.
         draft._replace(asked=None).save()
+        if showing.appendix:
+            dialog.forget_showing(run)
     return Reply(notice="\n".join(filter(None, [showing.appendix, showing.notice])))
 
 
@@ -132,9 +121,17 @@ def answer(run: HookRun) -> Reply | None:
 
 
 def carry_over(run: HookRun) -> Reply:
+    """The agent is at work in a cleared conversation, though nobody has asked it anything."""
+
     def step() -> Reply | None:
-        approval = run.host.carried_approval(run.event)
-        return _approve(run, approval) if approval else None
+        with open_for_writing():  # A call that runs beside this one waits for the outcome.
+            if not drafts.is_marked(run):
+                return None
+            try:
+                approval = run.host.carried_approval(run.event)
+                return _approve(run, approval) if approval else None
+            finally:
+                drafts.unmark(run)
 
     return _safely(step) or SILENCE
 
@@ -170,7 +167,8 @@ def _approve(run: HookRun, approval: Approval) -> Reply | None:
 def _draft_for(run: HookRun, approval: Approval, text: str | None) -> Draft | None:
     """After a clearing, only its text tells which conversation's plan it was."""
     if not approval.cleared:
-        return drafts.load(run)
+        draft = drafts.load(run)
+        return draft.with_edits() if draft else None
     candidates = drafts.all_open(run)
     same = [each for each in candidates if (each.shown or "").split() == (text or "").split()]
     if candidates and not same:
@@ -194,6 +192,18 @@ def not_approved(is_on: bool | None) -> Reply:
     if is_on is False:
         return Reply(notice=f"{text} Work that is done now is not compared with it.")
     return Reply(notice=text)
+
+
+def not_heard(run: HookRun) -> Reply:
+    """For a turn that has left plan mode after a dialog, as it does under an older install."""
+    if not run.host.present_plan_tool or run.host.in_plan_mode(run.event) is not False:
+        return SILENCE
+    return Reply(
+        notice=(
+            "planfile: heard no yes to that plan, so the work was not compared with it. "
+            f"If you gave one, run `planfile init --agent {run.host.name} --check`."
+        )
+    )
 
 
 def leave(run: HookRun) -> None:

@@ -1,4 +1,4 @@
-"""A person's message. An ordinary one is dealt with here, without git or a parser."""
+"""A person's message. An ordinary one is dealt with here, without loading a parser."""
 
 from __future__ import annotations
 
@@ -6,19 +6,21 @@ from planfile.agent import drafts, plan_mode, windows
 from planfile.agent.run import HookRun, mode_of
 from planfile.errors import PlanfileError
 from planfile.guard.messages import Message, read_message
-from planfile.hosts._events import SILENCE, Reply
+from planfile.hosts import SILENCE, Reply
+from planfile.task.words import normalize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from planfile.task.task import Task
 
+_GOING_ON = ("continue", "please continue", "keep going", "go on", "carry on", "go", "proceed")
 _LIKE_APPROVAL = ("approval", "yes", "remark")
 
 
 def on_prompt(run: HookRun) -> Reply:
     if not run.event.by_person:
         return SILENCE
-    drafts.take_mark(run)  # A conversation that is asked something did not begin with an approval.
+    drafts.unmark(run)  # A conversation that is asked something did not begin with an approval.
     approved = plan_mode.answer(run)
     if approved is not None:
         return approved
@@ -45,10 +47,10 @@ def on_prompt(run: HookRun) -> Reply:
     return reply.then(plan_mode.begin(run, run.load_task(), is_on=is_on))
 
 
-def _converse(run: HookRun, message: Message) -> Reply:
+def _converse(run: HookRun, message: Message, *, for_gate: bool = False) -> Reply:
     from planfile.agent.conversation import Conversation
 
-    return Conversation(run).hear(message)
+    return Conversation(run).hear(message, for_gate=for_gate)
 
 
 def _to_visitor(run: HookRun, task: Task, message: Message) -> Reply:
@@ -68,12 +70,13 @@ def _to_visitor(run: HookRun, task: Task, message: Message) -> Reply:
 def _during_task(run: HookRun, task: Task, message: Message) -> Reply:
     if task.hosted:
         return _during_hosted_task(run, task, message)
-    is_planning = mode_of(task, run.root) == "plan"
-    awaits_word = is_planning or task.asked is not None
-    if message.intent != "other" or task.questions or (awaits_word and message.meaning != "other"):
+    awaits_word = mode_of(task, run.root) == "plan" or task.asked is not None
+    if message.approves or (awaits_word and message.meaning != "other"):
+        return _converse(run, message, for_gate=True)
+    if message.intent != "other" or task.questions:
         return _converse(run, message)
-    if task.talk.yes_is_clear:  # This turn may be cut off, and its last words never be known.
-        run.change_task(task, lambda latest: latest.note(yes_is_clear=False))
+    if task.talk.awaits_yes is not None:  # This turn may be cut off, with its last words unknown.
+        run.change_task(task, lambda latest: latest.note(awaits_yes=None))
     return SILENCE
 
 
@@ -81,10 +84,13 @@ def _during_hosted_task(run: HookRun, task: Task, message: Message) -> Reply:
     """The person has learnt no words for such a task. To them, `rebase` is a matter of git."""
     if message.intent in ("cancel", "replan"):
         return _converse(run, message)
-    if task.talk.resting and not windows.is_owner(run, task):
-        from planfile.agent.host_tasks import move_on
+    is_later_conversation = task.owner is not None and not windows.is_owner(run, task)
+    if normalize(message.text) in _GOING_ON and not task.talk.turned_away:
+        run.change_task(task, lambda latest: windows.owned(run, latest.note(resting=False)))
+    elif is_later_conversation and task.talk.last_line:
+        from planfile.agent.account import move_on
 
-        move_on(run)
-    elif task.talk.resting and message.could_approve:  # Such as `keep going`.
-        run.change_task(task, lambda latest: latest.note(resting=False))
+        move_on(run, task)
+    elif is_later_conversation:  # The work was cut off, and may yet be taken up here.
+        run.change_task(task, lambda latest: latest.note(resting=True))
     return SILENCE

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from planfile.errors import PlanfileError
-from planfile.hosts import Host
-from planfile.hosts._events import Event
+from planfile.hosts import Event, Host
 from planfile.record import Record
 from planfile.store import Store
 from planfile.task.task import RECORD, Task
@@ -28,13 +27,13 @@ class HookRun(Record):
     def load_task(self) -> Task | None:
         return Task.load(Store(self.root, wait=False)) if self.root else None
 
-    def change_task(self, task: Task, change: Callable[[Task], Task]) -> None:
+    def change_task(self, task: Task, change: Callable[[Task], Task], wait: bool = False) -> None:
         """Keep a note on the task, if the lock is free and the disk has room.
 
-        Before a tool call it does not wait for the lock.
+        Before a tool call it waits for the lock only if told to.
         """
         try:
-            with Store(self.root, wait=self.event.kind != "tool") as store:
+            with Store(self.root, wait=wait or self.event.kind != "tool") as store:
                 latest = Task.load(store)
                 if latest and latest.id == task.id:
                     change(latest).save(store)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from planfile.agent.twins import is_second_run
 from planfile.errors import PlanfileError
 from planfile.guard.config_cache import load_config
-from planfile.hosts._events import SILENCE, Reply
+from planfile.hosts import SILENCE, Reply
 from planfile.text import one_line
 
 TYPE_CHECKING = False

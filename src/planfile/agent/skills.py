@@ -10,13 +10,13 @@ from planfile.agent.twins import unloaded_skill
 from planfile.checks.diagnostics import check_plan
 from planfile.commands.done import cancel
 from planfile.commands.plan import plan
-from planfile.drift.pausing import enter_plan_mode
+from planfile.drift.starting import enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.errors import PlanfileError
 from planfile.files import write_text
 from planfile.formats.native.draft import with_findings
 from planfile.guard.messages import Message
-from planfile.hosts._events import Reply
+from planfile.hosts import Reply
 from planfile.workspace.loading import load
 from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
 from planfile.workspace.workspace import Workspace

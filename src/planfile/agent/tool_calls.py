@@ -8,10 +8,10 @@ from __future__ import annotations
 import os
 
 from planfile.agent.run import HookRun, has_task, mode_of
-from planfile.agent.windows import is_visitor
+from planfile.agent.windows import is_visitor, owned
 from planfile.errors import PlanfileError
 from planfile.guard import decide
-from planfile.hosts._events import SILENCE, Reply
+from planfile.hosts import SILENCE, Reply
 from planfile.paths import find_root, relative
 
 TYPE_CHECKING = False
@@ -71,10 +71,10 @@ def permit(run: HookRun, task: Task) -> Reply:
 
 def pass_on_warnings(run: HookRun, task: Task) -> Reply:
     """After a call, tell the agent what it could not be told before."""
-    if not task.talk.untold or is_visitor(run, task):
+    if not task.talk.pending_warnings or is_visitor(run, task):
         return SILENCE
-    run.change_task(task, lambda latest: latest.note(untold=[]))
-    return Reply(context="\n".join(task.talk.untold))
+    run.change_task(task, lambda latest: latest.note(pending_warnings=[]))
+    return Reply(context="\n".join(task.talk.pending_warnings))
 
 
 def _written_paths(run: HookRun) -> list[str]:
@@ -98,6 +98,7 @@ def _note_visitors_writes(run: HookRun, task: Task) -> None:
             lambda latest: latest.note(
                 written_elsewhere=sorted({*latest.talk.written_elsewhere, *new})
             ),
+            wait=True,  # Without the note, the task would be blamed.
         )
 
 
@@ -116,12 +117,15 @@ def _watch_writes(run: HookRun, task: Task) -> Reply:
         reply = check_scope(run, task, unlisted)
     if reply.refusal:
         return reply
-    untold = [reply.context] if reply.context and not run.host.hears_before_tool else []
+    pending = [reply.context] if reply.context and not run.host.hears_before_tool else []
 
     def noted(latest: Task) -> Task:
+        if task.talk.resting and not resting:
+            latest = owned(run, latest)
         written = sorted({*latest.talk.written, *new})
-        return latest.note(written=written, resting=resting, untold=latest.talk.untold + untold)
+        warnings = latest.talk.pending_warnings + pending
+        return latest.note(written=written, resting=resting, pending_warnings=warnings)
 
     if new or resting != task.talk.resting:
         run.change_task(task, noted)
-    return reply._replace(context="") if untold else reply
+    return reply._replace(context="") if pending else reply

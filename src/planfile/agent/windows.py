@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from planfile.hosts._events import SILENCE, Reply
+from planfile.errors import PlanfileError
+from planfile.hosts import SILENCE, Reply
 from planfile.task.talk import Owner
 
 TYPE_CHECKING = False
@@ -47,8 +48,25 @@ def owned(run: HookRun, task: Task) -> Task:
     from planfile.system import processes
 
     process = _own_process(run.host, processes())
+    if process is None and _lacks_end_hook(run):  # Nothing would ever tell that it has ended.
+        return _ownerless(task)
     owner = Owner(session=run.event.session, host=run.host.name, process=process, since=time.time())
     return task.belong_to(owner)
+
+
+def _lacks_end_hook(run: HookRun) -> bool:
+    """Whether the project's hooks are all from an earlier `init`, which installed none."""
+    from pathlib import Path
+
+    host = run.host
+    if host.is_installed_for_user():
+        return False
+    try:
+        files = [host.read_settings(Path(run.root, path)) for path in host.settings_files]
+    except PlanfileError:
+        return True
+    kinds = {host.events.get(hook.event) for file in files for hook in file.hooks}
+    return bool(kinds) and "end" not in kinds
 
 
 def _ownerless(task: Task) -> Task:

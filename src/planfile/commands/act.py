@@ -9,9 +9,10 @@ from planfile.checks.diagnostics import Diagnostic, check_plan
 from planfile.commands.plan import plan as replan
 from planfile.commands.rebase import rebase
 from planfile.drift.affected import Drift
+from planfile.drift.baselines import looked_up
 from planfile.drift.changes import changed_since
 from planfile.drift.model import Staleness, log_details
-from planfile.drift.pausing import approved, enter_plan_mode
+from planfile.drift.starting import approved, enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.edits.diff import unified
 from planfile.errors import Refusal, require_choice
@@ -207,8 +208,7 @@ def _verdict_since_approval(
     stamp, approval = stamp_of(space, file), task.entered
     if stamp.generated is None or stamp.generated.timestamp() > approval.time:  # Rebased since.
         return judge.plan(file)
-    missing = approval.head is not None and not space.git.full_ids([approval.head])
-    baseline = approval._replace(dirty=noted_edits(space, file.path, stamp), missing=missing)
+    baseline = looked_up(space.git, approval)._replace(dirty=noted_edits(space, file.path, stamp))
     return judge.drifts([Drift(file, baseline)])[0]
 
 

@@ -4,7 +4,7 @@ import os
 
 from planfile.commands.new import new
 from planfile.drift.model import Staleness, log_details
-from planfile.drift.pausing import enter_plan_mode
+from planfile.drift.starting import enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.drift.versions import note_applied_blocks
 from planfile.formats.protocol import PlanFile

@@ -85,6 +85,12 @@ def _head_at(git: Git, moment: float) -> str | None:
     return None
 
 
+def looked_up(git: Git, baseline: Baseline) -> Baseline:
+    """A stored baseline, which says whether git has pruned its commit since."""
+    missing = baseline.head is not None and not git.full_ids([baseline.head])
+    return baseline._replace(missing=missing)
+
+
 def require_commit(git: Git, ref: str) -> str:
     commit = git.resolve(ref)
     if commit is None:

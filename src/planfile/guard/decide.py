@@ -9,8 +9,7 @@ from planfile.task.words import VOIDED, WAYS_ON
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from planfile.hosts import Host
-    from planfile.hosts._events import Event, Write
+    from planfile.hosts import Event, Host, Write
     from planfile.task.task import Task
 
 _ALREADY_APPROVED = (

@@ -11,7 +11,7 @@ import os
 
 from planfile.errors import PlanfileError
 from planfile.files import read_bytes
-from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, Write, text_at
+from planfile.hosts._events import SILENCE, Answer, Approval, Event, Proposal, Reply, Write, text_at
 from planfile.record import Record
 
 TYPE_CHECKING = False
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from planfile.hosts._settings import Settings
+
+__all__ = ["SILENCE", "Answer", "Approval", "Event", "Host", "Proposal", "Reply", "Write"]
 
 _FILES = [file for file in os.listdir(__path__[0]) if file[0].isalpha() and file.endswith(".py")]
 NAMES = tuple(sorted(file.removesuffix(".py") for file in _FILES))

@@ -8,14 +8,17 @@ OWNER_SHAPE = {"session": str, "host": str, "process": int | None, "since": int 
 TALK_SHAPE = {
     "visitors": {str: int | None},
     "presented": str | None,
-    "yes_is_clear": bool,
-    "last_notice": str,
+    "presented_to": str,
+    "presented_as": str,
+    "awaits_yes": str | None,
     "copied": str,
     "sent_back": str,
     "written": [str],
     "written_elsewhere": [str],
-    "untold": [str],
+    "pending_warnings": [str],
     "resting": bool,
+    "turned_away": bool,
+    "last_line": str,
     "done": [str],
     "unplanned": [str],
 }
@@ -38,31 +41,37 @@ class Talk(Record):
 
     # In plan mode:
     presented: str | None  # The plan's text when planfile last showed it to the person.
-    yes_is_clear: bool  # The agent's last message asked about nothing else.
-    last_notice: str  # What that showing was about, so that it is not repeated.
+    presented_to: str  # The conversation in which it did.
+    presented_as: str  # How stale the plan was then.
+    awaits_yes: str | None  # The conversation whose agent has just asked about nothing else.
     copied: str  # The fingerprint of the text last taken from the host's own plan mode.
     sent_back: str  # That of the invalid plan that was last sent back from there.
 
     # In act mode:
     written: list[str]  # By the task's own file tools.
     written_elsewhere: list[str]  # By those of other conversations.
-    untold: list[str]  # Warnings that the agent has yet to get.
+    pending_warnings: list[str]  # The agent has yet to get these.
     resting: bool  # The agent has given its final answer, and the person may have moved on.
-    done: list[str]  # As the last account had them.
+    turned_away: bool  # Since then, a turn has changed only other files.
+    last_line: str  # The account that the person was last given.
+    done: list[str]  # As that had them.
     unplanned: list[str]
 
 
 NO_TALK = Talk(
     visitors={},
     presented=None,
-    yes_is_clear=False,
-    last_notice="",
+    presented_to="",
+    presented_as="",
+    awaits_yes=None,
     copied="",
     sent_back="",
     written=[],
     written_elsewhere=[],
-    untold=[],
+    pending_warnings=[],
     resting=False,
+    turned_away=False,
+    last_line="",
     done=[],
     unplanned=[],
 )

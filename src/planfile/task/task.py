@@ -227,7 +227,7 @@ class Task(Record):
     def approve(
         self, texts: dict[str, str], planned: list[str], now: Baseline, baseline: Baseline
     ) -> Task:
-        task = self.accept(texts).note(untold=[], resting=False, last_notice="")
+        task = self.accept(texts).note(pending_warnings=[], resting=False, last_line="")
         return task._replace(
             planned=planned, acting=True, entered=now, baseline=baseline, asked=None, blank=None
         )
@@ -273,7 +273,7 @@ class Task(Record):
         talk = NO_TALK._replace(
             written=self.talk.written, written_elsewhere=self.talk.written_elsewhere
         )
-        return self._replace(entered=now, pauses=pauses, talk=talk)
+        return self._replace(entered=now, pauses=pauses, talk=talk, owner=None)
 
     def note_verified(self, outcome: Verified, *, validators_skipped: bool = False) -> Task:
         return self._replace(verified=outcome, validators_skipped=validators_skipped)

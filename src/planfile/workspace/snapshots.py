@@ -11,3 +11,15 @@ from planfile.task.task import Baseline
 def snapshot(git: Git) -> Baseline:
     dirty = {path: fingerprint(os.path.join(git.root, path)) for path in git.dirty}
     return Baseline(time=time.time(), head=git.head, dirty=dirty)
+
+
+def edits_before(git: Git, moment: float) -> dict[str, str]:
+    """The uncommitted edits that are older than a moment. A deletion is as old as its folder."""
+    edits = {}
+    for path in git.dirty:
+        file = place = os.path.join(git.root, path)
+        while not os.path.lexists(place):
+            place = os.path.dirname(place)
+        if os.lstat(place).st_ctime < moment:
+            edits[path] = fingerprint(file)
+    return edits
