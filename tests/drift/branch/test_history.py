@@ -106,6 +106,60 @@ def test_a_plan_is_followed_into_an_archive(branch):
     assert fields(report(branch), "path", "files_added") == (new, [UTIL])
 
 
+def test_a_removed_plan_whose_name_ends_the_same_is_another_plan(branch):
+    branch.commit_plan("coupons", changes=f"- {UTIL}: edit")
+    branch.git("branch", "-f", "main")
+    branch.git("rm", "-rq", ".temp")
+    branch.write(APP, "x\n")
+    branch.commit_plan("refund-coupons", changes=BOTH)
+    assert widening(branch) == (None, [], [], [])
+
+
+@pytest.fixture
+def name_taken(branch):
+    """The target has a closed plan `task`, for both files."""
+    branch.commit_plan(header="status: done\n", changes=BOTH, generated="2026-01-01T00:00Z")
+    branch.git("branch", "-f", "main")
+    return branch
+
+
+def test_a_closed_plan_of_the_same_name_hides_no_widening(name_taken):
+    name_taken.commit_plan()
+    name_taken.commit({APP: "x\n"})
+    list_util(name_taken)
+    assert report(name_taken).files_added == [UTIL]
+
+
+def test_a_closed_plan_of_the_same_name_is_no_earlier_version(name_taken):
+    name_taken.write("README.md", "x\n")
+    name_taken.commit_plan(changes="- README.md: edit")
+    assert widening(name_taken) == (None, [], [], [])
+
+
+def checklist(title, *paths, box=" "):
+    bullets = "".join(f"- [{box}] Modify `{path}`\n" for path in paths)
+    return {"implementation_plan.md": f"# {title}\n\n{bullets}"}
+
+
+@pytest.mark.parametrize("box", [" ", "x"], ids=["open", "closed"])
+def test_a_file_that_is_rewritten_for_each_task_holds_a_new_plan(branch, box):
+    branch.commit(checklist("Coupons", APP, UTIL, box=box))
+    branch.commit({APP: "x\n", UTIL: "x\n"})
+    branch.git("branch", "-f", "main")
+    branch.commit(checklist("Search", APP, "README.md"), date=LATER)
+    branch.commit({"README.md": "x\n"}, date=LATER)
+    assert verify(branch).reasons == {APP: "planned, but not changed"}
+    assert fields(report(branch), "widened", "moved", "notes") == (False, [], [])
+
+
+def test_a_plan_that_gets_another_title_is_still_the_same(branch):
+    branch.commit(checklist("Coupons", APP))
+    branch.git("branch", "-f", "main")
+    branch.commit({APP: "x\n"})
+    branch.commit(checklist("Coupons and more", APP, UTIL))
+    assert report(branch).files_added == [UTIL]
+
+
 def test_what_the_target_added_to_the_plan_is_no_widening(branch):
     branch.commit_plan()
     branch.git("branch", "-f", "main")

@@ -1,11 +1,14 @@
 """Which of a branch's files are plans."""
 
+import re
 from functools import cached_property
 
 from planfile.drift.branch.branch import Branch
 from planfile.formats.foreign.places import home_of
 from planfile.workspace.finding import name_of
 from planfile.workspace.well_known import is_well_known, one_per_plan, only_plans
+
+_DATE_PREFIX = re.compile(r"^\d{4}-?\d\d-?\d\d[-_]")  # An archive may put one before the name.
 
 
 class BranchPlans:
@@ -31,7 +34,8 @@ class BranchPlans:
     def names_of(self, path: str) -> list[str]:
         """A plan's path, then any that it had before it was moved, as into an archive."""
         name = name_of(path)
-        return [path, *(old for old in self.gone if f"-{name}".endswith(f"-{name_of(old)}"))]
+        old_names = {name, _DATE_PREFIX.sub("", name)}
+        return [path, *(old for old in self.gone if name_of(old) in old_names)]
 
     def _among(self, paths: frozenset[str]) -> list[str]:
         space = self._branch.space

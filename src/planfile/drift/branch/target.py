@@ -7,6 +7,7 @@ from typing import NamedTuple
 from planfile.drift.affected import Drift
 from planfile.drift.baselines import UNSHALLOW
 from planfile.drift.branch.branch import Branch
+from planfile.drift.branch.versions import is_replaced
 from planfile.drift.model import InferredFrom
 from planfile.drift.verdicts import Judge
 from planfile.errors import PlanfileError
@@ -36,7 +37,7 @@ def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTa
         settled = frozenset(change.path for change in theirs.plan.changes)
         return OnTarget(None, settled=settled, note=_CLOSED)
     git = branch.space.git
-    baseline = _baseline(branch, file, names)
+    baseline = _baseline(branch, file, names, on_target=theirs is not None)
     common = git.merge_base([baseline.head, branch.target]) if baseline.head else None
     if common is None:
         why = f". {UNSHALLOW}" if git.shallow else ": its base is not in the target's history."
@@ -60,17 +61,17 @@ def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTa
 
 
 def _on_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> PlanFile | None:
-    """The target's version, unless that was closed and this is a new plan of the same name."""
+    """The target's version, unless this is a new plan of the same name."""
     try:
         theirs = branch.version(names, branch.fork)
     except PlanfileError:  # Then none of its work is taken for done.
         return None
-    if theirs and theirs.plan.status != "open" and theirs.plan.generated != file.plan.generated:
+    if theirs and is_replaced(theirs.plan, file.plan):
         return None
     return theirs
 
 
-def _baseline(branch: Branch, file: PlanFile, names: Sequence[str]) -> Baseline:
+def _baseline(branch: Branch, file: PlanFile, names: Sequence[str], *, on_target: bool) -> Baseline:
     """The commit that the plan records, or else the target as it was when the plan was made."""
     git, plan = branch.space.git, file.plan
     recorded = git.full_ids([plan.head]).get(plan.head) if plan.head else None
@@ -79,7 +80,7 @@ def _baseline(branch: Branch, file: PlanFile, names: Sequence[str]) -> Baseline:
         return Baseline(time=made or time.time(), head=recorded, dirty={})
 
     # A rebase gives the commit that added the plan another parent, but keeps its author's time.
-    arrival = _arrival(branch, names)
+    arrival = _arrival(branch, names, on_target=on_target)
     made = made or (arrival.time if arrival else time.time())
     parent = next(iter(arrival.parents), None) if arrival else branch.tip
     latest = git.merge_base([parent, branch.target]) if parent else None
@@ -88,11 +89,13 @@ def _baseline(branch: Branch, file: PlanFile, names: Sequence[str]) -> Baseline:
     return Baseline(time=made, head=head, dirty={}, inferred_from=source)
 
 
-def _arrival(branch: Branch, names: Sequence[str]) -> Commit | None:
+def _arrival(branch: Branch, names: Sequence[str], *, on_target: bool) -> Commit | None:
     """The commit that added the plan."""
+    if not on_target:
+        return branch.first_to_change(names)
     fork = branch.at(branch.fork)
-    on_target = fork.additions(fork.files.intersection(names)).values()
-    return next(iter(on_target), None) or branch.first_to_change(names)
+    additions = fork.additions(fork.files.intersection(names)).values()
+    return next(iter(additions), None) or branch.first_to_change(names)
 
 
 def _earlier_work(branch: Branch, file: PlanFile, baseline: Baseline) -> set[str]:

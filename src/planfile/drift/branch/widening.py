@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from planfile.drift.baselines import UNSHALLOW
 from planfile.drift.branch.branch import Branch
+from planfile.drift.branch.versions import is_replaced
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.formats.patterns import Patterns
@@ -31,19 +32,42 @@ def find_widening(
     if branch.is_cut_off:
         return Widening(None, note=f"{_UNKNOWN}. {UNSHALLOW}")
     start = branch.fork if begun else _last_commit_before(branch, set(work))
-    arrival = branch.first_to_change(names)
     try:
-        on_target = branch.version(names, branch.fork)
-        before = branch.version(names, start)
-        first = before or branch.version(names, arrival.id if arrival else None)
+        versions = _Versions(branch, plan, names)
+        on_target = versions.at(branch.fork)
+        before = versions.at(start)
+        first = before or versions.first_on_branch()
     except PlanfileError as error:
         return Widening(None, note=f"{_UNKNOWN}: {error.message}. {error.hint}".rstrip())
 
     # What the target's version allows was not this branch's doing.
-    widening = _widening(plan, [file.plan for file in (first, on_target) if file])
+    widening = _widening(plan, [old for old in (first, on_target) if old])
     if before or widening.widened:
         return widening
     return Widening(None, note=f"{_UNKNOWN}: it was not committed before the work.")
+
+
+class _Versions:
+    """A plan as it stood in any commit. One that it replaced on the target is no version of it."""
+
+    def __init__(self, branch: Branch, plan: Plan, names: Sequence[str]) -> None:
+        self._branch = branch
+        self._names = names
+        theirs = branch.version(names, branch.fork)
+        self._replaced = theirs.plan if theirs and is_replaced(theirs.plan, plan) else None
+
+    def at(self, commit: str | None) -> Plan | None:
+        file = self._branch.version(self._names, commit)
+        if file is None:
+            return None
+        if self._replaced and not is_replaced(self._replaced, file.plan):
+            return None
+        return file.plan
+
+    def first_on_branch(self) -> Plan | None:
+        names = set(self._names)
+        edits = [each for each in self._branch.commits if not names.isdisjoint(each.paths)]
+        return next(filter(None, (self.at(commit.id) for commit in edits)), None)
 
 
 def _last_commit_before(branch: Branch, work: set[str]) -> str | None:
