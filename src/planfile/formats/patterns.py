@@ -13,6 +13,8 @@ _REMARK = re.compile(r" \(|: | [—–-] ")  # Where the path ends in `db/ (not 
 _MOST_ALTERNATIVES = 64
 _LONGEST_GLOB = 256
 _LONGEST_PATH = 4096
+_UNNAMED = "\0"  # No path has it, so only a wildcard matches it.
+_MANY = 16  # More characters or folders than a glob spells out with `?` or `*/`.
 
 
 def is_glob(entry: str) -> bool:
@@ -37,8 +39,7 @@ class Patterns:
         self._names: dict[str, str] = {}
         self._globs: list[tuple[list[str], str]] = []
         for entry in entries:
-            without_remark = clean_path(_REMARK.split(entry, 1)[0])
-            for name in {entry.strip("/"), without_remark.strip("/")}:
+            for name in {entry.strip("/"), _without_remark(entry)}:
                 self._names.setdefault(name, entry)
                 if name == ".":
                     self._globs.append((["**"], entry))
@@ -55,6 +56,30 @@ class Patterns:
             if _matches(segments, parts):
                 return entry
         return None
+
+    def covers(self, entry: str) -> bool:
+        """Whether all that another list's entry matches is matched here."""
+        name = _without_remark(entry)
+        if name in self._names or entry.strip("/") in self._names:
+            return True
+        paths = _examples(name) if is_glob(name) else [name]
+        return all(self.match(path) is not None for path in paths)
+
+
+def _without_remark(entry: str) -> str:
+    return clean_path(_REMARK.split(entry, 1)[0]).strip("/")
+
+
+def _examples(glob: str) -> Iterator[str]:
+    """Paths that a glob matches, and that a narrower glob does not."""
+    for option in _expand_braces(glob):
+        *folders, last = option.split("/") if "/" in option else ["**", option]
+        for depth in (0, _MANY):
+            segments = []
+            for folder in folders:
+                segments += ["*"] * depth if folder == "**" else [folder]
+            path = "/".join([*segments, last])
+            yield path.replace("?", _UNNAMED).replace("*", _UNNAMED * _MANY)
 
 
 def _expand_braces(glob: str) -> list[str]:

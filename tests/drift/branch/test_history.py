@@ -58,6 +58,37 @@ def test_an_edit_to_the_plan_after_the_work_began(branch, old, new, found):
     assert widening(branch) == found
 
 
+@pytest.mark.parametrize(
+    ("narrow", "wide"),
+    [
+        ("db/*/x.py", "db/**/x.py"),
+        ("?.lock", "*.lock"),
+        ("db/*.py", "*.py"),
+        ("db/a/", "db/{a,b}/"),
+        ("db/a.py (ours)", "db/"),
+    ],
+)
+@pytest.mark.parametrize("grows", [True, False], ids=["grows", "shrinks"])
+@pytest.mark.parametrize("scope", ["in: [{}]\nout: []", "in: []\nout: [{}]"], ids=["in", "out"])
+def test_globs_are_compared_by_what_they_match(branch, narrow, wide, grows, scope):
+    old, new = (narrow, wide) if grows else (wide, narrow)
+    branch.commit_plan(scope=scope.format(f'"{old}"'))
+    branch.commit({APP: "x\n"})
+    branch.commit_plan(scope=scope.format(f'"{new}"'))
+    assert report(branch).widened is (grows == scope.startswith("in: [{"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("db/**", "db/*"), ("db/a, db/b", '"db/{a,b}"'), ("a.py (ours)", "a.py (theirs)")],
+)
+def test_another_spelling_of_a_scope_is_no_widening(branch, old, new):
+    branch.commit_plan(scope=f"in: [{old}]\nout: [{old}]")
+    branch.commit({APP: "x\n"})
+    branch.commit_plan(scope=f"in: [{new}]\nout: [{new}]")
+    assert report(branch).widened is False
+
+
 def test_widening_before_the_work_is_planning(branch):
     branch.commit_plan()
     list_util(branch)

@@ -93,10 +93,10 @@ def _widening(plan: Plan, earlier: Sequence[Plan]) -> Widening:
     scope_in = _not_covered(plan.scope.in_, [entry for old in earlier for entry in old.scope.in_])
     scope_out = _not_covered(earlier[0].scope.out, plan.scope.out)
     for old in earlier[1:]:
-        scope_out = list(filter(Patterns(old.scope.out).match, scope_out))
+        scope_out = list(filter(Patterns(old.scope.out).covers, scope_out))
     return Widening(bool(files or scope_in or scope_out), files, scope_in, scope_out)
 
 
 def _not_covered(entries: Iterable[str], by: Iterable[str]) -> list[str]:
     patterns = Patterns(by)
-    return [entry for entry in dict.fromkeys(entries) if patterns.match(entry) is None]
+    return [entry for entry in dict.fromkeys(entries) if not patterns.covers(entry)]
