@@ -119,6 +119,16 @@ def test_a_plan_that_came_with_its_work_cannot_be_told_of(branch):
     assert report(branch).widened is True
 
 
+def test_work_in_a_merge_commit_has_no_known_beginning(branch):
+    branch.commit_plan()
+    branch.commit_on("main", {"README.md": "x\n"})
+    branch.git("merge", "-q", "--no-commit", "main")
+    branch.commit({APP: "x\n", UTIL: "x\n"})
+    list_util(branch)
+    assert report(branch).widened is None
+    assert report(branch).notes[0].endswith("done in a merge commit.")
+
+
 def test_another_plans_work_is_not_its_beginning(branch):
     branch.commit_plan()
     branch.commit_plan("first", changes="- README.md: edit")

@@ -42,9 +42,13 @@ def find_widening(
 
     # What the target's version allows was not this branch's doing.
     widening = _widening(plan, [old for old in (first, on_target) if old])
-    if before or widening.widened:
+    if widening.widened:
         return widening
-    return Widening(None, note=f"{_UNKNOWN}: it was not committed before the work.")
+    if before is None:
+        return Widening(None, note=f"{_UNKNOWN}: it was not committed before the work.")
+    if not begun and _has_work_in_a_merge(branch, work):
+        return Widening(None, note=f"{_UNKNOWN}: some of the work was done in a merge commit.")
+    return widening
 
 
 class _Versions:
@@ -82,6 +86,12 @@ def _last_commit_before(branch: Branch, work: set[str]) -> str | None:
     if not first_changes:
         return branch.tip
     return next(iter(branch.commits[min(first_changes.values())].parents), None)
+
+
+def _has_work_in_a_merge(branch: Branch, work: Collection[str]) -> bool:
+    """Whether a file differs at the tip, though none of the branch's own commits changed it."""
+    committed = branch.ids_at_fork.keys() & work
+    return bool(committed.difference(*(commit.paths for commit in branch.commits)))
 
 
 def _widening(plan: Plan, earlier: Sequence[Plan]) -> Widening:
