@@ -339,6 +339,15 @@ def test_a_plan_that_was_closed_expects_nothing_unless_it_was_planned_again(
     assert verify(branch).missing == missing
 
 
+def test_only_the_whole_branch_is_excused_what_a_closed_plan_listed(name_taken):
+    amend(name_taken, "Edit it.", "Edit them.")
+    closed = "It was closed on the target already."
+    excused = "What it listed when it was closed is not expected here."
+    assert report(name_taken).notes == [closed, excused]
+    named = verify(name_taken, plan="task", run=False)
+    assert (named.missing, named.reports[0].notes) == ([APP, UTIL], [closed])
+
+
 @pytest.fixture
 def finished(branch):
     branch.commit_plan()

@@ -18,7 +18,7 @@ from planfile.task.task import Baseline
 from planfile.workspace.loading import cited_paths
 
 _UNKNOWN = "Git cannot show what the target has changed under it"
-_CLOSED = "It was closed on the target already, so what it listed then is not expected here."
+_CLOSED = "It was closed on the target already."
 
 
 class OnTarget(NamedTuple):

@@ -1,6 +1,6 @@
 """A branch's work against all of its plans together."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from planfile.drift.branch.branch import Branch
@@ -42,7 +42,9 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
         for_others = set(whole.done) - set(comparisons[path].done)
         names = plans.names_of(path)
         report = report_with_history(branch, files[path], names, work - for_others, target)
-        reports[path] = _note_overruled(report, for_others & set(comparisons[path].forbidden))
+        overruled = for_others & set(comparisons[path].forbidden)
+        notes = [*report.notes, *_exemptions(target, overruled)]
+        reports[path] = report.model_copy(update={"notes": notes})
 
     earlier = set().union(*(target.earlier for target in targets.values()))
     earlier -= {*branch.changed, *whole.missing}
@@ -97,11 +99,12 @@ def _compare(branch: Branch, file: PlanFile, target: OnTarget, phase: int | None
     )
 
 
-def _note_overruled(report: PlanReport, paths: set[str]) -> PlanReport:
-    if not paths:
-        return report
-    note = f"Another plan lists what its scope.out has: {listing(sorted(paths))}."
-    return report.model_copy(update={"notes": [*report.notes, note]})
+def _exemptions(target: OnTarget, overruled: set[str]) -> Iterator[str]:
+    """Notes on what a plan says, but the work is not held to."""
+    if target.settled:
+        yield "What it listed when it was closed is not expected here."
+    if overruled:
+        yield f"Another plan lists what its scope.out has: {listing(sorted(overruled))}."
 
 
 def _documents(branch: Branch, plans: BranchPlans, files: Collection[PlanFile]) -> set[str]:
