@@ -239,3 +239,9 @@ def test_a_long_annotation_keeps_its_advice(repo):
     message = repo.run("stale", "--format", "github").out.split("::", 2)[2].replace("%0A", "\n")
     assert len(message.encode("utf-16-le")) // 2 <= 4096
     assert (" … " in message, "\n  advice: " in message) == (True, True)
+
+
+def test_a_missing_file_is_annotated_on_the_plan_that_expects_it(branch):
+    branch.commit_plan("first-try", header="status: abandoned\n")
+    branch.commit_plan()
+    assert [(file, kind) for _, file, _, kind in annotations(branch)] == [(PLAN, "missing")]

@@ -61,17 +61,23 @@ def _annotations(result: planfile.Verification) -> Iterator[_Annotation]:
             yield _Annotation("warning", "widened", wording.widening(report, one_line), report.path)
     for path in findings["unplanned"]:
         yield _on_file(result, "error", "unplanned", path)
-    for path in findings["missing"]:  # It is not in the diff, but its plan is.
-        plan = next(report for report in result.reports if path in report.lines)
-        yield _on_file(result, "error", "missing", path)._replace(
-            file=plan.path, line=plan.lines[path]
-        )
+    for path in findings["missing"]:
+        yield _on_plan(result, path)
     for report in result.reports:
         if report.moved:
             message = wording.movement(result, report, one_line)
             yield _Annotation("warning", "target moved", message, report.path)
     for path in wording.by_size(result, result.tolerated):
         yield _on_file(result, "notice", "in scope", path)
+
+
+def _on_plan(result: planfile.Verification, missing: str) -> _Annotation:
+    """A missing file is not in the diff, but the plan that expects it is."""
+    listed_in = [report for report in result.reports if missing in report.lines]
+    in_force = [each for each in listed_in if not each.error and each.status != "abandoned"]
+    plan = (in_force or listed_in)[0]  # A plan that is named is compared even if it is abandoned.
+    annotation = _on_file(result, "error", "missing", missing)
+    return annotation._replace(file=plan.path, line=plan.lines[missing])
 
 
 def _on_file(result: planfile.Verification, level: str, kind: str, path: str) -> _Annotation:
