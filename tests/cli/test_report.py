@@ -245,3 +245,9 @@ def test_a_missing_file_is_annotated_on_the_plan_that_expects_it(branch):
     branch.commit_plan("first-try", header="status: abandoned\n")
     branch.commit_plan()
     assert [(file, kind) for _, file, _, kind in annotations(branch)] == [(PLAN, "missing")]
+
+
+def test_the_text_lets_a_forbidden_file_decide_beside_an_unreadable_plan(branch):
+    branch.commit_plan()
+    branch.commit({".temp/broken/plan.md": "junk\n", "vendor/x": "x\n"})
+    assert "falls short of the plans" in report(branch, "text").out

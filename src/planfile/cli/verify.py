@@ -134,7 +134,7 @@ def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
     if result.own_commits:
         say("Only the commits that did its work count. `--base` and `--until` set another range.")
     plan = wording.the_plan(result)
-    if any(report.error for report in result.reports):
+    if wording.is_undecided(result):
         say(style("Not verified", "bad"), f"{work} could not be compared with {plan}.")
         return
     if result.ok:

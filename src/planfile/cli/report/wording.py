@@ -30,7 +30,7 @@ def verdict(result: planfile.Verification) -> str:
     if not result.plans:
         return "This branch has no plan" if result.ok else "This branch has no plan, and needs one"
     plan = the_plan(result)
-    if any(report.error for report in result.reports) and not result.forbidden:
+    if is_undecided(result):
         return f"The work could not be compared with {plan}" + _in_part(result)
     if result.missing and not has_work(result):
         return f"This branch has {plan}, but none of the work"
@@ -43,6 +43,11 @@ def verdict(result: planfile.Verification) -> str:
     if any(report.widened for report in result.reports):
         return f"The work matches {plan}, as widened after the work began"
     return f"The work matches {plan}"
+
+
+def is_undecided(result: planfile.Verification) -> bool:
+    """Whether a plan that was not compared leaves the verdict open. A forbidden file settles it."""
+    return any(report.error for report in result.reports) and not result.forbidden
 
 
 def the_plan(result: planfile.Verification) -> str:
