@@ -147,6 +147,16 @@ def test_a_plan_is_followed_into_an_archive(branch):
     assert fields(report(branch), "path", "files_added") == (new, [UTIL])
 
 
+def test_an_archived_plan_that_swaps_a_file_is_still_the_same(branch):
+    old, new = "openspec/changes/x/tasks.md", "openspec/changes/archive/2026-05-18-x/tasks.md"
+    branch.commit({old: f"- [ ] Modify `{APP}`\n"})
+    branch.git("branch", "-f", "main")
+    branch.commit({UTIL: "x\n"})
+    branch.git("rm", "-q", old)
+    branch.commit({new: f"- [x] Modify `{UTIL}`\n"})
+    assert report(branch).files_added == [UTIL]
+
+
 def test_a_removed_plan_whose_name_ends_the_same_is_another_plan(branch):
     branch.commit_plan("coupons", changes=f"- {UTIL}: edit")
     branch.git("branch", "-f", "main")
