@@ -73,6 +73,7 @@ def test_an_inferred_base_is_pinned_also_during_a_pause(acting):
 def test_ticking_and_logging_are_free(acting):
     do_the_work(acting)
     log = "\n## Progress\n- 2026-01-02: finished, and the tests pass.\n"
+    log += "- Did not need to change `src/util.py`.\n"
     acting.write(PATH, TEXT.replace("[ ]", "[x]") + log)
     assert acting.mode == "act"
     assert Claude(acting).write("src/app.py") == Claude(acting).shell("touch x") == SILENCE
