@@ -108,16 +108,3 @@ def _read(name: str, root: str) -> Draft | None:
         return None
     record |= {key: Baseline(**record[key]) for key in ("start", "asked") if record[key]}
     return Draft(name=name, **record)
-
-
-def expect_carried_approval(run: HookRun) -> None:
-    """Mark a conversation that may have begun with a yes to the dialog of the one before."""
-    open_for_writing().write(record_for("cleared", run), {})
-
-
-def is_marked(run: HookRun) -> bool:
-    return user_store().has(record_for("cleared", run))
-
-
-def unmark(run: HookRun) -> None:
-    user_store().remove(record_for("cleared", run))

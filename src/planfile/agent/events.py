@@ -5,7 +5,7 @@ Most events need only the task's record, so whatever needs git or a parser is im
 
 from __future__ import annotations
 
-from planfile.agent import drafts, tool_calls, windows
+from planfile.agent import tool_calls, user_state, windows
 from planfile.agent.run import HookRun, has_task
 from planfile.hosts import SILENCE, Reply
 
@@ -45,7 +45,7 @@ def _before_tool(run: HookRun) -> Reply:
 
 
 def _carry_over(run: HookRun) -> Reply:
-    if not drafts.is_marked(run):
+    if not user_state.is_marked_cleared(run):
         return SILENCE
     from planfile.agent import plan_mode
 
@@ -69,9 +69,11 @@ def _after_tool(run: HookRun) -> Reply:
 
 
 def _on_start(run: HookRun) -> Reply:
+    from planfile.agent import drafts
+
     may_be_approved = run.event.cleared and bool(drafts.all_open(run))
     if may_be_approved:
-        drafts.expect_carried_approval(run)
+        user_state.mark_cleared(run)
     if not has_task(run.root):
         return SILENCE
     from planfile.agent.conversation import Conversation

@@ -7,10 +7,9 @@ The plan leads to a new task (`host_tasks.py`), unless a task is waiting for its
 from __future__ import annotations
 
 from planfile import config
-from planfile.agent import drafts
+from planfile.agent import drafts, user_state
 from planfile.agent.planning_hints import LIST_THE_FILES, both_modes
 from planfile.agent.run import HookRun, mode_of
-from planfile.agent.user_state import open_for_writing
 from planfile.agent.windows import is_visitor
 from planfile.errors import PlanfileError, Refusal
 from planfile.hosts import SILENCE, Approval, Proposal, Reply
@@ -124,14 +123,16 @@ def carry_over(run: HookRun) -> Reply:
     """The agent is at work in a cleared conversation, though nobody has asked it anything."""
 
     def step() -> Reply | None:
-        with open_for_writing():  # A call that runs beside this one waits for the outcome.
-            if not drafts.is_marked(run):
+        with (
+            user_state.open_for_writing()
+        ):  # A call that runs beside this one waits for the outcome.
+            if not user_state.is_marked_cleared(run):
                 return None
             try:
                 approval = run.host.carried_approval(run.event)
                 return _approve(run, approval) if approval else None
             finally:
-                drafts.unmark(run)
+                user_state.unmark_cleared(run)
 
     return _safely(step) or SILENCE
 

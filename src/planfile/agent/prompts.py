@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from planfile.agent import drafts, plan_mode, windows
+from planfile.agent import plan_mode, user_state, windows
 from planfile.agent.run import HookRun, mode_of
 from planfile.errors import PlanfileError
 from planfile.guard.messages import Message, read_message
@@ -20,7 +20,9 @@ _LIKE_APPROVAL = ("approval", "yes", "remark")
 def on_prompt(run: HookRun) -> Reply:
     if not run.event.by_person:
         return SILENCE
-    drafts.unmark(run)  # A conversation that is asked something did not begin with an approval.
+    user_state.unmark_cleared(
+        run
+    )  # A conversation that is asked something did not begin with an approval.
     approved = plan_mode.answer(run)
     if approved is not None:
         return approved

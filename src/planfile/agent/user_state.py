@@ -1,4 +1,7 @@
-"""The records that are kept for the user, so that no repository is written to before a task."""
+"""The records that are kept for the user, so that no repository is written to before a task.
+
+On the hook's path.
+"""
 
 from __future__ import annotations
 
@@ -39,3 +42,16 @@ def open_for_writing() -> Store:
             if entry.name.endswith(".json") and entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 os.unlink(entry)
     return Store(store.root, folder=store.folder)
+
+
+def mark_cleared(run: HookRun) -> None:
+    """Mark a conversation that may have begun with a yes to the dialog of the one before."""
+    open_for_writing().write(record_for("cleared", run), {})
+
+
+def is_marked_cleared(run: HookRun) -> bool:
+    return user_store().has(record_for("cleared", run))
+
+
+def unmark_cleared(run: HookRun) -> None:
+    user_store().remove(record_for("cleared", run))

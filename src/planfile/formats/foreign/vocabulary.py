@@ -64,7 +64,7 @@ NO_WORK = one_of("""
     leave, note, assert, execute, study, no, not, never, do not, don't, avoid, source, spec, input,
     today, currently
 """)
-NEGATION = one_of("not, never, n't, without, no/not/n't need to")
+NEGATION = one_of("not, never, n't, without, no/not need to, didn't need to")
 
 # Words that make an example of a file, even a few words away: "like the cache in `a.py`".
 EXAMPLE = one_of("""
