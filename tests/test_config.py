@@ -27,3 +27,10 @@ def test_settings_in_pyproject_as_windows_saves_it(repo):
     settings = '\ufeff[project]\r\nname = "x"\r\n[tool.planfile]\r\ndir = "docs/plans/"\r\n'
     repo.write("pyproject.toml", settings)
     assert planfile.new("x", cwd=repo).path == "docs/plans/x/plan.md"
+
+
+def test_a_choice_may_be_typed_in_any_case(repo):
+    repo.commit({".planfile.toml": 'ask_when = "Review "\n'})
+    repo.plan()
+    repo.commit()
+    assert repo.json("act", "task", "--yes")["outcome"] == "approved"

@@ -106,7 +106,9 @@ def parse(path: str, text: str) -> dict[str, Any]:
         else:
             settings[key] = value
     for key, value in settings.items():
-        _validate(name, key, value)
+        if key in _CHOICES and isinstance(value, str):
+            settings[key] = value.strip().lower()
+        _validate(name, key, settings[key])
     return settings
 
 

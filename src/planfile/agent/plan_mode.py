@@ -123,9 +123,8 @@ def carry_over(run: HookRun) -> Reply:
     """The agent is at work in a cleared conversation, though nobody has asked it anything."""
 
     def step() -> Reply | None:
-        with (
-            user_state.open_for_writing()
-        ):  # A call that runs beside this one waits for the outcome.
+        # Under the lock, so that a call that runs beside this one waits for the outcome.
+        with user_state.open_for_writing():
             if not user_state.is_marked_cleared(run):
                 return None
             try:

@@ -20,9 +20,8 @@ _LIKE_APPROVAL = ("approval", "yes", "remark")
 def on_prompt(run: HookRun) -> Reply:
     if not run.event.by_person:
         return SILENCE
-    user_state.unmark_cleared(
-        run
-    )  # A conversation that is asked something did not begin with an approval.
+    # A conversation that is asked something did not begin with an approval.
+    user_state.unmark_cleared(run)
     approved = plan_mode.answer(run)
     if approved is not None:
         return approved
