@@ -8,7 +8,7 @@ demo: .venv/.ready ## One task from plan to done, in a scratch repository
 	@examples/demo.sh
 
 test: .venv/.ready ## Needs no Node and, once set up, no network
-	$(BIN)/pytest -q -n auto --cov
+	$(BIN)/pytest -q -n auto --dist worksteal --cov
 
 lint: .venv/.ready
 	$(BIN)/ruff check .
