@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from .hosts import Claude, Codex, Gemini
+from .hosts import Claude, Codex, Copilot, Gemini, OpenCode
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +15,7 @@ def modules():
     return Path(os.environ["PLANFILE_E2E_MODULES"]).resolve()
 
 
-@pytest.fixture(params=[Claude, Codex, Gemini], ids=lambda host: host.name)
+@pytest.fixture(params=[Claude, Codex, Copilot, Gemini, OpenCode], ids=lambda host: host.name)
 def host(request, tmp_path, modules):
     """A host in a repository with one source file, where `planfile init` has run and is trusted."""
     host = request.param(tmp_path.resolve(), modules)

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from .model import Call, FromRequest, scripted, strings
-from .windows import ClaudeWindow, CodexWindow, GeminiWindow, Window
+from .windows import ClaudeWindow, CodexWindow, CopilotWindow, GeminiWindow, OpenCodeWindow, Window
 
 SCRIPTS = Path(sys.executable).parent
 
@@ -307,3 +307,96 @@ class Gemini(Host):
             "replace",
             {"file_path": path, "old_string": old, "new_string": new, "instruction": "Edit."},
         )
+
+
+class Copilot(Host):
+    name = "copilot"
+    window_type = CopilotWindow
+    model_name = "scripted"
+
+    def trust(self):
+        self.write_home(".copilot/config.json", json.dumps({"trustedFolders": [str(self.repo)]}))
+
+    def launch(self, url):
+        binary = next(self.modules.glob("@github/copilot-*/copilot"))
+        env = {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_MODEL": self.model_name,
+            # It unpacks itself there, which once is enough.
+            "XDG_CACHE_HOME": str(self.modules.parent / "cache"),
+        }
+        return [binary, "--allow-all-tools"], env
+
+    def headless(self, prompt):
+        return ["-p", prompt]
+
+    def propose(self, text):
+        write = FromRequest(lambda request: self.write(self.plan_file(request), text))
+        return write, Call("exit_plan_mode", {"summary": "The plan, in short."})
+
+    def plan_file(self, request):
+        return (
+            re.findall(r"/\S+/session-state/[\w-]+", "\n".join(strings(request)))[-1] + "/plan.md"
+        )
+
+    def shell(self, command):
+        return Call("bash", {"command": command, "description": "Run it."})
+
+    def read(self, path):
+        return Call("view", {"path": str(self.repo / path)})
+
+    def write(self, path, text):
+        return Call("create", {"path": str(self.repo / path), "file_text": text})
+
+    def edit(self, path, old, new):
+        return Call("edit", {"path": str(self.repo / path), "old_str": old, "new_str": new})
+
+
+class OpenCode(Host):
+    name = "opencode"
+    window_type = OpenCodeWindow
+    model_name = "scripted"
+
+    def launch(self, url):
+        binary = min(self.modules.glob("opencode-*/bin/opencode"))
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
+            "models": {self.model_name: {}},
+        }
+        config = {
+            "model": f"local/{self.model_name}",
+            "share": "disabled",
+            "provider": {"local": provider},
+        }
+        off = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"]
+        env = {f"OPENCODE_DISABLE_{name}": "1" for name in off} | {
+            "OPENCODE_CONFIG_CONTENT": json.dumps(config),
+            # It would try to install the types for plugins, and wait.
+            "npm_config_offline": "true",
+        }
+        return [binary], env
+
+    def headless(self, prompt):
+        if not prompt.startswith("/"):
+            return ["run", prompt]
+        command, _, arguments = prompt[1:].partition(" ")
+        return ["run", "--command", command, "--", arguments]
+
+    def propose(self, text):
+        return (text,)
+
+    def shell(self, command):
+        return Call("bash", {"command": command, "description": "Run it."})
+
+    def read(self, path):
+        return Call("read", {"filePath": str(self.repo / path)})
+
+    def write(self, path, text):
+        return Call("write", {"filePath": str(self.repo / path), "content": text})
+
+    def edit(self, path, old, new):
+        return Call("edit", {"filePath": path, "oldString": old, "newString": new})

@@ -41,9 +41,10 @@ def strings(value):
 
 
 def results(value):
-    """Every tool result in a request, in any of the three protocols."""
+    """Every tool result in a request, in any of the protocols."""
     if isinstance(value, dict):
-        if "functionResponse" in value or value.get("type") in RESULT_TYPES:
+        is_marked = value.get("type") in RESULT_TYPES or value.get("role") == "tool"
+        if is_marked or "functionResponse" in value:
             yield value
             return
         value = list(value.values())
@@ -115,6 +116,22 @@ def openai(request, step):
     ]
 
 
+def chat_completions(request, step):
+    call = step if isinstance(step, Call) else None
+    delta = {"role": "assistant", "content": step}
+    if call:
+        function = {"name": call.tool, "arguments": json.dumps(call.arguments)}
+        made = {"index": 0, "id": call.id, "type": "function", "function": function}
+        delta = {"role": "assistant", "tool_calls": [made]}
+    chunk = {"id": f"chat_{uuid.uuid4().hex}", "model": request["model"]}
+    end = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    return [
+        {**chunk, "choices": [{"index": 0, "delta": delta}]},
+        {**chunk, "choices": [end], "usage": usage},
+    ]
+
+
 def google(request, step):
     call = step if isinstance(step, Call) else None
     part = {"text": step}
@@ -126,7 +143,12 @@ def google(request, step):
     ]
 
 
-PROTOCOLS = {"/v1/messages": anthropic, "/v1/responses": openai, "/v1beta/models/": google}
+PROTOCOLS = {
+    "/v1/messages": anthropic,
+    "/v1/responses": openai,
+    "/v1/chat/completions": chat_completions,
+    "/v1beta/models/": google,
+}
 
 
 def frame(event):

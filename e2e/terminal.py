@@ -85,6 +85,13 @@ class Terminal:
     def has_exited(self):
         return self.tmux("display-message", "-p", "#{pane_dead}").strip() == "1"
 
+    @property
+    def commands(self):
+        """The command lines of the program and of all that it has started."""
+        pids = ",".join(map(str, family(self.pid)))
+        listing = subprocess.run(["ps", "-ww", "-o", "args=", "-p", pids], capture_output=True)
+        return listing.stdout.decode(errors="replace").splitlines()
+
     def press(self, *keys):
         """Keys go by tmux's names, such as Enter, Escape and BTab."""
         self.tmux("send-keys", *keys)

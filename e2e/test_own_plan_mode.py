@@ -25,7 +25,7 @@ def is_untouched(host):
 def propose(host, window, *steps, plan=PLAN):
     window.plan_mode()
     window.say("Add coupons.", *steps, *host.propose(plan))
-    assert window.has_dialog
+    assert window.offers_plan
 
 
 def test_an_approved_plan_is_saved_carried_out_and_closed(host):

@@ -1,7 +1,7 @@
 """What a person does in each host's terminal interface.
 
-Each host shows in its window's title whether it is working. A turn has ended when the title has
-said so and no longer does, which is after the last hook has run.
+Most hosts show in their window's title whether they are working. A turn has ended when the title
+has said so and no longer does, which is after the last hook has run.
 """
 
 import re
@@ -14,6 +14,8 @@ from .terminal import Terminal
 class Window(Terminal):
     flags: tuple[str, ...] = ()
     variables: ClassVar[dict[str, str]] = {}
+
+    mode_key = "BTab"
 
     # Patterns for the start of the title.
     working_title: str
@@ -37,6 +39,9 @@ class Window(Terminal):
     def is_idle(self):
         return any(re.match(self.idle_title, title) for title in self.titles[-1:])
 
+    def has_worked(self, new_titles):
+        return any(re.match(self.working_title, title) for title in new_titles)
+
     @property
     def in_plan_mode(self):
         """Whether the footer says so. The plan dialog hides the footer."""
@@ -46,13 +51,17 @@ class Window(Terminal):
     def has_dialog(self):
         return self.dialog_sign in self.visible
 
+    @property
+    def offers_plan(self):
+        return self.has_dialog
+
     def wait_for_start(self):
         self.settle(lambda: self.ready_sign in self.visible and self.is_idle, "the start")
 
     def plan_mode(self):
-        """Press Shift+Tab. A window accepts edits, and plan mode is the next mode after that."""
+        """A window accepts edits, and plan mode is the next mode after that."""
         if not self.in_plan_mode:
-            self.press("BTab")
+            self.press(self.mode_key)
         self.settle(lambda: self.in_plan_mode, "plan mode")
 
     def type(self, text):
@@ -113,9 +122,7 @@ class Window(Terminal):
         yield
 
         def has_ended():
-            titles = self.titles[old_titles:]
-            has_worked = any(re.match(self.working_title, title) for title in titles)
-            if not (has_worked and self.is_idle):
+            if not (self.has_worked(self.titles[old_titles:]) and self.is_idle):
                 return False
             return self.has_dialog or not model.awaits_result
 
@@ -183,3 +190,51 @@ class GeminiWindow(Window):
         self.settle(lambda: "Show version info" in self.visible, "the list of commands")
         self.press("BSpace")
         super().wait_for_start()
+
+
+class UntitledWindow(Window):
+    """A host whose title tells nothing. It is idle if its footer says so and no hook is running."""
+
+    working_sign: str
+
+    @property
+    def is_idle(self):
+        is_working = self.working_sign in self.visible and not self.has_dialog
+        return not is_working and not any("planfile-hook" in line for line in self.commands)
+
+    def has_worked(self, new_titles):
+        return self.model.last_step is not None and (self.has_dialog or not self.model.steps)
+
+
+class CopilotWindow(UntitledWindow):
+    working_sign = "esc interrupt"
+    ready_sign = "Manual Approval · / commands"
+    plan_mode_sign = "Plan · Manual Approval"
+    dialog_sign = "ctrl+e to show full plan"
+    approve_option = "Accept plan and continue in Interactive"
+    reject_option = "Suggest changes"
+
+
+class OpenCodeWindow(UntitledWindow):
+    """There is no dialog. The agent's reply is the plan, and the person answers with a message."""
+
+    mode_key = "Tab"
+    working_sign = "esc interrupt"
+    ready_sign = "Ask anything"
+    plan_mode_sign = "Plan · scripted local"
+    dialog_sign = "Would you like to switch to the build agent"  # It is an experiment.
+
+    @property
+    def offers_plan(self):
+        return "To approve it, switch to the build agent" in self.visible
+
+    def approve(self, *steps, word="go"):
+        self.press(self.mode_key)
+        self.settle(lambda: not self.in_plan_mode, "the build agent")
+        self.say(word, *steps)
+
+    def reject(self, feedback, *steps):
+        self.say(feedback, *steps)
+
+    def escape(self):
+        """There is nothing to dismiss."""

@@ -25,8 +25,9 @@ _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to 
 def main() -> int:
     name, *flags = sys.argv[1:] or [""]
     if name in hosts.NAMES and flags in ([], ["--user"]):
-        host = hosts.load(name)
-        answer = _answer(host, host.decode(_read_payload()), user_wide=bool(flags))
+        payload = _read_payload()
+        host = hosts.caller(name, payload)
+        answer = _answer(host, host.decode(payload), install=" ".join(sys.argv[1:]))
     else:
         answer = _usage(sys.argv[1:])
     _send(1, answer.stdout)
@@ -63,8 +64,8 @@ def _read_payload() -> dict[str, object]:
     return payload if isinstance(payload, dict) else {}
 
 
-def _answer(host: Host, event: Event, user_wide: bool) -> Answer:
-    run = HookRun(host=host, event=event, root=_work_tree(host, event), user_wide=user_wide)
+def _answer(host: Host, event: Event, install: str) -> Answer:
+    run = HookRun(host=host, event=event, root=_work_tree(host, event), install=install)
     try:
         return host.encode(event, respond(run))
     except PlanfileError as error:
@@ -92,7 +93,7 @@ def _failure(run: HookRun, what: str, cancel_works: bool) -> Answer:
 
     text = f"planfile: {what}".rstrip()
     if not has_task(run.root):
-        return Answer(stderr=f"{one_line(text)}\n", status=1)
+        return run.host.report(run.event, one_line(text))
     if cancel_works:
         text += f" {_WAY_OUT}"
     else:
@@ -100,4 +101,4 @@ def _failure(run: HookRun, what: str, cancel_works: bool) -> Answer:
         text += f" To leave the mode, the user can run `{removal}` at a terminal."
     if run.event.kind == "tool":
         return run.host.deny(one_line(text))
-    return Answer(stderr=f"{one_line(text)}\n", status=1)
+    return run.host.report(run.event, one_line(text))

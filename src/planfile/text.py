@@ -47,3 +47,17 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Printable text whose line ends are spelt out too, so that it cannot start a line."""
     return printable(text).replace("\n", "\\n")
+
+
+def fence_for(text: str) -> str:
+    """Enough backticks to fence `text`."""
+    import re
+
+    longest = max(map(len, re.findall(r"`{3,}", text)), default=2)
+    return "`" * (longest + 1)
+
+
+def fenced(text: str) -> str:
+    """A Markdown code block."""
+    fence = fence_for(text)
+    return "\n".join([fence, *text.splitlines(), fence])

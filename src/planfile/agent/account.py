@@ -64,7 +64,8 @@ def _of_hosted_task(
     has_progressed = bool(set(result.done) - set(talk.done))
     has_strayed = bool(set(result.unplanned) - set(talk.unplanned))
     # An agent that ends on a question may be halfway, until a turn does no more of the plan.
-    is_halfway = _asks_about_work(run.event.last_words) and (has_progressed or not talk.last_line)
+    asks = _asks_about_work(run.event.last_words or "")
+    is_halfway = asks and (has_progressed or not talk.last_line)
 
     if _matches(result) and not is_halfway:
         warning = _close(run, space, task)

@@ -76,10 +76,7 @@ def planning(
 
 
 def read_the_skill(file: str) -> str:
-    return (
-        "planfile: the skill is installed twice, so its text was not loaded. "
-        f"Read it in {one_line(file)}, and follow it."
-    )
+    return f"planfile: the skill's text was not loaded. Read it in {one_line(file)}, and follow it."
 
 
 def not_approved(why: str, mode: str) -> str:

@@ -44,12 +44,17 @@ def present(run: HookRun, draft: Draft, text: str) -> Showing:
         return Showing(draft, notice=notice, refusal=briefing.invalid_in_dialog(run, gate))
 
     keeper.note(presented=file.full_text(), presented_to=run.event.session)
-    notice = notices.gate(gate)
-    if gate.question:
-        notice += f"\n{notices.STALE_IN_DIALOG}"
     appendix = "" if is_copy else printable(f"A yes approves {file.path}:\n\n{file.text}")
-    asked = space.snapshot() if gate.question else None
-    return Showing(draft._replace(asked=asked), notice=notice, appendix=appendix)
+    stale = gate.staleness if gate.question else None
+    draft = draft._replace(asked=space.snapshot() if stale else None)
+    return Showing(draft, notice=notices.gate(gate), appendix=appendix, stale=stale)
+
+
+def copy(run: HookRun, text: str) -> None:
+    """Take a reply for the task's plan, if it is one."""
+    space = open_workspace(run.root)
+    with space.lock():
+        _copy(space, text)
 
 
 def forget_showing(run: HookRun) -> None:

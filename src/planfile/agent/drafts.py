@@ -26,6 +26,7 @@ _SHAPE = {
     "shown": str | None,
     "is_open": bool,
     "note_file": str,
+    "awaits": str,
     "asked": (type(None), BASELINE_SHAPE),
 }
 
@@ -40,6 +41,7 @@ class Draft(Record):
     shown: str | None = None  # The text that was last put to the person.
     is_open: bool = False  # Nothing has happened since then.
     note_file: str = ""  # The host's plan file, while planfile's note stands in it.
+    awaits: str = ""  # With no dialog, the least that approves that text: yes, approval or proceed.
     asked: Baseline | None = None  # The work tree, if the stale question was shown with that text.
 
     def was_asked_at(self, head: str | None) -> bool:

@@ -88,6 +88,10 @@ def _on_stop(run: HookRun) -> Reply:
     if plan_mode.close_dialog(run):
         reply = reply.then(plan_mode.not_heard(run))
     presented = plan_mode.present(run)
+    if run.host.how_to_approve and run.host.in_plan_mode(run.event):
+        from planfile.agent import no_dialog
+
+        presented = no_dialog.present(run)
     if presented is not None:
         return reply.then(presented)
     task = run.load_task()
@@ -95,7 +99,8 @@ def _on_stop(run: HookRun) -> Reply:
         return reply
     from planfile.agent.conversation import Conversation
 
-    return reply.then(Conversation(run).stop())
+    event = run.event._replace(last_words=run.host.last_words(run.event))
+    return reply.then(Conversation(run._replace(event=event)).stop())
 
 
 def _on_end(run: HookRun) -> Reply:

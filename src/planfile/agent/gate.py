@@ -60,7 +60,8 @@ class Gatekeeper:
     def _send_back(self, checked: PlanCheck) -> Reply:
         event = self._run.event
         unwritten = any(found.code == Rule.PLACEHOLDER.code for found in checked.diagnostics)
-        asks_user = ends_with_question(event.last_words) or (unwritten and "?" in event.last_words)
+        last_words = event.last_words or ""
+        asks_user = ends_with_question(last_words) or (unwritten and "?" in last_words)
         self.note(awaits_yes=None)
         return SILENCE if event.again or asks_user else Reply(refusal=briefing.send_back(checked))
 
@@ -86,6 +87,9 @@ class Gatekeeper:
 
     def note_last_words(self, *, has_shown_plan: bool) -> None:
         """After a mere explanation, `ok` may only mean that it was understood."""
+        if self._run.event.last_words is None:
+            self.note(awaits_yes=None)
+            return
         last_words = self._run.event.last_words[-_LAST_WORDS_READ:]
         invites_yes = has_shown_plan or _INVITATION.search(last_words)
         is_clear = invites_yes and not asks_something_else(last_words)

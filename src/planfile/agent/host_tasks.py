@@ -27,6 +27,10 @@ from planfile.workspace.stamps import Stamp, note_these_edits
 from planfile.workspace.workspace import Workspace, open_workspace
 
 
+def names_files(run: HookRun, text: str) -> bool:
+    return _read(run, open_workspace(run.root), text).knows_its_changes()
+
+
 def present(run: HookRun, draft: Draft, text: str) -> Showing:
     space = open_workspace(run.root)
     obstacle = _obstacle(run, space)
@@ -46,16 +50,15 @@ def present(run: HookRun, draft: Draft, text: str) -> Showing:
     if draft.asked and text != draft.shown:  # The answer to the stale question was to plan again.
         draft = draft._replace(start=draft.asked)
     verdict = _verdict(space, file, draft.start)
-    asks = needs_answer(space, verdict)
     earlier = _amended_task(run, space, file.plan)
     difference = ""
     if earlier and earlier.approved:
         before = host_plans.without_stamp(earlier.approved)
         difference = unified("plan", before.encode(), text.encode())
     notice = notices.plan("this plan", file.plan, verdict, difference)
-    if asks:
-        notice += f"\n{notices.STALE_IN_DIALOG}"
-    return Showing(draft._replace(asked=space.snapshot() if asks else None), notice=notice)
+    if needs_answer(space, verdict):
+        return Showing(draft._replace(asked=space.snapshot()), notice=notice, stale=verdict)
+    return Showing(draft._replace(asked=None), notice=notice)
 
 
 def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:

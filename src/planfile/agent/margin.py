@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from planfile.errors import PlanfileError
 from planfile.files import read_text, write_text
+from planfile.text import fenced
 
 _LABEL = "> **From planfile**"
 _NOTE = rf"{re.escape(_LABEL)}.*(?:\n>.*)*"
@@ -57,7 +58,5 @@ def without_note(text: str) -> str:
 
 def _quoted(note: str) -> str:
     """As code, since it holds paths and commit subjects."""
-    longest = max(map(len, re.findall("`+", note)), default=0)
-    fence = "`" * max(longest + 1, 3)
-    lines = [fence, *note.splitlines(), fence]
+    lines = fenced(note).splitlines()
     return "\n".join([f"{_LABEL} (not part of the plan)", *(f"> {line}" for line in lines)])

@@ -37,6 +37,7 @@ class Showing(NamedTuple):
     notice: str
     appendix: str = ""
     refusal: str = ""
+    stale: Staleness | None = None  # The verdict, if it calls for the stale question.
 
 
 def plan(name: str, plan: Plan, verdict: Staleness | None, difference: str = "") -> str:

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from planfile.task.task import Task
 
 
-def _safely(step: Callable[[], Reply | None]) -> Reply | None:
+def safely(step: Callable[[], Reply | None]) -> Reply | None:
+    """Take a step. If it fails, the person is told and the host goes on."""
     try:
         return step()
     except PlanfileError as error:
@@ -33,7 +34,7 @@ def _safely(step: Callable[[], Reply | None]) -> Reply | None:
     return Reply(notice=one_line(f"planfile: this plan is not followed: {cause}"))
 
 
-def _awaits_plan(run: HookRun, task: Task | None) -> bool:
+def awaits_plan(run: HookRun, task: Task | None) -> bool:
     return task is not None and not is_visitor(run, task) and mode_of(task, run.root) == "plan"
 
 
@@ -44,24 +45,27 @@ def _is_turned_off(run: HookRun) -> bool:
 def begin(run: HookRun, task: Task | None, *, is_on: bool | None) -> Reply:
     """Note what the plan is made against. If the mode is unknown, any prompt may be the start."""
     if is_on:
-        return _safely(lambda: _begin(run, task)) or SILENCE
+        return safely(lambda: _begin(run, task)) or SILENCE
     draft = drafts.load(run)
     can_start = task is None or task.hosted
     if is_on is None and can_start:
-        _safely(lambda: _begin_perhaps(run, draft))
+        safely(lambda: _begin_perhaps(run, draft))
     elif draft:
-        _safely(draft.drop)
+        safely(draft.drop)
     return SILENCE
 
 
 def _begin(run: HookRun, task: Task | None) -> Reply:
-    if task and _awaits_plan(run, task):
+    if task and awaits_plan(run, task):
         return Reply(context=f"planfile: {both_modes(run, task.plan)}")
     if _is_turned_off(run):
         return SILENCE
     draft = drafts.load(run) or drafts.begin(run, is_certain=True)
     draft._replace(is_certain=True).save()
-    return Reply(context=f"planfile: write the plan in any form. {LIST_THE_FILES}")
+    context = f"planfile: write the plan in any form. {LIST_THE_FILES}"
+    if run.host.how_to_approve:
+        context += " Whenever the plan changes, give all of it again."
+    return Reply(context=context)
 
 
 def _begin_perhaps(run: HookRun, draft: Draft | None) -> None:
@@ -79,34 +83,35 @@ def present(run: HookRun) -> Reply | None:
         proposal = run.host.proposal(run.event)
         return _present(run, proposal) if proposal else None
 
-    return _safely(step)
+    return safely(step)
 
 
 def _present(run: HookRun, proposal: Proposal) -> Reply | None:
-    from planfile.agent import dialog, host_tasks, margin
+    from planfile.agent import dialog, host_tasks, margin, notices
 
-    awaits_plan = _awaits_plan(run, run.load_task())
-    if not awaits_plan and _is_turned_off(run):
+    is_for_task = awaits_plan(run, run.load_task())
+    if not is_for_task and _is_turned_off(run):
         return None
     text = margin.without_note(proposal.text)
     draft = (drafts.load(run) or drafts.begin(run, is_certain=True)).with_edits()
-    show = dialog.present if awaits_plan else host_tasks.present
+    show = dialog.present if is_for_task else host_tasks.present
     showing = show(run, draft, text)
     draft = showing.draft._replace(is_certain=True)
     if showing.refusal:
         draft.close().save()
         return Reply(refusal=showing.refusal, notice=showing.notice)
 
+    notice = f"{showing.notice}\n{notices.STALE_IN_DIALOG}" if showing.stale else showing.notice
     file = proposal.note_file
-    draft = draft._replace(shown=text, is_open=True, note_file=file)
+    draft = draft._replace(shown=text, is_open=True, note_file=file, awaits="")
     draft.save()
-    if file and margin.write_note(file, text, showing.notice, showing.appendix):
+    if file and margin.write_note(file, text, notice, showing.appendix):
         return SILENCE
     if file:  # The notice will be seen only after the answer.
         draft._replace(asked=None).save()
         if showing.appendix:
             dialog.forget_showing(run)
-    return Reply(notice="\n".join(filter(None, [showing.appendix, showing.notice])))
+    return Reply(notice="\n".join(filter(None, [showing.appendix, notice])))
 
 
 def answer(run: HookRun) -> Reply | None:
@@ -114,9 +119,9 @@ def answer(run: HookRun) -> Reply | None:
 
     def step() -> Reply | None:
         approval = run.host.approval(run.event)
-        return _approve(run, approval) if approval else None
+        return approve(run, approval) if approval else None
 
-    return _safely(step)
+    return safely(step)
 
 
 def carry_over(run: HookRun) -> Reply:
@@ -129,30 +134,30 @@ def carry_over(run: HookRun) -> Reply:
                 return None
             try:
                 approval = run.host.carried_approval(run.event)
-                return _approve(run, approval) if approval else None
+                return approve(run, approval) if approval else None
             finally:
                 user_state.unmark_cleared(run)
 
-    return _safely(step) or SILENCE
+    return safely(step) or SILENCE
 
 
-def _approve(run: HookRun, approval: Approval) -> Reply | None:
+def approve(run: HookRun, approval: Approval) -> Reply | None:
     from planfile.agent.margin import without_note
 
     latest = None if approval.text is None else without_note(approval.text)
     draft = _draft_for(run, approval, latest)
     shown = draft.shown if draft and draft.is_open else None
     text = latest if shown is None or approval.edited else shown
-    awaits_plan = _awaits_plan(run, run.load_task())
-    if text is None or (not awaits_plan and _is_turned_off(run)):
+    is_for_task = awaits_plan(run, run.load_task())
+    if text is None or (not is_for_task and _is_turned_off(run)):
         return None
     if draft:
         draft.drop()
 
     from planfile.agent import dialog, host_tasks
 
-    approve = dialog.approve if awaits_plan else host_tasks.approve
-    reply = approve(run, draft, text)
+    start = dialog.approve if is_for_task else host_tasks.approve
+    reply = start(run, draft, text)
     if latest is None or latest.split() == text.split():
         return reply
     changed = "planfile: the plan's file changed while the dialog was open."
@@ -182,7 +187,7 @@ def close_dialog(run: HookRun) -> bool:
     draft = drafts.load(run)
     if draft is None or not draft.is_open:
         return False
-    _safely(draft.close().save)
+    safely(draft.close().save)
     return True
 
 
@@ -212,6 +217,6 @@ def leave(run: HookRun) -> None:
     if draft is None:
         return
     if not draft.is_certain:
-        _safely(draft.drop)
+        safely(draft.drop)
     else:
-        _safely(draft.close()._replace(is_open=draft.is_open and run.event.cleared).save)
+        safely(draft.close()._replace(is_open=draft.is_open and run.event.cleared).save)

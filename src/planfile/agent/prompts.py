@@ -32,6 +32,23 @@ def on_prompt(run: HookRun) -> Reply:
         task = run.load_task()
     except PlanfileError:  # The conversation reports it, and `cancel` sets it aside.
         return _converse(run, message)
+    if run.host.how_to_approve and not message.skill:
+        return _without_dialog(run, task, message)
+    return _hear(run, task, message, dismissed=dismissed)
+
+
+def _without_dialog(run: HookRun, task: Task | None, message: Message) -> Reply:
+    from planfile.agent import no_dialog
+
+    approved = no_dialog.answer(run, message)
+    if approved is not None:
+        return approved
+    why_not = no_dialog.not_approved(run, message)
+    return why_not.then(_hear(run, task, message, dismissed=False))
+
+
+def _hear(run: HookRun, task: Task | None, message: Message, *, dismissed: bool) -> Reply:
+    """`dismissed` is whether the message follows a dialog that got no yes."""
     reply = SILENCE
     if task:
         task, reply = windows.arrive(run, task)

@@ -17,7 +17,12 @@ class HookRun(Record):
     host: Host
     event: Event
     root: str  # Empty outside a work tree.
-    user_wide: bool  # It was started by the user's settings, and not by the project's.
+    install: str  # The arguments of the line that started it, which tell installs apart.
+
+    @property
+    def user_wide(self) -> bool:
+        """Whether it was started by the user's settings, and not by the project's."""
+        return self.install.endswith("--user")
 
     @property
     def by(self) -> str:

@@ -1,12 +1,13 @@
 """What a typed skill does: approve its plan, present an imported one, or start planning."""
 
+import os
 from contextlib import suppress
 
+from planfile import hosts
 from planfile.agent import briefing, windows
 from planfile.agent.gate import Gatekeeper
 from planfile.agent.requests import SkillRequest, names_plan, read_request, review_to_fix
 from planfile.agent.run import HookRun
-from planfile.agent.twins import unloaded_skill
 from planfile.checks.diagnostics import check_plan
 from planfile.commands.done import cancel
 from planfile.commands.plan import plan
@@ -35,8 +36,19 @@ def run_skill(run: HookRun, space: Workspace, message: Message) -> Reply:
         task = space.task
         if task and (before is None or before.id != task.id or task.owner):
             space.save_task(windows.owned(run, task))
-    skill_file = unloaded_skill(run, message.skill)
+    skill_file = _unloaded_skill(run, message.skill)
     return reply.then(Reply(context=briefing.read_the_skill(skill_file))) if skill_file else reply
+
+
+def _unloaded_skill(run: HookRun, skill: str) -> str | None:
+    """The file of a skill whose text the host has not given to the agent."""
+    host = run.host
+    sources = [host, *map(hosts.load, host.runs_hooks_of)]
+    paths = [next(iter(each.skill_files)).format(name=f"planfile-{skill}") for each in sources]
+    places = [*(os.path.join(run.root, path) for path in paths), host.user_path(paths[0])]
+    files = [place for place in places if os.path.isfile(place)]
+    is_dropped = host.drops_twin_skills and len(set(map(os.path.realpath, files))) > 1
+    return files[0] if files and (is_dropped or not host.has_loaded_skill(run.event)) else None
 
 
 def _carry_out(run: HookRun, space: Workspace, message: Message, request: SkillRequest) -> Reply:

@@ -1,13 +1,12 @@
 from __future__ import annotations
 
-import sys
 from typing import Literal, get_args
 
 import click
 
 import planfile
 from planfile.cli import options, views
-from planfile.cli.output import from_here, output_format, respond, say, say_diff, style, warn
+from planfile.cli.output import can_ask, from_here, respond, say, say_diff, style, warn
 from planfile.task.words import normalize
 from planfile.text import listing
 
@@ -37,7 +36,7 @@ def act(plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale) -
         raise click.UsageError("Give PLAN or --from-plan, not both.")
     dialogue = Dialogue()
     ask, by = None, options.BY
-    if sys.stdin is not None and sys.stdin.isatty() and output_format() == "text":
+    if can_ask():
         ask, by = dialogue.ask, "terminal"
     if yes:
         by = "--yes"

@@ -1,12 +1,10 @@
 from __future__ import annotations
 
-import sys
-
 import click
 
 import planfile
 from planfile.cli import options
-from planfile.cli.output import from_here, output_format, respond, say, style, warn
+from planfile.cli.output import can_ask, confirm, from_here, respond, say, style, warn
 from planfile.drift import describe
 from planfile.text import count
 
@@ -24,8 +22,7 @@ def done(plans: tuple[str, ...], abandon: bool, landed: bool, yes: bool, pause: 
         if plans or abandon or landed:
             raise click.UsageError("--pause is for the active task, and takes nothing else")
         return respond(planfile.cancel(by=options.BY), print_text)
-    can_ask = sys.stdin is not None and sys.stdin.isatty() and output_format() == "text"
-    if landed and can_ask and not yes:
+    if landed and can_ask() and not yes:
         result = planfile.done(*plans, abandon=abandon, landed=True, confirm=_ask, by="terminal")
         return respond(result, print_text)
     result = planfile.done(*plans, abandon=abandon, landed=landed, yes=yes, by=options.BY)
@@ -34,11 +31,7 @@ def done(plans: tuple[str, ...], abandon: bool, landed: bool, yes: bool, pause: 
 
 def _ask(landed: list[planfile.Staleness]) -> bool:
     _print_list(landed)
-    try:
-        answer = input(f"Close {count(len(landed), 'plan')} as done? [y/N] ")
-    except EOFError:
-        return False
-    return answer.strip().lower() in ("y", "yes")
+    return confirm(f"Close {count(len(landed), 'plan')} as done?")
 
 
 def _print_list(landed: list[planfile.Staleness]) -> None:

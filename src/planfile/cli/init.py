@@ -5,24 +5,70 @@ from functools import partial
 import click
 
 import planfile
+from planfile import hosts
 from planfile.cli import options
-from planfile.cli.output import respond, say, style
-from planfile.hosts import NAMES
+from planfile.cli.output import can_ask, confirm, output_format, respond, say, style
+from planfile.errors import PlanfileError
+from planfile.install import discovery
+from planfile.paths import require_root
 
 
 @options.command(
-    f"init --agent {NAMES[0]} --user",
-    f"init --agent {NAMES[1]} --check",
-    f"init --agent {NAMES[2]} --remove",
+    "init",
+    f"init --agent {hosts.NAMES[0]} --user",
+    f"init --agent {hosts.NAMES[1]} --check",
+    f"init --agent {hosts.NAMES[2]} --remove",
 )
-@click.option("--agent", type=click.Choice(NAMES), required=True)
+@click.option(
+    "--agent", type=click.Choice(hosts.NAMES), help="Without it, those in use are offered."
+)
 @click.option("--check", is_flag=True, help="Say whether the hooks will run, and write nothing.")
 @click.option("--remove", is_flag=True, help="Undo it.")
 @click.option("--local", is_flag=True, help="Use the agent's unshared settings, if it has any.")
 @click.option("--user", is_flag=True, help="Install once for all your repositories.")
-def init(agent: str, check: bool, remove: bool, local: bool, user: bool) -> int:
-    result = planfile.init(agent, check=check, remove=remove, local=local, user=user)
-    return respond(result, partial(print_text, check=check))
+def init(agent: str | None, check: bool, remove: bool, local: bool, user: bool) -> int:
+    def run(name: str) -> int:
+        result = planfile.init(name, check=check, remove=remove, local=local, user=user)
+        return respond(result, partial(print_text, check=check))
+
+    if agent:
+        return run(agent)
+    found = _find(check, remove, local, user)
+    is_only_text = check and output_format() == "text"
+    if not found or not (is_only_text or can_ask()):
+        given = {"--check": check, "--remove": remove, "--local": local, "--user": user}
+        raise _choose(found, [flag for flag in given if given[flag]])
+
+    status = 0
+    question = "Remove planfile from it?" if remove else "Install planfile for it?"
+    for name, sign in found.items():
+        say(style(hosts.load(name).title, "strong"), f": {sign}.")
+        if check or confirm(question):
+            status = max(status, run(name))
+    return status
+
+
+def _find(check: bool, remove: bool, local: bool, user: bool) -> dict[str, str]:
+    """The hosts that the flags could apply to, each with the reason."""
+    root = None if user else require_root(None)
+    if check or remove:
+        found = discovery.installed(root, user=user or check)
+    else:
+        found = discovery.in_use(root)
+    return {name: found[name] for name in found if hosts.load(name).local_settings or not local}
+
+
+def _choose(found: dict[str, str], flags: list[str]) -> PlanfileError:
+    """The error for a run that has nothing to offer, or nobody to ask."""
+    if not found:
+        is_install = "--check" not in flags and "--remove" not in flags
+        message = "found no coding agent" if is_install else "found no hooks of planfile's"
+        hint = f"Name one with --agent: {', '.join(hosts.NAMES)}."
+        return PlanfileError("usage", message, hint)
+    listed = ", ".join(f"{name} ({sign})" for name, sign in found.items())
+    commands = [" ".join(["planfile init --agent", name, *flags]) for name in found]
+    hint = f"Run {', or '.join(f'`{command}`' for command in commands)}."
+    return PlanfileError("usage", f"choose an agent with --agent; found {listed}", hint)
 
 
 def print_text(result: planfile.Installation, check: bool) -> None:

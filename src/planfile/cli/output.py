@@ -64,6 +64,20 @@ def respond(
     return 0 if getattr(result, "ok", True) else 1
 
 
+def can_ask() -> bool:
+    """Whether a person is there to answer."""
+    return sys.stdin is not None and sys.stdin.isatty() and output_format() == "text"
+
+
+def confirm(question: str) -> bool:
+    try:
+        answer = input(f"{question} [y/N] ")
+    except EOFError:
+        say()
+        return False
+    return answer.strip().lower() in ("y", "yes")
+
+
 def tone_of(text: str) -> str:
     """The tone that goes with the text's first word, if any."""
     first_word = text.partition(" ")[0].rstrip(":")

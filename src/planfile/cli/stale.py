@@ -9,7 +9,7 @@ import planfile
 from planfile.cli import markup, options, views
 from planfile.cli.output import from_here, respond, say, say_diff, say_lines, spinner, style
 from planfile.drift import describe
-from planfile.text import count
+from planfile.text import count, fence_for
 
 FailOn = Literal["stale", "review", "replan", "never"]
 _MOST_IN_FULL = 10
@@ -112,7 +112,6 @@ def _importance(verdict: planfile.Staleness) -> tuple[bool, bool, bool]:
 
 
 def print_markdown(report: planfile.StaleReport) -> None:
-    from planfile.formats.native.blocks import fence_for
 
     say("### planfile stale")
     if not report.plans:

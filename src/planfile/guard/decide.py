@@ -26,6 +26,8 @@ _REMOVES_STATE = (
     "data. Name the paths that you mean, as in `git clean -fdX build/`; or add "
     f"`-e {STATE_DIR}` to `git clean -x`; or use `git stash -u`. `planfile done` ends the task."
 )
+# It works in an agent that planfile does not know, whose messages may never reach the hook.
+_AT_A_TERMINAL = "So does `planfile done --pause` at their terminal."
 _ONLY_THE_PLAN = (
     "Put the change in the plan: {} is the one file that you may write, with your file tool."
 )
@@ -75,7 +77,7 @@ def in_plan_mode(
 
         objection = one_line(objection)
     reason = f"planfile: denied in plan mode: {objection}"
-    reason += f" When the plan is ready, present it and stop. {WAYS_ON}"
+    reason += f" When the plan is ready, present it and stop. {WAYS_ON} {_AT_A_TERMINAL}"
     if task.acting:
         reason += f" {VOIDED}"
     return reason
@@ -118,15 +120,18 @@ def _objection(host: Host, call: Event, task: Task, root: str, user_wide: bool) 
 
 def _write_objection(host: Host, call: Event, writes: list[Write], plans: list[str]) -> str | None:
     advice = _ONLY_THE_PLAN.format(plans[0])
-    if not writes:
-        return f"`{call.tool}` may not change files. {advice}"
+    if not writes or not all(write.path for write in writes):
+        return (
+            f"planfile cannot tell which file this `{call.tool}` changes. {advice} "
+            "If that is what you tried, tell the user that planfile does not know this agent."
+        )
     for write in writes:
         path = real_path(call, write.path)
         if write.keeps_file and (path in plans or host.is_own_plan(call, path)):
             continue
         if host.may_be_own_plan(call, write):
             advice = f"{advice} {host.own_plan_hint()}".rstrip()
-        return f"`{call.tool}` may not change {write.path or 'files'}. {advice}"
+        return f"`{call.tool}` may not change {write.path}. {advice}"
     return None
 
 

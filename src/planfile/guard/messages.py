@@ -15,6 +15,8 @@ _INTENTS = {
 }
 _LONGEST_COMMAND = 200
 _SKILL = r"planfile-(?P<skill>{})(?![\w-])"
+_MENTION = _SKILL.format("implement|review")
+_NOT_IN_PATH = r"(?<![\w./])"
 # A quoted text, which may be the value of `--from-plan=`, or else a word.
 _ARGUMENT = r"""(?:--from-plan=)?(?:"[^"\n]{0,999}+"|'[^'\n]{0,999}+')(?!\S)|\S+"""
 _FLAGS = ("--plan", "--act", "--fix")
@@ -95,7 +97,7 @@ def _mentioned_skill(text: str, host: Host) -> Message | None:
     if not host.loads_mentioned_skills:
         return None
     prose = "```".join(text.split("```")[::2])  # What is pasted in a fence is not asked for.
-    mention = re.search(re.escape(host.sigil) + _SKILL.format("implement|review"), prose)
+    mention = re.search(_NOT_IN_PATH + re.escape(host.sigil) + _MENTION, prose)
     if not mention:
         return None
     before, after = prose[: mention.start()], prose[mention.end() :].strip()

@@ -42,6 +42,12 @@ def load(name: str) -> Host:
     return host
 
 
+def caller(name: str, payload: Mapping[str, Any]) -> Host:
+    """The host that runs a hook, which may have been installed for another."""
+    host = load(name)
+    return load(host.real_caller(payload))
+
+
 def load_all() -> list[Host]:
     return [load(name) for name in NAMES]
 
@@ -60,6 +66,7 @@ class Host(Record):
     events: Mapping[str, str]  # The kind of each event that the hook is installed for.
     matchers: Mapping[str, str] = {}  # For an event that only some tools need, their names.
     handler_keys: Mapping[str, Mapping[str, object]] = {}  # For an event, beside its command.
+    runs_hooks_of: tuple[str, ...] = ()  # The hosts whose hooks in a project it runs as well.
     hears_before_tool: bool = True  # Whether the agent gets the context given before a call.
     last_words_key: str = "last_assistant_message"
 
@@ -67,6 +74,7 @@ class Host(Record):
     # the host's own lists, or start subagents, whose calls are guarded in turn.
     harmless_tools: list[str]
     file_tools: Mapping[str, str]  # The argument that names each tool's file.
+    patch_tools: Mapping[str, str] = {}  # The argument that holds each tool's patch.
     forbidden_tools: Mapping[str, str]  # Why, for those that an agent would expect to pass.
     shell_tool: str
     shell_folder_key: str = ""  # The argument that names the folder where a command runs.
@@ -75,6 +83,10 @@ class Host(Record):
     settings: str  # The file that holds the hooks, from the root of the work tree.
     local_settings: str | None = None  # A second one, which is not shared.
     user_settings: str = ""  # The one for all repositories, from the user's home.
+    settings_keys: Mapping[str, object] = {}  # What that file must hold beside its hooks.
+    groups_handlers: bool = True  # Whether an event's list is of groups, or of bare handlers.
+    line_key: str = "command"  # Where a handler has its shell line.
+    signs: tuple[str, ...] = ()  # Paths, in a project or a home, that show it to be in use.
     git: str = "git"  # How a hook line starts git in the project.
 
     skills: tuple[str, ...] = ("implement", "review")
@@ -87,9 +99,14 @@ class Host(Record):
 
     enter_plan_tool: str = ""  # The tool with which the agent turns the host's own plan mode on.
     present_plan_tool: str = ""  # The one with which it opens that mode's dialog.
+    how_to_approve: str = ""  # Where that mode has no dialog, what the person does instead.
 
     planning_hint: str = ""  # Told to the agent on entering plan mode.
     notes: tuple[str, ...] = ()  # Printed by `init`, with {plan_model} and {act_model} filled in.
+
+    def real_caller(self, payload: Mapping[str, Any]) -> str:
+        """The name of the host that has sent this to one of its hooks."""
+        return self.name
 
     def decode(self, payload: Mapping[str, Any]) -> Event:
         """Read the hook's input. An event without a name counts as a tool call, to be safe."""
@@ -98,7 +115,7 @@ class Host(Record):
         in_subagent = "agent_id" in payload
         prompt = text_at(payload, "prompt")
         # A hook's own words and a subagent's report may come back as a prompt.
-        is_echo = prompt.lstrip().startswith(("planfile:", "<task-notification>"))
+        is_echo = self.unwrap(prompt).startswith(("planfile:", "<task-notification>"))
         is_typed = payload.get("source") in (None, "user", "sdk") and not is_echo
         return Event(
             name=name,
@@ -118,8 +135,20 @@ class Host(Record):
             cleared="clear" in (payload.get("source"), payload.get("reason")),
         )
 
+    def identity(self, event: Event) -> object:
+        """What is the same for each of the hooks that one event runs."""
+        return event.payload
+
+    def last_words(self, event: Event) -> str | None:
+        """For a host that has to look them up."""
+        return event.last_words
+
     def writes(self, call: Event) -> list[Write] | None:
         """The files that a call to a file tool changes; None for a call to any other tool."""
+        if call.tool in self.patch_tools:
+            from planfile.hosts._patches import patch_writes
+
+            return patch_writes(call.argument(self.patch_tools[call.tool]))
         if call.tool not in self.file_tools:
             return None
         return [Write(path=call.argument(self.file_tools[call.tool]))]
@@ -127,6 +156,10 @@ class Host(Record):
     def unwrap(self, prompt: str) -> str:
         """The person's message, without what the host has put around it."""
         return prompt.strip()
+
+    def has_loaded_skill(self, event: Event) -> bool:
+        """Whether the agent gets the text of the skill that a prompt names."""
+        return True
 
     def encode(self, event: Event, reply: Reply) -> Answer:
         if reply.refusal and event.kind == "tool":
@@ -148,6 +181,10 @@ class Host(Record):
     def deny(self, reason: str) -> Answer:
         """Refuse a tool call."""
         return Answer(stderr=f"{reason}\n", status=2)
+
+    def report(self, event: Event, failure: str) -> Answer:
+        """Show the person that the hook has failed, and let the host go on."""
+        return Answer(stderr=f"{failure}\n", status=1)
 
     # Its own plan mode.
 
@@ -184,6 +221,13 @@ class Host(Record):
         return os.path.join(os.path.expanduser("~"), path)
 
     @property
+    def mark(self) -> str:
+        """What stands in each file that is wholly planfile's."""
+        # It names the host, since some projects link one host's skills folder to another's.
+        command = f"planfile init --agent {self.name}"
+        return f"Written by `{command}`. Delete this line to keep your own edits."
+
+    @property
     def settings_files(self) -> list[str]:
         return [path for path in (self.settings, self.local_settings) if path]
 
@@ -195,9 +239,9 @@ class Host(Record):
 
     def read_settings(self, path: Path) -> Settings:
         """A settings file, as something that hooks can be put into and taken out of."""
-        from planfile.hosts._settings import Settings
+        from planfile.hosts._json_settings import JsonSettings
 
-        return Settings(path, self)
+        return JsonSettings(path, self)
 
     def traps(self, root: Path, cwd: Path) -> Iterator[str]:
         """Why the host, started in `cwd`, would skip a project's hooks; each with its fix."""

@@ -29,7 +29,7 @@ class Event(Record):
     prompt: str
     by_person: bool
 
-    last_words: str  # What the agent said before it stopped.
+    last_words: str | None  # What the agent said before it stopped. None if that is not known.
     again: bool  # Whether a hook has sent the agent back in this turn already.
     waiting: bool  # Whether it has only stopped to wait for work in the background.
 

@@ -1,6 +1,7 @@
 """Looking things up in a host's own JSON and TOML files, to find its traps."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,12 @@ from typing import Any
 from planfile.hosts._events import value_at
 
 
-def read(path: Path) -> dict[str, Any]:
-    """A file's settings. One that cannot be read sets nothing: the host reports that itself."""
-    return _parse(path) or {}
+def read(path: Path, *, comments: bool = False) -> dict[str, Any]:
+    """A file's settings. One that cannot be read sets nothing: the host reports that itself.
+
+    With `comments`, lines that start with `//` are passed over.
+    """
+    return _parse(path, comments) or {}
 
 
 def is_unreadable(path: Path) -> bool:
@@ -18,9 +22,11 @@ def is_unreadable(path: Path) -> bool:
     return path.exists() and _parse(path) is None
 
 
-def _parse(path: Path) -> dict[str, Any] | None:
+def _parse(path: Path, comments: bool = False) -> dict[str, Any] | None:
     try:
         text = path.read_text(encoding="utf-8-sig")
+        if comments:
+            text = re.sub(r"(?m)^[ \t]*//.*", "", text)
         data = tomllib.loads(text) if path.suffix == ".toml" else json.loads(text.strip() or "{}")
     except (OSError, ValueError):
         return None

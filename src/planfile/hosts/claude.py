@@ -1,4 +1,4 @@
-"""Claude Code."""
+"""Claude Code. Other agents run its hooks too, without saying so."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from planfile.hosts._events import Answer, Approval, Event, Proposal, text_at, v
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Mapping
     from pathlib import Path
+    from typing import Any
 
 _HARMLESS_TOOLS = """
     Read Grep Glob LS LSP NotebookRead WebFetch WebSearch AskUserQuestion Agent Task ListAgents
@@ -22,6 +23,17 @@ _HARMLESS_TOOLS = """
 
 
 class Claude(Host):
+    def real_caller(self, payload: Mapping[str, Any]) -> str:
+        is_copilot = "timestamp" in payload and "permission_mode" not in payload
+        return "copilot" if is_copilot else self.name
+
+    def decode(self, payload: Mapping[str, Any]) -> Event:
+        """An agent that planfile does not know may spell things its own way, and is guarded too."""
+        event = super().decode(payload)
+        kind = "tool" if event.name.lower() == "pretooluse" else event.kind
+        session = event.session or text_at(payload, "conversation_id")
+        return event._replace(kind=kind, session=session)
+
     def unwrap(self, prompt: str) -> str:
         """Drop what an IDE puts around the message, such as `<ide_selection>`."""
         text = prompt.strip()
@@ -124,7 +136,10 @@ HOST = Claude(
         "PermissionRequest": "permission",
         "SessionEnd": "end",
     },
-    matchers={"PostToolUse": "EnterPlanMode|ExitPlanMode", "PermissionRequest": "Write|Edit"},
+    matchers={
+        "PostToolUse": "EnterPlanMode|ExitPlanMode|exit_plan_mode",  # The last is Copilot's.
+        "PermissionRequest": "Write|Edit",
+    },
     harmless_tools=_HARMLESS_TOOLS.split(),
     file_tools={
         "Write": "file_path",
@@ -147,6 +162,7 @@ HOST = Claude(
     user_settings=".claude/settings.json",
     # Its hooks follow the agent's `cd`, which may lead out of the repository.
     git='git -C "$CLAUDE_PROJECT_DIR"',
+    signs=(".claude", "CLAUDE.md"),
     skills=("implement", "review", "act"),
     skill_files={".claude/skills/{name}/SKILL.md": "claude.md"},
     enter_plan_tool="EnterPlanMode",

@@ -35,7 +35,6 @@ _WINDOW_TOOLS = """
 _TUI = "mcp__codex_tui__"
 _HARMLESS_TOOLS += _WINDOW_TOOLS.format(_TUI)
 _HARMLESS_TOOLS += "".join(map(_SUBAGENT_TOOLS.format, ("", "collaboration", "multi_agent_v1")))
-_PATCH_FRAME = ("*** Begin Patch", "*** End Patch", "*** End of File")
 _IDE_CONTEXT, _IDE_REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
 # The prompts that its dialog sends for a yes.
 _APPROVAL = "Implement the plan."
@@ -45,11 +44,9 @@ _CLEARED_APPROVAL = r"Read the approved plan at (/.+/approved-plan\.md) and impl
 class Codex(Host):
     def writes(self, call: Event) -> list[Write] | None:
         command = call.argument("command")
-        if call.tool == "apply_patch":
-            return _patch_writes(command.split("\n"))
         if call.tool == self.shell_tool and command.startswith("apply_patch"):
             return _here_document_writes(command)
-        return None
+        return super().writes(call)
 
     def unwrap(self, prompt: str) -> str:
         """Drop an IDE's context, and the link that it makes of a skill's name."""
@@ -153,19 +150,6 @@ def _turn_records(event: Event, kind: str) -> list[object]:
     ]
 
 
-def _patch_writes(patch: list[str]) -> list[Write]:
-    """The files in a patch's headers, such as `*** Add File: path`. A header may be indented."""
-    headers = []
-    for line in map(str.strip, patch):
-        if line.startswith("*** ") and line not in _PATCH_FRAME:
-            verb, _, path = line.removeprefix("***").partition(":")
-            headers.append((verb.strip(), path.strip()))
-    keeping = ["Add File", "Update File"]
-    if headers and headers[-1][0] == "Add File":
-        keeping.append("Delete File")  # A patch rewrites a whole file by deleting and adding it.
-    return [Write(path=path, keeps_file=verb in keeping) for verb, path in headers]
-
-
 def _here_document_writes(command: str) -> list[Write] | None:
     """The files of a patch, if the command is only `apply_patch <<'END'`, the patch and `END`."""
     first, *rest = command.rstrip().split("\n")
@@ -175,7 +159,9 @@ def _here_document_writes(command: str) -> list[Write] | None:
     *patch, last = rest
     if last != opening["end"] or opening["end"] in patch:
         return None
-    return _patch_writes(patch)
+    from planfile.hosts._patches import patch_writes
+
+    return patch_writes("\n".join(patch))
 
 
 def _is_reviewed(hook: Hook, file: Path, user_config: Path) -> bool:
@@ -218,6 +204,7 @@ HOST = Codex(
     handler_keys={"SessionEnd": {"timeout": 3}},  # The most that it allows there.
     harmless_tools=_HARMLESS_TOOLS.split(),
     file_tools={},
+    patch_tools={"apply_patch": "command"},
     forbidden_tools={
         "create_goal": SCHEDULES,
         f"{_TUI}send_message_to_thread": SCHEDULES,
@@ -230,6 +217,7 @@ HOST = Codex(
     searches_by_shell=True,
     settings=".codex/hooks.json",
     user_settings=".codex/hooks.json",
+    signs=(".codex",),
     skill_files={
         ".agents/skills/{name}/SKILL.md": "codex.md",
         ".agents/skills/{name}/agents/openai.yaml": "codex.yaml",

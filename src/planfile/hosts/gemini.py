@@ -168,6 +168,7 @@ HOST = Gemini(
     searches_by_shell=False,
     settings=".gemini/settings.json",
     user_settings=".gemini/settings.json",
+    signs=(".gemini", "GEMINI.md"),
     # Commands, because only a person can run one and the prompt hook sees its text.
     skill_files={".gemini/commands/{name}.toml": "gemini.toml"},
     # It also makes a command of each skill in .agents/, and renames both sides of a clash.

@@ -24,7 +24,7 @@ def render(host: Host, settings: Config) -> dict[str, str]:
             name=f"planfile-{skill}",
             skill=templates.get_template(f"{skill}.md").module,
             model=settings.act_model if skill == "act" else settings.plan_model,
-            mark=_mark(host),
+            mark=host.mark,
         )
     return texts
 
@@ -40,10 +40,4 @@ def files(host: Host) -> dict[str, tuple[str, str]]:
 
 def is_users(host: Host, path: Path) -> bool:
     content = read_bytes(str(path)) or b""
-    return path.exists() and _mark(host).encode() not in content
-
-
-def _mark(host: Host) -> str:
-    # It names the host, since some projects link one host's skills folder to another's.
-    command = f"planfile init --agent {host.name}"
-    return f"Written by `{command}`. Delete this line to keep your own edits."
+    return path.exists() and host.mark.encode() not in content

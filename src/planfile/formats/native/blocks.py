@@ -82,9 +82,3 @@ def write_block(block: Block, indent: str = "") -> list[str]:
 
 def _markers(length: int) -> tuple[str, str, str]:
     return f"{'<' * length} SEARCH", "=" * length, f"{'>' * length} REPLACE"
-
-
-def fence_for(text: str) -> str:
-    """Enough backticks to fence `text`."""
-    longest = max(map(len, re.findall(r"`{3,}", text)), default=2)
-    return "`" * (longest + 1)

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 from planfile.errors import PlanfileError
 from planfile.formats.header import KEYS, read_header, set_keys
 from planfile.formats.model import Plan
-from planfile.formats.native.blocks import fence_for
 from planfile.formats.native.dialect import has_native_header, has_native_sections
 from planfile.formats.native.document import Document
 from planfile.formats.native.record import record_keys
 from planfile.formats.native.render_changes import change_text
 from planfile.formats.native.sections import CHANGES
 from planfile.formats.source import Source, Splice
+from planfile.text import fence_for
 
 
 def is_native_body(text: str, added: Collection[str]) -> bool:

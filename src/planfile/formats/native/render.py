@@ -8,12 +8,13 @@ from planfile.formats.header import KEYS, format_time
 from planfile.formats.lexer import BULLET
 from planfile.formats.markup import as_code
 from planfile.formats.model import Change, Finding, Plan, Risk, Validator
-from planfile.formats.native.blocks import fence_for, write_block
+from planfile.formats.native.blocks import write_block
 from planfile.formats.native.entries import split_risk, split_validator
 from planfile.formats.native.findings import NO_PATH, read_finding
 from planfile.formats.native.prose import manual_text
 from planfile.formats.native.render_changes import change_text, group_by_bullet
 from planfile.formats.native.sections import CHANGES, QUESTIONS, REQUIRED, VALIDATORS
+from planfile.text import fence_for
 
 _DEFAULTS = {"kind": "implement", "status": "open"}
 _BOXES = {None: "", False: "[ ] ", True: "[x] "}

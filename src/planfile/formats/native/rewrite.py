@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from planfile.errors import Refusal
 from planfile.formats.markup import CODE_SPAN, as_code
 from planfile.formats.model import Block, Plan
-from planfile.formats.native.blocks import fence_for, write_block
+from planfile.formats.native.blocks import write_block
 from planfile.formats.native.document import Document
 from planfile.formats.native.placement import Placement
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.render_changes import path_text
 from planfile.formats.native.sections import VALIDATORS
 from planfile.formats.source import Splice
-from planfile.text import excerpt, printable
+from planfile.text import excerpt, fence_for, printable
 
 # By the line of a block's first marker, counted from 1: the blocks that take its place, if any.
 Replacements = Mapping[int, Sequence[Block]]

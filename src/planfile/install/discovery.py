@@ -1,0 +1,36 @@
+"""Which hosts a person uses, and which of them have planfile's hooks."""
+
+import os
+import shutil
+
+from planfile import hosts
+from planfile.hosts import Host
+
+
+def in_use(root: str | None) -> dict[str, str]:
+    """The name of each host that there is a sign of, with that sign."""
+    signs = {host.name: _sign_of(host, root) for host in hosts.load_all()}
+    return {name: sign for name, sign in signs.items() if sign}
+
+
+def _sign_of(host: Host, root: str | None) -> str | None:
+    for path in host.signs:
+        if root and os.path.exists(os.path.join(root, path)):
+            return f"this project has {path}"
+    if shutil.which(host.programs[0]):
+        return f"`{host.programs[0]}` is on PATH"
+    for path in map(host.user_path, host.signs):
+        if os.path.exists(path):
+            return f"you have {path}"
+    return None
+
+
+def installed(root: str | None, *, user: bool) -> dict[str, str]:
+    """The name of each host with hooks in the project or, with `user`, in the user's settings."""
+    found = {}
+    for host in hosts.load_all():
+        if root and host.is_installed_in(root):
+            found[host.name] = "installed in this project"
+        elif user and host.is_installed_for_user():
+            found[host.name] = "installed for you"
+    return found
