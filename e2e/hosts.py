@@ -53,22 +53,22 @@ class Host:
         assert not (check and result.returncode), result.stdout + result.stderr
         return result.stdout
 
-    def say(self, prompt, *calls, cwd="."):
+    def say(self, prompt, *calls, cwd=".", flags=()):
         """One turn: the person's message, and the calls that the model makes in answer."""
         with scripted(calls) as model:
             command, env = self.launch(model.url)
-            output = self.run(*command, *self.headless(prompt), env=env, cwd=cwd)
+            output = self.run(*command, *flags, *self.headless(prompt), env=env, cwd=cwd)
         if model.error:
             raise model.error
         assert model.requests and not model.steps, output
         return model
 
     @contextmanager
-    def window(self, cwd=".", env=None):
+    def window(self, cwd=".", env=None, flags=()):
         """The CLI on a terminal, with a model of its own, ready for a message."""
         with scripted([]) as model:
             command, variables = self.launch(model.url)
-            command += self.window_type.flags
+            command += [*self.window_type.flags, *flags]
             variables = self.env | variables | self.window_type.variables | (env or {})
             with closing(self.window_type(model, command, self.repo / cwd, variables)) as window:
                 window.wait_for_start()
@@ -312,7 +312,7 @@ class Gemini(Host):
 class Copilot(Host):
     name = "copilot"
     window_type = CopilotWindow
-    model_name = "scripted"
+    model_name = "scripted"  # Under the name of one of OpenAI's, a model gets other tools.
 
     def trust(self):
         self.write_home(".copilot/config.json", json.dumps({"trustedFolders": [str(self.repo)]}))
@@ -334,8 +334,8 @@ class Copilot(Host):
         return ["-p", prompt]
 
     def propose(self, text):
-        write = FromRequest(lambda request: self.write(self.plan_file(request), text))
-        return write, Call("exit_plan_mode", {"summary": "The plan, in short."})
+        write = FromRequest(lambda request: self.write(self.plan_file(request), text).make(request))
+        return write, Call("exit_plan_mode", {"summary": text})
 
     def plan_file(self, request):
         return (
@@ -349,7 +349,14 @@ class Copilot(Host):
         return Call("view", {"path": str(self.repo / path)})
 
     def write(self, path, text):
-        return Call("create", {"path": str(self.repo / path), "file_text": text})
+        """`create` refuses a file that exists."""
+
+        def make(_):
+            if (self.repo / path).exists():
+                return self.edit(path, (self.repo / path).read_text(), text)
+            return Call("create", {"path": str(self.repo / path), "file_text": text})
+
+        return FromRequest(make)
 
     def edit(self, path, old, new):
         return Call("edit", {"path": str(self.repo / path), "old_str": old, "new_str": new})

@@ -2,8 +2,9 @@
 
 import pytest
 
-from .hosts import Claude
-from .test_modes import BODY, PLAN, edit_cart, is_edited, only, start, write_plan
+from .hosts import Claude, Copilot, OpenCode
+from .model import Call, strings
+from .test_modes import BODY, PLAN, edit_cart, has_skill, is_edited, only, start, write_plan
 from .test_own_plan_mode import CLOSED, propose
 
 
@@ -32,7 +33,7 @@ def test_a_denial_is_only_its_reason(host):
         assert "planfile-hook" not in window.screen + window.model.results
 
 
-@only(Claude)
+@only(Claude, Copilot, OpenCode)
 def test_two_windows_at_once(host):
     with host.window() as first, host.window() as second:
         plan(host, first)
@@ -61,6 +62,57 @@ def test_a_skill_writes_its_own_file_in_plan_mode_without_a_dialog(host):
     assert (host.repo / PLAN).read_text().endswith(BODY)
 
 
+SUBAGENTS = {
+    "copilot": {"agent_type": "general-purpose", "name": "helper", "mode": "sync"},
+    "opencode": {"subagent_type": "general"},
+}
+
+
+@only(Copilot, OpenCode)
+def test_a_subagent_is_guarded_and_its_task_approves_nothing(host):
+    task = {"description": "Help", "prompt": "go", **SUBAGENTS[host.name]}
+    model = start(host, *write_plan(host), Call("task", task), *edit_cart(host), "Denied.")
+    assert any("denied in plan mode" in text for text in strings(model.requests))
+    assert (host.mode, is_edited(host)) == ("plan", False)
+
+
+@only(OpenCode)
+def test_a_skill_that_fails_is_kept_from_the_agent(host):
+    host.run("planfile", "plan", "other")
+    with host.window() as window:
+        window.say("/planfile-implement add coupons", "That failed.")
+        assert "add coupons" not in window.model.heard
+        assert "their message was not passed on" in window.model.heard
+        assert "The mode has not changed" in window.screen
+
+
+@only(Copilot)
+@pytest.mark.parametrize("has_own_hooks", [False, True])
+def test_copilot_under_the_hooks_for_claude(host, has_own_hooks):
+    host.run("planfile", "init", "--agent", "claude")
+    if not has_own_hooks:
+        host.run("planfile", "init", "--agent", "copilot", "--remove")
+    with host.window() as window:
+        plan(host, window, *edit_cart(host))
+        assert "denied in plan mode: `edit` may not change" in window.model.results
+        assert (host.repo / PLAN).read_text().endswith(BODY)
+        window.say("yes", *edit_cart(host), host.shell("planfile done"))
+        assert is_edited(host)
+
+        window.plan_mode()
+        window.say("Take a note.", *host.propose("# Notes\n\n- Create `notes.txt`\n"))
+        window.approve(host.write("notes.txt", "x\n"))
+        window.wait_for(CLOSED)
+        assert window.screen.count("approved and saved as") == 1
+    events = [decision["event"] for decision in host.planfile("log")["decisions"]]
+    assert events == ["plan", "gate", "done", "plan", "gate", "verify", "done"]
+
+    host.run("planfile", "plan", "next")
+    for script in host.scripts:
+        script.unlink()
+    assert "reinstall planfile" in host.say("Look.", host.read("cart.py")).results
+
+
 @pytest.fixture
 def for_user(host):
     host.run("planfile", "init", "--agent", host.name, "--user")
@@ -86,6 +138,6 @@ def test_it_is_harmless_beside_the_projects(for_user):
         window.wait_for(CLOSED)
         assert window.screen.count("approved and saved as") == 1
         plan(host, window)
-        assert "three questions at most" in window.model.heard or "twice" in window.model.heard
+        assert has_skill(window.model)
     events = [decision["event"] for decision in host.planfile("log")["decisions"]]
     assert events == ["plan", "gate", "verify", "done", "plan"]

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from .hosts import Claude, Codex
+from .hosts import Claude, Codex, Copilot, Gemini, OpenCode
 
 PLAN = ".temp/add-coupons/plan.md"
 STALE = "the plan is stale; re-plan or proceed?"
@@ -70,6 +70,11 @@ def is_edited(host):
     return (host.repo / "cart.py").read_text() == "total = 90\n"
 
 
+def has_skill(model):
+    """Whether the model was given the skill's text, or told where to read it."""
+    return "three questions at most" in model.heard or "text was not loaded" in model.heard
+
+
 def start(host, *calls, **options):
     return host.say(f"{host.sigil}planfile-implement add coupons", *calls, **options)
 
@@ -85,7 +90,7 @@ def test_plan_then_go(host):
         host.shell("planfile act --yes"),
     )
     assert host.mode == "plan"
-    assert "three questions at most" in model.heard
+    assert has_skill(model)
     assert "total = 100" in model.results
     assert "subject:Start" in model.results
     assert (host.repo / PLAN).read_text().endswith(BODY)
@@ -111,6 +116,7 @@ def test_a_stale_plan_gets_the_question(host):
     assert host.mode == "off"
 
 
+@only(Claude, Codex, Copilot, Gemini)
 def test_an_invalid_plan_goes_back_once_and_cancel_frees_the_agent(host):
     calls = write_plan(host, BODY.partition("## rollback")[0])
     model = start(host, *calls)
@@ -123,6 +129,17 @@ def test_an_invalid_plan_goes_back_once_and_cancel_frees_the_agent(host):
     assert host.mode == "off"
     assert is_edited(host)
     assert (host.repo / PLAN).exists()
+
+
+@only(OpenCode)
+def test_an_invalid_plan_goes_back_once_on_a_terminal(host):
+    """`opencode run` exits with the end of the turn, before a plugin can start another."""
+    calls = write_plan(host, BODY.partition("## rollback")[0])
+    with host.window() as window:
+        window.say("/planfile-implement add coupons", *calls, "Here it is.", "I give up.")
+        window.say("cancel", *edit_cart(host))
+        assert window.model.heard.count("the plan is not valid yet") == 1
+    assert (host.mode, is_edited(host)) == ("off", True)
 
 
 def test_without_planfile_only_an_active_task_locks_the_agent(host):
@@ -139,7 +156,7 @@ def test_without_planfile_only_an_active_task_locks_the_agent(host):
     assert "planfile-hook" not in model.heard
 
 
-@only(Claude, Codex)
+@only(Claude, Codex, OpenCode)
 @pytest.mark.parametrize(
     ("words", "slug", "kind"), [("42", "review-42", "review"), ("42 --fix", "fix-42", "fix")]
 )

@@ -1,7 +1,9 @@
 """Each host's own plan mode, on a terminal: what the screen shows, and what the files hold."""
 
-from .hosts import Claude, Codex, Gemini
-from .model import Call
+import re
+
+from .hosts import Claude, Codex, Copilot, Gemini, OpenCode
+from .model import Call, FromRequest, strings
 from .test_modes import BODY, STALE, edit_cart, is_edited, only
 from .test_modes import PLAN as SKILLS_PLAN
 
@@ -19,7 +21,8 @@ def saved(host):
 
 
 def is_untouched(host):
-    return host.run("git", "status", "--porcelain", "--ignored") == ""
+    changes = host.run("git", "status", "--porcelain", "--ignored").splitlines()
+    return set(changes) <= {"!! .opencode/.gitignore"}  # OpenCode's own.
 
 
 def propose(host, window, *steps, plan=PLAN):
@@ -60,6 +63,7 @@ def test_a_rejection_and_escape_approve_nothing(host):
         assert saved(host).read_text().rstrip().endswith("The tax comes last.\nReally.")
 
 
+@only(Claude, Codex, Copilot, Gemini)
 def test_a_plan_without_files_is_sent_back(host):
     with host.window() as window:
         propose(host, window, *host.propose("# Add coupons\n\nSomehow.\n"))
@@ -78,6 +82,9 @@ def test_a_stale_plan_shows_the_question_with_the_dialog(host):
         assert STALE in window.visible
         assert "Add the tax" in window.visible
         window.approve("Which cart?")
+        if isinstance(host, OpenCode):
+            assert host.mode == "off"
+            window.say("proceed", "Which cart?")
     assert host.mode == "act"
     assert host.planfile("log")["decisions"][-1]["answer"] == "proceed"
 
@@ -87,13 +94,13 @@ def test_an_edit_outside_the_plan_is_told_and_then_the_person_moves_on(host):
         propose(host, window)
         window.approve(*edit_cart(host), host.write("notes.txt", "x\n"))
         window.wait_for("; unplanned:")
-        assert window.screen.count("is not in the approved plan") == 1
+        assert window.times_shown("is not in the approved plan") == 1
         assert "`notes.txt` is not in the approved plan" in window.model.heard
         assert host.mode == "act"
 
         window.say("Now something else.", host.write("other.txt", "x\n"))
         assert (host.repo / "other.txt").exists()
-        assert window.screen.count("is not in the approved plan") == 1
+        assert window.times_shown("is not in the approved plan") == 1
         assert window.screen.count("; unplanned:") == 1
 
 
@@ -133,13 +140,56 @@ def test_a_headless_approval_is_nobodys(host):
     assert is_untouched(host)
 
 
+@only(Copilot)
+def test_an_exit_without_running_and_an_approval_of_nobodys_start_no_task(host):
+    with host.window() as window:
+        propose(host, window)
+        with window.turn(["I will wait."]):
+            window.choose("Exit to Interactive")
+        assert "Plan approved!" in window.model.results
+    assert is_untouched(host)
+
+    done = Call("task_complete", {"summary": "Done."})
+    steps = *host.propose(PLAN), host.shell("true"), done
+    model = host.say("Add coupons.", *steps, flags=["--plan", "--mode", "autopilot"])
+    assert "Plan approved!" in model.results
+    assert is_untouched(host)
+
+
+@only(Copilot)
+def test_an_approval_for_autopilot_counts(host):
+    modes = []
+    with host.window(flags=["--allow-all"]) as window:
+        propose(host, window)
+        done = Call("task_complete", {"summary": "Done."})
+        window.model.steps = [*edit_cart(host), lambda: modes.append(host.mode), done]
+        window.choose("Accept plan and continue in Autopilot")
+        window.wait_for(CLOSED)
+    assert modes == ["act"]
+
+
+@only(OpenCode)
+def test_the_experimental_dialog_approves_the_plans_file(host):
+    def write(request):
+        file = re.findall(r"/\S+/\.opencode/plans/[\w-]+\.md", "\n".join(strings(request)))[-1]
+        return host.write(file, PLAN)
+
+    with host.window(env={"OPENCODE_EXPERIMENTAL_PLAN_MODE": "1"}) as window:
+        window.plan_mode()
+        window.say("Add coupons.", FromRequest(write), Call("plan_exit", {}))
+        assert "this plan changes 1 file." in window.visible
+        with window.turn(edit_cart(host)):
+            window.press("Enter")
+        window.wait_for(CLOSED)
+    assert saved(host).read_text().endswith(PLAN)
+
+
 def test_a_skill_works_with_plan_mode_on(host):
     with host.window() as window:
         window.plan_mode()
         steps = host.propose_for_task(BODY)
         window.say(f"{host.sigil}planfile-implement add coupons", *steps)
-        assert window.has_dialog
-        assert "then runs:" in window.screen
+        window.wait_for("then runs:")
         assert host.mode == "plan"
 
         window.approve(*edit_cart(host))

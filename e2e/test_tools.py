@@ -8,7 +8,7 @@ import threading
 
 from planfile import hosts
 
-from .hosts import Claude, Codex, Gemini
+from .hosts import Claude, Codex, Copilot, Gemini, OpenCode
 from .model import DONE, Call, FromRequest, strings
 from .terminal import TIMEOUT
 from .test_modes import only
@@ -19,7 +19,8 @@ SUBTASK = "Count the carts."
 
 def assert_known(host, offered, *others):
     table = hosts.load(host.name)
-    known = {*table.harmless_tools, *table.file_tools, *table.forbidden_tools, table.shell_tool}
+    known = {*table.harmless_tools, *table.file_tools, *table.patch_tools, *table.forbidden_tools}
+    known.add(table.shell_tool)
     assert table.shell_tool in offered
     missing = sorted(offered - known - set(others))
     assert not missing, f"Add to hosts/{host.name}.py: {', '.join(missing)}"
@@ -116,8 +117,7 @@ def name_in_codex_hook(tool):
 def test_the_tools_of_codex(host):
     requests = collect(host, codex_steps, ["counter"])
     offered = {name_in_codex_hook(tool) for request in requests for tool in codex_tools(request)}
-    # A patch names its files in its text, so it is read by code and has no row in the table.
-    assert_known(host, offered, "apply_patch", *UNHOOKED)
+    assert_known(host, offered, *UNHOOKED)
 
 
 def gemini_steps(subagent):
@@ -135,4 +135,37 @@ def gemini_tools(request):
 def test_the_tools_of_gemini(host):
     requests = collect(host, gemini_steps, ["generalist", "codebase_investigator", "cli_help"])
     offered = {name for request in requests for name in gemini_tools(request)}
+    assert_known(host, offered)
+
+
+def function_tools(requests):
+    tools = [tool for request in requests for tool in request["tools"]]
+    return {tool[tool["type"]]["name"] for tool in tools}
+
+
+def copilot_steps(subagent):
+    task = {"description": "Count", "prompt": SUBTASK, "name": "counter", "mode": "sync"}
+    return [Call("task", task | {"agent_type": subagent})] if subagent else []
+
+
+@only(Copilot)
+def test_the_tools_of_copilot(host):
+    requests = collect(host, copilot_steps, ["general-purpose", "explore"])
+    host.model_name = "gpt-5.4"
+    offered = function_tools(requests + host.say(PROMPT).requests)
+    assert {"edit", "apply_patch", "exit_plan_mode"} <= offered
+    assert_known(host, offered)
+
+
+def opencode_steps(subagent):
+    task = {"description": "Count", "prompt": SUBTASK, "subagent_type": subagent}
+    return [Call("task", task)] if subagent else []
+
+
+@only(OpenCode)
+def test_the_tools_of_opencode(host):
+    requests = collect(host, opencode_steps, ["general", "explore"])
+    host.model_name = "gpt-5"
+    offered = function_tools(requests + host.say(PROMPT).requests)
+    assert {"edit", "apply_patch", "question"} <= offered
     assert_known(host, offered)

@@ -8,7 +8,9 @@ import re
 from contextlib import contextmanager
 from typing import ClassVar
 
-from .terminal import Terminal
+from .terminal import Screen, Terminal
+
+STYLES = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
 class Window(Terminal):
@@ -54,6 +56,9 @@ class Window(Terminal):
     @property
     def offers_plan(self):
         return self.has_dialog
+
+    def times_shown(self, text):
+        return self.screen.count(text)
 
     def wait_for_start(self):
         self.settle(lambda: self.ready_sign in self.visible and self.is_idle, "the start")
@@ -208,8 +213,8 @@ class UntitledWindow(Window):
 
 class CopilotWindow(UntitledWindow):
     working_sign = "esc interrupt"
-    ready_sign = "Manual Approval · / commands"
-    plan_mode_sign = "Plan · Manual Approval"
+    ready_sign = " · / commands"
+    plan_mode_sign = " · Plan · "
     dialog_sign = "ctrl+e to show full plan"
     approve_option = "Accept plan and continue in Interactive"
     reject_option = "Suggest changes"
@@ -228,10 +233,14 @@ class OpenCodeWindow(UntitledWindow):
     def offers_plan(self):
         return "To approve it, switch to the build agent" in self.visible
 
-    def approve(self, *steps, word="go"):
+    def times_shown(self, text):
+        """A toast goes away, so this looks at all that was drawn. It cannot tell how often."""
+        return int(text in Screen(STYLES.sub("", self.output.read_text(errors="replace"))))
+
+    def approve(self, *steps):
         self.press(self.mode_key)
         self.settle(lambda: not self.in_plan_mode, "the build agent")
-        self.say(word, *steps)
+        self.say("go", *steps)
 
     def reject(self, feedback, *steps):
         self.say(feedback, *steps)

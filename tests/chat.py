@@ -3,7 +3,9 @@
 import json
 import os
 import subprocess
+import time
 import uuid
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,16 +52,23 @@ class Chat:
         return {}
 
     def send(self, event, **fields):
+        payload = self.payload(event, fields)
+        runs = (self.run_hook([self.name, *flags], payload) for flags in self.installs)
+        return sum(runs, SILENCE)
+
+    def payload(self, event, fields):
         common = {"session_id": self.session, "transcript_path": str(self.transcript)}
         payload = {"cwd": str(self.repo.path), "hook_event_name": event, **common}
-        text = json.dumps(payload | self.extras() | fields)
-        return sum((self.run_hook(flags, text) for flags in self.installs), SILENCE)
+        return payload | self.extras() | fields
 
-    def run_hook(self, flags, text):
-        command = [BIN / "planfile-hook", self.name, *flags]
+    def run_hook(self, arguments, payload):
+        command = [BIN / "planfile-hook", *arguments]
         options = {"cwd": self.repo, "env": os.environ | self.env, "text": True}
-        done = subprocess.run(command, input=text, capture_output=True, **options)
+        done = subprocess.run(command, input=json.dumps(payload), capture_output=True, **options)
         assert done.returncode == (2 if done.stderr else 0), done.stderr
+        return self.read_answer(done)
+
+    def read_answer(self, done):
         self.output = json.loads(done.stdout or "{}")
         return Said(
             self.output.get("systemMessage", ""),
@@ -228,8 +237,185 @@ class Gemini(Chat):
         return self.answer(f"Plan rejected. User feedback: {feedback}", f"Feedback: {feedback}")
 
 
-CHATS = [Claude, Codex, Gemini]
+class Copilot(Chat):
+    name = "copilot"
+    shell_tool = "bash"
+    ARGUMENTS = "\n\nARGUMENTS: "  # What stands before them in an expanded skill.
+
+    def new_session(self):
+        super().new_session()
+        folder = Path.home() / ".copilot/session-state" / self.session
+        folder.mkdir(parents=True)
+        self.transcript, self.plan_file = folder / "events.jsonl", folder / "plan.md"
+
+    def payload(self, event, fields):
+        """It names no event. Its transcript has each one as it starts."""
+        now = time.time_ns() // 10**6
+        self.record({"type": "hook.start", "data": {"input": {"timestamp": now}}})
+        common = {"sessionId": self.session, "timestamp": now, "cwd": str(self.repo.path)}
+        return common | self.extras() | fields
+
+    def read_answer(self, done):
+        """It drops stderr, and shows a progress line as Markdown."""
+        lines = list(map(json.loads, done.stdout.splitlines()))
+        shown = [line["message"].splitlines()[1:-1] for line in lines if "message" in line]
+        output = next((line for line in lines if "message" not in line), {})
+        refusal = output.get("permissionDecisionReason") or output.get("reason", "")
+        return Said("\n".join(*shown or [[]]), output.get("additionalContext", ""), refusal)
+
+    def say(self, prompt):
+        return super().say(f"[[PLAN]] {prompt}" if self.planning else prompt)
+
+    def skill(self, words):
+        name, _, arguments = f"planfile-{words}".partition(" ")
+        return self.say(
+            f'The user explicitly invoked the "/{name}" skill. Follow its instructions now.\n\n'
+            f'<skill-context name="{name}">\nThe skill.{self.ARGUMENTS}{arguments}\n'
+            "</skill-context>"
+        )
+
+    def stop(self, last_words="Done.", **fields):
+        self.record({"type": "assistant.message", "data": {"content": last_words}})
+        return self.send(
+            "Stop", stopReason="end_turn", transcriptPath=str(self.transcript), **fields
+        )
+
+    def call(self, tool, **arguments):
+        return self.send("PreToolUse", toolName=tool, toolArgs=arguments)
+
+    def ask_to_write(self, path):
+        return self.call("create", path=str(self.repo / path))
+
+    def present(self, text):
+        self.save_plan(text)
+        return self.call("exit_plan_mode", summary="In short.")
+
+    def answer(self, text):
+        call = {"toolName": "exit_plan_mode", "toolArgs": {"summary": "In short."}}
+        return self.send("PostToolUse", **call, toolResult={"textResultForLlm": text})
+
+    def approve(self):
+        self.planning = False
+        return self.answer("Plan approved! Exited plan mode. Start implementing the plan now.")
+
+    def reject(self):
+        return self.answer("Plan not approved. User feedback: Start implementing the plan now.")
+
+
+class CopilotAsClaude(Copilot):
+    """Copilot runs the hooks for Claude Code after its own, if it has any."""
+
+    ARGUMENTS = "\nThe user's input: "
+    NAMES = (
+        ("sessionId", "session_id"),
+        ("toolName", "tool_name"),
+        ("toolArgs", "tool_input"),
+        ("toolResult", "tool_result"),
+        ("textResultForLlm", "text_result_for_llm"),
+        ("transcriptPath", "transcript_path"),
+        ("create", "Write"),
+        ("bash", "Bash"),
+    )
+
+    def __init__(self, repo, installs=()):
+        super().__init__(repo, installs)
+
+    def send(self, event, **fields):
+        payload = self.payload(event, fields)
+        own = [self.run_hook([self.name, *flags], payload) for flags in self.installs]
+        text = json.dumps(payload)
+        for name, claudes in self.NAMES:
+            text = text.replace(f'"{name}"', f'"{claudes}"')
+        now = datetime.fromtimestamp(payload["timestamp"] / 1000, UTC)
+        renamed = json.loads(text) | {"hook_event_name": event, "timestamp": now.isoformat()}
+        return sum(own, SILENCE) + self.run_hook(["claude"], renamed)
+
+
+class OpenCode(Chat):
+    """What the plugin sends."""
+
+    name = "opencode"
+    shell_tool = "bash"
+    window = None  # For a subagent, the conversation that started it.
+
+    @property
+    def agent(self):
+        return {"agent": "plan" if self.planning else "build"}
+
+    def payload(self, event, fields):
+        return {
+            "hook_event_name": event,
+            "cwd": str(self.repo.path),
+            "worktree": str(self.repo.path),
+            "session": self.agent,
+            "window": self.window or self.session,
+            "input": {"sessionID": self.session, "tool": fields.pop("tool", None)},
+            **fields,
+        }
+
+    def read_answer(self, done):
+        self.output = json.loads(done.stdout or "{}")
+        message = self.output.get("message", {})
+        parts = [part for part in self.output.get("parts", []) if part["id"] != "typed"]
+        notices = [part["text"] for part in parts + message.get("parts", []) if "ignored" in part]
+        context = [part["text"] for part in parts if "synthetic" in part]
+        refusal = done.stderr.strip()
+        if message and not message["noReply"]:
+            refusal = message["parts"][0]["text"]
+        if parts and "ignored" in self.output["parts"][0]:
+            return Said(refusal=notices[0])
+        return Said(
+            "".join([*notices, self.output.get("toast", {}).get("message", "")]),
+            "".join([*context, self.output.get("result", "").strip()]),
+            refusal,
+        )
+
+    def message(self, text, **marks):
+        return {
+            "message": self.agent,
+            "parts": [{"id": "typed", "type": "text", "text": text} | marks],
+        }
+
+    def start(self, source=None):
+        return self.send("session.start", output=self.message("Hello."))
+
+    def end(self, reason=None):
+        return self.send("session.end")
+
+    def say(self, prompt, **marks):
+        return self.send("chat.message", output=self.message(prompt, **marks))
+
+    def skill(self, words):
+        return self.say(f"/planfile-{words}\n<planfile-skill>\nSay `go` --act</planfile-skill>")
+
+    def stop(self, last_words="Done.", prompt="Hello.", **info):
+        first = {"info": self.agent, "parts": self.message(prompt)["parts"]}
+        last = {"info": {"role": "assistant"} | self.agent | info, **self.message(last_words)}
+        return self.send("session.idle", first=first, last=last)
+
+    def call(self, tool, **arguments):
+        return self.send("tool.execute.before", tool=tool, output={"args": arguments})
+
+    def ask_to_write(self, path):
+        said = self.call("write", filePath=path)
+        return said if said.refusal else said + self.send("tool.execute.after", tool="write")
+
+    def present(self, text):
+        return self.stop(text)
+
+    def approve(self, words="go"):
+        self.planning = False
+        return self.say(words)
+
+    def reject(self):
+        return self.say("Make it smaller.")
+
+
+WITH_DIALOG = [Claude, Codex, Copilot, Gemini]
+CHATS = [*WITH_DIALOG, OpenCode]
 
 
 def only(*chats):
-    return pytest.mark.parametrize("chat", chats, ids=lambda chat: chat.name, indirect=True)
+    return pytest.mark.parametrize(
+        "chat", chats, ids=lambda chat: chat.__name__.lower(), indirect=True
+    )

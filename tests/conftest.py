@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support import NUMBERED, Repo
 
+from planfile import hosts
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -29,7 +31,7 @@ def pytest_addoption(parser):
 def sealed(tmp_path_factory, monkeypatch):
     """No test sees the user's home, git settings or agent."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "CLAUDE", "GEMINI", "CODEX", "XDG_")):
+        if name.startswith(("GIT_", "XDG_", *map(str.upper, hosts.NAMES))):
             monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(

@@ -118,7 +118,11 @@ print(*set(sys.modules) - before)
 @pytest.mark.parametrize("host", hosts.load_all(), ids=hosts.NAMES)
 def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library(planning, host):
     planning.write(".planfile.toml", 'guard.shell = "explore"\n')
-    event = json.dumps({"tool_name": host.shell_tool, "tool_input": {"command": "ls | head"}})
+    arguments = {"command": "ls | head"}
+    call = {"tool_name": host.shell_tool, "tool_input": arguments}
+    if host.name == "opencode":
+        call = {"input": {"tool": host.shell_tool}, "output": {"args": arguments}}
+    event = json.dumps(call)
     command = [sys.executable, "-c", LIST_IMPORTS, host.name]
     for _ in range(2):  # The first call parses the settings.
         loaded = subprocess.check_output(command, cwd=planning, input=event, text=True).split()

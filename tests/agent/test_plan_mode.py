@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from chat import SILENCE, Claude, Codex, Gemini, only
+from chat import SILENCE, WITH_DIALOG, Claude, Codex, Copilot, Gemini, OpenCode, only
 from support import NUMBERED, STALE_QUESTION, plan_text
 
 import planfile
@@ -49,7 +49,7 @@ def test_the_person_is_shown_the_files_first(chat):
     assert "It is fresh." in notice
 
 
-@only(Claude, Codex)
+@only(Claude, Codex, Copilot, OpenCode)
 def test_the_model_is_asked_to_list_the_files_in_plan_mode_only(chat):
     assert chat.say("Hello.") == SILENCE
     assert "List every file" in chat.ask_for_plan().context
@@ -78,6 +78,7 @@ def test_planning_guards_nothing_and_a_dropped_plan_leaves_nothing(chat, repo):
     assert chat.name == "codex" or chat.plan_file.read_text() == PLAN
 
 
+@only(*WITH_DIALOG)
 @pytest.mark.parametrize("words", ["go", "lgtm"])
 def test_words_after_a_dismissed_dialog_are_answered_and_approve_nothing(chat, repo, words):
     chat.ask_for_plan()
@@ -115,6 +116,7 @@ def test_a_transcript_that_is_not_understood_changes_nothing(chat, repo, content
     assert is_untouched(repo)
 
 
+@only(*WITH_DIALOG)
 def test_a_plan_that_names_no_file_is_sent_back_once(chat, repo):
     chat.ask_for_plan()
     assert "names no file" in chat.present(VAGUE).refusal
@@ -130,6 +132,7 @@ def test_a_plan_in_planfiles_own_format_is_not_checked(chat, repo):
     assert (repo.mode, planfile.check(cwd=repo).ok) == ("act", True)
 
 
+@only(*WITH_DIALOG)
 def test_the_stale_question_is_shown_and_a_yes_is_proceed(chat, repo):
     base = repo.head
     chat.ask_for_plan()
@@ -188,7 +191,7 @@ def test_ask_when_spares_the_question(chat, repo):
     assert "It is stale" in notice and STALE_QUESTION not in notice
 
 
-@only(Claude, Gemini)
+@only(Claude, Copilot, Gemini)
 def test_what_is_approved_is_the_text_that_was_shown(chat, repo):
     chat.ask_for_plan()
     chat.present(PLAN)
@@ -262,7 +265,7 @@ def test_an_amended_plan_shows_its_difference_and_keeps_the_work(chat, repo):
     assert planfile.log(cwd=repo).summary[0].replanned == 1
 
 
-@only(Claude, Gemini)
+@only(Claude, Copilot, Gemini)
 def test_a_yes_is_never_to_a_plan_that_was_rejected(chat, repo):
     chat.ask_for_plan()
     chat.present(PLAN)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -76,12 +77,13 @@ def test_install_twice_check_and_remove(agent):
     assert init(agent, remove=True).changed == []
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", ["claude", "codex", "copilot", "gemini"])
 @pytest.mark.parametrize(("indent", "end"), [(2, "\n"), (4, "\r\n"), ("\t", "\n")])
 def test_other_settings_survive(agent, indent, end):
     host = hosts.load(agent)
     event = tool_events(host)[0]
     settings = {"theme": "dark", "hooks": {event: [THEIRS]}, "skills": {"disabled": ["theirs"]}}
+    settings |= host.settings_keys
     text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
     write(host.settings, text.replace("\n", end))
     before = tree()
@@ -183,6 +185,28 @@ def test_a_gemini_command_starts_with_what_was_typed(name):
     assert name in read(".gemini/settings.json")["skills"]["disabled"]
 
 
+def test_a_plugin_that_is_not_ours_is_not_overwritten():
+    write(".opencode/plugins/planfile.js", "export const Mine = async () => ({})\n")
+    before = tree()
+    with pytest.raises(PlanfileError, match="is not planfile's"):
+        init("opencode")
+    assert init("opencode", remove=True).changed == []
+    assert tree() == before
+
+
+def test_a_plugin_without_its_mark_keeps_its_edits():
+    plugin = Path(".opencode/plugins/planfile.js")
+    init("opencode")
+    write(plugin, plugin.read_text() + "}")
+    assert "out of date" in problems("opencode")
+    edited = plugin.read_text().partition("\n")[2]
+    write(plugin, edited)
+    assert "cannot tell" in problems("opencode")
+    init("opencode")
+    init("opencode", remove=True)
+    assert plugin.read_text() == edited
+
+
 def test_removal_keeps_what_another_host_needs():
     init("codex")
     before = tree()
@@ -210,6 +234,13 @@ def test_check_before_installing(agent):
     assert tree() == {}
 
 
+def line_for(host, event):
+    if host.name == "opencode":
+        return json.loads(re.search("const LINE = (.*)", Path(host.settings).read_text())[1])
+    (entry,) = read(host.settings)["hooks"][event]
+    return entry["hooks"][0]["command"] if host.groups_handlers else entry["bash"]
+
+
 class Hook:
     """A stand-in for the script, installed in a folder that is awkward to quote and not on PATH."""
 
@@ -231,9 +262,12 @@ class Hook:
             self.path.chmod(0o755)
 
     def fire(self, host, event, shell="sh", cwd="."):
-        line = read(host.settings)["hooks"][event][0]["hooks"][0]["command"]
         return subprocess.run(
-            [self.shells[shell], "-c", line], cwd=cwd, input="{}", capture_output=True, text=True
+            [self.shells[shell], "-c", line_for(host, event)],
+            cwd=cwd,
+            input="{}",
+            capture_output=True,
+            text=True,
         )
 
 
@@ -276,7 +310,10 @@ class TestLines:
             result = hook.fire(host, event, shell, cwd="sub")
             assert result.returncode == 2
             assert "delete .planfile/task.json" in result.stderr
-        assert all(hook.fire(host, event, shell).returncode < 2 for event in turn_events(host))
+            if host.name in ("claude", "copilot"):  # Copilot runs both, and drops stderr.
+                assert "delete .planfile/task.json" in json.dumps(json.loads(result.stdout))
+        if host.name != "opencode":  # Its plugin heeds the status only before a call.
+            assert all(hook.fire(host, event, shell).returncode < 2 for event in turn_events(host))
 
 
 def test_the_line_does_not_name_the_home(hook, home):

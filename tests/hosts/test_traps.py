@@ -23,6 +23,7 @@ def problems(host, cwd):
     ("host", "path", "text", "key"),
     [
         ("claude", ".claude/settings.json", '{"disableAllHooks": true}', "disableAllHooks"),
+        ("copilot", ".copilot/settings.json", '// Mine\n{"disableAllHooks": true}', "disableAll"),
         ("codex", ".codex/config.toml", "features.hooks = false", "features.hooks"),
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "enabled off"),
         (
@@ -108,3 +109,26 @@ def test_settings_with_comments_are_not_taken_to_set_nothing(repo, monkeypatch):
     Repo(Path.home()).write(".gemini/settings.json", '// off\n{"hooksConfig": {"enabled": false}}')
     (problem,) = init("gemini", check=True, cwd=repo).problems
     assert problem.startswith("planfile cannot tell whether the hooks will run")
+
+
+def test_copilot_must_trust_the_folder_or_one_above_it(repo, home):
+    init("copilot", cwd=repo)
+    assert "does not trust" in problems("copilot", repo)
+    trusted = json.dumps({"trustedFolders": [str(repo.path.parent)]})
+    home.write(".copilot/config.json", f"// This file is managed automatically.\n{trusted}")
+    assert problems("copilot", repo / "src") == ""
+
+
+@pytest.mark.parametrize("file", [".claude/settings.json", ".github/copilot/settings.local.json"])
+def test_a_projects_settings_switch_copilots_hooks_off(repo, file):
+    init("copilot", cwd=repo)
+    repo.write(file, '{"disableAllHooks": true}')
+    assert f"{file} sets disableAllHooks" in problems("copilot", repo)
+
+
+@pytest.mark.parametrize("variable", ["OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"])
+def test_a_variable_keeps_opencode_from_loading_the_plugin(repo, monkeypatch, variable):
+    init("opencode", cwd=repo)
+    assert problems("opencode", repo) == ""
+    monkeypatch.setenv(variable, "true")
+    assert variable in problems("opencode", repo)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from chat import CHATS, SILENCE, Claude
+from chat import SILENCE, WITH_DIALOG, Claude
 from support import STALE_QUESTION, Repo
 
 import planfile
@@ -12,10 +12,12 @@ import planfile
 SETTINGS = {
     "claude": ".claude/settings.json",
     "codex": ".codex/hooks.json",
+    "copilot": ".copilot/hooks/planfile.json",
     "gemini": ".gemini/settings.json",
 }
 TEXT = "# Add coupons\n\n## Files to change\n- `src/app.py`: subtract\n"
-each_chat = pytest.mark.parametrize("kind", CHATS, ids=lambda kind: kind.name)
+# Of two copies of OpenCode's plugin, only one passes events on.
+each_chat = pytest.mark.parametrize("kind", WITH_DIALOG, ids=lambda kind: kind.name)
 
 
 @pytest.fixture
@@ -25,7 +27,7 @@ def home():
 
 @pytest.mark.parametrize("host", SETTINGS)
 def test_it_writes_into_no_repository_and_remove_undoes_it(repo, home, host):
-    home.write(SETTINGS[host], '{\n\t"theme": "dark"\n}\n')
+    home.write(SETTINGS[host], '{\n\t"version": 1,\n\t"theme": "dark"\n}\n')
     before = home.files()
     changed = repo.json("init", "--agent", host, "--user", cwd="src")["changed"]
     assert str(home / SETTINGS[host]) in changed
@@ -52,6 +54,10 @@ def test_a_projects_check_falls_back_on_it(repo):
     [
         ("claude", "CLAUDE_CONFIG_DIR", "skills/planfile-act/SKILL.md"),
         ("codex", "CODEX_HOME", "hooks.json"),
+        ("copilot", "COPILOT_HOME", "hooks/planfile.json"),
+        ("copilot", "COPILOT_HOME", "skills/planfile-review/SKILL.md"),
+        ("opencode", "XDG_CONFIG_HOME", "opencode/plugins/planfile.js"),
+        ("opencode", "XDG_CONFIG_HOME", "opencode/commands/planfile-review.md"),
         ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
     ],
 )
@@ -91,7 +97,7 @@ def twice(repo, kind):
 @each_chat
 def test_beside_a_projects_install_each_word_counts_once(twice, repo):
     context = twice.skill("implement task").context
-    assert ("installed twice" in context) == (twice.name != "claude")
+    assert ("was not loaded" in context) == (twice.name in ("codex", "gemini"))
     assert repo.events == ["plan"]
     repo.plan()
     repo.commit()

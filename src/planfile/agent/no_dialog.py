@@ -78,9 +78,8 @@ def not_approved(run: HookRun, message: Message) -> Reply:
         return SILENCE
     if run.host.in_plan_mode(run.event):
         if draft.awaits and message.could_approve:
-            return Reply(
-                notice=f"planfile: not approved yet. To approve, {run.host.how_to_approve}."
-            )
+            how = run.host.how_to_approve
+            return Reply(notice=f"planfile: not approved yet. To approve the plan, {how}.")
     elif draft.shown:
         return Reply(notice=f"planfile: that is not a plain yes to the plan. {_NOT_COMPARED}")
     elif message.meaning == "approval":

@@ -299,6 +299,7 @@ HOST = Copilot(
     skill_files={".github/skills/{name}/SKILL.md": "copilot.md"},
     loads_mentioned_skills=True,
     present_plan_tool="exit_plan_mode",
+    planning_hint="`create` does not overwrite a file, so fill the plan in with your editing tool.",
     notes=(
         "A skill does not switch Copilot's model. Choose it with `/model`; "
         "you can plan on one model and say `go` to another.",

@@ -89,6 +89,11 @@ def test_ordinary_work_is_not_one(command: str) -> None:
     assert not approves(command)
 
 
+def test_a_skill_may_be_named_apart_from_its_arguments() -> None:
+    assert approves("opencode run --command planfile-implement -- 'tax --act'")
+    assert not approves("opencode run --command planfile-implement -- 'tax --plan'")
+
+
 @pytest.mark.parametrize("host", hosts.load_all(), ids=hosts.NAMES)
 @pytest.mark.parametrize(
     ("prompt", "is_approval"),

@@ -39,8 +39,9 @@ def _is_approval(name: str, args: list[str], stdin: str) -> bool:
         prompts = [arg.removeprefix("--prompt=") for arg in args] + [stdin]
         if "--act" in args:  # Without quotes, a skill and its flag are separate arguments.
             prompts += [f"{arg} --act" for arg in args]
-        for previous, arg in with_previous(args):  # As in `--command planfile-review "42 --act"`.
-            prompts += [f"/{previous} {arg}"] if previous.startswith("planfile-") else []
+        for previous, arg in with_previous(args):
+            if previous == "--command":  # The skill's name, apart from its arguments.
+                prompts.append(f"/{arg} {' '.join(args[args.index(arg) + 1 :])}")
         return any(_prompt_approves(prompt, host) for prompt in prompts)
     return name in _HOOK
 
