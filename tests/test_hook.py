@@ -35,7 +35,7 @@ def planning(repo):
 @pytest.mark.parametrize("arguments", [[], ["cursor"], ["_settings"], ["claude", "extra"]])
 def test_misuse_does_not_deny(planning, arguments):
     usage = run(planning, "--help").stdout
-    assert usage.startswith("usage: planfile-hook claude|codex|gemini")
+    assert usage.startswith("usage: planfile-hook claude|codex|copilot|gemini|opencode")
     assert outcome(run(planning, *arguments)) == (1, "", usage)
 
 

@@ -1,7 +1,7 @@
 """A task of the skills: what the person is shown, and which of their words approve it."""
 
 import pytest
-from chat import SILENCE, Claude, Codex, Gemini, only
+from chat import SILENCE, WITH_DIALOG, Claude, Codex, Gemini, OpenCode, only
 from support import NUMBERED, PLAN, STALE_QUESTION, plan_text
 
 import planfile
@@ -173,18 +173,21 @@ class TestWithTheHostsPlanModeOn:
         plan = planfile.show(cwd=repo)
         assert (plan.path, plan.head, plan.goal) == (PLAN, head, "Do the thing.")
 
+    @only(*WITH_DIALOG)
     def test_the_tasks_own_file_is_shown_whole_beside_a_summary(self, both, repo):
         repo.plan(approach="A careful approach.")
         assert "A careful approach." in both.present("See the plan.\n").notice
         both.approve()
         assert repo.mode == "act"
 
+    @only(*WITH_DIALOG)
     def test_an_invalid_plan_is_sent_back_and_never_approved(self, both, repo):
         assert "PF206" in both.present("# Free form\n").refusal
         assert "cannot be approved" in both.present("# Free form\n").notice
         both.approve()
         assert both.write("src/app.py").refusal
 
+    @only(*WITH_DIALOG)
     def test_a_change_behind_the_dialog_is_not_approved(self, both, repo):
         both.present(plan_text())
         repo.edit(PLAN, "Edit it.", "Drop the database.")
@@ -210,6 +213,20 @@ class TestWithTheHostsPlanModeOn:
         later.approve()
         assert repo.mode == "plan"
 
+    @only(OpenCode)
+    def test_a_plan_that_was_left_can_be_approved_once_it_is_shown(self, both, repo):
+        repo.plan(approach="A careful approach.")
+        both.end()
+        later = OpenCode(repo)
+        later.ask_for_plan()
+        later.present(plan_text("other"))
+        assert f"another plan than {PLAN}" in later.approve().notice
+        assert "A careful approach." in (repo / PLAN).read_text()
+        assert PLAN in later.stop("That plan is not approved.").notice
+        later.say("go")
+        assert repo.mode == "act"
+
+    @only(*WITH_DIALOG)
     def test_a_yes_answers_the_stale_question_that_was_shown(self, both, repo):
         repo.commit({"src/app.py": NUMBERED + "more\n"})
         assert STALE_QUESTION in both.present(plan_text()).notice

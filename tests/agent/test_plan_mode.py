@@ -75,7 +75,7 @@ def test_planning_guards_nothing_and_a_dropped_plan_leaves_nothing(chat, repo):
     chat.say("Never mind.")
     chat.end()
     assert is_untouched(repo)
-    assert chat.name == "codex" or chat.plan_file.read_text() == PLAN
+    assert chat.name in ("codex", "opencode") or chat.plan_file.read_text() == PLAN
 
 
 @only(*WITH_DIALOG)
@@ -337,8 +337,9 @@ def test_a_setting_turns_it_all_off(chat, repo):
 def test_broken_settings_do_not_stop_the_host(chat, repo):
     repo.commit({".planfile.toml": "broken ["})
     chat.ask_for_plan()
-    assert not chat.present(PLAN).refusal
-    assert "not valid TOML" in chat.output["systemMessage"]
+    presented = chat.present(PLAN)
+    assert not presented.refusal
+    assert "not valid TOML" in presented.notice
     assert not chat.approve().refusal
     assert is_untouched(repo)
 

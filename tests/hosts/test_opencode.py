@@ -81,7 +81,7 @@ def test_a_skill_that_fails_is_hidden_from_the_agent(written):
 def test_with_the_plan_agent_a_skills_plan_is_copied_from_the_reply(chat, repo):
     chat.planning = True
     chat.skill("implement task")
-    assert "changes 1 file" in chat.stop(plan_text(head=repo.head)).notice
+    assert "changes 1 file" in chat.stop(plan_text()).notice
     chat.approve()
     assert (repo.mode, planfile.status(cwd=repo).active_path) == ("act", PLAN)
 

@@ -29,8 +29,8 @@ def present(run: HookRun, draft: Draft, text: str) -> Showing:
     keeper = Gatekeeper(run, space)
     with space.lock():
         task = space.task
-        if task and task.owner and not is_owner(run, task) and not _has_its_title(task, text):
-            keeper.note(presented=None)  # Another conversation left it, and this is a new plan.
+        if task and is_for_other_work(run, task, text):
+            keeper.note(presented=None)
             return Showing(draft._replace(asked=None), notice=notices.left_waiting(task))
         is_copy = _copy(space, text)
         file = load_repaired(space, space.plan_path(None))
@@ -78,8 +78,10 @@ def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
     return keeper.approve(asks="open", proceeds=was_asked)
 
 
-def _has_its_title(task: Task, text: str) -> bool:
-    return read_header(Source(text)).slug == task.slug
+def is_for_other_work(run: HookRun, task: Task, text: str) -> bool:
+    """Whether another conversation left the task, and this text does not bear its title."""
+    is_left_over = task.owner is not None and not is_owner(run, task)
+    return is_left_over and read_header(Source(text)).slug != task.slug
 
 
 def _copy(space: Workspace, text: str) -> bool:

@@ -83,7 +83,8 @@ class Gatekeeper:
         return Reply(notice=f"{notices.gate(gate, difference)}\n{notices.HOW_TO_ANSWER}")
 
     def _note_showing(self, text: str, gate: Gate) -> None:
-        self.note(presented=text, presented_to=self._run.event.session, presented_as=_state(gate))
+        session = self._run.event.session
+        self.note(presented=text, presented_to=session, presented_as=_state(gate), other_plan_in="")
 
     def note_last_words(self, *, has_shown_plan: bool) -> None:
         """After a mere explanation, `ok` may only mean that it was understood."""
@@ -100,6 +101,9 @@ class Gatekeeper:
         task = self._space.task
         assert task
         meaning = message.meaning
+        if task.talk.other_plan_in and task.talk.other_plan_in == self._run.event.session:
+            self.note(other_plan_in="")
+            return self.decline(f"that may be meant for another plan than {task.plan}")
         if message.intent in ("go", "proceed"):
             return self.approve(asks="nothing", proceeds=self.answers_stale_question(message))
         if meaning == "remark":

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from planfile.agent.drafts import Draft
     from planfile.agent.run import HookRun
     from planfile.guard.messages import Message
+    from planfile.task.task import Task
 
 _LAYOUT = r"(?m)^ {0,3}(?:#{1,6} |[-*+] |\d{1,3}[.)] |\||\*\*)"  # A heading, a list or a table.
 _ONLY_PROCEED = f"planfile: not approved yet: {STALE_QUESTION} Only `proceed` approves it as it is."
@@ -33,12 +34,12 @@ def present(run: HookRun) -> Reply | None:
 
 
 def _present(run: HookRun, text: str) -> Reply | None:
-    from planfile.agent import dialog, host_tasks, notices
+    from planfile.agent import host_tasks, notices
     from planfile.task.last_words import asks_something_else
 
-    if plan_mode.awaits_plan(run, run.load_task()):  # The gate takes it from here.
-        dialog.copy(run, text)
-        return None
+    task = run.load_task()
+    if task and plan_mode.awaits_plan(run, task):
+        return _present_during(run, task, text)
     draft = drafts.load(run)
     if draft is None:
         return None
@@ -57,6 +58,19 @@ def _present(run: HookRun, text: str) -> Reply | None:
         awaits = "proceed"
     showing.draft._replace(shown=text, awaits=awaits).save()
     return Reply(notice="\n".join(lines))
+
+
+def _present_during(run: HookRun, task: Task, text: str) -> Reply | None:
+    """A task is waiting for its plan. With None, its gate takes it from here."""
+    from planfile.agent import dialog, notices
+
+    if not dialog.is_for_other_work(run, task, text):
+        dialog.copy(run, text)
+    elif re.search(_LAYOUT, text):
+        session = run.event.session
+        run.change_task(task, lambda latest: latest.note(presented=None, other_plan_in=session))
+        return Reply(notice=notices.in_the_way(task))
+    return None
 
 
 def answer(run: HookRun, message: Message) -> Reply | None:

@@ -115,6 +115,13 @@ def left_waiting(task: Task) -> str:
     )
 
 
+def in_the_way(task: Task) -> str:
+    return (
+        f"planfile: this plan is not followed, since {_code(task.plan)} is still waiting for an "
+        "answer. Say `cancel` to leave that one, then ask for this plan again."
+    )
+
+
 def taken_by_another_window(task: Task) -> str:
     return (
         f"planfile: this plan is not followed, since another window is working on "

@@ -32,7 +32,8 @@ class JsonSettings(Settings):
         lines = {
             event: hook_line(host, kind, folder, user_wide) for event, kind in host.events.items()
         }
-        data = {**host.settings_keys, **self._with_lines(lines)}
+        missing = {key: value for key, value in host.settings_keys.items() if key not in self.data}
+        data = missing | self._with_lines(lines)
         for skill in self.host.hidden_skills:
             disabled = _get(data, "skills", "disabled")
             if skill not in disabled:

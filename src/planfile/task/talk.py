@@ -13,6 +13,7 @@ TALK_SHAPE = {
     "awaits_yes": str | None,
     "copied": str,
     "sent_back": str,
+    "other_plan_in": str,
     "written": [str],
     "written_elsewhere": [str],
     "pending_warnings": [str],
@@ -46,6 +47,7 @@ class Talk(Record):
     awaits_yes: str | None  # The conversation whose agent has just asked about nothing else.
     copied: str  # The fingerprint of the text last taken from the host's own plan mode.
     sent_back: str  # That of the invalid plan that was last sent back from there.
+    other_plan_in: str  # The conversation that has since been shown a plan for something else.
 
     # In act mode:
     written: list[str]  # By the task's own file tools.
@@ -66,6 +68,7 @@ NO_TALK = Talk(
     awaits_yes=None,
     copied="",
     sent_back="",
+    other_plan_in="",
     written=[],
     written_elsewhere=[],
     pending_warnings=[],
