@@ -336,10 +336,9 @@ def test_a_setting_turns_it_all_off(chat, repo):
 
 def test_broken_settings_do_not_stop_the_host(chat, repo):
     repo.commit({".planfile.toml": "broken ["})
-    chat.ask_for_plan()
-    presented = chat.present(PLAN)
-    assert not presented.refusal
-    assert "not valid TOML" in presented.notice
+    said = chat.ask_for_plan() + chat.present(PLAN)
+    assert not said.refusal
+    assert "not valid TOML" in said.notice
     assert not chat.approve().refusal
     assert is_untouched(repo)
 
