@@ -94,6 +94,14 @@ def test_not_every_plan_approved_is_a_persons_yes(chat, repo, rest):
     assert repo.mode == "off"
 
 
+def test_a_new_summary_of_the_plan_that_was_rejected_is_sent_back_once(chat):
+    chat.ask_for_plan()
+    chat.present(TEXT)
+    chat.reject()
+    assert "the plan's file has not" in chat.call("exit_plan_mode", summary="Less.").refusal
+    assert "changes 1 file" in chat.call("exit_plan_mode", summary="Even less.").notice
+
+
 def test_a_word_is_read_through_the_opening_of_its_plan_mode(written, repo):
     written.planning = True
     written.say("I want to create an implementation plan. Please:\n1. Look.\n\nMy request: cancel")

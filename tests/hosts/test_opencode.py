@@ -127,8 +127,71 @@ def test_after_an_explanation_only_a_clear_word_approves_the_plan(shown, repo, w
 def test_a_bare_yes_may_answer_the_plans_own_question(chat, repo):
     chat.ask_for_plan()
     chat.present(f"{TEXT}\nShould coupons expire?")
-    assert "not a plain yes" in chat.approve("yes").notice
+    said = chat.approve("yes")
+    assert "an answer to something else" in said.notice and "Make no change" in said.context
     assert repo.mode == "off"
+    chat.stop("Shall I carry it out?")
+    chat.say("go")
+    assert repo.mode == "act"
+
+
+def test_after_a_remark_the_person_is_told_which_plan_a_yes_would_cover(shown):
+    shown.say("No, do it in the helper.")
+    notice = shown.stop("Then I will change `src/util.py` instead.").notice
+    assert "not read as a plan" in notice and "modify: `src/app.py`" in notice
+
+
+def test_after_a_remark_whose_turn_is_cut_off_nothing_is_approved(shown, repo):
+    shown.say("No, do it in the helper.")
+    shown.stop(error={"name": "MessageAbortedError"})
+    assert "cut off" in shown.approve().notice
+    assert repo.mode == "off"
+
+
+@pytest.mark.parametrize("words", ["cancel", "re-plan"])
+def test_a_plan_that_was_turned_down_is_not_offered_again(shown, repo, words):
+    shown.say(words)
+    assert shown.stop("All right.") == SILENCE
+    assert "found no plan" in shown.approve().notice
+    assert repo.mode == "off"
+
+
+def test_a_skill_ends_the_wait_for_a_yes(shown, repo):
+    shown.planning = False
+    shown.skill("implement task")
+    repo.run("done", "--pause")
+    assert shown.say("yes") == SILENCE
+    assert not (repo / SAVED).exists()
+
+
+def test_a_list_that_answers_a_question_is_no_new_plan(shown, repo):
+    shown.say("What else would it take?")
+    shown.stop("- Update `src/util.py`\n- Little else")
+    shown.approve()
+    assert (repo / SAVED).read_text().endswith(TEXT)
+
+
+def test_a_new_plan_says_that_it_replaces_the_last(shown):
+    shown.reject()
+    assert "replaces the plan" in shown.present(TEXT.replace("app", "util")).notice
+
+
+def test_a_plan_that_went_stale_after_it_was_shown_gets_the_question_first(shown, repo):
+    repo.commit({"src/app.py": NUMBERED + "more\n"})
+    said = shown.approve("ok")
+    assert STALE_QUESTION in said.notice and STALE_QUESTION in said.context
+    assert repo.mode == "off"
+    shown.say("proceed")
+    assert (repo.mode, repo.decisions[-1].answer) == ("act", "proceed")
+
+
+def test_a_plan_that_cannot_be_followed_is_not_offered(written, repo):
+    written.say("go")
+    written.ask_for_plan()
+    notice = written.present(TEXT).notice
+    assert "say `cancel` first" in notice and "To approve" not in notice
+    written.approve()
+    assert not (repo / SAVED).exists()
 
 
 def test_only_proceed_overrules_the_advice_on_a_stale_plan(chat, repo):

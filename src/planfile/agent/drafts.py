@@ -24,6 +24,7 @@ _SHAPE = {
     "knows_edits": bool,
     "sent_back": bool,
     "shown": str | None,
+    "summary": str,
     "is_open": bool,
     "note_file": str,
     "awaits": str,
@@ -39,6 +40,7 @@ class Draft(Record):
     knows_edits: bool  # Whether `start` has the uncommitted edits.
     sent_back: bool = False  # For naming no file.
     shown: str | None = None  # The text that was last put to the person.
+    summary: str = ""  # What the dialog showed in its place.
     is_open: bool = False  # Nothing has happened since then.
     note_file: str = ""  # The host's plan file, while planfile's note stands in it.
     awaits: str = ""  # With no dialog, the least that approves that text: yes, approval or proceed.

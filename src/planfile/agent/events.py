@@ -88,7 +88,7 @@ def _on_stop(run: HookRun) -> Reply:
     if plan_mode.close_dialog(run):
         reply = reply.then(plan_mode.not_heard(run))
     presented = plan_mode.present(run)
-    if run.host.how_to_approve and run.host.in_plan_mode(run.event):
+    if not run.host.has_dialog and run.host.in_plan_mode(run.event):
         from planfile.agent import no_dialog
 
         presented = no_dialog.present(run)

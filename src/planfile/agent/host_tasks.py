@@ -35,7 +35,7 @@ def present(run: HookRun, draft: Draft, text: str) -> Showing:
     space = open_workspace(run.root)
     obstacle = _obstacle(run, space)
     if obstacle:
-        return Showing(draft, notice=obstacle)
+        return Showing(draft, notice=obstacle, is_blocked=True)
     file = _read(run, space, text)
     if not file.knows_its_changes() and not draft.sent_back:
         return Showing(

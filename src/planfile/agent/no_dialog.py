@@ -1,7 +1,7 @@
 """A host's own plan mode that has no dialog: the plan is a reply, and the yes is a message.
 
 Not every reply in such a mode is a plan. One counts if it is laid out as one and names files to
-change, and the person is then told what a yes would cover.
+change. A yes counts only straight after planfile has said what it would cover.
 """
 
 from __future__ import annotations
@@ -15,26 +15,35 @@ from planfile.task.words import STALE_QUESTION
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from planfile.agent.drafts import Draft
+    from planfile.agent.notices import Showing
     from planfile.agent.run import HookRun
     from planfile.guard.messages import Message
     from planfile.task.task import Task
 
+_HEADING = r"(?m)^ {0,3}#{1,6} "
 _LAYOUT = r"(?m)^ {0,3}(?:#{1,6} |[-*+] |\d{1,3}[.)] |\||\*\*)"  # A heading, a list or a table.
+
+_STILL_STANDS = "That reply is not read as a plan, so these are the files of the one before it."
+_REPLACES = "It replaces the plan before it."
+_NOT_COMPARED = "Work that is done now is not compared with it."
 _ONLY_PROCEED = f"planfile: not approved yet: {STALE_QUESTION} Only `proceed` approves it as it is."
-_ASK_AGAIN = (
+_ASK_IF_STALE = (
     "planfile: the code has moved since the plan was begun, so make no change yet. "
     f"Stop with exactly this question: {STALE_QUESTION}"
 )
-_NOT_COMPARED = "Work that is done now is not compared with it."
+_ASK_TO_START = (
+    "planfile: that may answer another question, so the plan is not approved yet. "
+    "Make no change. Ask whether to carry out the plan, and stop."
+)
 
 
 def present(run: HookRun) -> Reply | None:
-    """The agent has ended a turn in that mode. None if its reply is no new plan."""
+    """The agent has ended a turn in that mode. None if there is no plan to tell of."""
     return plan_mode.safely(lambda: _present(run, run.event.last_words or ""))
 
 
 def _present(run: HookRun, text: str) -> Reply | None:
-    from planfile.agent import host_tasks, notices
+    from planfile.agent import host_tasks
     from planfile.task.last_words import asks_something_else
 
     task = run.load_task()
@@ -43,21 +52,38 @@ def _present(run: HookRun, text: str) -> Reply | None:
     draft = drafts.load(run)
     if draft is None:
         return None
-    if not re.search(_LAYOUT, text) or not host_tasks.names_files(run, text):
-        if draft.awaits == "yes":  # That could now be an answer to this reply.
-            draft._replace(awaits="approval").save()
+    if _is_laid_out(text, draft.shown) and host_tasks.names_files(run, text):
+        remark = _REPLACES if draft.shown not in (None, text) else ""
+        awaits = "approval" if asks_something_else(text) else "yes"
+    elif draft.shown:
+        text, remark, awaits = draft.shown, _STILL_STANDS, "approval"
+    else:
         return None
 
     showing = host_tasks.present(run, draft, text)
+    if showing.is_blocked:
+        draft._replace(shown=None, awaits="").save()
+        return Reply(notice=showing.notice)
+    how = f"To approve it, {run.host.how_to_approve}."
+    return Reply(notice=_offer(showing, text, awaits, remark, how))
+
+
+def _is_laid_out(text: str, earlier_plan: str | None) -> bool:
+    """After a plan with headings, a mere list is an answer about that plan."""
+    needs_heading = re.search(_HEADING, earlier_plan or "")
+    return bool(re.search(_HEADING if needs_heading else _LAYOUT, text))
+
+
+def _offer(showing: Showing, text: str, awaits: str, *remarks: str) -> str:
+    """Wait for the answer to a plan. Returns what the person is to see with it."""
+    from planfile.agent import notices
+
     stale = showing.stale
-    lines = [showing.notice, f"To approve it, {run.host.how_to_approve}."]
-    awaits = "approval" if asks_something_else(text) else "yes"
-    if stale:
-        lines.append(notices.stale_question(stale))
     if stale and stale.advice != "proceed":
         awaits = "proceed"
     showing.draft._replace(shown=text, awaits=awaits).save()
-    return Reply(notice="\n".join(lines))
+    question = notices.stale_question(stale) if stale else ""
+    return "\n".join(filter(None, [showing.notice, *remarks, question]))
 
 
 def _present_during(run: HookRun, task: Task, text: str) -> Reply | None:
@@ -74,31 +100,57 @@ def _present_during(run: HookRun, task: Task, text: str) -> Reply | None:
 
 
 def answer(run: HookRun, message: Message) -> Reply | None:
-    """Start the task if the person has left that mode and says yes. None if they have not."""
+    """Take a yes from a person who has left that mode. None if the message is no such yes."""
     draft = _open_draft(run)
     if draft is None or not draft.awaits or run.host.in_plan_mode(run.event):
         return None
-    if not message.could_approve or (message.meaning, draft.awaits) == ("yes", "approval"):
+    if not message.could_approve:
         return None
+    return plan_mode.safely(lambda: _answer(run, draft, message))
+
+
+def _answer(run: HookRun, draft: Draft, message: Message) -> Reply | None:
+    from planfile.agent import host_tasks, notices
+
+    text = draft.shown or ""
+    showing = host_tasks.present(run, draft, text)
+    asked = showing.draft.asked
+    if showing.stale and asked and not draft.was_asked_at(asked.head):
+        return Reply(context=_ASK_IF_STALE, notice=_offer(showing, text, "yes"))
     if draft.awaits == "proceed" and not message.says_proceed:
-        return Reply(context=_ASK_AGAIN, notice=_ONLY_PROCEED)
-    return plan_mode.safely(lambda: plan_mode.approve(run, Approval(text=draft.shown)))
+        return Reply(context=_ASK_IF_STALE, notice=_ONLY_PROCEED)
+    if draft.awaits == "approval" and message.meaning == "yes":
+        notice = notices.not_approved("it may be an answer to something else")
+        return Reply(context=_ASK_TO_START, notice=notice)
+    return plan_mode.approve(run, Approval(text=text))
 
 
 def not_approved(run: HookRun, message: Message) -> Reply:
-    """Why a message that follows a plan, or looks like a yes to one, has started no task."""
+    """Take any other message, after which the plan no longer waits for a yes."""
     draft = _open_draft(run)
     if draft is None:
         return SILENCE
-    if run.host.in_plan_mode(run.event):
-        if draft.awaits and message.could_approve:
-            how = run.host.how_to_approve
-            return Reply(notice=f"planfile: not approved yet. To approve the plan, {how}.")
+    if message.skill or (draft.shown and message.intent in ("cancel", "replan")):
+        return plan_mode.safely(draft.drop) or SILENCE
+    if not run.host.in_plan_mode(run.event):
+        return _left_behind(draft, message)
+    if draft.awaits and message.could_approve:
+        how = run.host.how_to_approve
+        return Reply(notice=f"planfile: not approved yet. To approve the plan, {how}.")
+    # The end of the turn offers the plan again. If the turn is cut off, nothing does.
+    return plan_mode.safely(draft._replace(awaits="").save) or SILENCE
+
+
+def _left_behind(draft: Draft, message: Message) -> Reply:
+    if draft.awaits:
+        why = "that is not a plain yes to the plan"
     elif draft.shown:
-        return Reply(notice=f"planfile: that is not a plain yes to the plan. {_NOT_COMPARED}")
+        why = "the plan is not approved, since the last turn on it was cut off"
     elif message.meaning == "approval":
-        return Reply(notice=f"planfile: found no plan that lists its files. {_NOT_COMPARED}")
-    return SILENCE
+        why = "found no plan to follow"
+    else:
+        return SILENCE
+    return Reply(notice=f"planfile: {why}. {_NOT_COMPARED}")
 
 
 def _open_draft(run: HookRun) -> Draft | None:

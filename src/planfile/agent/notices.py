@@ -38,6 +38,7 @@ class Showing(NamedTuple):
     appendix: str = ""
     refusal: str = ""
     stale: Staleness | None = None  # The verdict, if it calls for the stale question.
+    is_blocked: bool = False  # Another task is in the way, as the notice says.
 
 
 def plan(name: str, plan: Plan, verdict: Staleness | None, difference: str = "") -> str:

@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from planfile.agent.drafts import Draft
     from planfile.task.task import Task
 
+_ONLY_THE_SUMMARY = (
+    "planfile: the summary has changed, but the plan's file has not, and the file is what the user "
+    "approves. If the plan has changed, update the file. Then present it again."
+)
+
 
 def safely(step: Callable[[], Reply | None]) -> Reply | None:
     """Take a step. If it fails, the person is told and the host goes on."""
@@ -63,7 +68,7 @@ def _begin(run: HookRun, task: Task | None) -> Reply:
     draft = drafts.load(run) or drafts.begin(run, is_certain=True)
     draft._replace(is_certain=True).save()
     context = f"planfile: write the plan in any form. {LIST_THE_FILES}"
-    if run.host.how_to_approve:
+    if not run.host.has_dialog:
         context += " Whenever the plan changes, give all of it again."
     return Reply(context=context)
 
@@ -94,9 +99,12 @@ def _present(run: HookRun, proposal: Proposal) -> Reply | None:
         return None
     text = margin.without_note(proposal.text)
     draft = (drafts.load(run) or drafts.begin(run, is_certain=True)).with_edits()
+    if _hides_old_plan(draft, proposal):
+        draft._replace(summary="").save()
+        return Reply(refusal=_ONLY_THE_SUMMARY)
     show = dialog.present if is_for_task else host_tasks.present
     showing = show(run, draft, text)
-    draft = showing.draft._replace(is_certain=True)
+    draft = showing.draft._replace(is_certain=True, summary=proposal.summary)
     if showing.refusal:
         draft.close().save()
         return Reply(refusal=showing.refusal, notice=showing.notice)
@@ -112,6 +120,12 @@ def _present(run: HookRun, proposal: Proposal) -> Reply | None:
         if showing.appendix:
             dialog.forget_showing(run)
     return Reply(notice="\n".join(filter(None, [showing.appendix, notice])))
+
+
+def _hides_old_plan(draft: Draft, proposal: Proposal) -> bool:
+    """Whether a new summary would get a yes for the plan that was turned down."""
+    is_same_plan = proposal.text == draft.shown
+    return is_same_plan and draft.summary not in ("", proposal.summary)
 
 
 def answer(run: HookRun) -> Reply | None:

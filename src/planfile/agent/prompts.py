@@ -32,7 +32,7 @@ def on_prompt(run: HookRun) -> Reply:
         task = run.load_task()
     except PlanfileError:  # The conversation reports it, and `cancel` sets it aside.
         return _converse(run, message)
-    if run.host.how_to_approve and not message.skill:
+    if not run.host.has_dialog:
         return _without_dialog(run, task, message)
     return _hear(run, task, message, dismissed=dismissed)
 

@@ -20,6 +20,8 @@ def is_second_run(run: HookRun) -> bool:
 
     None can simply give way to another, which the host may not have loaded.
     """
+    if run.host.runs_one_install:
+        return False
     installs = _installs(run)
     if not set(installs) - {run.install}:
         return False

@@ -67,6 +67,7 @@ class Host(Record):
     matchers: Mapping[str, str] = {}  # For an event that only some tools need, their names.
     handler_keys: Mapping[str, Mapping[str, object]] = {}  # For an event, beside its command.
     runs_hooks_of: tuple[str, ...] = ()  # The hosts whose hooks in a project it runs as well.
+    runs_one_install: bool = False  # Whether only one runs, if user and project both have one.
     hears_before_tool: bool = True  # Whether the agent gets the context given before a call.
     last_words_key: str = "last_assistant_message"
 
@@ -187,6 +188,10 @@ class Host(Record):
         return Answer(stderr=f"{failure}\n", status=1)
 
     # Its own plan mode.
+
+    @property
+    def has_dialog(self) -> bool:
+        return not self.how_to_approve
 
     def in_plan_mode(self, event: Event) -> bool | None:
         """None if a hook cannot tell."""

@@ -51,6 +51,7 @@ class Proposal(Record):
 
     text: str
     note_file: str = ""  # The plan's file, if only what stands in it is seen with the dialog.
+    summary: str = ""  # What the dialog shows, if that is not the text.
 
 
 class Approval(Record):

@@ -168,7 +168,7 @@ class Copilot(Host):
         if event.kind != "tool" or event.tool != self.present_plan_tool or event.in_subagent:
             return None
         text = self._plan(event)
-        return Proposal(text=text) if text else None
+        return Proposal(text=text, summary=event.argument("summary")) if text else None
 
     def approval(self, event: Event) -> Approval | None:
         if event.kind != "result" or event.tool != self.present_plan_tool:

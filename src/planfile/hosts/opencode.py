@@ -235,6 +235,7 @@ HOST = OpenCode(
         "tool.execute.after": "result",
         "session.end": "end",
     },
+    runs_one_install=True,
     hears_before_tool=False,
     harmless_tools=_HARMLESS_TOOLS.split(),
     file_tools={"write": "filePath", "edit": "filePath", "multiedit": "filePath"},
