@@ -203,7 +203,7 @@ def test_a_plugin_without_its_mark_keeps_its_edits():
     write(plugin, edited)
     assert "cannot tell" in problems("opencode")
     init("opencode")
-    init("opencode", remove=True)
+    assert "still runs planfile-hook" in init("opencode", remove=True).notes[0]
     assert plugin.read_text() == edited
 
 

@@ -11,7 +11,8 @@ import planfile
 @pytest.mark.parametrize(
     ("tool", "arguments", "reason"),
     [
-        ("Shell", {"command": "touch a"}, "not known to be read-only"),
+        ("Shell", {"command": "touch a"}, "git status, log, diff or show"),
+        ("Delete", {"path": "a"}, "not known to be read-only"),
         ("Write", {"target": ".temp/task/plan.md"}, "cannot tell which file"),
         ("Edit", "a patch", "cannot tell which file"),
     ],
@@ -30,3 +31,20 @@ def test_it_gets_a_reason_and_a_way_out_that_needs_no_hook(repo, event, tool, ar
 
     repo.run("done", "--pause")
     assert call(tool).returncode == 0
+
+
+@pytest.mark.parametrize(("words", "mode"), [("go", "act"), ("cancel", "off")])
+def test_the_words_that_a_denial_names_are_heard(repo, words, mode):
+    planfile.plan("task", cwd=repo)
+    repo.plan()
+    repo.hook("claude", "beforeSubmitPrompt", conversation_id="c", prompt=words)
+    assert repo.mode == mode
+
+
+def test_one_that_is_taken_for_copilot_has_the_reason_and_the_way_out_on_stderr(repo):
+    planfile.plan("task", cwd=repo)
+    call = {"tool_name": "Write", "tool_input": {"file_path": "a"}, "timestamp": "2026-01-01"}
+    denied = repo.hook("claude", "PreToolUse", **call)
+    assert denied.returncode == 2
+    assert "does not know this agent" in denied.stderr
+    assert "`planfile done --pause`" in denied.stderr

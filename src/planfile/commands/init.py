@@ -68,7 +68,8 @@ def init(
 
     if remove:
         changed = write(root, _removed(host, root, local))
-        return Installation(ok=True, agent=agent, changed=changed, problems=[], notes=[])
+        notes = [] if local else _left_in_place(host, root / host.settings)
+        return Installation(ok=True, agent=agent, changed=changed, problems=[], notes=notes)
     changed = []
     if not check:
         changed = write(root, _installed(host, root, local))
@@ -81,7 +82,8 @@ def init(
 def _init_for_user(host: Host, check: bool, remove: bool, root: str | None) -> Installation:
     if remove:
         changed = write_in_home(user_wide.removed(host))
-        return Installation(ok=True, agent=host.name, changed=changed, problems=[], notes=[])
+        notes = _left_in_place(host, Path(host.user_path(host.user_settings)))
+        return Installation(ok=True, agent=host.name, changed=changed, problems=[], notes=notes)
     changed = [] if check else write_in_home(user_wide.installed(host, script.folder()))
     tree = Path(root) if root else None
     problems = list(_user_problems(host, tree))
@@ -115,6 +117,12 @@ def _removed(host: Host, root: Path, local: bool) -> Texts:
     if not any(_needs_explore(other, root) for other in others):
         texts.update(explore.turned_off(root))
     return texts
+
+
+def _left_in_place(host: Host, settings: Path) -> list[str]:
+    if not host.read_settings(settings).hooks:
+        return []
+    return [f"{settings} has your own edits, so it stays and still runs {SCRIPT}. Delete it."]
 
 
 def _problems(host: Host, root: Path, cwd: Path) -> Iterator[str]:

@@ -27,7 +27,7 @@ _REMOVES_STATE = (
     f"`-e {STATE_DIR}` to `git clean -x`; or use `git stash -u`. `planfile done` ends the task."
 )
 # It works in an agent that planfile does not know, whose messages may never reach the hook.
-_AT_A_TERMINAL = "So does `planfile done --pause` at their terminal."
+_AT_A_TERMINAL = "At their terminal, `planfile act` and `planfile done --pause` do the same."
 _ONLY_THE_PLAN = (
     "Put the change in the plan: {} is the one file that you may write, with your file tool."
 )

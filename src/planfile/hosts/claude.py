@@ -20,6 +20,8 @@ _HARMLESS_TOOLS = """
     ExitPlanMode ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool SubagentHandback
     StructuredOutput SendMessage ReportFindings McpTaskCheck
 """
+# The events that guard a task and that end its plan mode, as Cursor's documentation has them.
+_OTHER_SPELLINGS = {"pretooluse": "tool", "beforesubmitprompt": "prompt"}
 
 
 class Claude(Host):
@@ -30,9 +32,11 @@ class Claude(Host):
     def decode(self, payload: Mapping[str, Any]) -> Event:
         """An agent that planfile does not know may spell things its own way, and is guarded too."""
         event = super().decode(payload)
-        kind = "tool" if event.name.lower() == "pretooluse" else event.kind
-        session = event.session or text_at(payload, "conversation_id")
-        return event._replace(kind=kind, session=session)
+        return event._replace(
+            kind=_OTHER_SPELLINGS.get(event.name.lower(), event.kind),
+            session=event.session or text_at(payload, "conversation_id"),
+            tool=self.shell_tool if event.tool == "Shell" else event.tool,
+        )
 
     def unwrap(self, prompt: str) -> str:
         """Drop what an IDE puts around the message, such as `<ide_selection>`."""

@@ -91,6 +91,7 @@ def test_ordinary_work_is_not_one(command: str) -> None:
 
 def test_a_skill_may_be_named_apart_from_its_arguments() -> None:
     assert approves("opencode run --command planfile-implement -- 'tax --act'")
+    assert approves("opencode run --command=planfile-implement -- 'tax --act'")
     assert not approves("opencode run --command planfile-implement -- 'tax --plan'")
 
 

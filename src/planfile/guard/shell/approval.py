@@ -39,11 +39,17 @@ def _is_approval(name: str, args: list[str], stdin: str) -> bool:
         prompts = [arg.removeprefix("--prompt=") for arg in args] + [stdin]
         if "--act" in args:  # Without quotes, a skill and its flag are separate arguments.
             prompts += [f"{arg} --act" for arg in args]
-        for previous, arg in with_previous(args):
-            if previous == "--command":  # The skill's name, apart from its arguments.
-                prompts.append(f"/{arg} {' '.join(args[args.index(arg) + 1 :])}")
+        prompts += _named_skills(args)
         return any(_prompt_approves(prompt, host) for prompt in prompts)
     return name in _HOOK
+
+
+def _named_skills(args: list[str]) -> list[str]:
+    """The prompt that `--command NAME` stands for, with the skill's arguments after it."""
+    for index, (previous, arg) in enumerate(with_previous(args)):
+        if previous == "--command" or arg.startswith("--command="):
+            return [" ".join([f"/{arg.removeprefix('--command=')}", *args[index + 1 :]])]
+    return []
 
 
 def _host_started_by(program: str) -> hosts.Host | None:
