@@ -215,7 +215,7 @@ class CopilotWindow(UntitledWindow):
     working_sign = "esc interrupt"
     ready_sign = " · / commands"
     plan_mode_sign = " · Plan · "
-    dialog_sign = "ctrl+e to show full plan"
+    dialog_sign = "Suggest changes"
     approve_option = "Accept plan and continue in Interactive"
     reject_option = "Suggest changes"
 
