@@ -67,7 +67,16 @@ def is_running(process: int) -> bool:
         os.kill(process, 0)
     except (OSError, OverflowError):
         return False
-    return process > 0
+    return process > 0 and not _is_zombie(process)
+
+
+def _is_zombie(process: int) -> bool:
+    """A dead process is listed until its parent collects it, which in a container may be never."""
+    try:
+        with open(f"/proc/{process}/stat", "rb") as status:
+            return status.read().rpartition(b")")[2].startswith(b" Z")
+    except OSError:  # Only Linux has this file.
+        return False
 
 
 def processes() -> dict[int, tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Two conversations in one work tree."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -13,6 +14,7 @@ import planfile
 OTHER_PLAN = "# Fix the docs\n\n## Files to change\n- `README.md`: fix it\n"
 # Stands for a host's process: it runs the hook, and stays until its input ends.
 HOST = """
+import os
 import subprocess, sys
 subprocess.run(f"{sys.argv[1]}/planfile-hook claude; true", shell=True, input=input(), text=True)
 print(flush=True)
@@ -123,6 +125,9 @@ def test_a_killed_window_has_ended(repo, tmp_path):
         host.stdout.readline()
         assert Claude(repo).write("README.md") == SILENCE
         host.kill()
+        if sys.platform == "linux":  # It has died, but its parent has not collected it.
+            os.waitid(os.P_PID, host.pid, os.WEXITED | os.WNOWAIT)
+            assert Claude(repo).write("README.md").refusal
     assert Claude(repo).write("README.md").refusal
 
 
