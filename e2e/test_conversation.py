@@ -87,6 +87,17 @@ def test_a_skill_that_fails_is_kept_from_the_agent(host):
 
 
 @only(Copilot)
+def test_copilot_drops_a_skill_that_fails(host):
+    host.run("planfile", "plan", "other")
+    with host.window() as window:
+        window.enter("/planfile-implement add coupons")
+        window.wait_for("The mode has not changed")
+        print(window.visible)
+        window.say("Hello.", "Hello.")
+        assert "add coupons" not in window.model.heard
+
+
+@only(Copilot)
 @pytest.mark.parametrize("has_own_hooks", [False, True])
 def test_copilot_under_the_hooks_for_claude(host, has_own_hooks):
     host.run("planfile", "init", "--agent", "claude")

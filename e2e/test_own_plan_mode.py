@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from .hosts import Claude, Codex, Copilot, Gemini, OpenCode
 from .model import Call, FromRequest, strings
 from .test_modes import BODY, STALE, edit_cart, is_edited, only
@@ -130,6 +132,23 @@ def test_the_note_is_in_view_on_a_long_plan_in_full_screen_too(host):
     with host.window(env={"CLAUDE_CODE_NO_FLICKER": "1"}) as window:
         propose(host, window, plan=PLAN + "\nA step.\n" * 80)
         assert "planfile: this plan changes 1 file." in window.visible
+
+
+@only(Copilot)
+@pytest.mark.parametrize("installs", [["copilot"], ["claude"], ["copilot", "claude"]], ids="+".join)
+def test_the_note_is_in_a_dialog_that_covers_the_screen(host, installs):
+    host.run("planfile", "init", "--agent", "copilot", "--remove")
+    for name in installs:
+        host.run("planfile", "init", "--agent", name)
+    plan = PLAN + "\nA step.\n" * 80
+    with host.window() as window:
+        window.plan_mode()
+        window.say("Add coupons.", Call("exit_plan_mode", {"summary": plan}))
+        assert window.visible.count("planfile: this plan changes 1 file.") == 1
+        window.approve(*edit_cart(host))
+        window.wait_for(CLOSED)
+        assert "changed while the dialog was open" not in window.screen
+    assert saved(host).read_text().endswith(f"---\n{plan}")
 
 
 @only(Gemini)

@@ -259,7 +259,7 @@ class Copilot(Chat):
         """It drops stderr, and shows a progress line as Markdown."""
         lines = list(map(json.loads, done.stdout.splitlines()))
         shown = [line["message"].splitlines()[1:-1] for line in lines if "message" in line]
-        output = next((line for line in lines if "message" not in line), {})
+        output = self.output = next((line for line in lines if "message" not in line), {})
         refusal = output.get("permissionDecisionReason") or output.get("reason", "")
         return Said("\n".join(*shown or [[]]), output.get("additionalContext", ""), refusal)
 

@@ -102,6 +102,24 @@ def test_a_new_summary_of_the_plan_that_was_rejected_is_sent_back_once(chat):
     assert "changes 1 file" in chat.call("exit_plan_mode", summary="Even less.").notice
 
 
+def test_a_long_summary_carries_the_note_which_is_no_part_of_the_plan(chat, repo):
+    def call(summary):
+        fields = {"toolName": "exit_plan_mode", "toolArgs": {"summary": summary}}
+        chat.send("PreToolUse", **fields)
+        return chat.output.get("modifiedArgs")
+
+    chat.ask_for_plan()
+    assert call(TEXT) is None
+    chat.reject()
+    long = TEXT + "\nA step.\n" * 10
+    noted = call(long)
+    assert "changes 1 file" in noted["summary"].removeprefix(long)
+    chat.reject()
+    assert call(noted["summary"]) == noted
+    chat.approve()
+    assert (repo / planfile.status(cwd=repo).active_path).read_text().endswith(long)
+
+
 def test_a_word_is_read_through_the_opening_of_its_plan_mode(written, repo):
     written.planning = True
     written.say("I want to create an implementation plan. Please:\n1. Look.\n\nMy request: cancel")

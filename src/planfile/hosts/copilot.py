@@ -68,6 +68,9 @@ _OWN_PROMPTS = (
 # "Plan approved!" alone is also said of an exit without running it, and where nobody was asked.
 _APPROVAL, _GO_AHEAD = "Plan approved!", "implementing the plan now"
 _LONGEST_WAIT, _POLL = 2.0, 0.02
+# A long summary makes the dialog cover the screen, so planfile's note goes at the summary's end.
+_ROWS_BESIDE_NOTE, _COLUMNS = 8, 80
+_NOTE_LABEL = "\n\n**From planfile** (not part of the plan)\n\n"
 
 
 class Copilot(Host):
@@ -81,6 +84,9 @@ class Copilot(Host):
         arguments = _as_json(fields.get("tool_args", fields.get("tool_input")))
         if isinstance(arguments, str) and tool in ("apply_patch", "Edit"):
             tool, arguments = "apply_patch", {"patch": arguments}
+        summary = text_at(arguments, "summary")
+        if isinstance(arguments, dict) and _NOTE_LABEL in summary:
+            arguments = arguments | {"summary": summary.partition(_NOTE_LABEL)[0]}
         event = super().decode(fields | {"tool_input": arguments})
         is_own = self.unwrap(event.prompt).startswith(_OWN_PROMPTS)
         event = event._replace(
@@ -137,7 +143,15 @@ class Copilot(Host):
             output |= {"decision": "block", "reason": reply.refusal}
         if reply.context and event.kind != "stop":
             output["additionalContext"] = reply.context
+        if reply.notice and self._covers_screen(event):
+            output["modifiedArgs"] = _with_note(event, reply.notice)
         return Answer(stdout=_progress(reply.notice) + (json.dumps(output) if output else ""))
+
+    def _covers_screen(self, event: Event) -> bool:
+        if event.kind != "tool" or event.tool != self.present_plan_tool:
+            return False
+        lines = event.argument("summary").splitlines()
+        return sum(1 + len(line) // _COLUMNS for line in lines) > _ROWS_BESIDE_NOTE
 
     def deny(self, reason: str) -> Answer:
         """It drops stderr."""
@@ -253,6 +267,12 @@ def _records(event: Event, kind: str) -> list[object]:
             break
         time.sleep(_POLL)
     return [each for each in entries(path, kind, from_end=True) if text_at(each, "type") == kind]
+
+
+def _with_note(event: Event, notice: str) -> dict[str, object]:
+    from planfile.text import fenced
+
+    return {**event.arguments, "summary": event.argument("summary") + _NOTE_LABEL + fenced(notice)}
 
 
 def _progress(notice: str) -> str:
