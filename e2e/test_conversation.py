@@ -92,7 +92,6 @@ def test_copilot_drops_a_skill_that_fails(host):
     with host.window() as window:
         window.enter("/planfile-implement add coupons")
         window.wait_for("The mode has not changed")
-        print(window.visible)
         window.say("Hello.", "Hello.")
         assert "add coupons" not in window.model.heard
 
