@@ -168,6 +168,16 @@ def test_a_review_starts_in_plan_mode(host, words, slug, kind):
     assert not is_edited(host)
 
 
+@only(Copilot)
+def test_a_review_starts_in_plan_mode_on_a_terminal(host):
+    """Only there does Copilot expand a skill."""
+    with host.window() as window:
+        window.say("/planfile-review 42 --plan", *edit_cart(host))
+        assert "Post nothing in plan mode" in window.model.heard
+    assert "kind: review" in (host.repo / ".temp/review-42/plan.md").read_text()
+    assert not is_edited(host)
+
+
 @only(Claude)
 def test_local_settings_guard_a_start_from_a_subfolder(host):
     (host.repo / "sub").mkdir()
