@@ -4,12 +4,15 @@ export PATH := $(BIN):$(PATH)
 # The tests start thousands of processes, which would each compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint install-test e2e bench docs
+.PHONY: demo test coverage lint install-test e2e bench docs
 
 demo: .venv/.ready ## One task from plan to done, in a scratch repository
 	@examples/demo.sh
 
 test: .venv/.ready ## Needs no Node and, once set up, no network
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+coverage: .venv/.ready ## The same tests, with branch coverage
 	$(BIN)/pytest -q -n auto --dist worksteal --cov
 
 lint: .venv/.ready
@@ -23,7 +26,7 @@ install-test: .venv/.ready ## The wheel, the sdist, a git URL, the action and th
 	$(BIN)/pytest -q -m installs tests/ci
 
 e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model on loopback
-	PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q e2e
+	PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q -n 2 --dist worksteal e2e
 
 bench: .venv/.ready .tools/benchmarks/.ready ## Speed, as ratios to a peer
 	$(BIN)/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec $(CLONES)
