@@ -188,6 +188,21 @@ def test_an_approval_for_autopilot_counts(host):
 
 
 @only(OpenCode)
+def test_a_plan_that_was_undone_is_not_approved(host):
+    with host.window() as window:
+        propose(host, window)
+        window.reject("Take a note instead.", "# Notes\n\n- Create `notes.txt`\n")
+        for count in ("1 message", "2 message"):  # The first is planfile's note.
+            window.press("C-x", "u")
+            window.settle(lambda count=count: count in window.visible, "the undo")
+        window.press("C-c")  # Undoing puts the message back in the field.
+        window.approve("Shall I carry it out?")
+        assert "the last plan was undone" in window.visible
+        window.say("go", "Which cart?")
+    assert saved(host).read_text().endswith(PLAN.rstrip() + "\n")
+
+
+@only(OpenCode)
 def test_the_experimental_dialog_approves_the_plans_file(host):
     def write(request):
         file = re.findall(r"/\S+/\.opencode/plans/[\w-]+\.md", "\n".join(strings(request)))[-1]

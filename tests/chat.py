@@ -337,6 +337,7 @@ class OpenCode(Chat):
     name = "opencode"
     shell_tool = "bash"
     window = None  # For a subagent, the conversation that started it.
+    replies = ()
 
     @property
     def agent(self):
@@ -383,7 +384,11 @@ class OpenCode(Chat):
         return self.send("session.end")
 
     def say(self, prompt, **marks):
-        return self.send("chat.message", output=self.message(prompt, **marks))
+        before = self.replies[-1] if self.replies else None
+        return self.send("chat.message", output=self.message(prompt, **marks), before=before)
+
+    def undo(self):
+        self.replies = self.replies[:-1]
 
     def skill(self, words):
         return self.say(f"/planfile-{words}\n<planfile-skill>\nSay `go` --act</planfile-skill>")
@@ -391,6 +396,8 @@ class OpenCode(Chat):
     def stop(self, last_words="Done.", prompt="Hello.", **info):
         first = {"info": self.agent, "parts": self.message(prompt)["parts"]}
         last = {"info": {"role": "assistant"} | self.agent | info, **self.message(last_words)}
+        last["info"]["time"] = {"created": time.time_ns() // 10**6}
+        self.replies += (last,)
         return self.send("session.idle", first=first, last=last)
 
     def call(self, tool, **arguments):

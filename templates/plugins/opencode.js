@@ -19,6 +19,8 @@ export const Planfile = async ({ client, directory, worktree }) => {
   }
   const find = async (id) => (await client.session.get({ path: { id } })).data
 
+  const latest = async (id, limit) => (await client.session.messages({ path: { id }, query: { limit } })).data ?? []
+
   const pass = async (name, input, output, turn) => {
     const session = await find(input.sessionID)
     let window = session
@@ -34,7 +36,7 @@ export const Planfile = async ({ client, directory, worktree }) => {
 
   const endTurn = async (input) => {
     const id = input.sessionID
-    const [last] = (await client.session.messages({ path: { id }, query: { limit: 1 } })).data ?? []
+    const [last] = await latest(id, 1)
     if (!last?.info.parentID) return
     const first = (await client.session.message({ path: { id, messageID: last.info.parentID } })).data
     await pass("session.idle", input, {}, { first, last })
@@ -48,7 +50,8 @@ export const Planfile = async ({ client, directory, worktree }) => {
     "chat.message": async (input, output) => {
       if (!started.has(input.sessionID)) await pass("session.start", input, output)
       started.add(input.sessionID)
-      await pass("chat.message", input, output)
+      const before = (await latest(input.sessionID, 5)).findLast(({ info }) => info.role === "assistant")
+      await pass("chat.message", input, output, { before })
     },
     event: async ({ event }) => {
       if (event.type === "session.idle") await (turnEnd = endTurn(event.properties))

@@ -167,6 +167,7 @@ def test_a_resumed_conversation_remembers_when_planning_began(chat, repo):
     assert STALE_QUESTION in chat.present(PLAN).notice
 
 
+@only(*WITH_DIALOG)
 def test_code_that_moves_while_the_dialog_is_open_is_asked_about_afterwards(chat, repo):
     chat.ask_for_plan()
     chat.present(PLAN)

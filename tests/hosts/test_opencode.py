@@ -81,7 +81,8 @@ def test_a_skill_that_fails_is_hidden_from_the_agent(written):
 def test_with_the_plan_agent_a_skills_plan_is_copied_from_the_reply(chat, repo):
     chat.planning = True
     chat.skill("implement task")
-    assert "changes 1 file" in chat.stop(plan_text()).notice
+    notice = chat.stop(plan_text()).notice
+    assert "changes 1 file" in notice and "switch to the build agent" in notice
     chat.approve()
     assert (repo.mode, planfile.status(cwd=repo).active_path) == ("act", PLAN)
 
@@ -174,6 +175,43 @@ def test_a_list_that_answers_a_question_is_no_new_plan(shown, repo):
 def test_a_new_plan_says_that_it_replaces_the_last(shown):
     shown.reject()
     assert "replaces the plan" in shown.present(TEXT.replace("app", "util")).notice
+
+
+def test_a_yes_after_an_undo_gets_the_plan_that_is_left_shown_first(shown, repo):
+    shown.reject()
+    shown.present(TEXT.replace("app", "util"))
+    shown.undo()
+    notice = shown.approve().notice
+    assert "was undone" in notice and "src/app.py" in notice
+    assert repo.mode == "off"
+    shown.stop("Shall I carry it out?")
+    shown.say("go")
+    assert (repo / SAVED).read_text().endswith(TEXT)
+
+
+def test_an_undone_plan_does_not_come_back_with_a_later_reply(shown, repo):
+    shown.undo()
+    shown.say("What does this do?")
+    assert shown.stop("It adds numbers.") == SILENCE
+    assert "found no plan" in shown.approve().notice
+    assert repo.mode == "off"
+
+
+def test_undoing_a_question_keeps_the_plan(shown, repo):
+    shown.say("Why?")
+    shown.stop("Because.")
+    shown.undo()
+    assert SAVED in shown.approve().notice
+
+
+def test_a_plan_that_a_task_held_up_is_shown_before_it_is_approved(written, repo):
+    written.say("go")
+    written.ask_for_plan()
+    written.present(TEXT)
+    repo.run("done", "--pause")
+    assert "this plan changes 1 file" in written.approve().notice
+    assert repo.mode == "off"
+    assert SAVED in written.say("go").notice
 
 
 def test_a_plan_that_went_stale_after_it_was_shown_gets_the_question_first(shown, repo):

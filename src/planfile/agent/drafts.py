@@ -28,6 +28,7 @@ _SHAPE = {
     "is_open": bool,
     "note_file": str,
     "awaits": str,
+    "replied_at": int,
     "asked": (type(None), BASELINE_SHAPE),
 }
 
@@ -43,7 +44,10 @@ class Draft(Record):
     summary: str = ""  # What the dialog showed in its place.
     is_open: bool = False  # Nothing has happened since then.
     note_file: str = ""  # The host's plan file, while planfile's note stands in it.
-    awaits: str = ""  # With no dialog, the least that approves that text: yes, approval or proceed.
+    # With no dialog, the least that approves that text: "yes", "approval" or "proceed". It is
+    # "showing" while nothing does, because another task kept planfile from showing its files.
+    awaits: str = ""
+    replied_at: int = 0  # When the reply that holds that text began.
     asked: Baseline | None = None  # The work tree, if the stale question was shown with that text.
 
     def was_asked_at(self, head: str | None) -> bool:

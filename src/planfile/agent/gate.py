@@ -80,7 +80,13 @@ class Gatekeeper:
         difference = ""
         if talk.presented and not is_same:
             difference = unified(file.path, talk.presented.encode(), text.encode())
-        return Reply(notice=f"{notices.gate(gate, difference)}\n{notices.HOW_TO_ANSWER}")
+        return Reply(notice=f"{notices.gate(gate, difference)}\n{self._how_to_answer()}")
+
+    def _how_to_answer(self) -> str:
+        host = self._run.host
+        if host.has_dialog or not host.in_plan_mode(self._run.event):
+            return notices.HOW_TO_ANSWER
+        return f"To approve it, {host.how_to_approve}. Or say what to change, or `cancel`."
 
     def _note_showing(self, text: str, gate: Gate) -> None:
         session = self._run.event.session

@@ -24,7 +24,8 @@ _HEADING = r"(?m)^ {0,3}#{1,6} "
 _LAYOUT = r"(?m)^ {0,3}(?:#{1,6} |[-*+] |\d{1,3}[.)] |\||\*\*)"  # A heading, a list or a table.
 
 _STILL_STANDS = "That reply is not read as a plan, so these are the files of the one before it."
-_REPLACES = "It replaces the plan before it."
+_REPLACES = "It replaces the plan before it. If it should not, ask for that plan again."
+_UNDONE = "planfile: not approved yet, since the last plan was undone."
 _NOT_COMPARED = "Work that is done now is not compared with it."
 _ONLY_PROCEED = f"planfile: not approved yet: {STALE_QUESTION} Only `proceed` approves it as it is."
 _ASK_IF_STALE = (
@@ -32,7 +33,7 @@ _ASK_IF_STALE = (
     f"Stop with exactly this question: {STALE_QUESTION}"
 )
 _ASK_TO_START = (
-    "planfile: that may answer another question, so the plan is not approved yet. "
+    "planfile: that may be meant for something else, so the plan is not approved yet. "
     "Make no change. Ask whether to carry out the plan, and stop."
 )
 
@@ -55,6 +56,7 @@ def _present(run: HookRun, text: str) -> Reply | None:
     if _is_laid_out(text, draft.shown) and host_tasks.names_files(run, text):
         remark = _REPLACES if draft.shown not in (None, text) else ""
         awaits = "approval" if asks_something_else(text) else "yes"
+        draft = draft._replace(replied_at=run.event.replied_at)
     elif draft.shown:
         text, remark, awaits = draft.shown, _STILL_STANDS, "approval"
     else:
@@ -62,7 +64,7 @@ def _present(run: HookRun, text: str) -> Reply | None:
 
     showing = host_tasks.present(run, draft, text)
     if showing.is_blocked:
-        draft._replace(shown=None, awaits="").save()
+        draft._replace(shown=text, awaits="showing").save()
         return Reply(notice=showing.notice)
     how = f"To approve it, {run.host.how_to_approve}."
     return Reply(notice=_offer(showing, text, awaits, remark, how))
@@ -99,6 +101,18 @@ def _present_during(run: HookRun, task: Task, text: str) -> Reply | None:
     return None
 
 
+def after_undo(run: HookRun, message: Message) -> Reply | None:
+    """Forget a plan that the person has undone. A yes gets the one that is left shown first."""
+    draft = _open_draft(run)
+    if draft is None or run.event.replied_at >= draft.replied_at:
+        return None
+    failure = plan_mode.safely(draft._replace(shown=None, awaits="", replied_at=0).save)
+    offer = failure or present(run)
+    if offer is None or not message.could_approve:
+        return failure
+    return Reply(context=_ASK_TO_START, notice=_UNDONE).then(offer)
+
+
 def answer(run: HookRun, message: Message) -> Reply | None:
     """Take a yes from a person who has left that mode. None if the message is no such yes."""
     draft = _open_draft(run)
@@ -114,6 +128,12 @@ def _answer(run: HookRun, draft: Draft, message: Message) -> Reply | None:
 
     text = draft.shown or ""
     showing = host_tasks.present(run, draft, text)
+    if showing.is_blocked:
+        draft.drop()
+        return Reply(notice=showing.notice)
+    if draft.awaits == "showing":
+        how = "Say `go` to approve it."
+        return Reply(context=_ASK_TO_START, notice=_offer(showing, text, "approval", how))
     asked = showing.draft.asked
     if showing.stale and asked and not draft.was_asked_at(asked.head):
         return Reply(context=_ASK_IF_STALE, notice=_offer(showing, text, "yes"))

@@ -40,9 +40,9 @@ def on_prompt(run: HookRun) -> Reply:
 def _without_dialog(run: HookRun, task: Task | None, message: Message) -> Reply:
     from planfile.agent import no_dialog
 
-    approved = no_dialog.answer(run, message)
-    if approved is not None:
-        return approved
+    answered = no_dialog.after_undo(run, message) or no_dialog.answer(run, message)
+    if answered is not None:
+        return answered
     why_not = no_dialog.not_approved(run, message)
     return why_not.then(_hear(run, task, message, dismissed=False))
 

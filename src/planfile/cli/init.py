@@ -64,6 +64,8 @@ def _choose(found: dict[str, str], flags: list[str]) -> PlanfileError:
         is_install = "--check" not in flags and "--remove" not in flags
         message = "found no coding agent" if is_install else "found no hooks of planfile's"
         hint = f"Name one with --agent: {', '.join(hosts.NAMES)}."
+        if not is_install:
+            hint = f"`planfile init` installs them. {hint}"
         return PlanfileError("usage", message, hint)
     listed = ", ".join(f"{name} ({sign})" for name, sign in found.items())
     commands = [" ".join(["planfile init --agent", name, *flags]) for name in found]

@@ -29,11 +29,12 @@ class Event(Record):
     prompt: str
     by_person: bool
 
+    cleared: bool  # Whether the conversation starts or ends because its window was cleared.
+
     last_words: str | None  # What the agent said before it stopped. None if that is not known.
     again: bool  # Whether a hook has sent the agent back in this turn already.
     waiting: bool  # Whether it has only stopped to wait for work in the background.
-
-    cleared: bool  # Whether the conversation starts or ends because its window was cleared.
+    replied_at: int = 0  # When the agent's last reply began, where that reply can be undone.
 
     def argument(self, key: str) -> str:
         return text_at(self.arguments, key)

@@ -1,8 +1,8 @@
 """OpenCode. Its hooks are a plugin, `templates/plugins/opencode.js`, which only passes events on.
 
-The hook gets a call's `input` and `output`, its `session`, the `window` that this belongs to and,
-at the end of a turn, the turn's first and last message. It answers with what the plugin is to do:
-new `output` fields, a `toast`, or a `message` to post.
+The hook gets a call's `input` and `output`, its `session`, and the `window` that this belongs to.
+With a prompt comes the reply `before` it, and at a turn's end its `first` and `last` message. The
+hook answers with what the plugin is to do: new `output` fields, a `toast`, or a `message` to post.
 """
 
 from __future__ import annotations
@@ -37,6 +37,8 @@ class OpenCode(Host):
         session = text_at(payload, "input", "sessionID")
         window = text_at(payload, "window") or session
         first = _said(value_at(payload, "first", "parts"))
+        reply = payload.get("last") or payload.get("before")
+        replied_at = value_at(reply, "info", "time", "created")
         event = super().decode(
             {
                 **payload,
@@ -45,7 +47,7 @@ class OpenCode(Host):
                 "tool_name": text_at(payload, "input", "tool"),
                 "tool_input": value_at(payload, "output", "args"),
                 "prompt": _said(value_at(payload, "output", "parts")),
-                "last_assistant_message": _said(value_at(payload, "last", "parts")),
+                "last_assistant_message": _said(value_at(reply, "parts")),
                 "stop_hook_active": first.startswith("planfile:"),
             }
         )
@@ -57,6 +59,7 @@ class OpenCode(Host):
             kind=None if is_ignored else event.kind,
             in_subagent=in_subagent,
             by_person=event.by_person and bool(event.prompt),
+            replied_at=replied_at if isinstance(replied_at, int) else 0,
         )
 
     def unwrap(self, prompt: str) -> str:
