@@ -96,7 +96,8 @@ class TestPlanMode:
             f"planfile: denied in plan mode: `{tool}` may not change src/app.py. "
             f"Put the change in the plan: {planning / PLAN} is the one file that you may write, "
             "with your file tool. When the plan is ready, present it and stop. "
-            "The user can say `go` to approve the plan, or `cancel` to leave plan mode.\n"
+            "The user can say `go` to approve the plan, or `cancel` to leave plan mode. "
+            "At their terminal, `planfile act` and `planfile done --pause` do the same.\n"
         )
 
     @pytest.mark.parametrize(
@@ -108,7 +109,8 @@ class TestPlanMode:
         assert f"may not change {shown}." in denial(planning, "claude", "Write", file_path=path)
 
     def test_a_path_that_is_no_text_is_denied(self, planning):
-        assert "may not change files." in denial(planning, "claude", "Write", file_path=7)
+        reason = denial(planning, "claude", "Write", file_path=7)
+        assert "cannot tell which file this `Write` changes." in reason
 
     def test_a_path_starts_at_the_folder_of_the_call(self, planning):
         assert denial(planning, "claude", "Write", cwd="src", file_path=f"../{PLAN}") is None
@@ -138,7 +140,6 @@ class TestPlanMode:
             ([f"*** Update File: {PLAN}", "  *** Add File: a"], "a"),
             ([f"*** Update File: {PLAN}", "*** Move to: a"], "a"),
             ([f"*** Unknown Verb: {PLAN}"], PLAN),
-            ([], "files"),
         ],
     )
     def test_a_patch_may_only_write_the_plan(self, planning, tool, wrap, headers, refused):
@@ -147,6 +148,11 @@ class TestPlanMode:
             assert f"`{tool}` may not change {refused}." in reason
         else:
             assert reason is None
+
+    @pytest.mark.parametrize(("tool", "wrap"), [("apply_patch", patch), ("Bash", here_document)])
+    def test_a_patch_that_names_no_file_is_denied(self, planning, tool, wrap):
+        reason = denial(planning, "codex", tool, command=wrap())
+        assert f"cannot tell which file this `{tool}` changes." in reason
 
     @pytest.mark.parametrize(
         "command",
