@@ -147,7 +147,8 @@ def test_without_planfile_only_an_active_task_locks_the_agent(host):
     for script in host.scripts:
         script.unlink()
 
-    assert "reinstall planfile" in host.say("Add coupons.", *edit_cart(host)).results
+    results = host.say("Add coupons.", *edit_cart(host)).results
+    assert "reinstall planfile" in results and "command -v" not in results
     assert not is_edited(host)
 
     (host.repo / ".planfile/task.json").unlink()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from planfile.files import read_text
-from planfile.hosts import Host
+from planfile.hosts import NAMES, Host, load
 from planfile.system import require_posix
 
 SCRIPT = "planfile-hook"
@@ -58,12 +58,22 @@ def hook_line(host: Host, kind: str, folder: str, user_wide: bool) -> str:
         return f"{found} || exit 0; {run} || exit $(($? == 2 ? 2 : 1))"
     # A crash denies the call, but only during a task, which no setting of a host can express.
     task = f'"$({host.git} rev-parse --show-toplevel 2>/dev/null)/.planfile/task.json"'
-    denial = host.deny(_WAY_OUT).stdout
-    on_stdout = f"echo '{denial}'; " if denial else ""
+    on_stdout = _echo_denial(host)
     return (
         f"{found} && {run}; case $? in 0) ;; 2) exit 2;; "
         f"*) [ -e {task} ] || exit 0; {on_stdout}echo '{_WAY_OUT}' >&2; exit 2;; esac"
     )
+
+
+def _echo_denial(host: Host) -> str:
+    """Commands that deny a call in the JSON of this host, or of another that runs its hooks."""
+    denial = host.deny(_WAY_OUT).stdout
+    commands = f"echo '{denial}'; " if denial else ""
+    for guest in map(load, NAMES):
+        if host.name in guest.runs_hooks_of:
+            is_guest = f'[ -n "${guest.project_variable}" ]'
+            commands = f"if {is_guest}; then {_echo_denial(guest)}else {commands}fi; "
+    return commands
 
 
 def folder_in(line: object) -> str | None:
