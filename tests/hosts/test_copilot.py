@@ -169,6 +169,17 @@ def test_a_failure_is_shown(chat, repo):
     assert "task.json" in chat.stop().notice
 
 
+def test_a_prompt_counts_once_though_the_start_comes_between_its_two_runs(repo):
+    planfile.init("claude", cwd=repo)
+    planfile.init("copilot", cwd=repo)
+    chat = Copilot(repo)
+    prompt = chat.payload("UserPromptSubmit", {"prompt": "/planfile-implement task"})
+    assert chat.run_hook(["copilot"], prompt).context
+    chat.run_hook(["copilot"], chat.payload("SessionStart", {"source": "new"}))
+    assert chat.run_hook(["claude"], prompt | {"hook_event_name": "UserPromptSubmit"}) == SILENCE
+    assert [decision.event for decision in repo.decisions] == ["plan"]
+
+
 def test_with_every_install_each_event_counts_once(repo):
     for options in ({"agent": "claude"}, {"agent": "copilot"}, {"agent": "copilot", "user": True}):
         planfile.init(**options, cwd=repo)

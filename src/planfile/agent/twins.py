@@ -29,7 +29,8 @@ def is_second_run(run: HookRun) -> bool:
 
     identity = json.dumps(run.host.identity(run.event), sort_keys=True)
     event = sha256(identity.encode()).hexdigest()
-    name = record_for("event", run)
+    # A record for each kind, since a start and the first prompt may run at the same time.
+    name = record_for(f"event-{run.event.kind}", run)
     try:
         with open_for_writing() as store:
             last = store.read(name, _SHAPE)
