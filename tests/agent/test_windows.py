@@ -14,7 +14,6 @@ import planfile
 OTHER_PLAN = "# Fix the docs\n\n## Files to change\n- `README.md`: fix it\n"
 # Stands for a host's process: it runs the hook, and stays until its input ends.
 HOST = """
-import os
 import subprocess, sys
 subprocess.run(f"{sys.argv[1]}/planfile-hook claude; true", shell=True, input=input(), text=True)
 print(flush=True)
