@@ -9,6 +9,11 @@ Every plan is judged as it was committed. An implemented one is judged twice mor
   unmarked  With its ticks and status taken out, unless its place or its tool still says it is done.
   rewound   At `before`, as an untracked plan saved 20 commits earlier. It is pending there, and
             those commits are others' work on the same code.
+
+The weights were fitted on labels/tuned.jsonl, among other plans, so a figure from that manifest
+overstates the accuracy. Use labels/held-out.jsonl. The targets are: 90% of implemented plans called
+`landed`, and none told to `replan`; at most 4% of pending plans called `landed`; and both ends of
+the range within two commits for 75% of implemented plans as committed.
 """
 
 import argparse
