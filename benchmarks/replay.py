@@ -6,6 +6,10 @@ Undoing a commit makes a fair plan: it is written against that commit, knows not
 follows, and touches code that people really work on. Its blocks are the hunks of git's own diff.
 It is judged 1 to 20 commits later, where `git merge-tree` says whether that change still merges,
 and to what.
+
+Commits are drawn from the first-parent history. One is skipped if undoing it would change more than
+10 files, delete a file or set a mode, or if a file is too large or is not plain UTF-8 with line
+feeds. Git can report a conflict where no block has one, as when text has moved within its file.
 """
 
 import argparse
