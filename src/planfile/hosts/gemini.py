@@ -1,4 +1,8 @@
-"""Gemini CLI."""
+"""Gemini CLI.
+
+A hook cannot see whether its own plan mode is on. So planning counts from the last prompt, and the
+model is asked to list its files only if it turned the mode on itself, or by sending its plan back.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Find the commands by which an agent would approve a plan, or end a task."""
+"""Find the commands by which an agent would approve a plan, or end a task.
+
+An approval is `planfile act`, `planfile verify --yes`, `planfile-hook`, or a host's program with a
+prompt that the hook would take for one. A command that only mentions them passes, unless it cannot
+be parsed: then its bare words decide.
+"""
 
 import functools
 

@@ -1,4 +1,9 @@
-"""Bash's grammar, as far as agents use it. The rest is denied, never guessed at."""
+"""Bash's grammar, as far as agents use it. The rest is denied, never guessed at.
+
+The rest includes functions, `${!name}`, `${name@P}`, `$[ ]`, computed subscripts, and single quotes
+or parentheses inside `${ }`. It also includes zsh's `${name::=value}`, `$=name`, `$~name`, and
+`$name[...]` with more than numbers in it.
+"""
 
 from .denials import Denied
 from .scanner import DIGITS, NAME_CHARS, Scanner
