@@ -40,7 +40,7 @@ def test_two_windows_at_once(host):
         second.say("Take a note.", host.write("notes.txt", "x\n"))
         second.say("proceed")
         assert second.screen.count("another window is working on") == 1
-        assert "is another window's" in second.screen
+        assert "belongs to another window, and is unchanged" in second.screen
         assert host.mode == "plan"
 
         first.say("go", *edit_cart(host))

@@ -15,7 +15,7 @@ PLAN = """\
 ## Files to change
 - `cart.py`: take a coupon off the total
 """
-CLOSED = "Those are the plan's files, so the task is closed."
+CLOSED = "The changed files match the plan, so the task is closed."
 
 
 def saved(host):

@@ -25,14 +25,14 @@ run cp "$here/add-coupons.md" .temp/add-coupons/plan.md
 run planfile check --fix
 run planfile stale
 
-say "Meanwhile the code moves on: the file to change is moved, and edited."
+say "Meanwhile the code changes: the file to change is moved, and edited."
 git mv cart/total.py cart/pricing.py
 sed -i.bak 's/cart\.total/cart.pricing/' tests/test_cart.py && rm tests/test_cart.py.bak
 sed -i.bak 's/The price of a cart/What a cart costs/' cart/pricing.py && rm cart/pricing.py.bak
 git commit -qam "Move the total to pricing"
 expect 1 20 planfile stale
 
-say "The gate does not pass a stale plan, so carry it to today's code."
+say "A stale plan is not approved, so rebase it onto the current code."
 expect 1 2 planfile act --yes
 run planfile rebase
 

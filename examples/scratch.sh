@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by the examples: enter a scratch repository that holds the shop, and is removed on exit.
+# Sourced by the examples: enter a scratch repository with the example shop, which is removed on exit.
 here=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

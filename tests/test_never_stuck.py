@@ -150,7 +150,7 @@ def test_verify_keeps_its_results_and_says_that_it_could_not_note_them(acting, t
     with trouble(acting) as limits:
         result = json.loads(start(acting, "planfile", "verify", "--json", **limits).stdout)
     assert (result["ok"], result["validators"][0]["exit_code"]) == (True, 0)
-    assert result["warning"].startswith("this outcome was not noted")
+    assert result["warning"].startswith("this result was not recorded")
 
 
 def test_a_task_that_was_paused_on_a_full_disk_resumes(acting):

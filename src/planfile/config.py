@@ -95,7 +95,7 @@ def parse(path: str, text: str) -> dict[str, Any]:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         message = f"{name} is not valid TOML: {error}"
-        raise PlanfileError("bad-config", message, "Mend that line.") from error
+        raise PlanfileError("bad-config", message, "Fix that line.") from error
     if name == "pyproject.toml":
         for key in ("tool", "planfile"):
             table = table[key] if isinstance(table.get(key), dict) else {}

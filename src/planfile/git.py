@@ -477,7 +477,7 @@ class Git:
         if process.returncode not in ok:
             _require_version(Runner().execute(["git", "version"], with_exceptions=False))
             reason = " ".join(os.fsdecode(errors).split()).removeprefix("fatal: ")
-            raise PlanfileError("git", f"git could not answer: {reason}")
+            raise PlanfileError("git", f"git failed: {reason}")
         return bytes(output)
 
 

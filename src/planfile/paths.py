@@ -51,9 +51,9 @@ def why_unsafe(root: str, path: str) -> str | None:
         return "is not relative to the repository"
     inside = resolved(root, path)
     if inside is None:
-        return "leaves the repository"
+        return "is outside the repository"
     parts = f"{path}/{inside}".lower().split("/")
     for name in (".git", STATE_DIR):
         if name in parts:
-            return f"enters {name}"
+            return f"is inside {name}"
     return None

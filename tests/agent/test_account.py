@@ -20,7 +20,7 @@ def test_work_that_matches_closes_the_task(working, repo):
     assert working.write("src/app.py") == working.write("src/util.py") == SILENCE
     assert working.stop().notice == (
         "planfile: done: `src/app.py`, `src/util.py`. "
-        "Those are the plan's files, so the task is closed."
+        "The changed files match the plan, so the task is closed."
     )
     status = planfile.status(closed=True, cwd=repo)
     assert (status.mode, status.plans[0].status) == ("off", "done")
@@ -62,7 +62,7 @@ def test_what_verify_would_not_count_is_free(working, repo, tmp_path):
 def test_the_scope_of_planfiles_own_plan_counts(chat, repo):
     repo.approve()
     assert chat.write("src/util.py") == SILENCE
-    assert "`vendor/lib.py` is ruled out by the plan's scope" in chat.write("vendor/lib.py").notice
+    assert "`vendor/lib.py` is excluded by the plan's scope" in chat.write("vendor/lib.py").notice
     assert chat.ask_to_write(PLAN) == SILENCE
 
 

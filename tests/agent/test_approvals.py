@@ -191,7 +191,7 @@ class TestWithTheHostsPlanModeOn:
     def test_a_change_behind_the_dialog_is_not_approved(self, both, repo):
         both.present(plan_text())
         repo.edit(PLAN, "Edit it.", "Drop the database.")
-        assert "not shown as it now stands" in both.approve().notice
+        assert "not shown in its current form" in both.approve().notice
         assert repo.mode == "plan"
 
     @only(Claude)
@@ -220,7 +220,7 @@ class TestWithTheHostsPlanModeOn:
         later = OpenCode(repo)
         later.ask_for_plan()
         later.present(plan_text("other"))
-        assert f"another plan than {PLAN}" in later.approve().notice
+        assert f"a plan other than {PLAN}" in later.approve().notice
         assert "A careful approach." in (repo / PLAN).read_text()
         assert PLAN in later.stop("That plan is not approved.").notice
         later.say("go")

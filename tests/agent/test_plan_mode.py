@@ -173,7 +173,7 @@ def test_code_that_moves_while_the_dialog_is_open_is_asked_about_afterwards(chat
     chat.present(PLAN)
     move_the_code(repo)
     said = chat.approve()
-    assert "The code has moved" in said.notice and STALE_QUESTION in said.context
+    assert "The code has changed" in said.notice and STALE_QUESTION in said.context
 
 
 def test_an_edit_from_before_the_planning_is_no_drift_and_a_later_one_is(chat, repo):
@@ -250,7 +250,7 @@ def test_a_cleared_approval_of_another_text_is_not_guessed_at(chat, repo):
     chat.ask_for_plan()
     chat.present(PLAN)
     chat.save_plan(WIDER)
-    assert "this plan is not followed" in chat.approve_and_clear().notice
+    assert "this plan is not tracked" in chat.approve_and_clear().notice
     assert is_untouched(repo)
 
 
@@ -282,7 +282,7 @@ def test_a_yes_that_no_hook_heard_is_owned_up_to(chat, repo):
     chat.ask_for_plan()
     chat.present(PLAN)
     chat.planning = False
-    assert "heard no yes" in chat.stop().notice
+    assert "saw no approval" in chat.stop().notice
 
 
 @only(Claude)

@@ -48,7 +48,7 @@ def test_its_words_are_answered_and_change_nothing(other, repo, words):
     other.start()
     before = repo.read(PLAN)
     said = other.say(words)
-    assert "is another window's" in said.notice + said.refusal
+    assert "belongs to another window, and is unchanged" in said.notice + said.refusal
     assert (repo.mode, repo.read(PLAN), repo.events) == ("plan", before, ["plan"])
 
 
@@ -90,7 +90,7 @@ def test_a_file_that_both_edit_is_the_tasks(owner, other, repo):
 
 
 def test_its_own_plan_does_not_displace_the_task(other, repo):
-    assert "this plan is not followed" in other.plan_and_approve(OTHER_PLAN).notice
+    assert "this plan is not tracked" in other.plan_and_approve(OTHER_PLAN).notice
     assert (planfile.status(cwd=repo).active, repo.mode) == ("task", "plan")
 
 

@@ -68,7 +68,12 @@ def strayed(branch):
 
 def test_what_needs_a_look_is_in_sight_and_in_order(strayed):
     page = in_sight(strayed)
-    parts = ["differs from the plan", "Do the thing.", "Widened", "has moved under the plan"]
+    parts = [
+        "differs from the plan",
+        "Do the thing.",
+        "Widened",
+        "has changed files that the plan depends on",
+    ]
     parts += ["vendor/x.py", "README.md", "but not there", UTIL]
     places = [page.index(part) for part in parts]
     assert places == sorted(places)
@@ -250,4 +255,4 @@ def test_a_missing_file_is_annotated_on_the_plan_that_expects_it(branch):
 def test_the_text_lets_a_forbidden_file_decide_beside_an_unreadable_plan(branch):
     branch.commit_plan()
     branch.commit({".temp/broken/plan.md": "junk\n", "vendor/x": "x\n"})
-    assert "falls short of the plans" in report(branch, "text").out
+    assert "does not satisfy the plans" in report(branch, "text").out

@@ -215,8 +215,8 @@ def test_status_cuts_overlaps(repo):
     repo.plan("a", changes=changes)
     repo.plan("b", changes=changes)
     assert repo.run("status").out.splitlines()[-2:] == [
-        "warning: src/f04.py is claimed by a, b",
-        "warning: 1 more file claimed by several plans",
+        "warning: src/f04.py is in several plans: a, b",
+        "warning: 1 more file in several plans",
     ]
 
 

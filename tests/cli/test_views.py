@@ -34,4 +34,4 @@ def test_the_agent_is_told_of_them(repo):
     assert "Delete these yourself: src/util.py." in told
     assert "`planfile verify --phase N`" in told
     assert "\n- open `/cart`\n" in told
-    assert "ticking its boxes is free" in told
+    assert "except for ticking its checkboxes" in told

@@ -106,7 +106,7 @@ def test_one_mismatch_writes_nothing(repo, now, said):
 def test_it_never_writes_through_a_link_made_after_approval(repo, target):
     approve(repo, block("link/evil", "", "x\n"))
     (repo / "link").symlink_to(target)
-    with pytest.raises(planfile.Refusal, match=r"leaves the repository|enters"):
+    with pytest.raises(planfile.Refusal, match=r"is outside the repository|is inside"):
         planfile.apply(cwd=repo)
     assert not (repo / "link/evil").exists()
 

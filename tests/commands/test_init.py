@@ -139,7 +139,7 @@ def test_settings_that_cannot_be_used_are_refused(text, options):
 def test_a_link_out_of_the_repository_is_refused(home):
     (home / ".claude").mkdir()
     Path(".claude").symlink_to(home / ".claude")
-    with pytest.raises(PlanfileError, match="leaves the repository"):
+    with pytest.raises(PlanfileError, match="is outside the repository"):
         init("claude")
     assert not any((home / ".claude").iterdir())
 
@@ -188,7 +188,7 @@ def test_a_gemini_command_starts_with_what_was_typed(name):
 def test_a_plugin_that_is_not_ours_is_not_overwritten():
     write(".opencode/plugins/planfile.js", "export const Mine = async () => ({})\n")
     before = tree()
-    with pytest.raises(PlanfileError, match="is not planfile's"):
+    with pytest.raises(PlanfileError, match="was not written by planfile"):
         init("opencode")
     assert init("opencode", remove=True).changed == []
     assert tree() == before

@@ -84,7 +84,7 @@ def test_a_damaged_line_is_counted_and_spoils_no_other(repo, damage):
 
 def test_a_line_from_a_later_version_is_an_error(repo):
     repo.write(LOG, json.dumps({"format": 99}) + "\n")
-    with pytest.raises(planfile.PlanfileError, match="later planfile"):
+    with pytest.raises(planfile.PlanfileError, match="newer version of planfile"):
         planfile.log(cwd=repo)
 
 

@@ -167,4 +167,4 @@ def test_it_warns_of_a_file_with_no_block_left(repo):
     repo.plan(blocks=FIVE)
     repo.commit({"src/app.py": NUMBERED.replace("line 5\n", "five\n")})
     (warning,) = rebase(repo).warnings
-    assert warning.startswith("src/app.py has its blocks already.")
+    assert warning.startswith("src/app.py already has its blocks applied.")

@@ -329,7 +329,7 @@ def test_in_ci_from_where_the_branch_left_the_ref_and_with_no_state_written(repo
 @pytest.mark.parametrize("ref", ["nowhere", "--output=x"])
 def test_a_ref_that_names_no_commit(repo, ref):
     repo.plan()
-    with cannot_run("no-base", "names no commit"):
+    with cannot_run("no-base", "is not a commit"):
         start(repo, base=ref)
 
 

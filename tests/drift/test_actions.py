@@ -105,7 +105,7 @@ def test_a_manual_check_is_listed_and_never_run(repo):
     repo.write("src/app.py", "x\n")
     done = repo.run("verify")
     assert (done.returncode, (repo / "RAN").exists()) == (0, False)
-    assert done.out.endswith("Left to a person: 1 manual check.\n")
+    assert done.out.endswith("Still to do by hand: 1 manual check.\n")
 
 
 ONE = {"src/app.py": "x\n", "scaffold.py": ""}

@@ -163,7 +163,7 @@ def test_an_unresolved_path_is_never_told_to_proceed(repo):
     repo.commit({PATH: "# Tidy\n\nModify `src/nowhere.py`.\n"})
     assert fields(verdict(repo), "advice", "why") == (
         "review",
-        "no single file answers to src/nowhere.py",
+        "no single file matches src/nowhere.py",
     )
 
 

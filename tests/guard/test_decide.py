@@ -18,7 +18,7 @@ FILE_TOOLS = [
     ("gemini", "replace", "file_path"),
 ]
 SECOND_SHELL = "is a second shell"
-SCHEDULES = "schedules a prompt, which could pass for the user's"
+SCHEDULES = "schedules a prompt, which could be mistaken for the user's"
 OWN_PLAN_MODE = "starts a second plan mode, which is for the user to choose"
 SELF_APPROVAL = "planfile: only the user approves a plan, and this one is approved already."
 
@@ -84,7 +84,10 @@ class TestPlanMode:
 
     def test_an_isolated_subagent_is_denied(self, planning):
         reason = denial(planning, "claude", "Agent", isolation="worktree")
-        assert "an isolated subagent gets a work tree of its own. Start it without." in reason
+        assert (
+            "an isolated subagent gets a work tree of its own. Start it without isolation."
+            in reason
+        )
 
     @each_file_tool
     def test_the_plan_may_be_written(self, planning, host, tool, key):

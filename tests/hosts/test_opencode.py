@@ -139,13 +139,13 @@ def test_a_bare_yes_may_answer_the_plans_own_question(chat, repo):
 def test_after_a_remark_the_person_is_told_which_plan_a_yes_would_cover(shown):
     shown.say("No, do it in the helper.")
     notice = shown.stop("Then I will change `src/util.py` instead.").notice
-    assert "not read as a plan" in notice and "modify: `src/app.py`" in notice
+    assert "does not look like a plan" in notice and "modify: `src/app.py`" in notice
 
 
 def test_after_a_remark_whose_turn_is_cut_off_nothing_is_approved(shown, repo):
     shown.say("No, do it in the helper.")
     shown.stop(error={"name": "MessageAbortedError"})
-    assert "cut off" in shown.approve().notice
+    assert "was interrupted" in shown.approve().notice
     assert repo.mode == "off"
 
 
@@ -174,7 +174,7 @@ def test_a_list_that_answers_a_question_is_no_new_plan(shown, repo):
 
 def test_a_new_plan_says_that_it_replaces_the_last(shown):
     shown.reject()
-    assert "replaces the plan" in shown.present(TEXT.replace("app", "util")).notice
+    assert "replaces the previous plan" in shown.present(TEXT.replace("app", "util")).notice
 
 
 def test_a_yes_after_an_undo_gets_the_plan_that_is_left_shown_first(shown, repo):

@@ -131,4 +131,4 @@ def test_check_says_what_an_earlier_install_lacks(repo):
         del settings["hooks"][event]
     repo.write(SETTINGS["claude"], json.dumps(settings))
     problem = planfile.init("claude", check=True, cwd=repo).problems[0]
-    assert "keep working" in problem and "would add: PostToolUse, to hear a yes" in problem
+    assert "keep working" in problem and "would add: PostToolUse, to detect an approval" in problem

@@ -193,6 +193,6 @@ def test_done_closes_a_named_plan_despite_a_damaged_record(repo):
 def test_a_record_from_a_later_version_is_left_alone(repo):
     record = json.dumps({"format": 99})
     repo.write(".planfile/task.json", record)
-    with pytest.raises(planfile.PlanfileError, match="later planfile"):
+    with pytest.raises(planfile.PlanfileError, match="newer version of planfile"):
         planfile.done(cwd=repo)
     assert repo.read(".planfile/task.json") == record

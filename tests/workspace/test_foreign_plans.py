@@ -37,6 +37,14 @@ def test_show_reads_it_and_resolves_bare_names(repo):
     assert plan["progress"] == {"done": 1, "total": 2}
 
 
+@pytest.mark.parametrize("text", [THEIRS, ""])
+@pytest.mark.parametrize("command", ["show", "status", "check"])
+def test_the_text_names_no_author_for_a_free_form_plan(repo, command, text):
+    repo.write(PATH, text)
+    shown = repo.run(command, PATH).out
+    assert "free-form" in shown and "claude-code" not in shown
+
+
 def test_the_base_is_the_parent_of_the_commit_that_added_it_even_after_a_move(repo):
     base = repo.head
     repo.commit({"first.md": THEIRS, "src/app.py": "done\n", "src/cache.py": "new\n"})

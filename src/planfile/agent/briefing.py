@@ -18,21 +18,21 @@ from planfile.text import count, excerpt, listing, one_line, printable
 
 _MAX_DIAGNOSTICS = 20
 _MAX_DIFF_LENGTH = 3000
-_PLAN_RULES = "You may read, search and ask, and write that file alone."
-_ACT_STEPS = "Run `planfile verify`, mend what it finds, then run `planfile done`."
-_EDITING = "Editing the plan voids the approval, but ticking its boxes is free."
+_PLAN_RULES = "You may read, search and ask, and write only that file."
+_ACT_STEPS = "Run `planfile verify`, fix what it finds, then run `planfile done`."
+_EDITING = "Editing the plan cancels the approval, except for ticking its checkboxes."
 _WAY_OUT = "The user can say `cancel` to leave."
 REMARK = (
-    "planfile: that message approves nothing yet, since it says more than yes. If it asks for a "
+    "planfile: that message is not an approval, since it says more than yes. If it asks for a "
     f"change, change the plan, show the user the difference, and stop. {WAYS_ON}"
 )
 MAY_BE_APPROVED = (
-    "If this conversation opens with that plan and the order to implement it, the user has just "
-    "approved it: carry it out."
+    "If this conversation opens with that plan and an instruction to implement it, the user has "
+    "just approved it: carry it out."
 )
 PLAN_AGAIN = (
     "planfile: the user wants to plan again, so the approved plan is set aside. Change no more "
-    "files. Bring the plan up to date with today's code, and present it in your plan mode."
+    "files. Bring the plan up to date with the current code, and present it in your plan mode."
 )
 
 
@@ -50,11 +50,11 @@ def planning(
     if wanted_act:
         lines.append("There was no plan to act on, so it has to be written first.")
     if entered.brief:
-        lines.append("This is a re-plan: bring it up to date with today's code.")
+        lines.append("This is a re-plan: bring it up to date with the current code.")
         lines.append(_evidence(entered.brief))
     else:
         lines.append(
-            "It holds a template: read it and fill it in. "
+            "It contains a template: read it and fill it in. "
             "First ask at most three questions, if any are needed."
         )
     if has_findings:
@@ -101,7 +101,7 @@ def followed(path: str, unanswered: Staleness | None) -> str:
     ]
     if unanswered and unanswered.advice != "proceed":
         lines += [
-            "But the code has moved since the user saw the plan, so make no change yet.",
+            "But the code has changed since the user saw the plan, so make no change yet.",
             _evidence(unanswered),
             "Show the user that evidence, then stop with exactly this question:",
             STALE_QUESTION,
@@ -121,7 +121,7 @@ def adopted(verdict: Staleness, checked: PlanCheck) -> str:
     if checked.ok:
         lines.append("The plan is written already: read it, present it, and stop.")
     else:
-        lines.append("The plan is not complete. Mend this, present it, and stop:")
+        lines.append("The plan is not complete. Fix this, present it, and stop:")
         lines += _diagnostics(checked.path, checked.diagnostics)
     return "\n".join(lines)
 
@@ -142,7 +142,7 @@ def gate(result: Gate, questions: list[str]) -> str:
     if result.outcome == "invalid":
         lines = [
             "planfile: not approved, since the plan is invalid; still in plan mode.",
-            f"Mend it, present it again and stop. {WAYS_ON}",
+            f"Fix it, present it again and stop. {WAYS_ON}",
             *_diagnostics(result.path, result.diagnostics),
         ]
     elif result.question and result.staleness:
@@ -170,7 +170,7 @@ def _stale_question(result: Gate, question: str, verdict: Staleness) -> Iterator
     yield question
     answers = "`re-plan`, `proceed` to approve it as it is,"
     if result.can_rebase:
-        answers += " `rebase` to carry it to today's code,"
+        answers += " `rebase` to update it to the current code,"
     yield f"The user can answer {answers} or `cancel` to leave."
 
 
@@ -204,7 +204,7 @@ def _particulars(plan: Plan) -> Iterator[str]:
     if len(plan.phases) > 1:
         yield f"It has {len(plan.phases)} phases. After phase N, run `planfile verify --phase N`."
     if plan.manual_checks:
-        yield "At the end, ask the user to make these manual checks, which nothing runs:"
+        yield "At the end, ask the user to make these manual checks, which are not automated:"
         yield from (f"- {printable(excerpt(check.text, 300))}" for check in plan.manual_checks)
 
 
@@ -227,7 +227,7 @@ def rebased(result: Rebase, mode: str) -> str:
 def cancelled(closing: Closing) -> str:
     text = "planfile: the user cancelled the task, and the mode is off."
     if closing.removed:
-        text += " The plan was still the template, and is removed."
+        text += " The plan was never filled in, so it was deleted."
     elif closing.status:
         text += f" The plan is kept at {closing.path}; do not carry it out."
     if closing.warning:
@@ -236,7 +236,7 @@ def cancelled(closing: Closing) -> str:
 
 
 def send_back(checked: PlanCheck) -> str:
-    opening = "planfile: the plan is not valid yet. Mend it, or ask the user if you need to."
+    opening = "planfile: the plan is not valid yet. Fix it, or ask the user if you need to."
     return "\n".join([f"{opening} {WAYS_ON}", *_diagnostics(checked.path, checked.diagnostics)])
 
 
@@ -258,4 +258,5 @@ def _diagnostics(path: str, diagnostics: list[Diagnostic]) -> Iterator[str]:
     for found in diagnostics[:_MAX_DIAGNOSTICS]:
         yield f"{path}:{found.line}:{found.column}: {found.code} {found.message}. {found.hint}"
     if len(diagnostics) > _MAX_DIAGNOSTICS:
-        yield f"`planfile check` lists {count(len(diagnostics) - _MAX_DIAGNOSTICS, 'more fault')}."
+        more = count(len(diagnostics) - _MAX_DIAGNOSTICS, "more problem")
+        yield f"`planfile check` lists {more}."

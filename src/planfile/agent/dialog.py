@@ -71,7 +71,7 @@ def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
         today = load(space, space.plan_path(None)).full_text()
         presented = space.task.talk.presented if space.task else None
     if not is_edited and not is_same_plan(today, presented) and not keeper.is_invalid():
-        return keeper.decline("the task's plan was not shown as it now stands")
+        return keeper.decline("the task's plan was not shown in its current form")
     if space.task and space.task.owner:  # The conversation may be a cleared one.
         run.change_task(space.task, lambda task: owned(run, task))
     was_asked = draft is not None and draft.was_asked_at(space.git.head)

@@ -109,7 +109,7 @@ class Gatekeeper:
         meaning = message.meaning
         if task.talk.other_plan_in and task.talk.other_plan_in == self._run.event.session:
             self.note(other_plan_in="")
-            return self.decline(f"that may be meant for another plan than {task.plan}")
+            return self.decline(f"that may refer to a plan other than {task.plan}")
         if message.intent in ("go", "proceed"):
             return self.approve(asks="nothing", proceeds=self.answers_stale_question(message))
         if meaning == "remark":
@@ -120,7 +120,7 @@ class Gatekeeper:
         if self.is_invalid():
             return self.approve(asks="open", proceeds=False)  # The gate says what is wrong.
         if not self._was_presented(task):
-            return self.decline("the plan has not been presented as it now stands")
+            return self.decline("the plan has not been presented in its current form")
         if meaning == "yes" and task.talk.awaits_yes != self._run.event.session:
             return self.decline("that may be an answer to something else")
         return self.approve(asks="open", proceeds=self.answers_stale_question(message))

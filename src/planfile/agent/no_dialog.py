@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 _HEADING = r"(?m)^ {0,3}#{1,6} "
 _LAYOUT = r"(?m)^ {0,3}(?:#{1,6} |[-*+] |\d{1,3}[.)] |\||\*\*)"  # A heading, a list or a table.
 
-_STILL_STANDS = "That reply is not read as a plan, so these are the files of the one before it."
-_REPLACES = "It replaces the plan before it. If it should not, ask for that plan again."
+_STILL_STANDS = "That reply does not look like a plan, so these files are from the previous one."
+_REPLACES = "It replaces the previous plan. If it should not, ask for that plan again."
 _UNDONE = "planfile: not approved yet, since the last plan was undone."
 _NOT_COMPARED = "Work that is done now is not compared with it."
 _ONLY_PROCEED = f"planfile: not approved yet: {STALE_QUESTION} Only `proceed` approves it as it is."
 _ASK_IF_STALE = (
-    "planfile: the code has moved since the plan was begun, so make no change yet. "
+    "planfile: the code has changed since the plan was started, so make no change yet. "
     f"Stop with exactly this question: {STALE_QUESTION}"
 )
 _ASK_TO_START = (
@@ -163,11 +163,11 @@ def not_approved(run: HookRun, message: Message) -> Reply:
 
 def _left_behind(draft: Draft, message: Message) -> Reply:
     if draft.awaits:
-        why = "that is not a plain yes to the plan"
+        why = "that is not a clear yes to the plan"
     elif draft.shown:
-        why = "the plan is not approved, since the last turn on it was cut off"
+        why = "the plan is not approved, since the last turn on it was interrupted"
     elif message.meaning == "approval":
-        why = "found no plan to follow"
+        why = "found no plan to track"
     else:
         return SILENCE
     return Reply(notice=f"planfile: {why}. {_NOT_COMPARED}")

@@ -26,7 +26,7 @@ _LONGEST_DIFFERENCE = 2500
 HOW_TO_ANSWER = "Say `go` to approve it, say what to change, or `cancel`."
 STALE_IN_DIALOG = f"{STALE_QUESTION}\nTo proceed, approve it. To re-plan, reject it and say so."
 REMARK = "planfile: not approved yet, since that asks for more. You will be shown what changes."
-MAY_GO_ON = "Those are the plan's files; the task stays open for your answer."
+MAY_GO_ON = "The changed files match the plan; the task stays open for your answer."
 STILL_OPEN = "The task is open until `planfile done`."
 
 
@@ -92,7 +92,7 @@ def followed(plan: Plan, unanswered: Staleness | None) -> str:
     text = f"planfile: approved and saved as {_code(plan.path)}, which {_extent(plan)}."
     if unanswered is None:
         return text
-    return f"{text}\nThe code has moved since you were shown it.\n{_staleness(unanswered)}"
+    return f"{text}\nThe code has changed since you were shown it.\n{_staleness(unanswered)}"
 
 
 def taken(task: Task) -> str:
@@ -118,23 +118,23 @@ def left_waiting(task: Task) -> str:
 
 def in_the_way(task: Task) -> str:
     return (
-        f"planfile: this plan is not followed, since {_code(task.plan)} is still waiting for an "
+        f"planfile: this plan is not tracked, since {_code(task.plan)} is still waiting for an "
         "answer. Say `cancel` to leave that one, then ask for this plan again."
     )
 
 
 def taken_by_another_window(task: Task) -> str:
     return (
-        f"planfile: this plan is not followed, since another window is working on "
-        f"{_code(task.plan)}. A checkout has one task; `git worktree add` makes room for a second."
+        f"planfile: this plan is not tracked, since another window is working on "
+        f"{_code(task.plan)}. A checkout has only one task; use `git worktree add` for a second."
     )
 
 
 def cancelled(closing: Closing) -> str:
     if closing.removed:
-        return "planfile: cancelled. The plan was still the template, and is removed."
+        return "planfile: cancelled. The plan was never filled in, so it was deleted."
     kept = f" The plan is kept at {_code(closing.path)}." if closing.path and closing.status else ""
-    return f"planfile: the task is paused, and nothing is guarded.{kept}"
+    return f"planfile: the task is paused, and nothing is enforced.{kept}"
 
 
 def account(file: PlanFile, result: Comparison) -> str:
@@ -153,7 +153,7 @@ def account(file: PlanFile, result: Comparison) -> str:
 
 
 def closed(warning: str | None) -> str:
-    text = "Those are the plan's files, so the task is closed."
+    text = "The changed files match the plan, so the task is closed."
     return f"{text} But {one_line(warning)}." if warning else text
 
 

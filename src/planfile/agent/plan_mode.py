@@ -36,7 +36,7 @@ def safely(step: Callable[[], Reply | None]) -> Reply | None:
         cause = f"{error.message}. {error.hint}".rstrip()
     except OSError as error:
         cause = f"{error}."
-    return Reply(notice=one_line(f"planfile: this plan is not followed: {cause}"))
+    return Reply(notice=one_line(f"planfile: this plan is not tracked: {cause}"))
 
 
 def awaits_plan(run: HookRun, task: Task | None) -> bool:
@@ -219,7 +219,7 @@ def not_heard(run: HookRun) -> Reply:
         return SILENCE
     return Reply(
         notice=(
-            "planfile: heard no yes to that plan, so the work was not compared with it. "
+            "planfile: saw no approval of that plan, so the work was not compared with it. "
             f"If you gave one, run `planfile init --agent {run.host.name} --check`."
         )
     )

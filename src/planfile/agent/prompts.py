@@ -80,7 +80,7 @@ def _to_visitor(run: HookRun, task: Task, message: Message) -> Reply:
     if not is_approval and message.intent not in ("cancel", "replan"):
         return SILENCE
     text = windows.not_yours(run, task)
-    context = f"{text} Take the message as one about your own work, and leave that plan alone."
+    context = f"{text} Treat the message as being about your own work, and leave that plan alone."
     is_bare_yes = message.meaning in ("yes", "remark")
     return Reply(context=context, notice="" if is_bare_yes else text)
 

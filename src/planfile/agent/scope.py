@@ -25,7 +25,7 @@ def check_scope(run: HookRun, task: Task, paths: list[str]) -> Reply:
             return SILENCE
         return _warning(_findings(run, task, new))
     except PlanfileError as error:  # The agent must stay able to fix the cause.
-        text = one_line(f"planfile: cannot hold this edit to the plan: {error.message}.")
+        text = one_line(f"planfile: cannot check this edit against the plan: {error.message}.")
         return Reply(notice=text) if new else SILENCE
 
 
@@ -46,7 +46,7 @@ def _findings(run: HookRun, task: Task, paths: list[str]) -> str:
     counted = [path for path in paths if path not in ignored and not path.endswith(endings)]
     work = Work(list(filter(work_filter(space, file, ()), counted)), {})
     result = compare(space, file, work, None)
-    found = [f"`{path}` is ruled out by the plan's scope" for path in result.forbidden]
+    found = [f"`{path}` is excluded by the plan's scope" for path in result.forbidden]
     unplanned = [path for path in result.unplanned if path not in result.tolerated]
     found += [f"`{path}` is not in the approved plan" for path in unplanned]
     return one_line("; ".join(found))

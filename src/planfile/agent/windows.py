@@ -131,10 +131,10 @@ def _introduction(task: Task) -> Reply:
     fact = f"planfile: another window is working on {one_line(task.plan)} in this checkout."
     return Reply(
         context=(
-            f"{fact} That task does not bind you: go on with what the user asks. "
+            f"{fact} That task does not apply to you: go on with what the user asks. "
             "Leave that plan alone, and do not run `planfile act` or `planfile done`."
         ),
-        notice=f"{fact} This window is not guarded by it.",
+        notice=f"{fact} It is not enforced in this window.",
     )
 
 
@@ -142,6 +142,8 @@ def not_yours(run: HookRun, task: Task) -> str:
     """Why a visitor's word has no effect, and what would."""
     from planfile.text import one_line
 
-    text = f"planfile: the task `{one_line(task.slug)}` is another window's, and is unchanged."
+    text = (
+        f"planfile: the task `{one_line(task.slug)}` belongs to another window, and is unchanged."
+    )
     skill = f"{run.host.sigil}planfile-implement --from-plan {one_line(task.plan)}"
     return f"{text} Answer there, run `planfile done --pause`, or take it over: `{skill}`."

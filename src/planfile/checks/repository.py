@@ -62,7 +62,7 @@ def _path_violations(
     index, path, name = entry.at.line - 1, entry.path, f"`{excerpt(entry.path)}`"
     why = why_unsafe(space.root, path)
     if why:
-        hint = "Name a file of the work tree, by its path from the root."
+        hint = "Name a file in the work tree, by its path from the root."
         yield Violation(Rule.UNSAFE_PATH, index, f"{name} {why}", hint, path)
         return
     meant = None if is_glob(path) else near_misses.of(path)
@@ -83,7 +83,7 @@ def _why_not_a_file(space: Workspace, path: str) -> str | None:
         return "is a folder"
     for folder in with_parents(path):
         if os.path.isfile(space.absolute(folder)):
-            return f"lies below the file `{excerpt(folder)}`"
+            return f"is under the file `{excerpt(folder)}`"
     return None
 
 
@@ -114,6 +114,6 @@ def _wrong_at_base(path: str, file: Resolution, unknown: bool) -> Iterator[Viola
         found = explain(mismatch, path, file.now, suggest=number < _MAX_SUGGESTIONS)
         if unknown and mismatch.why != "overlap":
             message = f"{found.message}, and this clone lacks the file as it was at the plan's base"
-            hint = "It may have been right then. `planfile stale` says how to fetch it."
+            hint = "The block may have matched that version. `planfile stale` says how to fetch it."
             found = Violation(Rule.BLOCK_UNVERIFIED, found.index, message, hint)
         yield found

@@ -23,14 +23,14 @@ from planfile.files import how_to_fix
 _SECTIONS = {
     "Write": {
         "new": "Create a plan, stamped with the time and HEAD, and print its path.",
-        "check": "Validate plans: those named, or every open one.",
+        "check": "Validate the given plans, or all open plans.",
         "show": "Print a plan as planfile reads it, whichever tool wrote it.",
-        "stamp": "Record the time and HEAD in a plan, changing no other byte.",
+        "stamp": "Record the time and HEAD in a plan, changing nothing else.",
     },
     "Keep fresh": {
         "stale": "Say whether plans are stale, and whether that matters.",
         "status": "Print the mode, the active task and a line for each open plan.",
-        "rebase": "Carry a plan to today's code.",
+        "rebase": "Update a plan to match the current code.",
     },
     "Carry out": {
         "plan": "Enter plan mode: create a plan, or re-plan an existing one.",
@@ -38,11 +38,11 @@ _SECTIONS = {
         "apply": "Apply the approved plan's blocks, all or nothing.",
         "verify": "Compare the work with the plan, and run its validators.",
         "rollback": "Undo `apply`, unless its files were edited since.",
-        "done": "Close a plan, and leave the mode.",
-        "log": "Print the decisions taken in this work tree.",
+        "done": "Close a plan, and leave plan or act mode.",
+        "log": "Print the log of decisions in this work tree.",
     },
     "Set up": {
-        "init": "Install the hooks and skills that hold an agent to plan mode.",
+        "init": "Install the hooks and skills that enforce plan mode on an agent.",
         "schema": "Print the JSON Schema of a command's --json output.",
     },
 }
@@ -50,10 +50,10 @@ _SUMMARIES = {name: text for section in _SECTIONS.values() for name, text in sec
 _EPILOG = """\b
 Examples:
   planfile plan add-coupons    start a plan, in plan mode
-  planfile stale               has the code moved on under any plan?
+  planfile stale               has the code changed since a plan was written?
   planfile act                 approve it; then apply, verify and done
 
-Exit status: 0 fine, 1 a finding or a refusal, 2 could not run."""
+Exit status: 0 success, 1 problems found or refused, 2 could not run."""
 
 
 class _Commands(Mapping[str, click.Command]):

@@ -18,18 +18,18 @@ _WAY_OUT = "`planfile done --abandon` drops the plan."
 
 @options.command("act", "act add-coupons --yes --if-stale fail")
 @options.plan_argument
-@click.option("--from-plan", type=click.Path(), help="The plan, by path.")
+@click.option("--from-plan", type=click.Path(), help="The path of the plan.")
 @click.option(
     "-y",
     "--yes",
     is_flag=True,
-    help="Approve without questions. Alone, it never passes a stale plan.",
+    help="Approve without asking. A stale plan also needs --if-stale.",
 )
 @click.option(
     "--if-stale",
     type=options.Choice(get_args(IfStale)),
     default="ask",
-    help="The answer to the stale question.",
+    help="What to do if the plan is stale.",
 )
 def act(plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale) -> int:
     if plan and from_plan:
@@ -135,7 +135,7 @@ def _print_outcome(gate: planfile.Gate) -> None:
             steps = f"{_first_step(gate)}, then run `planfile verify`."
             say(style("act mode"), f": {gate.slug} is approved. {steps}")
         case "invalid":
-            say(_NOT_APPROVED, f": the plan is invalid. Mend it and try again; {_WAY_OUT}")
+            say(_NOT_APPROVED, f": the plan is invalid. Fix it and try again; {_WAY_OUT}")
         case "stale":
             say(style(gate.question or "", "strong"))
             answers = "`--if-stale replan` or `--if-stale proceed`"
@@ -147,7 +147,7 @@ def _print_outcome(gate: planfile.Gate) -> None:
                 say(style(question, "strong"))
             say(_NOT_APPROVED, f": run this at a terminal, or pass `--yes`; {_WAY_OUT}")
         case "replanned":
-            say(style("plan mode"), f": stamped anew. Revise {gate.path}, then run `planfile act`.")
+            say(style("plan mode"), f": restamped. Revise {gate.path}, then run `planfile act`.")
         case "declined":
             say(_NOT_APPROVED, f". Run `planfile act {name}` when it is ready; {_WAY_OUT}")
 

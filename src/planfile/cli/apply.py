@@ -21,7 +21,9 @@ def apply(plan: str | None, dry_run: bool) -> int:
 
 def print_text(result: planfile.Application) -> None:
     views.print_paths("applied", result.changed, "good")
-    views.print_paths("emptied", result.emptied, "warn", " (if it is to go, delete it by hand)")
+    views.print_paths(
+        "emptied", result.emptied, "warn", " (if it should be deleted, delete it by hand)"
+    )
     views.print_paths("reverted", result.reverted, "warn", " (a block that the plan no longer has)")
     as_written = [path for path in result.unchanged if path not in result.edited]
     views.print_paths("unchanged", as_written, "faint", " (already applied)")

@@ -13,7 +13,7 @@ from planfile.text import count, listing, one_line
 @options.command("check", "check add-coupons --fix", "check --strict --format github")
 @options.plans_argument
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--fix", is_flag=True, help="Mend what has one safe mend.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @options.require_plan_option
 @options.format_option
 def check(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool) -> int:
@@ -31,7 +31,7 @@ def print_text(report: planfile.CheckReport) -> None:
         views.print_diagnostics(plan.path, plan.diagnostics)
     say(style(_summary(report), "good" if report.ok and report.plans else "strong"))
     if report.skipped:
-        say(f"Not checked, being other tools' plans: {listing(report.skipped, 3)}.")
+        say(f"Skipped plans that are not in planfile's format: {listing(report.skipped, 3)}.")
     views.print_plans_hint(report)
 
 
@@ -56,7 +56,7 @@ def print_markdown(report: planfile.CheckReport) -> None:
         for item in plan.diagnostics:
             rule = f"{item.severity} {item.code}"
             rows.append([f"{plan.path}:{item.line}", rule, item.message, item.hint])
-    markup.table(["Where", "Rule", "Fault", "Hint"], rows)
+    markup.table(["Where", "Rule", "Problem", "Hint"], rows)
 
 
 def _summary(report: planfile.CheckReport) -> str:
@@ -65,10 +65,10 @@ def _summary(report: planfile.CheckReport) -> str:
     checked = f"Checked {count(len(report.plans), 'plan')}"
     found = [item for plan in report.plans for item in plan.diagnostics]
     if not found:
-        return f"{checked}: no faults."
+        return f"{checked}: no problems."
     errors = sum(item.severity == "error" for item in found)
     fixable = sum(item.fixable for item in found)
     summary = f"{checked}: {count(errors, 'error')}, {count(len(found) - errors, 'warning')}."
     if fixable:
-        summary += f" `--fix` mends {fixable}."
+        summary += f" `--fix` can fix {fixable}."
     return summary

@@ -16,11 +16,15 @@ from planfile.text import count
     "--landed", is_flag=True, help="List the plans that have landed, and ask to close them."
 )
 @click.option("-y", "--yes", is_flag=True, help="With --landed, close them without asking.")
-@click.option("--pause", is_flag=True, help="Only leave the mode; `act` resumes the task.")
+@click.option(
+    "--pause", is_flag=True, help="Pause the task and keep the plan open; `act` resumes it."
+)
 def done(plans: tuple[str, ...], abandon: bool, landed: bool, yes: bool, pause: bool) -> int:
     if pause:
         if plans or abandon or landed:
-            raise click.UsageError("--pause is for the active task, and takes nothing else")
+            raise click.UsageError(
+                "--pause applies to the active task, and takes no plan or other option"
+            )
         return respond(planfile.cancel(by=options.BY), print_text)
     if landed and can_ask() and not yes:
         result = planfile.done(*plans, abandon=abandon, landed=True, confirm=_ask, by="terminal")
@@ -46,7 +50,7 @@ def _print_list_and_outcome(result: planfile.Closing) -> None:
 
 def print_text(result: planfile.Closing) -> None:
     if result.removed and result.path:
-        say(f"Removed {from_here(result.path)}, which was still the template.")
+        say(f"Removed {from_here(result.path)}, which was never filled in.")
     elif result.status == "open" and result.path:
         say(f"Paused. To resume: `planfile act {from_here(result.path)}`.")
     elif len(result.closed) == 1:

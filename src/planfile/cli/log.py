@@ -11,7 +11,7 @@ from planfile.text import count
 
 
 @options.command("log", "log --summary")
-@click.option("--summary", is_flag=True, help="How plans fared, by kind and planning model.")
+@click.option("--summary", is_flag=True, help="Show outcomes by plan kind and planning model.")
 def log(summary: bool) -> int:
     return respond(planfile.log(), partial(print_text, summary=summary))
 
@@ -28,7 +28,7 @@ def print_text(result: planfile.Log, summary: bool) -> None:
     else:
         say("No decisions yet.")
     if result.unreadable:
-        warn(f"{count(result.unreadable, 'damaged line')} in the log passed over", err=True)
+        warn(f"{count(result.unreadable, 'damaged line')} in the log skipped", err=True)
 
 
 def _decision_row(decision: planfile.Decision) -> list[str]:

@@ -23,5 +23,5 @@ def print_text(result: planfile.Planning, customised: bool) -> None:
         warn("the plan exists, so --goal and --template were not used", err=True)
     if result.brief and result.revision:
         views.print_verdict(result.brief)
-        say(f"Stamped anew. The earlier text is in {from_here(result.revision)}.")
+        say(f"Restamped. The earlier text is in {from_here(result.revision)}.")
     say(style("plan mode"), f": write {from_here(result.path)}, then run `planfile act`.")

@@ -18,15 +18,19 @@ _MOST_IN_BRIEF = 20
 
 @options.command("stale", "stale add-coupons --diff", "stale --fail-on replan --format github")
 @options.plans_argument
-@click.option("--max-age", metavar="DURATION", help="Older is stale: 90m, 24h (the default), 7d.")
+@click.option(
+    "--max-age",
+    metavar="DURATION",
+    help="A plan older than this is stale: 90m, 24h (the default), 7d.",
+)
 @click.option(
     "--fail-on",
     type=options.Choice(get_args(FailOn)),
     default="stale",
-    help="What exits 1: the fixed rule (the default), or this advice or worse.",
+    help="Exit 1 if a plan is stale (the default), or gets this advice or worse.",
 )
 @click.option("--diff", is_flag=True, help="Show what changed in the affected files.")
-@click.option("--base", metavar="REF", help="Take the changes since REF for the branch's own work.")
+@click.option("--base", metavar="REF", help="Treat the changes since REF as the branch's own work.")
 @options.require_plan_option
 @options.format_option
 def stale(

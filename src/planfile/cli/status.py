@@ -9,6 +9,7 @@ import planfile
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_table, spinner, style, warn
 from planfile.drift import describe
+from planfile.formats.labels import dialect_label
 from planfile.text import count, excerpt, listing
 
 _MOST_ROWS = 15
@@ -97,7 +98,7 @@ def _work(plan: planfile.PlanStatus) -> str:
 
 
 def _check(plan: planfile.PlanStatus) -> str:
-    return {True: "valid", False: "invalid", None: plan.dialect or ""}[plan.valid]
+    return {True: "valid", False: "invalid", None: dialect_label(plan.dialect or "")}[plan.valid]
 
 
 def _staleness(plan: planfile.PlanStatus) -> str:
@@ -115,7 +116,7 @@ def _print_warnings(report: planfile.StatusReport) -> None:
         plans = count(baseless, "plan")
         warn(f"this clone lacks the history of {plans}; if it is shallow, `git fetch --unshallow`")
     for overlap in report.overlaps[:_MOST_WARNINGS]:
-        warn(f"{overlap.path} is claimed by {listing(overlap.plans, 3)}")
+        warn(f"{overlap.path} is in several plans: {listing(overlap.plans, 3)}")
     left_out = len(report.overlaps) - _MOST_WARNINGS
     if left_out > 0:
-        warn(f"{count(left_out, 'more file')} claimed by several plans")
+        warn(f"{count(left_out, 'more file')} in several plans")

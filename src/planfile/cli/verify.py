@@ -23,14 +23,16 @@ from planfile.text import count, excerpt, listing
 )
 @options.plan_argument
 @click.option("--no-run", is_flag=True, help="Only compare; run no validator.")
-@click.option("--base", metavar="REF", help="Count the work from where HEAD left REF.")
+@click.option("--base", metavar="REF", help="Count the work from where HEAD branched from REF.")
 @click.option("--until", metavar="REF", help="Count the work up to this commit only.")
 @click.option("--phase", type=int, metavar="N", help="Expect only the phases up to this one.")
 @click.option(
     "-y", "--yes", is_flag=True, help="Run the validators of a plan that is not approved."
 )
 @click.option(
-    "--timeout", metavar="DURATION", help="The limit for each validator: 30s, 10m (the default)."
+    "--timeout",
+    metavar="DURATION",
+    help="The time limit for each validator: 30s, 10m (the default).",
 )
 @options.require_plan_option
 @options.format_option
@@ -141,15 +143,15 @@ def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
         say(style("Verified", "good"), f"{work} matches {plan}.")
         unticked = [check for check in result.manual_checks if not check.ticked]
         if unticked:
-            say(f"Left to a person: {count(len(unticked), 'manual check')}.")
+            say(f"Still to do by hand: {count(len(unticked), 'manual check')}.")
         return
-    say(style("Not verified", "bad"), f"{work} falls short of {plan}.")
+    say(style("Not verified", "bad"), f"{work} does not satisfy {plan}.")
     if result.until:  # What is past cannot be put right.
         return
     if result.missing:
         say("Make the missing changes, or take them out of the plan and have that approved.")
     if any(run.exit_code for run in result.validators):
-        say("Mend what the validators found, and verify again.")
+        say("Fix what the validators found, and verify again.")
     if unplanned or result.forbidden:
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
 

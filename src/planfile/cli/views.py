@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 import planfile
 from planfile.cli.output import from_here, say, say_lines, style, tone_of
 from planfile.drift import describe
+from planfile.formats.labels import dialect_label
 from planfile.text import count, excerpt, listing, printable
 
 NO_PLANS = "No open plans found."
 _MOST_PATHS = 30
-_STANDINGS = ["not judged", "to re-plan", "partial", "pending", "unknown", "landed", "closed"]
+_STANDINGS = ["not checked", "to re-plan", "partial", "pending", "unknown", "landed", "closed"]
 
 if TYPE_CHECKING:
     Judged = planfile.Staleness | planfile.PlanStatus
@@ -30,7 +31,8 @@ def print_plan(plan: planfile.Plan) -> None:
 
 
 def _facts(plan: planfile.Plan) -> list[str]:
-    facts = [plan.kind if plan.dialect == "native" else f"{plan.dialect} plan", plan.status]
+    kind = plan.kind if plan.dialect == "native" else f"{dialect_label(plan.dialect)} plan"
+    facts = [kind, plan.status]
     if plan.generated:
         facts.append(f"{plan.generated:%Y-%m-%d %H:%M} UTC")
     if plan.head:
@@ -149,7 +151,7 @@ def _standing(plan: Judged) -> str:
     if plan.status != "open":
         return "closed"
     if plan.error:
-        return "not judged"
+        return "not checked"
     if plan.advice == "replan":
         return "to re-plan"
     return plan.work or "unknown"

@@ -255,9 +255,9 @@ def _approve(space: Workspace, seen: PlanFile, seen_head: str | None) -> None:
         refuse_if_busy(space, seen.path)
         hint = "Run `planfile act` again."
         if load(space, seen.path).full_text() != seen.full_text():
-            raise Refusal("changed", "the plan changed while the gate waited", hint)
+            raise Refusal("changed", "the plan changed while waiting for approval", hint)
         if space.git.head != seen_head:
-            raise Refusal("changed", "HEAD changed while the gate waited", hint)
+            raise Refusal("changed", "HEAD changed while waiting for approval", hint)
         task = space.task_for(seen.path) or enter_plan_mode(space, seen)
         space.save_task(approved(space, task, seen))
 

@@ -107,7 +107,7 @@ def _resolve_all(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
                 "and the file or the plan's base has changed too"
             )
             hint = (
-                "Nothing was changed. Make the new change by hand, or take the earlier one out "
+                "Nothing was changed. Make the new change by hand, or undo the earlier one "
                 "and apply again. `planfile rollback` does that, unless the file was edited since."
             )
             raise Refusal("mismatch", message, hint)
@@ -115,7 +115,7 @@ def _resolve_all(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
             found = explain(mismatch, names[path], resolution.now)
             problems.append(f"{file.path}:{found.index + 1}: {found.message}\n{found.hint}")
     if problems:
-        hint = "Nothing was changed. If the code has moved on, try `planfile rebase`."
+        hint = "Nothing was changed. If the code has changed, try `planfile rebase`."
         raise Refusal("mismatch", "\n".join(["the blocks do not all apply", *problems]), hint)
     return files
 
@@ -130,7 +130,7 @@ def _names_by_real_path(space: Workspace, paths: list[str]) -> dict[str, str]:
         if not why and real in names:
             why = f"is the same file as `{names[real]}`"
         if why:
-            raise Refusal("unsafe-path", f"`{name}` {why}", "Nothing was changed. Mend the plan.")
+            raise Refusal("unsafe-path", f"`{name}` {why}", "Nothing was changed. Fix the plan.")
         if not space.exists(real) and real in space.git.skipped:
             hint = "Nothing was changed. Add its folder with `git sparse-checkout add`."
             raise Refusal("sparse", f"`{name}` exists, but outside the sparse checkout", hint)
@@ -138,7 +138,7 @@ def _names_by_real_path(space: Workspace, paths: list[str]) -> dict[str, str]:
     for folder in transaction.missing_folders(space.root, names):
         if folder in names:
             message = f"`{folder}` would be both a file and a folder"
-            raise Refusal("unsafe-path", message, "Mend the plan.")
+            raise Refusal("unsafe-path", message, "Fix the plan.")
     return names
 
 

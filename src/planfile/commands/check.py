@@ -75,7 +75,7 @@ def _fix_all(space: Workspace, files: list[PlanFile]) -> dict[str, PlanFile]:
             continue
         with space.lock():
             if read_text(space.absolute(file.path)) != file.text:
-                message = f"{file.path} changed while it was being mended"
+                message = f"{file.path} changed while it was being fixed"
                 raise Refusal("changed", message, "Try again.")
             text = save(space, fixed)
         if text != file.text:

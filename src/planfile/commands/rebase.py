@@ -131,7 +131,7 @@ def _warnings(
     for change in new.plan.changes:
         if change.path in new_names and not change.blocks:
             yield (
-                f"{change.path} has its blocks already. "
+                f"{change.path} already has its blocks applied. "
                 "If nothing is left to do there, remove its bullet."
             )
     for old_name, new_name in moved.items():
@@ -139,7 +139,7 @@ def _warnings(
         if in_command and shlex.quote(new_name) != new_name:
             yield (
                 f"A validator names {old_name}, which is now {new_name}. "
-                "That name needs quoting, so mend it by hand."
+                "That name needs quoting, so fix it by hand."
             )
     task = space.task_for(old.path)
     if task and task.approves(old.text) and not task.approves(new.text):

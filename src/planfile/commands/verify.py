@@ -247,7 +247,7 @@ def _note_outcome(
                 skipped = bool(plan.validators) and not statuses
                 space.save_task(task.note_verified(outcome, validators_skipped=skipped))
     except PlanfileError as error:
-        return f"this outcome was not noted: {error.message}. {error.hint}".rstrip()
+        return f"this result was not recorded: {error.message}. {error.hint}".rstrip()
     return None
 
 

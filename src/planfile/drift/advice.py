@@ -89,7 +89,7 @@ def advise(
     if not drift.names_files or not drift.file.knows_its_changes():
         return "review", "it names no file to change, so there is nothing to compare"
     if drift.file.plan.unresolved:
-        return "review", f"no single file answers to {listing(drift.file.plan.unresolved)}"
+        return "review", f"no single file matches {listing(drift.file.plan.unresolved)}"
     return "proceed", "no file that it changes or cites has changed"
 
 

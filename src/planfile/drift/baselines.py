@@ -94,7 +94,7 @@ def looked_up(git: Git, baseline: Baseline) -> Baseline:
 def require_commit(git: Git, ref: str) -> str:
     commit = git.resolve(ref)
     if commit is None:
-        raise PlanfileError("no-base", f"`{ref}` names no commit in this clone", _how_to_fetch(git))
+        raise PlanfileError("no-base", f"`{ref}` is not a commit in this clone", _how_to_fetch(git))
     return commit
 
 

@@ -146,7 +146,7 @@ class _Expectations:
             if names & self._work.by_validators:
                 return "changed only by a validator"
             if names & self._work.reverted:
-                return "only an edit from before the work was taken out"
+                return "the only change undoes an edit from before the work began"
             origins = [self._work.not_own[name] for name in names if name in self._work.not_own]
             return _CHANGED_BY_OTHERS[origins[0]] if origins else "planned, but not changed"
         # Another tool's plan often says only that a file is concerned.

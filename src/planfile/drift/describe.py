@@ -37,7 +37,7 @@ def report(verdict: Staleness) -> str:
 def headline(verdict: Staleness) -> str:
     """The fixed rule's answer, with its reasons."""
     if verdict.error:
-        return f"cannot be judged: {verdict.error}"
+        return f"cannot be checked: {verdict.error}"
     if not verdict.stale:
         return "fresh"
     return "stale: " + "; ".join(_reason(verdict, reason) for reason in verdict.reasons)
@@ -87,7 +87,7 @@ def landing(verdict: Staleness) -> str:
         text += f": {len(found.done)} of {count(planned, 'file')}"
     if found.left:
         return f"{text}; not done: {listing(found.left)}"
-    return f"{text}, but not all that it says of them" if is_short else text
+    return f"{text}, but not all of their planned changes" if is_short else text
 
 
 def commit_range(ids: Sequence[str]) -> str:
@@ -102,7 +102,7 @@ def _work_lines(verdict: Staleness) -> list[str]:
     if verdict.work == "partial" and verdict.landing.done:
         lines.append(f"  done: {listing(verdict.landing.done)}")
     if not verdict.landing.exact and verdict.landing.evidence:
-        lines.append(f"  signs: {'; '.join(verdict.landing.evidence)}")
+        lines.append(f"  evidence: {'; '.join(verdict.landing.evidence)}")
     return lines
 
 

@@ -194,7 +194,7 @@ class Judge:
         if relation == "unknown":
             return (
                 f"For the full answer run `git fetch origin {drift.baseline.head}`. If a squash "
-                "merge left that commit behind, `planfile rebase` gives the plan a new base."
+                "merge dropped that commit, `planfile rebase` gives the plan a new base."
             )
         unmerged = [edits for edits in drift.edits.values() if edits.result is None]
         if any(edits.base.text.content is None for edits in unmerged) and git.partial:

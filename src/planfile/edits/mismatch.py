@@ -20,7 +20,7 @@ _EXPLANATIONS = {
     "no-file": (
         Rule.SEARCH_NOT_FOUND,
         "there is no file `{path}` to search in",
-        "Mend the path, or leave SEARCH empty to create the file.",
+        "Fix the path, or leave SEARCH empty to create the file.",
     ),
     "exists": (
         Rule.FILE_EXISTS,
@@ -39,7 +39,7 @@ _EXPLANATIONS = {
     ),
     "undecided": (
         Rule.BLOCK_UNVERIFIED,
-        "`{path}` has changed around this block, and may or may not have it already",
+        "`{path}` has changed around this block, so it is unclear whether the block was applied",
         "Look at the file. Then make this change by hand, or write the block with more lines.",
     ),
     "not-found": (
@@ -55,7 +55,7 @@ def explain(mismatch: Mismatch, path: str, file: FileText, *, suggest: bool = Tr
     rule, message, hint = _EXPLANATIONS[mismatch.why]
     if mismatch.why not in ("overlap", "undecided") and looks_applied(mismatch.block, file):
         message = "this block does not apply, and `{path}` has its REPLACE already"
-        hint = "If it was applied, `planfile rebase` takes it out. If not, correct its SEARCH."
+        hint = "If it was applied, `planfile rebase` removes it. If not, correct its SEARCH."
     elif mismatch.why == "not-found" and not (mismatch.block.search.isascii() or file.is_utf8()):
         hint = "The file is not UTF-8, so only its ASCII lines can be matched."
     elif mismatch.why == "not-found" and suggest:

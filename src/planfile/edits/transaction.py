@@ -98,7 +98,7 @@ def _refuse_if_changed(root: str, fingerprints: Mapping[str, str]) -> None:
     changed = [path for path, was in fingerprints.items() if fingerprint(f"{root}/{path}") != was]
     if changed:
         hint = "Nothing was changed. Run the command again."
-        raise Refusal("changed", f"saved while planfile was at work: {listing(changed)}", hint)
+        raise Refusal("changed", f"changed while planfile was running: {listing(changed)}", hint)
 
 
 def _is_state(path: str) -> bool:
@@ -127,7 +127,7 @@ def _complete_committed(store: Store) -> None:
     _remove_if_empty(store.root, journal["emptied"])
     store.remove(_COMMITTED)
     if edited:
-        message = "an interrupted change was completed, but not in what was edited since"
+        message = "an interrupted change was completed, except in files that were edited since"
         hint = "Run the command that was interrupted again."
         raise PlanfileError("interrupted", f"{message}: {listing(edited)}", hint)
 
@@ -146,7 +146,7 @@ def _complete_step(root: str, path: str, staged: str | None, was: str) -> bool:
         elif staged:
             os.unlink(os.path.join(root, staged))
     except OSError as error:
-        hint = "Mend that, and the next planfile command completes the change."
+        hint = "Fix that, and the next planfile command completes the change."
         raise PlanfileError("unwritable", f"cannot write {path}: {error.strerror}", hint) from error
     return unchanged
 

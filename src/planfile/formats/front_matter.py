@@ -47,5 +47,5 @@ def _load(text: str, start: int, end: int) -> FrontMatter:
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         return FrontMatter(start, end, {}, "it is not valid YAML", start)
     if not isinstance(data, dict):
-        return FrontMatter(start, end, {}, "it does not hold `key: value` lines", start + 1)
+        return FrontMatter(start, end, {}, "it does not consist of `key: value` lines", start + 1)
     return FrontMatter(start, end, data)

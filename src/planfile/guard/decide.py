@@ -87,7 +87,7 @@ def _objection(host: Host, call: Event, task: Task, root: str, user_wide: bool) 
     """Why plan mode does not allow the call, and what to do instead."""
     if call.tool in host.harmless_tools:
         if call.arguments.get("isolation"):
-            return "an isolated subagent gets a work tree of its own. Start it without."
+            return "an isolated subagent gets a work tree of its own. Start it without isolation."
         return None
 
     plans = plan_files(task, root)

@@ -29,7 +29,7 @@ NAMES = tuple(sorted(file.removesuffix(".py") for file in _FILES))
 
 # Why a tool is forbidden in plan mode.
 SECOND_SHELL = "is a second shell"
-SCHEDULES = "schedules a prompt, which could pass for the user's"
+SCHEDULES = "schedules a prompt, which could be mistaken for the user's"
 LEAVES = "starts work elsewhere, or changes more than this conversation"
 OWN_PLAN_MODE = "starts a second plan mode, which is for the user to choose"
 

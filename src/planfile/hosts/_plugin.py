@@ -27,7 +27,7 @@ class Plugin(Settings):
     def with_hooks(self, folder: str, *, user_wide: bool) -> str | None:
         if self.is_users and not self.hooks:
             hint = "Rename it, and try again. Nothing was changed."
-            raise PlanfileError("bad-settings", f"{self.path} is not planfile's", hint)
+            raise PlanfileError("bad-settings", f"{self.path} was not written by planfile", hint)
         if self.is_users:
             return self.text
         line = hook_line(self.host, "tool", folder, user_wide)

@@ -176,8 +176,9 @@ HOST = Claude(
         "and switches to the model for acting."
     ),
     notes=(
-        "A typed skill sets the model for its own turn: {plan_model} to plan, {act_model} for "
-        "`/planfile-act go`. Other turns, a plain `go` too, run on the session's model; "
+        "A skill that you type sets the model for that turn only: {plan_model} to plan, "
+        "{act_model} for `/planfile-act go`. "
+        "Other turns, a plain `go` too, run on the session's model; "
         "start with `claude --model {act_model}` to act on it either way.",
         "`claude --bare` runs no hooks. "
         "Nor does a start from a subfolder, unless you install with --local or --user.",

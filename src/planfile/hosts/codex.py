@@ -231,6 +231,6 @@ HOST = Codex(
     loads_mentioned_skills=True,
     notes=(
         "A skill cannot switch Codex's model. Start on the one you want with `codex -m MODEL`; "
-        "the task outlasts a restart, so you can plan on one model and say `go` to another.",
+        "the task survives a restart, so you can plan on one model and say `go` to another.",
     ),
 )

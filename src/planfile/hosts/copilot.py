@@ -207,8 +207,8 @@ class Copilot(Host):
         trusted = map(str, folders) if isinstance(folders, list) else ()
         if not any(cwd.is_relative_to(os.path.realpath(folder)) for folder in trusted):
             yield (
-                "Copilot does not trust this folder, so `copilot -p` skips its hooks without a "
-                "word. Start `copilot` here, and have it remember that you trust the folder."
+                "Copilot does not trust this folder, so `copilot -p` silently skips its hooks. "
+                "Start `copilot` here, and have it remember that you trust the folder."
             )
 
     def user_traps(self, root: Path | None) -> Iterator[str]:

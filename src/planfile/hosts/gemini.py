@@ -184,7 +184,7 @@ HOST = Gemini(
     present_plan_tool="exit_plan_mode",
     notes=(
         "A command cannot switch Gemini's model. Start on the one you want with `gemini -m MODEL`; "
-        "the task outlasts a restart, so you can plan on one model and say `go` to another.",
+        "the task survives a restart, so you can plan on one model and say `go` to another.",
         "`gemini --skip-trust` and a start from a subfolder both skip a project's hooks.",
     ),
 )

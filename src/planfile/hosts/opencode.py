@@ -141,7 +141,7 @@ class OpenCode(Host):
         if self.mark not in read_text(plugin):
             yield (
                 f"planfile cannot tell whether the hooks will run: {plugin} has your own edits, "
-                "and OpenCode skips a broken plugin without a word. "
+                "and OpenCode silently skips a broken plugin. "
                 "To start over, delete it and run `planfile init` again."
             )
 

@@ -145,7 +145,7 @@ def record_name(prefix: str, plan: str) -> str:
 
 def refuse_if_later(name: str, record: Any) -> None:
     if _fits(record, {"format": int}) and record["format"] > FORMAT:
-        message = f"{STATE_DIR}/{name} was written by a later planfile"
+        message = f"{STATE_DIR}/{name} was written by a newer version of planfile"
         raise PlanfileError("later-state", message, "Upgrade planfile.")
 
 

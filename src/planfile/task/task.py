@@ -139,7 +139,7 @@ class Task(Record):
 
     @staticmethod
     def load(store: Store, name: str = RECORD) -> Task | None:
-        way_out = _WAY_OUT if name == RECORD else "Delete it, and the task starts afresh."
+        way_out = _WAY_OUT if name == RECORD else "Delete it, and the task starts over."
         record = store.read(name, _SHAPE, way_out, _as_json(_LATER_KEYS))
         if record is None:
             return None

@@ -4,7 +4,7 @@ APPROVALS = ("go", "proceed", "apply this plan")
 STALE_QUESTION = "the plan is stale; re-plan or proceed?"
 VOIDED = (
     "The plan was edited or removed after it was approved; "
-    "the approval holds again if it is put back as it was."
+    "restoring the approved text restores the approval."
 )
 WAYS_ON = "The user can say `go` to approve the plan, or `cancel` to leave plan mode."
 

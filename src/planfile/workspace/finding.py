@@ -113,7 +113,7 @@ class PlanFinder:
         paths = self._plans_named(plan, may_guess=False)  # The caller may write to it.
         if len(paths) > 1:
             hint = f"Name one: {listing(paths)}."
-            raise PlanfileError("usage", f"`{os.fspath(plan)}` holds several plans", hint)
+            raise PlanfileError("usage", f"`{os.fspath(plan)}` contains several plans", hint)
         return paths[0]
 
     def _plans_named(self, plan: PathLike, *, may_guess: bool) -> list[str]:

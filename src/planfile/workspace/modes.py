@@ -10,7 +10,7 @@ def refuse_if_busy(space: Workspace, path: str) -> None:
     """A task from a host's own plan mode is no obstacle: it is paused when another starts."""
     if space.task and space.task.plan != path and not space.task.hosted:
         hint = (
-            "Go on with it (`planfile act`, or `go` to the agent), "
+            "Continue it (`planfile act`, or `go` to the agent), "
             "pause it (`planfile done --pause`, or `cancel`), or end it (`planfile done`)."
         )
         raise Refusal("busy", f"the task `{space.task.slug}` is active in this work tree", hint)
@@ -18,7 +18,7 @@ def refuse_if_busy(space: Workspace, path: str) -> None:
 
 def refuse_if_closed(plan: Plan) -> None:
     if plan.status != "open":
-        hint = f"To take it up again, re-plan it: `planfile plan {plan.path}`."
+        hint = f"To reopen it, re-plan it: `planfile plan {plan.path}`."
         raise Refusal("closed", f"{plan.path} is closed: its status is {plan.status}", hint)
 
 

@@ -277,7 +277,7 @@ def test_a_base_that_a_rebase_left_behind(branch):
     branch.commit_on("main", {APP: "x\n"}, date=LATER)
     branch.git("rebase", "-q", "main")
     assert report(branch).moved == [APP]
-    assert "counted from the plan's time" in report(branch).notes[0]
+    assert "compared from the plan's date" in report(branch).notes[0]
 
 
 @pytest.fixture
@@ -352,7 +352,7 @@ def test_a_plan_that_was_closed_expects_nothing_unless_it_was_planned_again(
 def test_only_the_whole_branch_is_excused_what_a_closed_plan_listed(name_taken):
     amend(name_taken, "Edit it.", "Edit them.")
     closed = "It was closed on the target already."
-    excused = "What it listed when it was closed is not expected here."
+    excused = "The changes that it listed when it was closed are not expected here."
     assert report(name_taken).notes == [closed, excused]
     named = verify(name_taken, plan="task", run=False)
     assert (named.missing, named.reports[0].notes) == ([APP, UTIL], [closed])

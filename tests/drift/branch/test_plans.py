@@ -111,7 +111,7 @@ def test_one_plan_may_list_what_another_keeps_out(branch, verify):
     branch.commit({APP: "x\n", UTIL: "x\n"})
     result = verify()
     assert lists(result) == {"done": [APP, UTIL]}
-    assert result.reports[0].notes == [f"Another plan lists what its scope.out has: {UTIL}."]
+    assert result.reports[0].notes == [f"Another plan lists files in its scope.out: {UTIL}."]
 
 
 def test_one_plans_scope_does_not_lift_anothers_ban(branch, verify):

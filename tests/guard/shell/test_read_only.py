@@ -420,7 +420,7 @@ def test_a_virtual_environment_is_known_by_its_configuration(tmp_path: Path) -> 
 
 @pytest.mark.parametrize("char", ["\0", "\x02"])
 def test_a_control_character_is_denied(char: str) -> None:
-    assert reason_to_deny(f"ls {char}") == "it holds a control character"
+    assert reason_to_deny(f"ls {char}") == "it contains a control character"
 
 
 @pytest.mark.parametrize(

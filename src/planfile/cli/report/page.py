@@ -175,7 +175,7 @@ def _standing(result: planfile.Verification, report: planfile.PlanReport) -> str
         return f"{_name(report.path)} was not compared."
     facts = [f"{_name(report.path)} is {'open' if report.status == 'open' else 'closed'}."]
     if report.widened is False and wording.has_work(result):
-        facts.append("It allows no more than when the work began.")
+        facts.append("It was not widened after the work began.")
     if report.moved == []:
         facts.append(f"{_name(result.target or '')} has not changed its files.")
     return " ".join(facts)

@@ -60,9 +60,9 @@ def no_plan(result: planfile.Verification, quote: Quote) -> str:
     if result.base == result.until:
         return f"It has no commit that {target} lacks. Is the right branch checked out?"
     return (
-        f"It adds or changes none since it left {target}. A plan is seen if git does not ignore "
-        "it, and it lies in the plans' folder, in another tool's usual place, or where the `plans` "
-        "setting says."
+        f"It adds or changes no plan since it branched from {target}. A plan is found if git does "
+        "not ignore it, and it is in the plans' folder, in another tool's usual place, or where "
+        "the `plans` setting says."
     )
 
 
@@ -125,7 +125,9 @@ def widening(report: planfile.PlanReport, quote: Quote) -> str:
 
 def movement(result: planfile.Verification, report: planfile.PlanReport, quote: Quote) -> str:
     target = quote(result.target or "")
-    return f"{target} has moved under the plan: it changed {names(report.moved or [], quote)}."
+    return (
+        f"{target} has changed files that the plan depends on: {names(report.moved or [], quote)}."
+    )
 
 
 def record(task: planfile.TaskRecord) -> str:

@@ -17,7 +17,7 @@ from planfile.git import Commit
 from planfile.task.task import Baseline
 from planfile.workspace.loading import cited_paths
 
-_UNKNOWN = "Git cannot show what the target has changed under it"
+_UNKNOWN = "Git cannot show which of its files the target has changed"
 _CLOSED = "It was closed on the target already."
 
 
@@ -56,7 +56,7 @@ def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTa
     ]
     note = ""
     if file.plan.head and baseline.inferred_from:
-        note = "Its base is not in this clone, so the target is counted from the plan's time."
+        note = "Its base is not in this clone, so the target is compared from the plan's date."
     return OnTarget(moved, frozenset(earlier), note=note)
 
 

@@ -102,9 +102,9 @@ def _compare(branch: Branch, file: PlanFile, target: OnTarget, phase: int | None
 def _exemptions(target: OnTarget, overruled: set[str]) -> Iterator[str]:
     """Notes on what a plan says, but the work is not held to."""
     if target.settled:
-        yield "What it listed when it was closed is not expected here."
+        yield "The changes that it listed when it was closed are not expected here."
     if overruled:
-        yield f"Another plan lists what its scope.out has: {listing(sorted(overruled))}."
+        yield f"Another plan lists files in its scope.out: {listing(sorted(overruled))}."
 
 
 def _documents(branch: Branch, plans: BranchPlans, files: Collection[PlanFile]) -> set[str]:

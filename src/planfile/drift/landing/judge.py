@@ -152,12 +152,12 @@ def _evidence(run: Run) -> list[str]:
         f"{count(len(run.as_promised), 'file')} created or deleted as planned": run.as_promised,
         f"{len(run.names)} of its names": run.names,
         f"{len(run.lines)} of its lines of code": run.lines,
-        "a commit message that it dictates": run.messages,
+        "a commit message that it specifies": run.messages,
         "its name or number in a commit message": run.marked,
         "its title in a commit message": run.title > ON_TOPIC and not run.marked,
         "committed together with the plan": run.with_plan,
         "marked as done": run.search.clues.is_closed,
-        "but begun before the plan was there": run.is_earlier,
+        "but started before the plan existed": run.is_earlier,
     }
     return [text for text, sign in signs.items() if sign]
 

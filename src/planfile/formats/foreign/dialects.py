@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from planfile.formats.foreign.markdown import Markdown
+from planfile.formats.labels import FREE_FORM
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Dialect:
 
 
 # In a sign, `\n` is the start or the end of a line.
-_PLAIN = Dialect("claude-code")
+_PLAIN = Dialect(FREE_FORM)
 _DIALECTS = (
     Dialect(
         "cursor",

@@ -14,6 +14,7 @@ from planfile.formats.foreign.path_index import index_repository
 from planfile.formats.foreign.places import home_of
 from planfile.formats.front_matter import read_front_matter
 from planfile.formats.header import read_header, set_keys
+from planfile.formats.labels import dialect_label
 from planfile.formats.model import Plan, Progress, Status
 from planfile.formats.protocol import Keys
 from planfile.formats.rules import Rule, Violation
@@ -123,7 +124,7 @@ class ForeignPlan:
             return self.text
         front = read_front_matter(Source(self.text).lines)
         if "status" in keys and front and isinstance(front.data.get("status"), dict | list):
-            message = "its own `status` holds more than a word, and would be overwritten"
+            message = "its own `status` is not a single word, and would be overwritten"
             raise Refusal("bad-front-matter", message, "Close it by hand.")
         return set_keys(self.text, keys, bare=False)
 
@@ -140,7 +141,8 @@ class ForeignPlan:
         return text
 
     def _not_native(self) -> Refusal:
-        message = f"{self.path} is a {self.plan.dialect} plan, not one in planfile's format"
+        dialect = dialect_label(self.plan.dialect)
+        message = f"{self.path} is a {dialect} plan, not one in planfile's format"
         hint = f"Convert it: `planfile new SLUG --from {self.path}`."
         return Refusal("other-dialect", message, hint)
 

@@ -53,9 +53,9 @@ def leaked_markers(span: BlockSpan, lines: list[str]) -> Iterator[Violation]:
     for index in range(span.start + 1, span.end - 1):
         needed = _length_to_hold(lines[index])
         if needed > span.marker_length:
-            message = "this line looks like a marker, but would be taken for the file's text"
+            message = "this line looks like a marker, but would be read as the file's text"
             markers = "`{}`, `{}`, `{}`".format(*_markers(needed + 1))
-            hint = f"Remove it. If the file is to have it, lengthen the block's markers: {markers}."
+            hint = f"Remove it. If it belongs in the file, lengthen the block's markers: {markers}."
             yield Violation(Rule.LEAKED_MARKER, index, message, hint)
 
 

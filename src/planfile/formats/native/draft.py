@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from planfile.errors import PlanfileError
 from planfile.formats.header import KEYS, read_header, set_keys
+from planfile.formats.labels import dialect_label
 from planfile.formats.model import Plan
 from planfile.formats.native.dialect import has_native_header, has_native_sections
 from planfile.formats.native.document import Document
@@ -46,7 +47,7 @@ def converted(template: str, theirs: Plan, body: str) -> str:
         message = "this template has no `approach` to keep the plan's text in"
         raise PlanfileError("usage", message, "Use the `implement` template.")
     fence = fence_for(body)
-    introduction = f"As first planned, in {theirs.dialect} form:"
+    introduction = f"The original {dialect_label(theirs.dialect)} plan:"
     approach = [introduction, "", f"{fence}markdown", *Source(body).lines, fence]
     splices = [_fill_section(document, "approach", approach)]
     if theirs.changes:

@@ -13,7 +13,10 @@ def check_header(header: Header, folder: str | None) -> Iterator[Violation]:
     """`folder` is the slug that the plan's place implies, if it implies one."""
     if header.front and header.front.error:
         message = f"the front matter cannot be read: {header.front.error}"
-        hint = "Write one `key: value` per line between two `---` lines, and quote odd values."
+        hint = (
+            "Write one `key: value` per line between two `---` lines, "
+            "and quote values with special characters."
+        )
         yield Violation(Rule.BAD_FRONT_MATTER, header.front.error_line, message, hint)
     yield from _check_title(header, folder)
     yield from _check_entries(header)
@@ -33,7 +36,7 @@ def _check_title(header: Header, folder: str | None) -> Iterator[Violation]:
         yield Violation(Rule.MISSING_TITLE, index, "the plan has no title", hint, fix=fix)
     elif header.slug is None:
         hint = f"Write it as `{title}`."
-        yield Violation(Rule.MISSING_TITLE, index, "the title names no slug", hint)
+        yield Violation(Rule.MISSING_TITLE, index, "the title has no slug", hint)
     elif folder and header.slug.casefold() != folder.casefold():
         message = f"the slug `{excerpt(header.slug)}` differs from the plan's folder, `{folder}`"
         fix = [Splice(index, index + 1, [title])]
@@ -90,6 +93,6 @@ def _check_required_keys(header: Header) -> Iterator[Violation]:
     if not header.get("generated"):
         hint = (
             "Add the time of writing, as in `generated: 2026-05-18T14:22Z`. "
-            "`check --fix` restores a task's own."
+            "For a task's plan, `check --fix` restores it."
         )
         yield Violation(Rule.MISSING_KEY, index, "the header has no `generated`", hint, "generated")

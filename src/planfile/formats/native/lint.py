@@ -28,7 +28,7 @@ def lint(document: Document, plan: Plan, now: datetime) -> Iterator[Violation]:
     entry = document.header.get("generated")
     if entry and plan.generated and plan.generated > now + CLOCK_SKEW:
         message = "`generated` is in the future"
-        hint = "Write the real time, as `date -u +%FT%TZ` prints it, and mind the offset."
+        hint = "Write the real time, as `date -u +%FT%TZ` prints it, with the right UTC offset."
         yield Violation(Rule.FUTURE_TIME, entry.line_index, message, hint, at=entry.value)
     yield from _check_placeholders(document, plan)
     for section in document.sections:
@@ -50,7 +50,7 @@ def _check_file_lists(plan: Plan) -> Iterator[Violation]:
             hint = "Write `<changed>`, `<changed:*.py>` or `<changed:*.{js,ts}>`, with no spaces."
             yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at=malformed)
         elif len({match["glob"] for match in FILE_LISTS.finditer(validator.command)}) > 1:
-            message = "these file lists have different globs, and one that is empty skips them all"
+            message = "these file lists have different globs, so one empty list skips the validator"
             hint = "Give each glob a validator of its own."
             yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at="<")
         elif quotes_a_file_list(validator.command):
@@ -71,7 +71,7 @@ def _check_changes(plan: Plan) -> Iterator[Violation]:
             hint = "Join the two bullets into one."
             yield Violation(Rule.FILE_LISTED_TWICE, index, message, hint, at=path)
         elif excluded_by:
-            message = f"`{name}` is out of scope, by `{excerpt(excluded_by)}`"
+            message = f"`{name}` is out of scope: it matches `{excerpt(excluded_by)}`"
             hint = "Drop this change, or narrow `out:`."
             yield Violation(Rule.OUT_OF_SCOPE, index, message, hint, at=path)
         if not change.summary and not change.blocks and change.action == "modify":
@@ -90,7 +90,7 @@ def _check_placeholders(document: Document, plan: Plan) -> Iterator[Violation]:
                 continue
             found = _find_placeholder(line, name, may_have_html)
             if found:
-                message = f"the placeholder `{excerpt(found)}` is left in"
+                message = f"the placeholder `{excerpt(found)}` is not filled in"
                 hint = f"Write {CONTENT[name]}." if name in CONTENT else "Fill it in."
                 yield Violation(Rule.PLACEHOLDER, index, message, hint, at=found)
 

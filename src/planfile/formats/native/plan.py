@@ -129,7 +129,7 @@ class NativePlan:
         lines = set()
         for name in sorted(names):
             if name in REQUIRED[self.plan.kind] and not self.document.named(name):
-                hint = "Mend what `planfile check` reports."
+                hint = "Fix what `planfile check` reports."
                 raise Refusal("invalid", f"{self.path} has no `{name}`", hint)
             lines |= self.document.lines_of(name)
         for found in self.violations():

@@ -66,7 +66,7 @@ def _unwritable(file: NativePlan, moved: Mapping[str, str]) -> Refusal:
     if moved:
         names = printable(excerpt(", ".join(moved.values()), 200))
         message += f", with the new names {names}"
-    return Refusal("invalid", message, "Give the file a plainer name, or edit the plan by hand.")
+    return Refusal("invalid", message, "Give the file a simpler name, or edit the plan by hand.")
 
 
 def _replace_blocks(document: Document, blocks: Replacements) -> Iterator[Splice]:

@@ -39,7 +39,7 @@ def render_template(name: str, own_folder: str | None, values: Mapping[str, str]
         return environment.from_string(text).render(values)
     except Exception as error:  # A template is a small program, and can fail like one.
         message = f"the template `{name}` fails: {error}"
-        hint = f"Mend {templates[name]}. Its variables are: {', '.join(values)}."
+        hint = f"Fix {templates[name]}. Its variables are: {', '.join(values)}."
         raise PlanfileError("bad-template", message, hint) from error
 
 
@@ -49,7 +49,7 @@ def _templates_in(folder: str) -> dict[str, str]:
         files = sorted(os.listdir(folder))
     except OSError as error:
         message = f"cannot read the templates in {folder}: {error.strerror}"
-        hint = "Create it, or mend `templates` in the settings."
+        hint = "Create it, or fix `templates` in the settings."
         raise PlanfileError("bad-config", message, hint) from error
     templates = {}
     for file in files:

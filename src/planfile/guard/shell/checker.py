@@ -38,7 +38,7 @@ class Checker:
         if len(source) > _MAX_LENGTH:
             return f"it is longer than {_MAX_LENGTH} characters"
         if any(char in source for char in "\0" + PLACEHOLDERS):
-            return "it holds a control character"
+            return "it contains a control character"
         try:
             self._script(parse(source), TEXT)
         except Denied as denied:
@@ -84,7 +84,7 @@ class Checker:
 
     def _compound_command(self, command: Command, stdin: str) -> str:
         if command.keyword == "function":
-            raise Denied("it defines a function, which can stand in for any command")
+            raise Denied("it defines a function, which can replace any command")
         if not self.explore and command.keyword not in ("(", "{"):
             raise _not_strict(command.keyword)
         if command.keyword in ("for", "while", "until"):

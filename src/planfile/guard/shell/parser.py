@@ -271,7 +271,7 @@ class _Parser(Scanner):
     def _heredoc_body(self, redirect: Redirect) -> Word:
         texts = [part for part in redirect.target if isinstance(part, Text)]
         if len(texts) != len(redirect.target):
-            raise Denied("a here-document's delimiter holds an expansion")
+            raise Denied("a here-document's delimiter contains an expansion")
         delimiter = "".join(part.text for part in texts)
         is_literal = any(part.quoted for part in texts)
         indent = "\t" if redirect.operator == "<<-" else ""
@@ -283,7 +283,7 @@ class _Parser(Scanner):
                 break
             if self.in_substitution and line.startswith(delimiter) and ")" in line:
                 # Bash ends the body here too.
-                raise Denied("a here-document's delimiter does not stand alone on its line")
+                raise Denied("a here-document's delimiter is not alone on its line")
             body += line + "\n"
         if is_literal:
             return [Text(text=body)]
