@@ -70,3 +70,23 @@ def test_check_and_remove_take_the_hosts_that_have_the_hooks(repo):
     assert "Gemini" not in checked.out
     answer(repo, "y\nn\n", "--remove")
     assert [(repo / folder).exists() for folder in (".github", ".opencode")] == [False, True]
+
+
+def test_with_nobody_to_ask_remove_takes_every_host_that_has_the_hooks(repo):
+    planfile.init("copilot", cwd=repo)
+    planfile.init("opencode", cwd=repo)
+    assert repo.run("init", "--remove").returncode == 0
+    assert not any((repo / folder).exists() for folder in (".github", ".opencode"))
+
+
+@pytest.mark.parametrize("flag", ["--check", "--remove"])
+def test_json_takes_the_only_host_that_has_the_hooks(repo, flag):
+    planfile.init("opencode", cwd=repo)
+    assert repo.json("init", flag)["agent"] == "opencode"
+
+
+def test_json_needs_a_choice_among_several_hosts(repo):
+    planfile.init("copilot", cwd=repo)
+    planfile.init("opencode", cwd=repo)
+    assert repo.json("init", "--remove", status=2)["error"]["code"] == "usage"
+    assert all((repo / folder).exists() for folder in (".github", ".opencode"))

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 from functools import partial
 
 import click
@@ -7,7 +8,7 @@ import click
 import planfile
 from planfile import hosts
 from planfile.cli import options
-from planfile.cli.output import can_ask, confirm, output_format, respond, say, style
+from planfile.cli.output import can_ask, confirm, from_here, output_format, respond, say, style
 from planfile.errors import PlanfileError
 from planfile.install import discovery
 from planfile.paths import require_root
@@ -20,30 +21,35 @@ from planfile.paths import require_root
     f"init --agent {hosts.NAMES[2]} --remove",
 )
 @click.option(
-    "--agent", type=click.Choice(hosts.NAMES), help="Without it, those in use are offered."
+    "--agent", type=click.Choice(hosts.NAMES), help="The agent to set up. Detected if not given."
 )
 @click.option("--check", is_flag=True, help="Say whether the hooks will run, and write nothing.")
-@click.option("--remove", is_flag=True, help="Undo it.")
-@click.option("--local", is_flag=True, help="Use the agent's unshared settings, if it has any.")
+@click.option("--remove", is_flag=True, help="Remove the hooks and skills.")
+@click.option("--local", is_flag=True, help="Use the agent's local settings file, if it has one.")
 @click.option("--user", is_flag=True, help="Install once for all your repositories.")
 def init(agent: str | None, check: bool, remove: bool, local: bool, user: bool) -> int:
     def run(name: str) -> int:
         result = planfile.init(name, check=check, remove=remove, local=local, user=user)
-        return respond(result, partial(print_text, check=check))
+        return respond(result, partial(print_text, check=check, remove=remove))
 
     if agent:
         return run(agent)
     found = _find(check, remove, local, user)
-    is_only_text = check and output_format() == "text"
-    if not found or not (is_only_text or can_ask()):
+    is_json = output_format() == "json"
+    is_install = not (check or remove)
+    needs_choice = (is_install and not can_ask()) or (is_json and len(found) > 1)
+    if not found or needs_choice:
         given = {"--check": check, "--remove": remove, "--local": local, "--user": user}
         raise _choose(found, [flag for flag in given if given[flag]])
+    if is_json:  # The output is one object, so there is one agent.
+        (name,) = found
+        return run(name)
 
     status = 0
     question = "Remove planfile from it?" if remove else "Install planfile for it?"
     for name, sign in found.items():
         say(style(hosts.load(name).title, "strong"), f": {sign}.")
-        if check or confirm(question):
+        if check or not can_ask() or confirm(question):
             status = max(status, run(name))
     return status
 
@@ -62,7 +68,7 @@ def _choose(found: dict[str, str], flags: list[str]) -> PlanfileError:
     """The error for a run that has nothing to offer, or nobody to ask."""
     if not found:
         is_install = "--check" not in flags and "--remove" not in flags
-        message = "found no coding agent" if is_install else "found no hooks of planfile's"
+        message = "found no coding agent" if is_install else "found no planfile hooks"
         hint = f"Name one with --agent: {', '.join(hosts.NAMES)}."
         if not is_install:
             hint = f"`planfile init` installs them. {hint}"
@@ -73,12 +79,13 @@ def _choose(found: dict[str, str], flags: list[str]) -> PlanfileError:
     return PlanfileError("usage", f"choose an agent with --agent; found {listed}", hint)
 
 
-def print_text(result: planfile.Installation, check: bool) -> None:
+def print_text(result: planfile.Installation, check: bool, remove: bool) -> None:
     for path in result.changed:
-        say(style("changed  ", "good"), path)
+        is_gone = remove and not os.path.exists(from_here(path))
+        say(style("removed  " if is_gone else "changed  ", "good"), path)
     for problem in result.problems:
         say(style("problem  ", "bad"), problem)
     for note in result.notes:
-        say(style("note     ", "hint"), note)
+        say(style("warning  ") if remove else style("note     ", "hint"), note)
     if result.ok and not result.changed:
         say("The hooks will run." if check else "Nothing to change.")

@@ -14,12 +14,14 @@ from planfile.hosts._settings import SCRIPT, Settings
 from planfile.install import explore, runners, script, skills, user_wide
 from planfile.install.writing import Texts, outdated, write, write_in_home
 from planfile.model import Model
+from planfile.store import Store
+from planfile.task.task import RECORD
 
 # What the hooks are for that an older install may lack.
 _USES = {
-    "result": "to hear a yes in the agent's own plan mode",
+    "result": "to detect an approval in the agent's own plan mode",
     "permission": "to let the skills write their plan in that mode",
-    "end": "to free a task when its window closes",
+    "end": "to release a task when its window closes",
 }
 
 
@@ -69,12 +71,14 @@ def init(
     if remove:
         changed = write(root, _removed(host, root, local))
         notes = [] if local else _left_in_place(host, root / host.settings)
+        if changed:
+            notes += _unenforced_task(host, str(root))
         return Installation(ok=True, agent=agent, changed=changed, problems=[], notes=notes)
     changed = []
     if not check:
         changed = write(root, _installed(host, root, local))
     problems = list(_problems(host, root, Path(cwd or ".").resolve()))
-    notes = list(_notes(host, root))
+    notes = list(_notes(host, root)) if _files_with_hooks(host, root) else []
     ok = not (check and problems)
     return Installation(ok=ok, agent=agent, changed=changed, problems=problems, notes=notes)
 
@@ -83,11 +87,13 @@ def _init_for_user(host: Host, check: bool, remove: bool, root: str | None) -> I
     if remove:
         changed = write_in_home(user_wide.removed(host))
         notes = _left_in_place(host, Path(host.user_path(host.user_settings)))
+        if changed and root:
+            notes += _unenforced_task(host, root)
         return Installation(ok=True, agent=host.name, changed=changed, problems=[], notes=notes)
     changed = [] if check else write_in_home(user_wide.installed(host, script.folder()))
     tree = Path(root) if root else None
     problems = list(_user_problems(host, tree))
-    notes = list(_user_notes(host, tree))
+    notes = list(_user_notes(host, tree)) if user_wide.read_settings(host).hooks else []
     ok = not (check and problems)
     return Installation(ok=ok, agent=host.name, changed=changed, problems=problems, notes=notes)
 
@@ -123,6 +129,18 @@ def _left_in_place(host: Host, settings: Path) -> list[str]:
     if not host.read_settings(settings).hooks:
         return []
     return [f"{settings} has your own edits, so it stays and still runs {SCRIPT}. Delete it."]
+
+
+def _unenforced_task(host: Host, root: str) -> list[str]:
+    """A warning if a task is active, and the host has no hooks left to enforce it."""
+    if host.is_installed_in(root) or host.is_installed_for_user():
+        return []
+    if not Store(root, wait=False).has(RECORD):
+        return []
+    return [
+        f"A task is still active, and is no longer enforced in {host.title}. "
+        "End it with `planfile done`, or pause it with `planfile done --pause`."
+    ]
 
 
 def _problems(host: Host, root: Path, cwd: Path) -> Iterator[str]:
@@ -187,7 +205,7 @@ def _notes(host: Host, root: Path) -> Iterator[str]:
     yield from _on_test_runners(root, settings)
     for path in skills.files(host):
         if skills.is_users(host, root / path):
-            yield f"{path} is not planfile's, and was left as it is."
+            yield f"{path} was not written by planfile, and was left as it is."
     for note in host.notes:
         yield note.format(plan_model=settings.plan_model, act_model=settings.act_model)
 
@@ -199,7 +217,7 @@ def _user_notes(host: Host, root: Path | None) -> Iterator[str]:
             yield from _on_test_runners(root, config.load(str(root)))
     for path in map(host.user_path, skills.files(host)):
         if skills.is_users(host, Path(path)):
-            yield f"{path} is not planfile's, and was left as it is."
+            yield f"{path} was not written by planfile, and was left as it is."
 
 
 def _first_steps(host: Host, place: str) -> Iterator[str]:
