@@ -129,5 +129,6 @@ def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library
     packages = {name.partition(".")[0] for name in loaded}
     assert packages - sys.stdlib_module_names == {"planfile"}
     assert not packages & {"subprocess", "tomllib", "typing", "dataclasses", "pathlib", "hashlib"}
+    assert not packages & {"json", "re"}
     host_files = [name for name in loaded if name.startswith("planfile.hosts.")]
     assert sorted(host_files) == ["planfile.hosts._events", f"planfile.hosts.{host.name}"]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from planfile.errors import PlanfileError
 from planfile.files import read_bytes, read_text
@@ -154,6 +153,8 @@ def seconds(duration: str) -> float:
 
 def _parse_duration(text: str) -> float | None:
     """Numbers with units, which may be shortened, as in `1h 30min`."""
+    import re
+
     before, *pieces = re.split(r"(\d{1,9}(?:\.\d+)?)", "".join(text.lower().split()))
     if before or not pieces:
         return None

@@ -6,11 +6,11 @@ rest of planfile is imported for the events that need it.
 
 from __future__ import annotations
 
-import json
+import gc
 import os
 import sys
 
-from planfile import hosts
+from planfile import hosts, quick_json
 from planfile.agent.events import respond
 from planfile.agent.run import HookRun, has_task
 from planfile.errors import PlanfileError
@@ -23,6 +23,7 @@ _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to 
 
 
 def main() -> int:
+    gc.freeze()  # Spares the collector the start-up's objects, now and at exit.
     name, *flags = sys.argv[1:] or [""]
     if name in hosts.NAMES and flags in ([], ["--user"]):
         payload = _read_payload()
@@ -58,7 +59,7 @@ def _read_payload() -> dict[str, object]:
     if sys.stdin is None:
         return {}
     try:
-        payload = json.loads(sys.stdin.buffer.read())
+        payload = quick_json.loads(sys.stdin.buffer.read())
     except (OSError, ValueError, RecursionError):
         return {}
     return payload if isinstance(payload, dict) else {}

@@ -10,6 +10,7 @@ import time
 
 from planfile.agent.user_state import open_for_writing, record_for, user_store
 from planfile.errors import PlanfileError
+from planfile.files import read_bytes
 from planfile.record import Record
 from planfile.task.task import BASELINE_SHAPE, Baseline
 
@@ -83,15 +84,29 @@ class Draft(Record):
 
 def begin(run: HookRun, *, is_certain: bool) -> Draft:
     """A prompt that may have nothing to do with planning is spared a look at the work tree."""
-    from planfile.git import Git
-    from planfile.workspace.snapshots import snapshot
+    if is_certain:
+        from planfile.git import Git
+        from planfile.workspace.snapshots import snapshot
 
-    git = Git(run.root)
-    start = snapshot(git) if is_certain else Baseline(time=time.time(), head=git.head, dirty={})
+        start = snapshot(Git(run.root))
+    else:
+        start = Baseline(time=time.time(), head=_head(run.root), dirty={})
     name = record_for("draft", run)
     return Draft(
         name=name, root=run.root, start=start, is_certain=is_certain, knows_edits=is_certain
     )
+
+
+def _head(root: str) -> str | None:
+    """A branch's commit usually stands in a file, which is quicker to read than git is to start."""
+    pointer = os.fsdecode(read_bytes(f"{root}/.git/HEAD") or b"").strip()
+    if pointer.startswith("ref: "):
+        commit = (read_bytes(f"{root}/.git/{pointer.removeprefix('ref: ')}") or b"").strip()
+        if commit.isalnum():
+            return commit.decode()
+    from planfile.git import Git
+
+    return Git(root).head
 
 
 def load(run: HookRun) -> Draft | None:

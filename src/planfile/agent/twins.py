@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-
 from planfile import hosts
 from planfile.agent.user_state import open_for_writing, record_for
 from planfile.errors import PlanfileError
@@ -25,6 +23,7 @@ def is_second_run(run: HookRun) -> bool:
     installs = _installs(run)
     if not set(installs) - {run.install}:
         return False
+    import json
     from hashlib import sha256
 
     identity = json.dumps(run.host.identity(run.event), sort_keys=True)

@@ -1,6 +1,7 @@
-"""What a person's message asks of planfile. Only a whole message counts."""
+"""What a person's message asks of planfile. Only a whole message counts.
 
-import re
+On the hook's path: only a message that names a skill needs `re`.
+"""
 
 from planfile.hosts import Host
 from planfile.record import Record
@@ -65,7 +66,7 @@ class Message(Record):
 
 def read_message(prompt: str, host: Host) -> Message:
     text = host.unwrap(prompt)
-    if "planfile-" in text:  # Spares most prompts the compiling of two patterns.
+    if "planfile-" in text:
         message = _typed_skill(text, host) or _mentioned_skill(text, host)
         if message:
             return message
@@ -78,6 +79,8 @@ def read_message(prompt: str, host: Host) -> Message:
 
 def _typed_skill(text: str, host: Host) -> Message | None:
     """A message that starts with a skill, such as `/planfile-implement coupons --plan`."""
+    import re
+
     typed = re.match("[/$]" + _SKILL.format("implement|review|act"), text, re.IGNORECASE)
     if not typed:
         return None
@@ -96,6 +99,8 @@ def _mentioned_skill(text: str, host: Host) -> Message | None:
     """A skill named further on. That may start planning, but it never approves."""
     if not host.loads_mentioned_skills:
         return None
+    import re
+
     prose = "```".join(text.split("```")[::2])  # What is pasted in a fence is not asked for.
     mention = re.search(_NOT_IN_PATH + re.escape(host.sigil) + _MENTION, prose)
     if not mention:
@@ -130,12 +135,15 @@ def _skill_message(text: str, skill: str, arguments: str) -> Message:
 
 def _words(arguments: str) -> list[str]:
     """The arguments, with `--from-plan PATH` as one word."""
+    import re
+
     found = iter(re.findall(_ARGUMENT, arguments))
     return [f"{word} {next(found, '')}" if word.lower() == _FROM_PLAN else word for word in found]
 
 
 def _is_option(word: str) -> bool:
-    return normalize(word) in _FLAGS or re.split("[= ]", word.lower())[0] == _FROM_PLAN
+    name = word.lower().replace("=", " ").partition(" ")[0]
+    return normalize(word) in _FLAGS or name == _FROM_PLAN
 
 
 def _without_approval(message: Message) -> Message:
@@ -144,6 +152,8 @@ def _without_approval(message: Message) -> Message:
 
 def _split_approval(text: str) -> tuple[str | None, str | None]:
     """The approving word and the rest, in `coupons and go` or `go: coupons`, but not `don't go`."""
+    import re
+
     said = normalize(text)
     for word in APPROVALS:
         negated = said.endswith((f"n't {word}", f"not {word}", f"never {word}"))

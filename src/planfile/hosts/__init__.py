@@ -6,9 +6,9 @@ file before every tool call, so whatever only `init` needs is imported where it 
 
 from __future__ import annotations
 
-import json
 import os
 
+from planfile import quick_json
 from planfile.errors import PlanfileError
 from planfile.files import read_bytes
 from planfile.hosts._events import SILENCE, Answer, Approval, Event, Proposal, Reply, Write, text_at
@@ -177,7 +177,7 @@ class Host(Record):
             specific["decision"] = {"behavior": "allow"}
         if specific:
             output["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
-        return Answer(stdout=json.dumps(output) if output else "")
+        return Answer(stdout=quick_json.dumps(output) if output else "")
 
     def deny(self, reason: str) -> Answer:
         """Refuse a tool call."""

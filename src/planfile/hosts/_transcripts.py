@@ -5,8 +5,9 @@ Its format is the host's own business and may change. What cannot be read is pas
 
 from __future__ import annotations
 
-import json
 import os
+
+from planfile import quick_json
 
 _MOST_BYTES = 8 * 1024 * 1024  # A plan stands in it a few times over.
 
@@ -29,6 +30,6 @@ def entries(path: str, word: str, *, from_end: bool) -> list[object]:
 
 def _parse(line: bytes) -> object:
     try:
-        return json.loads(line)
+        return quick_json.loads(line)
     except (ValueError, RecursionError):
         return None

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from planfile import quick_json
 from planfile.hosts import LEAVES, OWN_PLAN_MODE, SCHEDULES, SECOND_SHELL, Host, moved_by
 from planfile.hosts._events import Answer, Approval, Event, Proposal, text_at, value_at
 
@@ -56,7 +56,9 @@ class Claude(Host):
             "permissionDecision": "deny",
             "permissionDecisionReason": reason,
         }
-        return super().deny(reason)._replace(stdout=json.dumps({"hookSpecificOutput": decision}))
+        return (
+            super().deny(reason)._replace(stdout=quick_json.dumps({"hookSpecificOutput": decision}))
+        )
 
     def in_plan_mode(self, event: Event) -> bool:
         return event.payload.get("permission_mode") == "plan"

@@ -6,9 +6,7 @@ cannot be told from the same words typed. A plan that is sent back cannot be hid
 
 from __future__ import annotations
 
-import json
 import os
-import re
 
 from planfile.files import read_text
 from planfile.hosts import LEAVES, SCHEDULES, Host, moved_by
@@ -58,6 +56,8 @@ class Codex(Host):
         if text.startswith(_IDE_CONTEXT):
             text = text.rpartition(_IDE_REQUEST)[2].strip()
         if "[$planfile-" in text:
+            import re
+
             text = re.sub(r"\[(\$planfile-\w+)\]\([^\n]{0,999}?SKILL\.md\)", r"\1", text)
         return text
 
@@ -80,7 +80,11 @@ class Codex(Host):
         text = self.unwrap(event.prompt)
         if text == _APPROVAL:
             return None if self.in_plan_mode(event) else Approval(text=None)
-        copy = text.startswith("Read the approved") and re.fullmatch(_CLEARED_APPROVAL, text)
+        if not text.startswith("Read the approved"):
+            return None
+        import re
+
+        copy = re.fullmatch(_CLEARED_APPROVAL, text)
         if copy and os.path.isfile(copy[1]):
             return Approval(text=read_text(copy[1]), cleared=True)
         return None
@@ -156,6 +160,8 @@ def _turn_records(event: Event, kind: str) -> list[object]:
 
 def _here_document_writes(command: str) -> list[Write] | None:
     """The files of a patch, if the command is only `apply_patch <<'END'`, the patch and `END`."""
+    import re
+
     first, *rest = command.rstrip().split("\n")
     opening = re.fullmatch(r"""apply_patch +<< *(['"])(?P<end>\w+)\1""", first.rstrip())
     if not opening or not rest:
@@ -171,6 +177,8 @@ def _here_document_writes(command: str) -> list[Write] | None:
 def _is_reviewed(hook: Hook, file: Path, user_config: Path) -> bool:
     """A review is a digest of the handler with its defaults, filed under the hook's position."""
     import hashlib
+    import json
+    import re
 
     from planfile.hosts._lookup import lookup
 

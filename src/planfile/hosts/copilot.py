@@ -7,10 +7,10 @@ hooks in the user's settings for Claude Code.
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
+from planfile import quick_json
 from planfile.files import read_text
 from planfile.hosts import SCHEDULES, SECOND_SHELL, Host, moved_by
 from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, text_at, value_at
@@ -146,7 +146,7 @@ class Copilot(Host):
             output["additionalContext"] = reply.context
         if reply.notice and self._covers_screen(event):
             output["modifiedArgs"] = _with_note(event, reply.notice)
-        return Answer(stdout=_progress(reply.notice) + (json.dumps(output) if output else ""))
+        return Answer(stdout=_progress(reply.notice) + (quick_json.dumps(output) if output else ""))
 
     def _covers_screen(self, event: Event) -> bool:
         if event.kind != "tool" or event.tool != self.present_plan_tool:
@@ -157,7 +157,7 @@ class Copilot(Host):
     def deny(self, reason: str) -> Answer:
         """It drops stderr."""
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
-        return super().deny(reason)._replace(stdout=json.dumps(decision))
+        return super().deny(reason)._replace(stdout=quick_json.dumps(decision))
 
     def report(self, event: Event, failure: str) -> Answer:
         return self.encode(event, Reply(notice=failure))
@@ -235,8 +235,10 @@ def _snake_case(name: str) -> str:
 
 def _as_json(arguments: object) -> object:
     """Arguments may come as a string of JSON."""
+    if not isinstance(arguments, str):
+        return arguments
     try:
-        return json.loads(arguments) if isinstance(arguments, str) else arguments
+        return quick_json.loads(arguments)
     except (ValueError, RecursionError):
         return arguments
 
@@ -282,7 +284,7 @@ def _progress(notice: str) -> str:
         return ""
     from planfile.text import fenced
 
-    return json.dumps({"type": "progress", "message": fenced(notice)}) + "\n"
+    return quick_json.dumps({"type": "progress", "message": fenced(notice)}) + "\n"
 
 
 HOST = Copilot(

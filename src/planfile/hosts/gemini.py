@@ -6,9 +6,9 @@ model is asked to list its files only if it turned the mode on itself, or by sen
 
 from __future__ import annotations
 
-import json
 import os
 
+from planfile import quick_json
 from planfile.files import read_text
 from planfile.hosts import OWN_PLAN_MODE, Host
 from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, Write, text_at
@@ -53,7 +53,7 @@ class Gemini(Host):
         """In context it would spell `<` as `&lt;`, so look-alikes stand in."""
         if event.kind == "tool" and reply.refusal and reply.notice:  # Spares a "failed" line.
             output = {"decision": "deny", "reason": reply.refusal, "systemMessage": reply.notice}
-            return Answer(stdout=json.dumps(output))
+            return Answer(stdout=quick_json.dumps(output))
         context = reply.context.translate(str.maketrans("<>", "‹›"))
         if context != reply.context:
             context += "\n(‹ and › stand for the less-than and greater-than signs.)"

@@ -12,9 +12,9 @@ OpenCode offers Claude Code's skills to its agent, but runs none of Claude Code'
 
 from __future__ import annotations
 
-import json
 import os
 
+from planfile import quick_json
 from planfile.files import read_text
 from planfile.hosts import OWN_PLAN_MODE, Host, moved_by
 from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, text_at, value_at
@@ -87,7 +87,7 @@ class OpenCode(Host):
         else:
             actions = _with_call(event, reply)
         answer = self.deny(reply.refusal) if reply.refusal and event.kind == "tool" else Answer()
-        return answer._replace(stdout=json.dumps(actions) if actions else "")
+        return answer._replace(stdout=quick_json.dumps(actions) if actions else "")
 
     def report(self, event: Event, failure: str) -> Answer:
         return self.encode(event, Reply(notice=failure))

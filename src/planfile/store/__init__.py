@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from planfile import files
+from planfile import files, quick_json
 from planfile.errors import PlanfileError
 from planfile.paths import STATE_DIR
 
@@ -95,7 +94,7 @@ class Store:
             content = files.read_bytes(self.path(name))
             if content is None:
                 return None
-            record = json.loads(content)
+            record = quick_json.loads(content)
         except OSError as error:
             message = f"cannot read {self._name}/{name}: {error.strerror}"
             raise PlanfileError("damaged-state", message, way_out) from error
@@ -150,7 +149,7 @@ def refuse_if_later(name: str, record: Any) -> None:
 
 
 def dumps(record: dict[str, Any]) -> str:
-    return json.dumps({"format": FORMAT} | record) + "\n"
+    return quick_json.dumps({"format": FORMAT} | record) + "\n"
 
 
 def _fits(value: Any, shape: Any) -> bool:
