@@ -8,7 +8,7 @@ files takes one process.
 import io
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ _INHERITED = (
     "GIT_OBJECT_DIRECTORY",
     "GIT_PREFIX",
     "GIT_LITERAL_PATHSPECS",
+    "GIT_DIFF_OPTS",  # The user's own, which outranks `-U`.
 )
 # Older git ignores GIT_NO_LAZY_FETCH, but cannot fetch when no protocol is allowed.
 _READ_ONLY = {
@@ -510,6 +511,32 @@ def merge(jobs: Sequence[tuple[bytes, bytes, bytes]]) -> list[bytes | None]:
         tree, *conflicted = _fields(scratch._run(*settings, *command, ok=(0, 1)))
         merged = scratch.blobs([(tree, name) for name in set(names) - set(conflicted)])
     return [merged.get((tree, name)) for name in names]
+
+
+def changed_lines(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[list[int]]:
+    """The start and end in `old`, then in `new`, of each hunk that git finds.
+
+    Git gets a number for each line, so that no setting on line ends or binary files has a say.
+    """
+    from tempfile import TemporaryDirectory
+
+    numbers = {line: str(number) for number, line in enumerate(dict.fromkeys([*old, *new]))}
+    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--text", "--diff-algorithm=myers")
+    command = ("diff", "--no-index", *plain, "-U0", "--inter-hunk-context=0", "old", "new")
+    with TemporaryDirectory(prefix="planfile-") as folder:
+        for name, lines in (("old", old), ("new", new)):
+            with open(os.path.join(folder, name), "wb") as file:
+                file.write(_lines([numbers[line] for line in lines]))
+        patch = Git(folder)._text(*command, ok=(0, 1))
+    headers = re.findall(r"(?m)^@@ -(\S+) \+(\S+) @@", patch)
+    return [[*_bounds(before), *_bounds(after)] for before, after in headers]
+
+
+def _bounds(hunk_range: str) -> tuple[int, int]:
+    """Git writes `FIRST,COUNT` and counts from 1. An empty range names the line above it."""
+    first, _, count = hunk_range.partition(",")
+    start = int(first) if count == "0" else int(first) - 1
+    return start, start + int(count or 1)
 
 
 def _require_version(banner: object) -> None:

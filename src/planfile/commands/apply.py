@@ -67,6 +67,7 @@ def apply(
         results = {path: each.result.content for path, each in files.items() if each.result}
         new = {path: content for path, content in results.items() if content != old[path]}
         _refuse_other_encodings(space, {path: files[path] for path in new})
+        diff = "".join(unified(path, old[path], new[path]) for path in new)
         if new and not dry_run:
             undo.files |= {path: files[path].record() for path in new}
             undo.folders += transaction.missing_folders(space.root, new)
@@ -80,7 +81,7 @@ def apply(
         changed=list(new),
         unchanged=[path for path in files if path not in new],
         remaining=list(planned),
-        diff="".join(unified(path, old[path], new[path]) for path in new),
+        diff=diff,
         emptied=[path for path in new if old[path] and not new[path]],
         reverted=[path for path in new if files[path].reverts()],
         edited=[path for path in files if path not in new and files[path].was_edited()],

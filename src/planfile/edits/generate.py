@@ -1,22 +1,11 @@
 """Writing new blocks: from two versions of a file, or from a merge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher
 
+from planfile.edits.hunks import Hunk, hunks_between
 from planfile.edits.matching import FileText, join_lines
 from planfile.edits.resolve import Resolution
 from planfile.formats.model import Block
-
-
-@dataclass
-class _Hunk:
-    """The lines from `start` to `end` become the new version's from `new_start` to `new_end`."""
-
-    start: int
-    end: int
-    new_start: int
-    new_end: int
 
 
 def rebased_blocks(file: Resolution) -> dict[int, Sequence[Block]]:
@@ -40,9 +29,8 @@ def rebased_blocks(file: Resolution) -> dict[int, Sequence[Block]]:
 
 def blocks_between(old: FileText, new: FileText) -> list[Block]:
     """Blocks that turn `old` into `new`, each widened until it matches once."""
-    opcodes = SequenceMatcher(None, old.lines, new.lines).get_opcodes()
-    below = [_Hunk(*bounds) for tag, *bounds in reversed(opcodes) if tag != "equal"]
-    above: list[_Hunk] = []
+    below = hunks_between(old.lines, new.lines)[::-1]
+    above: list[Hunk] = []
     while below:
         above.append(_widened(below.pop(), above, below, old))
     blocks = []
@@ -53,7 +41,7 @@ def blocks_between(old: FileText, new: FileText) -> list[Block]:
     return blocks
 
 
-def _widened(hunk: _Hunk, above: list[_Hunk], below: list[_Hunk], old: FileText) -> _Hunk:
+def _widened(hunk: Hunk, above: list[Hunk], below: list[Hunk], old: FileText) -> Hunk:
     """Add context until the hunk is unique. A neighbour that it runs into becomes part of it."""
     step = 1
     while True:
@@ -62,7 +50,7 @@ def _widened(hunk: _Hunk, above: list[_Hunk], below: list[_Hunk], old: FileText)
         up = min(step, hunk.start - top)
         down = min(step, bottom - hunk.end)
         # Lines between hunks are the same in both versions, so both ranges grow alike.
-        hunk = _Hunk(hunk.start - up, hunk.end + down, hunk.new_start - up, hunk.new_end + down)
+        hunk = Hunk(hunk.start - up, hunk.end + down, hunk.new_start - up, hunk.new_end + down)
         if not old.lines or old.count(old.lines[hunk.start : hunk.end]) == 1:
             return hunk
         if above and not up:
@@ -72,5 +60,5 @@ def _widened(hunk: _Hunk, above: list[_Hunk], below: list[_Hunk], old: FileText)
         step *= 2
 
 
-def _joined(first: _Hunk, second: _Hunk) -> _Hunk:
-    return _Hunk(first.start, second.end, first.new_start, second.new_end)
+def _joined(first: Hunk, second: Hunk) -> Hunk:
+    return Hunk(first.start, second.end, first.new_start, second.new_end)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from planfile.edits.hunks import hunks_between
 from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block
 from planfile.formats.source import Source, Splice
@@ -39,11 +39,26 @@ class FileText:
 
     def __init__(self, content: bytes | None) -> None:
         self.content = content
-        self._source = Source((content or b"").decode(errors="surrogateescape"))
-        self.lines = self._source.lines
-        self._indexes: dict[str, list[int]] = defaultdict(list)
+
+    def _source(self) -> Source:
+        return Source((self.content or b"").decode(errors="surrogateescape"))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self._source().lines
+
+    @cached_property
+    def _last_index(self) -> dict[str, int]:
+        return {line: index for index, line in enumerate(self.lines)}
+
+    @cached_property
+    def _earlier_indexes(self) -> dict[str, list[int]]:
+        """Only repeated lines get a list, which would double the memory for the others."""
+        found = defaultdict(list)
         for index, line in enumerate(self.lines):
-            self._indexes[line].append(index)
+            if index != self._last_index[line]:
+                found[line].append(index)
+        return found
 
     def normalized(self) -> bytes:
         """Only the lines, so that neither line ends nor a BOM make two versions differ."""
@@ -60,20 +75,18 @@ class FileText:
 
     def find(self, wanted: list[str]) -> Iterator[int]:
         """Each index at which these lines start, looked up by the rarest of them."""
-        if not wanted:
+        if not wanted or any(line not in self._last_index for line in wanted):
             return
-        places = [self._indexes.get(line, []) for line in wanted]
-        rarest = min(places, key=len)
-        offset = places.index(rarest)
-        for index in rarest:
+        rarest = min(wanted, key=lambda line: len(self._earlier_indexes.get(line, ())))
+        offset = wanted.index(rarest)
+        for index in chain(self._earlier_indexes.get(rarest, ()), [self._last_index[rarest]]):
             start = index - offset
             if start >= 0 and self.lines[start : start + len(wanted)] == wanted:
                 yield start
 
     def only_index(self, line: str) -> int | None:
         """Where a line stands, if it occurs exactly once."""
-        indexes = self._indexes.get(line, [])
-        return indexes[0] if len(indexes) == 1 else None
+        return None if line in self._earlier_indexes else self._last_index.get(line)
 
     def count(self, wanted: list[str]) -> int:
         """How often these lines occur: 0, 1, or 2 for several times."""
@@ -112,7 +125,7 @@ class FileText:
         if not placed:
             return self
         splices = [splice for start, block in placed for splice in _splices(start, block)]
-        return FileText(self._source.splice(splices).encode(errors="surrogateescape"))
+        return FileText(self._source().splice(splices).encode(errors="surrogateescape"))
 
     def _locate_all(self, blocks: Sequence[Block]) -> tuple[Placed, list[Mismatch]]:
         placed, mismatches = [], []
@@ -140,8 +153,5 @@ def overlaps(placed: Placed) -> list[Mismatch]:
 def _splices(start: int, block: Block) -> Iterator[Splice]:
     """Replace only the lines that differ, so that the others keep their own line ends."""
     old, new = split_lines(block.search), split_lines(block.replace)
-    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(
-        None, old, new
-    ).get_opcodes():
-        if tag != "equal":
-            yield Splice(start + old_start, start + old_end, new[new_start:new_end])
+    for hunk in hunks_between(old, new):
+        yield Splice(start + hunk.start, start + hunk.end, new[hunk.new_start : hunk.new_end])

@@ -1,5 +1,6 @@
 """A text as numbered lines, and the one way to change it: a splice."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -21,27 +22,28 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = text
         self.bom = BOM if text.startswith(BOM) else ""
-        self.lines = split_lines(text)
+        self._end = line_end(text)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
 
     @cached_property
     def _lines_with_ends(self) -> list[str]:
-        end = line_end(self.text)
-        *ended, rest = self.text.removeprefix(BOM).split(end)
-        lines = [line + end for line in ended]
-        return [*lines, rest] if rest else lines
+        return re.findall(f"[^{self._end}]*{self._end}|[^{self._end}]+", self.text[len(self.bom) :])
 
     def newline_at(self, index: int) -> str:
         """The line end in use at a line, or just above it."""
-        for near in (index, index - 1, index - 2):
-            if 0 <= near < len(self.lines) and self._lines_with_ends[near] != self.lines[near]:
-                return self._lines_with_ends[near].removeprefix(self.lines[near])
+        for line in reversed(self._lines_with_ends[max(index - 2, 0) : index + 1]):
+            if line.endswith(self._end):
+                return "\r\n" if line.endswith("\r\n") else self._end
         return "\n"
 
     def splice(self, splices: Iterable[Splice]) -> str:
         """The text after splices that do not overlap. No other byte changes."""
         old = list(self._lines_with_ends)
         borrowed = ""  # A last line that has no end gets one while lines are spliced.
-        if old and old[-1] == self.lines[-1]:
+        if old and not old[-1].endswith(self._end):
             borrowed = self.newline_at(len(old))
             old[-1] += borrowed
         new: list[str] = []
