@@ -178,3 +178,13 @@ def test_the_summary_groups_tasks_by_kind_and_planning_model(repo):
     groups = [("fix", None, 1), ("implement", None, 1), ("implement", "small", 2)]
     assert summary(repo, "kind", "model", "tasks") == groups
     assert "1/2 (50%)" in repo.run("log", "--summary").out
+
+
+def test_a_long_log_is_printed_whole_as_text_and_as_json(repo):
+    repo.plan()
+    planfile.plan("task", cwd=repo)
+    repo.write(LOG, repo.read(LOG) * 2500 + "{\n")
+    printed = repo.json("log")
+    assert (len(printed["decisions"]), printed["unreadable"]) == (2500, 1)
+    assert printed["summary"][0]["tasks"] == 1
+    assert repo.run("log").stdout.count(b" task ") == 2500

@@ -1,34 +1,55 @@
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Iterable
+from itertools import islice
 
 import click
 
 import planfile
 from planfile.cli import options
-from planfile.cli.output import respond, say, say_table, warn
+from planfile.cli.output import output_format, say, say_long_json, say_table, warn
 from planfile.text import count
+
+_ROWS_PER_TABLE = 1000
 
 
 @options.command("log", "log --summary")
 @click.option("--summary", is_flag=True, help="Show outcomes by plan kind and planning model.")
 def log(summary: bool) -> int:
-    return respond(planfile.log(), partial(print_text, summary=summary))
+    # A log only grows, so it is printed as it is read.
+    from planfile.commands.log import open_log, summarize
 
-
-def print_text(result: planfile.Log, summary: bool) -> None:
-    if summary and result.summary:
-        header = ["kind", "planning model", "tasks", "re-planned", "in scope", "validators passed"]
-        say_table(header, [_tally_row(tally) for tally in result.summary])
-    elif summary:
-        say("No tasks yet.")
-    elif result.decisions:
-        header = ["time", "plan", "event", "outcome", "by"]
-        say_table(header, [_decision_row(decision) for decision in result.decisions])
+    decisions = open_log()
+    if output_format() == "json":
+        tallies = summarize(decisions)  # An error must come before any of the object is printed.
+        rest = {"summary": [each.model_dump() for each in tallies], "unreadable": decisions.damaged}
+        say_long_json("decisions", (each.model_dump() for each in decisions), rest)
+        return 0
+    if summary:
+        _print_summary(summarize(decisions))
     else:
+        _print_decisions(decisions)
+    if decisions.damaged:
+        warn(f"{count(decisions.damaged, 'damaged line')} in the log skipped", err=True)
+    return 0
+
+
+def _print_summary(tallies: list[planfile.Tally]) -> None:
+    if not tallies:
+        say("No tasks yet.")
+        return
+    header = ["kind", "planning model", "tasks", "re-planned", "in scope", "validators passed"]
+    say_table(header, [_tally_row(tally) for tally in tallies])
+
+
+def _print_decisions(decisions: Iterable[planfile.Decision]) -> None:
+    rows = map(_decision_row, decisions)
+    page = list(islice(rows, _ROWS_PER_TABLE))
+    if not page:
         say("No decisions yet.")
-    if result.unreadable:
-        warn(f"{count(result.unreadable, 'damaged line')} in the log skipped", err=True)
+    while page:
+        say_table(["time", "plan", "event", "outcome", "by"], page)
+        page = list(islice(rows, _ROWS_PER_TABLE))
 
 
 def _decision_row(decision: planfile.Decision) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -150,16 +150,32 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 
 def say_json(fields: dict[str, Any]) -> None:
-    import json
+    sys.stdout.write(f"{_to_json(_envelope() | fields)}\n")
 
+
+def say_long_json(key: str, items: Iterable[object], fields: dict[str, Any]) -> None:
+    """As `say_json`, with one more key, whose list is printed an item at a time."""
+    before, _, after = _to_json(_envelope() | {key: []} | fields).partition("[]")
+    sys.stdout.write(f"{before}[")
+    for number, item in enumerate(items):
+        sys.stdout.write(f", {_to_json(item)}" if number else _to_json(item))
+    sys.stdout.write(f"]{after}\n")
+
+
+def _envelope() -> dict[str, Any]:
     from planfile.model import JSON_SCHEMA_VERSION
 
-    text = json.dumps(
-        {"schema": JSON_SCHEMA_VERSION, "ok": True} | fields,
+    return {"schema": JSON_SCHEMA_VERSION, "ok": True}
+
+
+def _to_json(value: object) -> str:
+    import json
+
+    return json.dumps(
+        value,
         indent=2 if sys.stdout.isatty() else None,
         default=lambda moment: moment.isoformat().replace("+00:00", "Z"),
     )
-    sys.stdout.write(f"{text}\n")
 
 
 def from_here(path: str) -> str:

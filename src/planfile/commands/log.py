@@ -1,11 +1,12 @@
 """`log`: the decisions taken in a work tree, and how its tasks fared."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from planfile.model import Model
 from planfile.paths import PathLike
-from planfile.task.log import Decision, read_decisions
+from planfile.task.log import Decision, Decisions
 from planfile.workspace.workspace import open_workspace
 
 
@@ -58,7 +59,17 @@ class _TaskResult:
 
 def log(*, cwd: PathLike | None = None) -> Log:
     """The decisions taken in this work tree, oldest first, and their summary."""
-    decisions, damaged = read_decisions(open_workspace(cwd).store)
+    stream = open_log(cwd)
+    decisions = list(stream)
+    return Log(decisions=decisions, summary=summarize(decisions), unreadable=stream.damaged)
+
+
+def open_log(cwd: PathLike | None = None) -> Decisions:
+    """The decisions, for a caller that need not hold them all."""
+    return Decisions(open_workspace(cwd).store)
+
+
+def summarize(decisions: Iterable[Decision]) -> list[Tally]:
     tasks: dict[str, _TaskResult] = defaultdict(_TaskResult)
     for decision in decisions:
         if decision.task:
@@ -66,8 +77,7 @@ def log(*, cwd: PathLike | None = None) -> Log:
     groups = defaultdict(list)
     for task in tasks.values():
         groups[task.kind, task.model].append(task)
-    summary = [_tally(kind, model, groups[kind, model]) for kind, model in sorted(groups)]
-    return Log(decisions=decisions, summary=summary, unreadable=damaged)
+    return [_tally(kind, model, groups[kind, model]) for kind, model in sorted(groups)]
 
 
 def _tally(kind: str, model: str, tasks: list[_TaskResult]) -> Tally:

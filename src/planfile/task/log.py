@@ -2,12 +2,12 @@
 
 import json
 import os
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
 
-from planfile.files import read_bytes
 from planfile.model import Model
 from planfile.store import Store, dumps, refuse_if_later
 
@@ -63,15 +63,22 @@ def append_decision(store: Store, decision: Decision) -> None:
         file.write(line.encode())
 
 
-def read_decisions(store: Store) -> tuple[list[Decision], int]:
-    """The decisions, oldest first, and the number of damaged lines."""
-    decisions = []
-    damaged = 0
-    for line in (read_bytes(store.path(_FILE)) or b"").splitlines():
-        try:
-            record = json.loads(line)
-            refuse_if_later(_FILE, record)
-            decisions.append(Decision.model_validate(record))
-        except (ValueError, RecursionError):
-            damaged += 1
-    return decisions, damaged
+class Decisions:
+    """The decisions, oldest first. Each pass reads the file again, a line at a time."""
+
+    def __init__(self, store: Store) -> None:
+        self._path = store.path(_FILE)
+        self.damaged = 0  # The lines that the last pass has skipped.
+
+    def __iter__(self) -> Iterator[Decision]:
+        self.damaged = 0
+        if not os.path.isfile(self._path):
+            return
+        with open(self._path, "rb") as file:
+            for line in file:
+                try:
+                    record = json.loads(line)
+                    refuse_if_later(_FILE, record)
+                    yield Decision.model_validate(record)
+                except (ValueError, RecursionError):
+                    self.damaged += 1

@@ -353,7 +353,8 @@ _FILLER = table("""
     for god's sake, for crying out loud, for goodness sake, ffs, omg, come on, c'mon, dammit
     damn it, woo, woot, wahoo, happy coding, best of luck, regards, best regards, kind regards
     all the best, pal, bud, champ, captain, chef, fam, bruh, folks, partner, maestro, ma'am, robot
-    bot, agent, assistant, copilot, cursor, opencode, my man, my dude, old chap, with pleasure, with thanks
+    bot, agent, assistant, copilot, cursor, opencode, my man, my dude, old chap, with pleasure
+    with thanks
     on that basis, given that, for real, officially, this time around, ✌, 🤞, 🤗, 😉, 😌, 😺, 💚, 💙
     💜, 🧡, 💛, ♥, 🍀, 🛠, 🔨, 🏁, 🤠, 🫶, 👊, 🎊, fingers crossed, not gonna lie, ngl, tbh
     to be honest, frankly, i must say, i have to say, your honor, truly, for the record, to be clear
