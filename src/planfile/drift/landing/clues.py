@@ -52,6 +52,7 @@ class Clues:
         key = key_of(plan.slug)
         paths = " ".join(path for path in files if is_often_left_out(path))
         is_closed = plan.status == "done" or plan.progress.done >= 0.8 * plan.progress.total > 0
+        messages = _COMMIT_MESSAGE.findall(text) if "ommit" in text else []
         return cls(
             files=files,
             expected={
@@ -64,7 +65,7 @@ class Clues:
             lines=tokens.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(code)))),
             titles=[stems for stems in map(tokens.stems, (plan.title, key)) if stems],
             topics=tokens.stems("\n".join(_HEADING_OR_TASK.findall(text))),
-            messages={found.strip(" '").lower() for found in _COMMIT_MESSAGE.findall(text)},
+            messages={found.strip(" '").lower() for found in messages},
             mark=_mark(key),
             rival=_rival(key),
             key=key,

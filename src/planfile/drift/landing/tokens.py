@@ -2,8 +2,9 @@
 
 import re
 
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # Far quicker than a search for words.
+_SHORTEST_NAME = 6
 # `applyCoupon`, `apply_coupon` or `CouponRule`, but no ordinary word.
-_NAME = re.compile(rb"[A-Za-z_]\w{5,}")
 _COMPOUND = re.compile(rb"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W\d_a-zA-Z]+")
 _ENDING = re.compile(r"(?:ations?|ions?|ing|ed|es|s|e)$")
@@ -20,7 +21,8 @@ _EMPTY = frozenset(_EMPTY_WORDS.split())
 
 
 def identifiers(text: bytes) -> set[bytes]:
-    return set(_NAME.findall(text))
+    words = {word.lstrip(b"0123456789") for word in set(text.translate(_ONLY_WORDS).split())}
+    return {word for word in words if len(word) >= _SHORTEST_NAME}
 
 
 def names_in(text: bytes) -> set[bytes]:

@@ -121,14 +121,14 @@ _says_existing = rule(
     words.EXISTING_CJK,
 ).search
 
-_BOLD = re.compile(r"(?<!/)\*\*(?!/)")  # Beside a slash, two stars are part of a glob.
-_LEADING_PUNCTUATION = re.compile(r"^[^\w`(\[+]+")
+_BOLD = re.compile(r"\*\*(?<!/..)(?!/)")  # Beside a slash, two stars are part of a glob.
+_LEADING_PUNCTUATION = re.compile(r"[^\w`(\[+]*")
 
 
 def clean_remark(text: str) -> str:
     """The start of a text, without emphasis and the dash or comment sign that introduces it."""
     words_only = " ".join(_BOLD.sub("", text[:WINDOW]).split())
-    return _LEADING_PUNCTUATION.sub("", words_only).rstrip(" |")
+    return _LEADING_PUNCTUATION.sub("", words_only, count=1).rstrip(" |")
 
 
 def says_changed(remark: str) -> bool | None:
