@@ -132,3 +132,18 @@ def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library
     assert not packages & {"json", "re"}
     host_files = [name for name in loaded if name.startswith("planfile.hosts.")]
     assert sorted(host_files) == ["planfile.hosts._events", f"planfile.hosts.{host.name}"]
+
+
+def test_a_ticked_plan_is_parsed_once_and_a_later_edit_still_cancels_its_approval(repo):
+    repo.approve(approach="- [ ] A step")
+    repo.edit(".temp/task/plan.md", "- [ ]", "- [x]")
+    call = {"tool_name": "Edit", "tool_input": {"file_path": "src/app.py"}}
+    command = [sys.executable, "-c", LIST_IMPORTS, "claude"]
+    first, second = (
+        subprocess.check_output(command, cwd=repo, input=json.dumps(call), text=True).split()
+        for _ in range(2)
+    )
+    assert "planfile.formats.lexer" in first
+    assert "planfile.formats.lexer" not in second
+    repo.edit(".temp/task/plan.md", "A step", "Another step")
+    assert repo.hook("claude", "PreToolUse", **call).returncode == 2

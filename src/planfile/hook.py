@@ -23,7 +23,7 @@ _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to 
 
 
 def main() -> int:
-    gc.freeze()  # Spares the collector the start-up's objects, now and at exit.
+    gc.disable()  # Importing makes many objects, and next to no cycles.
     name, *flags = sys.argv[1:] or [""]
     if name in hosts.NAMES and flags in ([], ["--user"]):
         payload = _read_payload()
@@ -33,6 +33,7 @@ def main() -> int:
         answer = _usage(sys.argv[1:])
     _send(1, answer.stdout)
     _send(2, answer.stderr)
+    gc.freeze()  # Spares the collection at exit.
     return answer.status
 
 

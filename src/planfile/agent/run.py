@@ -51,10 +51,38 @@ def has_task(root: str) -> bool:
 
 
 def mode_of(task: Task, root: str) -> str:
-    """The task's mode. Another tool's plan has to be parsed once after each edit."""
-    mode = task.mode(root)
-    if mode == "plan" and task.acting and task.is_foreign:
-        from planfile.workspace.approvals import renew
+    """The task's mode. The plan is parsed only once after each edit that keeps its approval."""
+    if task.hosted or not task.acting:
+        return task.mode(root)
+    try:
+        texts = task.read_texts(root)
+    except PlanfileError:
+        return "plan"
+    if texts == task.approved_texts:
+        return "act"
+    if not _is_progress(task, root, texts):
+        return "plan"
+    _accept(task, root, texts)
+    return "act"
 
-        return "act" if renew(root, task) else "plan"
-    return mode
+
+def _is_progress(task: Task, root: str, texts: dict[str, str]) -> bool:
+    if task.is_only_ticked(texts):
+        return True
+    if not task.is_foreign:
+        return False
+    from planfile.git import Git
+    from planfile.workspace.approvals import holds
+
+    return holds(Git(root), task)
+
+
+def _accept(task: Task, root: str, texts: dict[str, str]) -> None:
+    """Take today's text for the approved one, unless either has changed meanwhile."""
+    from contextlib import suppress
+
+    with suppress(PlanfileError), Store(root, wait=False) as store:
+        latest = Task.load(store)
+        is_current = latest and latest.approved_texts == task.approved_texts
+        if latest and is_current and latest.read_texts(root) == texts:
+            latest.accept(texts).save(store)

@@ -5,11 +5,9 @@ it changes and how, since such plans also serve as a log of the work.
 """
 
 import os
-from contextlib import suppress
 
 from planfile.errors import PlanfileError
 from planfile.git import Git
-from planfile.store import Store
 from planfile.task.task import Task
 
 
@@ -39,19 +37,3 @@ def _changes(git: Git, path: str, texts: dict[str, str]) -> set[tuple[str, str]]
     repository = os.path.basename(git.root)
     plan = ForeignPlan(texts[path], path, "", git.files, texts.get, repository).plan
     return {(change.path, change.action) for change in plan.changes}
-
-
-def renew(root: str, task: Task) -> bool:
-    """As `holds`. Today's text is then taken for the approved one, which spares the next look."""
-    try:
-        texts = task.read_texts(root)
-    except PlanfileError:
-        return False
-    if not holds(Git(root), task):
-        return False
-    with suppress(PlanfileError), Store(root, wait=False) as store:
-        latest = Task.load(store)
-        is_current = latest and latest.approved_texts == task.approved_texts
-        if latest and is_current and latest.read_texts(root) == texts:
-            latest.accept(texts).save(store)
-    return True

@@ -1,5 +1,7 @@
 """Cuts a series of words into known phrases."""
 
+from itertools import takewhile
+
 from planfile.task.replies import approvals, asides, doubts
 from planfile.task.replies.terms import Table
 
@@ -19,10 +21,10 @@ def read_phrases(words: list[str]) -> tuple[int, list[Phrase]]:
 
     Of two ways to cut the same words, the one with the longer last phrase is taken.
     """
-    spans = _spans(words)
+    spans = _spans(list(takewhile(VOCABULARY.__contains__, words)))
     last_phrase = {0: (0, "")}  # By its end, its start and its kind.
-    for start in range(len(words)):
-        if start not in last_phrase or words[start] not in VOCABULARY:
+    for start in range(len(spans) - 1):
+        if start not in last_phrase:
             continue
         for rule in RULES:
             if rule[1].isdisjoint(spans[start]):

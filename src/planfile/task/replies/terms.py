@@ -10,7 +10,7 @@ DOUBT = "?"  # The word that stands for a question mark, a frown or an unknown e
 
 def table(entries: str) -> Table:
     """The entries of a text, which commas or line ends separate."""
-    return frozenset(entry.strip() for entry in entries.replace("\n", ",").split(",")) - {""}
+    return frozenset(filter(None, map(str.strip, entries.replace("\n", ",").split(","))))
 
 
 def optional(entries: str | Table) -> Table:
