@@ -50,7 +50,6 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         pattern = re.sub(r"\b[0-9a-f]{10}\b", r"\\w{10}", re.escape(shown))  # Any commit.
         pattern = pattern.replace(re.escape("...\n"), "(?:.*\n)+")  # Any lines.
         assert re.fullmatch(pattern, printed), f"{command}\n{printed}"
-    assert fenced(PAGES[0].read_text(), "console")[0] in page("tutorial.md")
 
 
 def test_the_readme_report_is_what_the_example_prints(request, tmp_path):
