@@ -4,9 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
-from planfile import hosts
+from planfile import cli, hosts
 from planfile.guard.shell import objection
 
 ALLOW = ("python3 scripts/adk_*.py --check", "python3 scripts/url_classifier.py *")
@@ -451,3 +452,11 @@ approves("planfile act")
 print(*(name for name in set(sys.modules) - before if "planfile.guard.shell" not in name))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
+def test_no_value_of_planfiles_own_options_passes_for_a_flag():
+    params = [param for command in cli.planfile.commands.values() for param in command.params]
+    options = [param for param in params if isinstance(param, click.Option) and not param.is_flag]
+    for flag in {flag for option in options for flag in option.opts}:
+        assert reason_to_deny(f"planfile verify {flag} --no-run"), flag
+        assert reason_to_deny(f"planfile verify {flag} x --no-run") is None, flag

@@ -8,7 +8,7 @@ from .values import is_known
 
 PLANFILE_WITH_VALUE = """
     --format --max-age --fail-on --base --timeout --agent --template --goal --from --from-plan
-    --if-stale
+    --if-stale --until --phase
 """
 _READ_ONLY = ("check", "show", "stale", "status", "log", "schema")
 _NEEDS_FLAG = {"verify": "--no-run", "rebase": "--dry-run", "apply": "--dry-run", "init": "--check"}
