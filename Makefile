@@ -28,10 +28,11 @@ install-test: .venv/.ready ## The wheel, the sdist, a git URL, the action and th
 e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model on loopback
 	PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q -n 2 --dist worksteal e2e
 
-# It times an install as users have it: the development tools would slow Python's own start.
+# It times an install as users have it: setuptools and the development tools slow Python's own start.
 bench: .tools/benchmarks/.ready ## Speed, as ratios to a peer; CLONES are repositories with real plans
 	$(PYTHON) -m venv --clear --upgrade-deps .tools/bench
 	.tools/bench/bin/pip install --quiet .
+	.tools/bench/bin/pip uninstall --quiet --yes setuptools
 	.tools/bench/bin/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec $(CLONES)
 
 docs: .venv/.ready ## Write the JSON Schemas and the README's picture and report again

@@ -11,7 +11,11 @@ from typing import NamedTuple
 
 BIN = Path(sys.executable).parent
 # Nothing else is inherited, so that no agent's real settings or state can be reached.
-ENV = {"PATH": os.environ["PATH"], "DO_NOT_TRACK": "1", "GIT_CONFIG_GLOBAL": os.devnull}
+ENV = {
+    "PATH": os.pathsep.join([str(BIN), os.environ["PATH"]]),
+    "DO_NOT_TRACK": "1",
+    "GIT_CONFIG_GLOBAL": os.devnull,
+}
 PEAK = """import resource, subprocess, sys
 status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
