@@ -30,3 +30,8 @@ def test_it_refuses_what_json_refuses(data):
     with pytest.raises(ValueError):
         quick_json.loads(data)
     assert outcome(quick_json.loads, data) == outcome(json.loads, data)
+
+
+def test_it_still_reads_if_the_scanner_wants_an_option_that_it_lacks(monkeypatch):
+    monkeypatch.delattr(quick_json._Options, "strict")
+    assert quick_json.loads(b'{"a": [1]}') == {"a": [1]}

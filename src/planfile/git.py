@@ -522,7 +522,9 @@ def changed_lines(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[list
 
     numbers = {line: str(number) for number, line in enumerate(dict.fromkeys([*old, *new]))}
     plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--text", "--diff-algorithm=myers")
-    command = ("diff", "--no-index", *plain, "-U0", "--inter-hunk-context=0", "old", "new")
+    layout = ("-U0", "--inter-hunk-context=0", f"-O{os.devnull}")
+    no_filters = (f"--git-dir={os.devnull}", "-c", f"core.attributesFile={os.devnull}")
+    command = (*no_filters, "diff", "--no-index", *plain, *layout, "old", "new")
     with TemporaryDirectory(prefix="planfile-") as folder:
         for name, lines in (("old", old), ("new", new)):
             with open(os.path.join(folder, name), "wb") as file:

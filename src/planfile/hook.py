@@ -1,7 +1,7 @@
 """`planfile-hook HOST [--user]`: decode the event on stdin, decide, and encode the answer.
 
-It runs before every tool call, so that path loads only the standard library and runs no git. The
-rest of planfile is imported for the events that need it.
+It runs before every tool call, so an ordinary call loads only the standard library and runs no git.
+The rest of planfile is imported when it is needed, such as for an edit outside the plan.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from planfile import hosts, quick_json
 from planfile.agent.events import respond
 from planfile.agent.run import HookRun, has_task
 from planfile.errors import PlanfileError
-from planfile.hosts import Answer, Event, Host
+from planfile.hosts import Event, HookOutput, Host
 from planfile.paths import find_root
 from planfile.store import Store
 from planfile.task.task import RECORD
@@ -47,12 +47,12 @@ def _send(descriptor: int, text: str) -> None:
         return
 
 
-def _usage(arguments: list[str]) -> Answer:
+def _usage(arguments: list[str]) -> HookOutput:
     names = "|".join(hosts.NAMES)
     usage = f"usage: planfile-hook {names} [--user] < event.json\n`planfile init` installs it.\n"
     if arguments in (["-h"], ["--help"]):
-        return Answer(stdout=usage)
-    return Answer(stderr=usage, status=1)  # Not 2, which would deny.
+        return HookOutput(stdout=usage)
+    return HookOutput(stderr=usage, status=1)  # Not 2, which would deny.
 
 
 def _read_payload() -> dict[str, object]:
@@ -66,7 +66,7 @@ def _read_payload() -> dict[str, object]:
     return payload if isinstance(payload, dict) else {}
 
 
-def _answer(host: Host, event: Event, install: str) -> Answer:
+def _answer(host: Host, event: Event, install: str) -> HookOutput:
     run = HookRun(host=host, event=event, root=_work_tree(host, event), install=install)
     try:
         return host.encode(event, respond(run))
@@ -89,7 +89,7 @@ def _work_tree(host: Host, event: Event) -> str:
     return first
 
 
-def _failure(run: HookRun, what: str, cancel_works: bool) -> Answer:
+def _failure(run: HookRun, what: str, cancel_works: bool) -> HookOutput:
     """During a task, an error denies a tool call. Any other event goes on."""
     from planfile.text import one_line
 

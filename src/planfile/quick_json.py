@@ -6,8 +6,6 @@ written in C and needs neither. Most runs of the hook only read, so they never l
 
 from __future__ import annotations
 
-from _json import make_scanner
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -17,20 +15,20 @@ class _Options:
     """The defaults of `json.JSONDecoder`."""
 
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
 
-_scan = make_scanner(_Options)  # type: ignore[arg-type]
-
-
 def loads(data: bytes | str) -> Any:
-    """As `json.loads`, which is left whatever is not one well-formed value in UTF-8."""
+    """As `json.loads`, which takes over on bad input, or if Python has changed its scanner."""
     try:
+        from _json import make_scanner
+
+        scan = make_scanner(_Options)  # type: ignore[arg-type]
         text = data if isinstance(data, str) else data.decode()
         text = text.strip(" \t\r\n")
-        value, end = _scan(text, 0)
+        value, end = scan(text, 0)
         if end == len(text):
             return value
     except Exception:  # Which one depends on the version of Python, and on what it has loaded.

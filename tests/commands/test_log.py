@@ -187,4 +187,6 @@ def test_a_long_log_is_printed_whole_as_text_and_as_json(repo):
     printed = repo.json("log")
     assert (len(printed["decisions"]), printed["unreadable"]) == (2500, 1)
     assert printed["summary"][0]["tasks"] == 1
-    assert repo.run("log").stdout.count(b" task ") == 2500
+    header, *rows = repo.run("log").out.splitlines()
+    assert header.startswith("time ")
+    assert len(rows) == 2500 and all(" task " in row for row in rows)

@@ -2,6 +2,8 @@
 
 import difflib
 import random
+import subprocess
+import tempfile
 
 import pytest
 
@@ -43,7 +45,21 @@ def test_git_applies_a_long_diff(repo, seed):
 
 
 def test_a_lock_file_gets_one_hunk_for_each_package_whatever_the_settings(monkeypatch, tmp_path):
-    settings = "[diff]\ninterHunkContext = 9\nexternal = false\n[color]\nui = always\n"
+    settings = f"""
+        [diff]
+        interHunkContext = 9
+        external = false
+        orderFile = .gitorder
+        [color]
+        ui = always
+        [core]
+        attributesFile = {tmp_path}/.gitattributes
+        [filter "first"]
+        clean = sed 1d
+    """
+    (tmp_path / ".gitattributes").write_text("* filter=first\n")
+    subprocess.run(["git", "init", "--quiet", tmp_path], check=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))  # Inside a repository.
     (tmp_path / "config").write_text(settings)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
     monkeypatch.setenv("GIT_DIFF_OPTS", "-u5")

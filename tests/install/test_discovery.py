@@ -72,9 +72,13 @@ def test_check_and_remove_take_the_hosts_that_have_the_hooks(repo):
     assert [(repo / folder).exists() for folder in (".github", ".opencode")] == [False, True]
 
 
-def test_with_nobody_to_ask_remove_takes_every_host_that_has_the_hooks(repo):
+def test_with_nobody_to_ask_remove_takes_the_only_host_that_has_the_hooks(repo):
     planfile.init("copilot", cwd=repo)
     planfile.init("opencode", cwd=repo)
+    refused = repo.run("init", "--remove")
+    assert refused.returncode == 2 and "--agent copilot --remove" in refused.err
+    assert all((repo / folder).exists() for folder in (".github", ".opencode"))
+    assert repo.run("init", "--agent", "copilot", "--remove").returncode == 0
     assert repo.run("init", "--remove").returncode == 0
     assert not any((repo / folder).exists() for folder in (".github", ".opencode"))
 

@@ -3,7 +3,7 @@
 import pytest
 
 from planfile.task.last_words import asks_something_else
-from planfile.task.words import STALE_QUESTION, WAYS_ON
+from planfile.task.words import HOW_TO_CONTINUE, STALE_QUESTION
 
 PLAN = """\
 # Plan
@@ -46,7 +46,7 @@ ONLY_APPROVAL = [
     "Shall I carry out\nthe plan?",
     STALE_QUESTION,
     "cart.py has changed. The plan is stale; re-plan or proceed?",
-    WAYS_ON,
+    HOW_TO_CONTINUE,
     "It matches `colou?r` and ``a`?``.",
     "See https://example.com/docs?page=2 for the format.",
     "See [the docs](https://example.com/?q=1). Shall I proceed?",

@@ -13,7 +13,7 @@ from planfile.drift.describe import report
 from planfile.drift.model import Staleness
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
-from planfile.task.words import STALE_QUESTION, VOIDED, WAYS_ON
+from planfile.task.words import APPROVAL_CANCELLED, HOW_TO_CONTINUE, STALE_QUESTION
 from planfile.text import count, excerpt, listing, one_line, printable
 
 _MAX_DIAGNOSTICS = 20
@@ -24,7 +24,7 @@ _EDITING = "Editing the plan cancels the approval, except for ticking its checkb
 _WAY_OUT = "The user can say `cancel` to leave."
 REMARK = (
     "planfile: that message is not an approval, since it says more than yes. If it asks for a "
-    f"change, change the plan, show the user the difference, and stop. {WAYS_ON}"
+    f"change, change the plan, show the user the difference, and stop. {HOW_TO_CONTINUE}"
 )
 MAY_BE_APPROVED = (
     "If this conversation opens with that plan and an instruction to implement it, the user has "
@@ -67,7 +67,7 @@ def planning(
     check = f"Run `planfile check {entered.slug}`, then present the plan"
     if is_foreign:
         check = "Keep its format, present the plan"
-    lines.append(f"{check} and {stop}. {WAYS_ON}")
+    lines.append(f"{check} and {stop}. {HOW_TO_CONTINUE}")
     if run.host.in_plan_mode(run.event) is not False and not is_foreign:
         lines.append(both_modes(run, entered.path))
     if run.host.planning_hint:
@@ -83,7 +83,8 @@ def not_approved(why: str, mode: str) -> str:
     state = "Make no change yet" if mode == "act" else "This is still plan mode"
     return (
         f"planfile: that did not approve the plan: {why}. {state}. If it was meant to, present the "
-        f"plan and stop. {WAYS_ON} `re-plan` plans again. Each counts only as a whole message."
+        f"plan and stop. {HOW_TO_CONTINUE} `re-plan` plans again. "
+        "Each counts only as a whole message."
     )
 
 
@@ -134,15 +135,15 @@ def situation(mode: str, verdict: Staleness, was_approved: bool = False) -> str:
         )
     opening = f"planfile: {mode} mode. {_where(verdict.path)}"
     if was_approved:
-        opening += f" {VOIDED}"
-    return "\n".join([opening, _evidence(verdict), WAYS_ON])
+        opening += f" {APPROVAL_CANCELLED}"
+    return "\n".join([opening, _evidence(verdict), HOW_TO_CONTINUE])
 
 
 def gate(result: Gate, questions: list[str]) -> str:
     if result.outcome == "invalid":
         lines = [
             "planfile: not approved, since the plan is invalid; still in plan mode.",
-            f"Fix it, present it again and stop. {WAYS_ON}",
+            f"Fix it, present it again and stop. {HOW_TO_CONTINUE}",
             *_diagnostics(result.path, result.diagnostics),
         ]
     elif result.question and result.staleness:
@@ -217,7 +218,7 @@ def rebased(result: Rebase, mode: str) -> str:
         )
     opening = f"planfile: the plan was rebased; this is {mode} mode. Show the change, and stop."
     lines = [
-        f"{opening} {WAYS_ON}",
+        f"{opening} {HOW_TO_CONTINUE}",
         *map(printable, result.warnings),
         excerpt(result.diff, _MAX_DIFF_LENGTH),
     ]
@@ -237,7 +238,9 @@ def cancelled(closing: Closing) -> str:
 
 def send_back(checked: PlanCheck) -> str:
     opening = "planfile: the plan is not valid yet. Fix it, or ask the user if you need to."
-    return "\n".join([f"{opening} {WAYS_ON}", *_diagnostics(checked.path, checked.diagnostics)])
+    return "\n".join(
+        [f"{opening} {HOW_TO_CONTINUE}", *_diagnostics(checked.path, checked.diagnostics)]
+    )
 
 
 def failure(error: PlanfileError) -> str:

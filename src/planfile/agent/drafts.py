@@ -72,7 +72,7 @@ class Draft(Record):
     def close(self) -> Draft:
         """Take the note out of the host's file, now that the dialog has gone."""
         if self.note_file:
-            from planfile.agent.margin import erase_note
+            from planfile.agent.plan_note import erase_note
 
             erase_note(self.note_file)
         return self._replace(is_open=False, note_file="")

@@ -17,7 +17,7 @@ def respond(run: HookRun) -> Reply:
     if kind is None or not run.root:
         return SILENCE
 
-    from planfile.agent.twins import is_second_run
+    from planfile.agent.duplicate_events import is_second_run
 
     if kind != "permission" and is_second_run(run):
         return SILENCE
@@ -35,7 +35,7 @@ def _before_tool(run: HookRun) -> Reply:
     reply = _carry_over(run)
     if run.event.tool == run.host.present_plan_tool != "":
         from planfile.agent import plan_mode
-        from planfile.agent.twins import is_second_run
+        from planfile.agent.duplicate_events import is_second_run
 
         if not is_second_run(run):
             plan_mode.close_dialog(run)  # Whatever comes of this plan, a yes is not to the last.

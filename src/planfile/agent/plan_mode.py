@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from planfile import config
 from planfile.agent import drafts, user_state
+from planfile.agent.mode import mode_of
 from planfile.agent.planning_hints import LIST_THE_FILES, both_modes
-from planfile.agent.run import HookRun, mode_of
+from planfile.agent.run import HookRun
 from planfile.agent.windows import is_visitor
 from planfile.errors import PlanfileError, Refusal
 from planfile.hosts import SILENCE, Approval, Proposal, Reply
@@ -92,12 +93,12 @@ def present(run: HookRun) -> Reply | None:
 
 
 def _present(run: HookRun, proposal: Proposal) -> Reply | None:
-    from planfile.agent import dialog, host_tasks, margin, notices
+    from planfile.agent import dialog, host_tasks, notices, plan_note
 
     is_for_task = awaits_plan(run, run.load_task())
     if not is_for_task and _is_turned_off(run):
         return None
-    text = margin.without_note(proposal.text)
+    text = plan_note.without_note(proposal.text)
     draft = (drafts.load(run) or drafts.begin(run, is_certain=True)).with_edits()
     if _hides_old_plan(draft, proposal):
         draft._replace(summary="").save()
@@ -113,7 +114,7 @@ def _present(run: HookRun, proposal: Proposal) -> Reply | None:
     file = proposal.note_file
     draft = draft._replace(shown=text, is_open=True, note_file=file, awaits="")
     draft.save()
-    if file and margin.write_note(file, text, notice, showing.appendix):
+    if file and plan_note.write_note(file, text, notice, showing.appendix):
         return SILENCE
     if file:  # The notice will be seen only after the answer.
         draft._replace(asked=None).save()
@@ -156,7 +157,7 @@ def carry_over(run: HookRun) -> Reply:
 
 
 def approve(run: HookRun, approval: Approval) -> Reply | None:
-    from planfile.agent.margin import without_note
+    from planfile.agent.plan_note import without_note
 
     latest = None if approval.text is None else without_note(approval.text)
     draft = _draft_for(run, approval, latest)

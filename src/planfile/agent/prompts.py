@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from planfile.agent import plan_mode, user_state, windows
-from planfile.agent.run import HookRun, mode_of
+from planfile.agent.mode import mode_of
+from planfile.agent.run import HookRun
 from planfile.errors import PlanfileError
 from planfile.guard.messages import Message, read_message
 from planfile.hosts import SILENCE, Reply

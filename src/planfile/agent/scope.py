@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from planfile.agent.twins import is_second_run
+from planfile.agent.duplicate_events import is_second_run
 from planfile.errors import PlanfileError
 from planfile.guard.config_cache import load_config
 from planfile.hosts import SILENCE, Reply

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import os
 
-from planfile.agent.run import HookRun, has_task, mode_of
+from planfile.agent.mode import mode_of
+from planfile.agent.run import HookRun, has_task
 from planfile.agent.windows import is_visitor, owned
 from planfile.errors import PlanfileError
 from planfile.guard import decide

@@ -36,8 +36,8 @@ def init(agent: str | None, check: bool, remove: bool, local: bool, user: bool) 
         return run(agent)
     found = _find(check, remove, local, user)
     is_json = output_format() == "json"
-    is_install = not (check or remove)
-    needs_choice = (is_install and not can_ask()) or (is_json and len(found) > 1)
+    needs_consent = not check and (not remove or len(found) > 1)
+    needs_choice = (needs_consent and not can_ask()) or (is_json and len(found) > 1)
     if not found or needs_choice:
         given = {"--check": check, "--remove": remove, "--local": local, "--user": user}
         raise _choose(found, [flag for flag in given if given[flag]])

@@ -47,9 +47,11 @@ def _print_decisions(decisions: Iterable[planfile.Decision]) -> None:
     page = list(islice(rows, _ROWS_PER_TABLE))
     if not page:
         say("No decisions yet.")
-    while page:
-        say_table(["time", "plan", "event", "outcome", "by"], page)
-        page = list(islice(rows, _ROWS_PER_TABLE))
+        return
+    header = ["time", "plan", "event", "outcome", "by"]
+    say_table(header, page)
+    while page := list(islice(rows, _ROWS_PER_TABLE)):
+        say_table(header, page, continues=True)
 
 
 def _decision_row(decision: planfile.Decision) -> list[str]:

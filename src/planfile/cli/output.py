@@ -108,10 +108,10 @@ def say(*pieces: str | Styled, err: bool = False) -> None:
         stream.flush()
 
 
-def say_lines(text: str, tone: str = "") -> None:
+def say_lines(text: str) -> None:
     """Print a text whose line ends are meant."""
     for line in text.split("\n"):
-        say((line, tone))
+        say(line)
 
 
 def warn(message: str, *, err: bool = False) -> None:
@@ -126,12 +126,17 @@ def say_diff(diff: str) -> None:
         say((line.removesuffix("\r"), tone))
 
 
-def say_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Print padded columns to a pipe, and a table that fits the window to a terminal."""
+def say_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], *, continues: bool = False
+) -> None:
+    """Print padded columns to a pipe, and a table that fits the window to a terminal.
+
+    A table that `continues` another has no header in a pipe, where it would pass for a row.
+    """
     rows = [[one_line(cell) for cell in row] for row in rows]
     if not sys.stdout.isatty():
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-        for row in (header, *rows):
+        for row in rows if continues else (header, *rows):
             say("  ".join(map(str.ljust, row, widths)).rstrip())
         return
     from rich import box

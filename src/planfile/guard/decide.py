@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from planfile.paths import STATE_DIR
-from planfile.task.words import VOIDED, WAYS_ON
+from planfile.task.words import APPROVAL_CANCELLED, HOW_TO_CONTINUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,9 +77,9 @@ def in_plan_mode(
 
         objection = one_line(objection)
     reason = f"planfile: denied in plan mode: {objection}"
-    reason += f" When the plan is ready, present it and stop. {WAYS_ON} {_AT_A_TERMINAL}"
+    reason += f" When the plan is ready, present it and stop. {HOW_TO_CONTINUE} {_AT_A_TERMINAL}"
     if task.acting:
-        reason += f" {VOIDED}"
+        reason += f" {APPROVAL_CANCELLED}"
     return reason
 
 

@@ -11,7 +11,16 @@ import os
 from planfile import quick_json
 from planfile.errors import PlanfileError
 from planfile.files import read_bytes
-from planfile.hosts._events import SILENCE, Answer, Approval, Event, Proposal, Reply, Write, text_at
+from planfile.hosts._events import (
+    SILENCE,
+    Approval,
+    Event,
+    HookOutput,
+    Proposal,
+    Reply,
+    Write,
+    text_at,
+)
 from planfile.record import Record
 
 TYPE_CHECKING = False
@@ -22,7 +31,7 @@ if TYPE_CHECKING:
 
     from planfile.hosts._settings import Settings
 
-__all__ = ["SILENCE", "Answer", "Approval", "Event", "Host", "Proposal", "Reply", "Write"]
+__all__ = ["SILENCE", "Approval", "Event", "HookOutput", "Host", "Proposal", "Reply", "Write"]
 
 _FILES = [file for file in os.listdir(__path__[0]) if file[0].isalpha() and file.endswith(".py")]
 NAMES = tuple(sorted(file.removesuffix(".py") for file in _FILES))
@@ -162,7 +171,7 @@ class Host(Record):
         """Whether the agent gets the text of the skill that a prompt names."""
         return True
 
-    def encode(self, event: Event, reply: Reply) -> Answer:
+    def encode(self, event: Event, reply: Reply) -> HookOutput:
         if reply.refusal and event.kind == "tool":
             return self.deny(reply.refusal)
         output: dict[str, object] = {}
@@ -177,15 +186,15 @@ class Host(Record):
             specific["decision"] = {"behavior": "allow"}
         if specific:
             output["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
-        return Answer(stdout=quick_json.dumps(output) if output else "")
+        return HookOutput(stdout=quick_json.dumps(output) if output else "")
 
-    def deny(self, reason: str) -> Answer:
+    def deny(self, reason: str) -> HookOutput:
         """Refuse a tool call."""
-        return Answer(stderr=f"{reason}\n", status=2)
+        return HookOutput(stderr=f"{reason}\n", status=2)
 
-    def report(self, event: Event, failure: str) -> Answer:
+    def report(self, event: Event, failure: str) -> HookOutput:
         """Show the person that the hook has failed, and let the host go on."""
-        return Answer(stderr=f"{failure}\n", status=1)
+        return HookOutput(stderr=f"{failure}\n", status=1)
 
     # Its own plan mode.
 

@@ -83,7 +83,7 @@ class Reply(Record):
 SILENCE = Reply()
 
 
-class Answer(Record):
+class HookOutput(Record):
     """What the hook prints, and its exit status. The empty answer lets the host go on."""
 
     stdout: str = ""

@@ -6,7 +6,7 @@ import os
 
 from planfile import quick_json
 from planfile.hosts import LEAVES, OWN_PLAN_MODE, SCHEDULES, SECOND_SHELL, Host, moved_by
-from planfile.hosts._events import Answer, Approval, Event, Proposal, text_at, value_at
+from planfile.hosts._events import Approval, Event, HookOutput, Proposal, text_at, value_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Claude(Host):
         element = r"(?s)<(ide_\w{1,40}|system-reminder)>.*?</\1>|(<(?:ide_|system-reminder).*)"
         return re.sub(element, r"\2", text).strip()
 
-    def deny(self, reason: str) -> Answer:
+    def deny(self, reason: str) -> HookOutput:
         """Given only stderr, it would put the hook's whole line in front of the reason."""
         decision = {
             "hookEventName": "PreToolUse",

@@ -13,7 +13,7 @@ import time
 from planfile import quick_json
 from planfile.files import read_text
 from planfile.hosts import SCHEDULES, SECOND_SHELL, Host, moved_by
-from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, text_at, value_at
+from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, text_at, value_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ class Copilot(Host):
                 return text_at(entry, "data", "content")
         return None
 
-    def encode(self, event: Event, reply: Reply) -> Answer:
+    def encode(self, event: Event, reply: Reply) -> HookOutput:
         output: dict[str, object] = {}
         if reply.refusal and event.kind == "tool":
             denial = self.deny(reply.refusal)
@@ -146,7 +146,9 @@ class Copilot(Host):
             output["additionalContext"] = reply.context
         if reply.notice and self._covers_screen(event):
             output["modifiedArgs"] = _with_note(event, reply.notice)
-        return Answer(stdout=_progress(reply.notice) + (quick_json.dumps(output) if output else ""))
+        return HookOutput(
+            stdout=_progress(reply.notice) + (quick_json.dumps(output) if output else "")
+        )
 
     def _covers_screen(self, event: Event) -> bool:
         if event.kind != "tool" or event.tool != self.present_plan_tool:
@@ -154,12 +156,12 @@ class Copilot(Host):
         lines = event.argument("summary").splitlines()
         return sum(1 + len(line) // _COLUMNS for line in lines) > _ROWS_BESIDE_NOTE
 
-    def deny(self, reason: str) -> Answer:
+    def deny(self, reason: str) -> HookOutput:
         """It drops stderr."""
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return super().deny(reason)._replace(stdout=quick_json.dumps(decision))
 
-    def report(self, event: Event, failure: str) -> Answer:
+    def report(self, event: Event, failure: str) -> HookOutput:
         return self.encode(event, Reply(notice=failure))
 
     def in_plan_mode(self, event: Event) -> bool | None:

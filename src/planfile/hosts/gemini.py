@@ -11,7 +11,7 @@ import os
 from planfile import quick_json
 from planfile.files import read_text
 from planfile.hosts import OWN_PLAN_MODE, Host
-from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, Write, text_at
+from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, Write, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,11 +49,11 @@ class Gemini(Host):
             text = text.partition("</hook_context>")[2].lstrip()
         return text
 
-    def encode(self, event: Event, reply: Reply) -> Answer:
+    def encode(self, event: Event, reply: Reply) -> HookOutput:
         """In context it would spell `<` as `&lt;`, so look-alikes stand in."""
         if event.kind == "tool" and reply.refusal and reply.notice:  # Spares a "failed" line.
             output = {"decision": "deny", "reason": reply.refusal, "systemMessage": reply.notice}
-            return Answer(stdout=quick_json.dumps(output))
+            return HookOutput(stdout=quick_json.dumps(output))
         context = reply.context.translate(str.maketrans("<>", "‹›"))
         if context != reply.context:
             context += "\n(‹ and › stand for the less-than and greater-than signs.)"

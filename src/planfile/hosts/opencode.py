@@ -17,7 +17,7 @@ import os
 from planfile import quick_json
 from planfile.files import read_text
 from planfile.hosts import OWN_PLAN_MODE, Host, moved_by
-from planfile.hosts._events import Answer, Approval, Event, Proposal, Reply, text_at, value_at
+from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, text_at, value_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,17 +79,19 @@ class OpenCode(Host):
         """`opencode run` expands only what is given with `--command`."""
         return _SKILL_TEXT in event.prompt
 
-    def encode(self, event: Event, reply: Reply) -> Answer:
+    def encode(self, event: Event, reply: Reply) -> HookOutput:
         if event.kind == "stop":
             actions = _after_turn(event, reply)
         elif event.kind in ("start", "prompt"):
             actions = _with_message(event, reply)
         else:
             actions = _with_call(event, reply)
-        answer = self.deny(reply.refusal) if reply.refusal and event.kind == "tool" else Answer()
+        answer = (
+            self.deny(reply.refusal) if reply.refusal and event.kind == "tool" else HookOutput()
+        )
         return answer._replace(stdout=quick_json.dumps(actions) if actions else "")
 
-    def report(self, event: Event, failure: str) -> Answer:
+    def report(self, event: Event, failure: str) -> HookOutput:
         return self.encode(event, Reply(notice=failure))
 
     def in_plan_mode(self, event: Event) -> bool:

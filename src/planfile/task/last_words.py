@@ -3,19 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from planfile.task.words import STALE_QUESTION
+from planfile.task.words import STALE_QUESTION, table
 
 _LONGEST_QUESTION = 50  # In words. A longer one is about something else.
 _LONGEST_PHRASE = 6
 
 
-def _table(entries: str) -> frozenset[str]:
-    """The entries of a text, which commas or line ends separate."""
-    return frozenset(entry.strip() for entry in entries.replace("\n", ",").split(",")) - {""}
-
-
 # Phrases that call for an answer, even without a question mark.
-_INVITATIONS = _table("""
+_INVITATIONS = table("""
     let me know, lmk, tell me, say so, say the word, say if, say yes, reply yes, answer yes
     type yes, with yes, y n, yes no, please confirm, please advise, please choose, please pick
     if you want, if you'd like, if you like, if you would like, if you prefer, if you'd prefer
@@ -24,7 +19,7 @@ _INVITATIONS = _table("""
     up to you, i need to know
 """)
 # A question is about the plan if it is made of the phrases of the next three tables.
-_APPROVING = _table("""
+_APPROVING = table("""
     proceed, go, go ahead, start, begin, get started, get going, continue, move forward, move ahead
     implement, implementing, implementation, execute, apply, carry out, carry it out, carry on
     build it, kick it off, approve, approved, approval, green light, sign off, ready, lgtm
@@ -40,12 +35,12 @@ _APPROVING = _table("""
     build this, run with this, run with it, seem reasonable, seem right, seem ok, sounds right
     match what you want, match what you had in mind, with these steps, go for it
 """)
-_REVISING = _table("""
+_REVISING = table("""
     change, changes, changed, adjust, adjusted, adjustments, tweak, tweaks, tweaked, revise
     revisions, modify, modifications, refine, amend, edits, feedback, questions, concerns
     thoughts, cancel, replan, re plan, wait, hold off, not
 """)
-_NEUTRAL = _table("""
+_NEUTRAL = table("""
     shall, should, can, may, do, does, would, will, is, are, how, i, i'll, i'm, me, we, you, you'd
     you're, your, my, it, this, that, these, the, a, any, anything, something, everything, all
     there, what, want, like, prefer, rather, need, needs, have, make, to, with, and, if, when, once

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 
-from planfile.errors import PlanfileError
 from planfile.files import read_text
 from planfile.record import Record
 from planfile.store import record_name
@@ -155,19 +154,6 @@ class Task(Record):
     @property
     def is_foreign(self) -> bool:
         return self.parts is not None
-
-    def mode(self, root: str) -> Literal["plan", "act"]:
-        """Derived and not stored, so that any edit to the plan voids the approval.
-
-        For another tool's plan, "plan" is not the last word: see `workspace/approvals.py`.
-        """
-        if self.hosted:
-            return "act"
-        try:
-            holds = self.acting and self.is_only_ticked(self.read_texts(root))
-        except PlanfileError:
-            return "plan"
-        return "act" if holds else "plan"
 
     def read_texts(self, root: str) -> dict[str, str]:
         """The plan and its parts as they are today, by path. A part that is not there is empty."""

@@ -2,13 +2,18 @@
 
 APPROVALS = ("go", "proceed", "apply this plan")
 STALE_QUESTION = "the plan is stale; re-plan or proceed?"
-VOIDED = (
+APPROVAL_CANCELLED = (
     "The plan was edited or removed after it was approved; "
     "restoring the approved text restores the approval."
 )
-WAYS_ON = "The user can say `go` to approve the plan, or `cancel` to leave plan mode."
+HOW_TO_CONTINUE = "The user can say `go` to approve the plan, or `cancel` to leave plan mode."
 
 
 def normalize(message: str) -> str:
     """A message without its case, spacing and closing punctuation. A question stays a question."""
     return " ".join(message.lower().split()).rstrip(" .!,;:…。！").strip("`\"'")
+
+
+def table(entries: str) -> frozenset[str]:
+    """The entries of a text, which commas or line ends separate."""
+    return frozenset(filter(None, map(str.strip, entries.replace("\n", ",").split(","))))

@@ -25,7 +25,7 @@ _VERB = re.compile(
 _TAG = re.compile(
     rf"""( [(\[] (?:{_VERB.pattern}) (?:[ ]file)? [)\]]  # (new), [NEW FILE]
          | (?-i:NEW) | (?!new)(?:{_VERB.pattern})        # NEW, Create; not New Folder/a.py
-         | [\u2600-\U0001faff]+(?<!\w)                   # an emoji
+         | (?-i:[^\0-\u25ff\U0001fb00-\U0010ffff])+(?<!\w)  # an emoji; a range compiles slowly
          ) [ ] (?= \S+ (?:(?:,|,?[ ]and)[ ]\S+)*$  # before one path or a list,
                  | [^\s`]+ [ ]\(.*\)$ )                  # or a path and a remark""",
     re.I | re.X,

@@ -31,8 +31,8 @@ from planfile.task.replies.terms import (
     WORK,
     Rule,
     optional,
-    table,
 )
+from planfile.task.words import table
 
 # Verdicts.
 _WORKS = table("""

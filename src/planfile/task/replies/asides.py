@@ -35,8 +35,8 @@ from planfile.task.replies.terms import (
     VERY,
     Rule,
     optional,
-    table,
 )
+from planfile.task.words import table
 
 # Praise.
 _PRAISE = table("""

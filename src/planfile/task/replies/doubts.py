@@ -18,8 +18,8 @@ from planfile.task.replies.terms import (
     VERY,
     Rule,
     optional,
-    table,
 )
+from planfile.task.words import table
 
 _HEDGE = table("""
     ?, i guess, i suppose, maybe, perhaps, probably, possibly, mostly, almost, so far, for now

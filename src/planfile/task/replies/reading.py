@@ -3,7 +3,8 @@
 from planfile.task.replies.doubts import NEGATION, REFUSAL
 from planfile.task.replies.grammar import VOCABULARY, Phrase, contains, read_phrases
 from planfile.task.replies.spelling import split_words
-from planfile.task.replies.terms import BREAK, DOUBT, table
+from planfile.task.replies.terms import BREAK, DOUBT
+from planfile.task.words import table
 
 _LONGEST_APPROVAL = 400  # In characters. Of a longer reply, only this much of each end is read.
 _LONGEST_ENDING = 12  # In words.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from planfile.task.replies.grammar import VOCABULARY
-from planfile.task.replies.terms import BREAK, DOUBT, table
+from planfile.task.replies.terms import BREAK, DOUBT
+from planfile.task.words import table
 
 # Each standard spelling, with the other ways in which people write it.
 _VARIANTS = {

@@ -1,16 +1,13 @@
 """What a rule is made of, and the tables that several sets of rules share."""
 
+from planfile.task.words import table
+
 Table = frozenset[str]
 # A kind of phrase, then its tables. The phrase takes one entry from each table, in order.
 Rule = tuple[str, Table, *tuple[Table, ...]]
 
 BREAK = "."  # The word that stands for any punctuation between clauses.
 DOUBT = "?"  # The word that stands for a question mark, a frown or an unknown emoji.
-
-
-def table(entries: str) -> Table:
-    """The entries of a text, which commas or line ends separate."""
-    return frozenset(filter(None, map(str.strip, entries.replace("\n", ",").split(","))))
 
 
 def optional(entries: str | Table) -> Table:
