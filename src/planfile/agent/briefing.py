@@ -238,9 +238,8 @@ def cancelled(closing: Closing) -> str:
 
 def send_back(checked: PlanCheck) -> str:
     opening = "planfile: the plan is not valid yet. Fix it, or ask the user if you need to."
-    return "\n".join(
-        [f"{opening} {HOW_TO_CONTINUE}", *_diagnostics(checked.path, checked.diagnostics)]
-    )
+    problems = _diagnostics(checked.path, checked.diagnostics)
+    return "\n".join([f"{opening} {HOW_TO_CONTINUE}", *problems])
 
 
 def failure(error: PlanfileError) -> str:

@@ -146,9 +146,8 @@ class Copilot(Host):
             output["additionalContext"] = reply.context
         if reply.notice and self._covers_screen(event):
             output["modifiedArgs"] = _with_note(event, reply.notice)
-        return HookOutput(
-            stdout=_progress(reply.notice) + (quick_json.dumps(output) if output else "")
-        )
+        decision = quick_json.dumps(output) if output else ""
+        return HookOutput(stdout=_progress(reply.notice) + decision)
 
     def _covers_screen(self, event: Event) -> bool:
         if event.kind != "tool" or event.tool != self.present_plan_tool:

@@ -86,10 +86,10 @@ class OpenCode(Host):
             actions = _with_message(event, reply)
         else:
             actions = _with_call(event, reply)
-        answer = (
-            self.deny(reply.refusal) if reply.refusal and event.kind == "tool" else HookOutput()
-        )
-        return answer._replace(stdout=quick_json.dumps(actions) if actions else "")
+        output = HookOutput()
+        if reply.refusal and event.kind == "tool":
+            output = self.deny(reply.refusal)
+        return output._replace(stdout=quick_json.dumps(actions) if actions else "")
 
     def report(self, event: Event, failure: str) -> HookOutput:
         return self.encode(event, Reply(notice=failure))
