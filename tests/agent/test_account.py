@@ -34,7 +34,16 @@ def test_an_edit_outside_the_plan_is_told_to_both_once(working, repo):
     assert working.write("README.md", "again\n") == SILENCE
     working.write("src/app.py")
     line = "planfile: done: `src/app.py`; missing: `src/util.py`; unplanned: `README.md`."
-    assert (working.stop().notice, repo.mode) == (line, "act")
+    assert working.stop().notice == f"{line} The task is open until `planfile done`."
+    assert repo.mode == "act"
+
+
+@only(Claude)
+def test_status_and_stale_agree_once_the_work_is_committed(working, repo):
+    repo.commit({"src/app.py": "new\n", "src/util.py": "new\n"}, "Add coupons")
+    (row,) = planfile.status(cwd=repo).plans
+    (verdict,) = planfile.stale(cwd=repo).plans
+    assert (row.work, row.advice) == (verdict.work, verdict.advice) == ("landed", "proceed")
 
 
 def test_deny_refuses_it_each_time(working, repo):

@@ -46,7 +46,14 @@ def test_the_person_is_shown_the_files_first(chat):
     chat.ask_for_plan()
     notice = chat.present(PLAN).notice
     assert all(line in notice for line in ("create: `src/coupon.py`", "modify: `src/app.py`"))
-    assert "It is fresh." in notice
+    assert "It is up to date with the code." in notice
+
+
+@only(Claude)
+def test_a_pattern_is_not_counted_as_one_file(chat):
+    chat.ask_for_plan()
+    text = "# Tidy\n\n## Files to change\n- `src/app.py`: trim\n- `docs/**/*.md`: reword\n"
+    assert "changes 1 file and any file that matches 1 pattern." in chat.present(text).notice
 
 
 @only(Claude, Codex, Copilot, OpenCode)
@@ -152,7 +159,7 @@ def test_only_a_new_text_answers_it_with_re_plan(chat, repo):
     chat.reject()
     assert STALE_QUESTION in chat.present(PLAN).notice
     chat.reject()
-    assert "It is fresh." in chat.present(WIDER).notice
+    assert "It is up to date with the code." in chat.present(WIDER).notice
     chat.approve()
     assert planfile.show(cwd=repo).head == head
 

@@ -79,7 +79,8 @@ def _of_hosted_task(
 
     notes = {"resting": not is_halfway, "done": result.done, "unplanned": result.unplanned}
     run.change_task(task, lambda latest: latest.note(turned_away=False, **notes))
-    reply = _once(run, task, f"{line} {notices.MAY_GO_ON}" if _matches(result) else line)
+    outlook = notices.MAY_GO_ON if _matches(result) else notices.STILL_OPEN
+    reply = _once(run, task, f"{line} {outlook}")
     if reply.notice:
         _log_verify(run, space, task)
     return reply

@@ -11,6 +11,7 @@ from planfile.drift.comparison import Comparison
 from planfile.drift.model import Staleness
 from planfile.formats.markup import as_code
 from planfile.formats.model import Plan
+from planfile.formats.patterns import is_glob
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Task
 from planfile.task.words import STALE_QUESTION
@@ -159,10 +160,15 @@ def closed(warning: str | None) -> str:
 
 def _extent(plan: Plan) -> str:
     if plan.kind == "review":
-        return f"posts {count(len(plan.findings), 'finding')}"
+        return f"has {count(len(plan.findings), 'finding')}"
     if not plan.changes:
         return "names no file to change"
-    return f"changes {count(len({change.path for change in plan.changes}), 'file')}"
+    paths = {change.path for change in plan.changes}
+    patterns = {path for path in paths if is_glob(path) or path.endswith("/")}
+    extents = [count(len(paths - patterns), "file")] if paths - patterns else []
+    if patterns:
+        extents.append(f"any file that matches {count(len(patterns), 'pattern')}")
+    return f"changes {' and '.join(extents)}"
 
 
 def _files(plan: Plan) -> Iterator[str]:
@@ -177,7 +183,7 @@ def _staleness(verdict: Staleness) -> str:
     if verdict.error:
         return f"It {headline}."
     if not verdict.stale and not verdict.files:
-        return f"It is {headline}."
+        return "It is up to date with the code."
     opening = f"It is {headline}." if verdict.stale else "Its files have changed since it was made."
     lines = [opening, *describe.evidence(verdict), f"advice: {one_line(describe.advice(verdict))}"]
     return excerpt("\n  ".join(lines), _LONGEST_EVIDENCE)

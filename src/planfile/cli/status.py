@@ -49,7 +49,7 @@ def print_text(report: planfile.StatusReport, in_full: bool) -> None:
         views.print_landed_line(len(landed), "`--all`")
     _print_warnings(report)
     if not report.plans and not report.closed:
-        say("Start one with `planfile new SLUG`.")
+        say("Run `planfile init` to track your agent's plans, or `planfile new SLUG` to write one.")
 
 
 def _names(plans: list[planfile.PlanStatus]) -> dict[str, str]:

@@ -109,7 +109,7 @@ def verify(
         return _verify_branch(space, base, until, phase, require_plan, asked_to_run=run and yes)
     file = load(space, space.plan_path(plan))
     seconds = config.seconds(timeout or space.config.timeout)
-    _require_verifiable(space, file, run, yes)
+    _require_verifiable(space, file, run, yes, for_branch=base is not None and plan is None)
     _require_phase(file.plan, phase)
 
     span = find_span(space, file, base, until)
@@ -219,9 +219,13 @@ def _require_phase(plan: Plan, phase: int | None) -> None:
     raise PlanfileError("usage", message, "Each `###` heading under `changes-by-file` starts one.")
 
 
-def _require_verifiable(space: Workspace, file: PlanFile, run: bool, yes: bool) -> None:
+def _require_verifiable(
+    space: Workspace, file: PlanFile, run: bool, yes: bool, *, for_branch: bool
+) -> None:
     if file.is_native and run and not yes:  # Another tool's plan has no validators.
         alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
+        if for_branch:
+            alternative += " To compare the branch's plans instead, run `planfile done --pause`."
         require_approval(space, file, alternative)
     require_comparable(file, validators=run)
 

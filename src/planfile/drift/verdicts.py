@@ -72,7 +72,7 @@ class Judge:
         """With `own_conflicts`, a conflict with an approved task's own work counts too."""
         space = self._space
         # For a brief verdict on another tool's plan, it may be enough to know that it has landed.
-        deferred = [drift for drift in drifts if self._brief and _can_wait(drift)]
+        deferred = [drift for drift in drifts if self._brief and _can_wait(space, drift)]
         bases = {drift.baseline.head for drift in drifts if not drift.baseline.missing}
         with ThreadPoolExecutor(1) as thread:  # In a large repository, both mostly wait for git.
             walk = thread.submit(History, space.git, bases)
@@ -227,6 +227,6 @@ def _is_only_applied(drift: Drift, own: OwnWork) -> bool:
     return has_blocks_in and not own.commits and drift.file.plan.status == "open"
 
 
-def _can_wait(drift: Drift) -> bool:
+def _can_wait(space: Workspace, drift: Drift) -> bool:
     """Whether a plan's work can be judged before its drift is known."""
-    return not (drift.file.is_native or drift.baseline.missing)
+    return not (drift.file.is_native or drift.baseline.missing or space.task_for(drift.file.path))

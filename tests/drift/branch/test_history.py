@@ -114,7 +114,7 @@ def test_a_plan_that_came_with_its_work_cannot_be_told_of(branch):
     branch.write(APP, "x\n")
     branch.commit_plan()
     assert report(branch).widened is None
-    assert report(branch).notes[0].endswith("it was not committed before the work.")
+    assert report(branch).notes[0].endswith("it was not committed under this name before the work.")
     list_util(branch)
     assert report(branch).widened is True
 

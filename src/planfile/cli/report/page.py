@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import planfile
-from planfile.cli.markup import code, escape, prose, table_lines
+from planfile.cli.markup import code, prose, table_lines
 from planfile.cli.output import say_lines
 from planfile.cli.report import wording
 from planfile.errors import PlanfileError
@@ -149,7 +149,7 @@ def _urgency(report: planfile.PlanReport) -> tuple[bool, ...]:
 
 
 def _plan(result: planfile.Verification, report: planfile.PlanReport) -> Lines:
-    title = escape(excerpt(report.title or report.slug, _MOST_IN_A_NAME))
+    title = prose(excerpt(report.title or report.slug, _MOST_IN_A_NAME))
     goal = f": {_text(report.goal)}" if report.goal else ""
     yield f"\n<b>{title}</b>{goal}"
     remarks = []

@@ -60,9 +60,10 @@ def no_plan(result: planfile.Verification, quote: Quote) -> str:
     if result.base == result.until:
         return f"It has no commit that {target} lacks. Is the right branch checked out?"
     return (
-        f"It adds or changes no plan since it branched from {target}. A plan is found if git does "
-        "not ignore it, and it is in the plans' folder, in another tool's usual place, or where "
-        "the `plans` setting says."
+        f"It adds or changes no plan since it branched from {target}. Plans are found in "
+        "planfile's folder, in `docs/plans/` and in other tools' folders. For any other place, "
+        'set `plans = ["PLAN.md"]` or the like in `.planfile.toml`. A plan that git ignores is not '
+        'found; set `host_plans = "commit"` to keep those from your agent\'s plan mode.'
     )
 
 

@@ -45,7 +45,8 @@ def find_widening(
     if widening.widened:
         return widening
     if before is None:
-        return Widening(None, note=f"{_UNKNOWN}: it was not committed before the work.")
+        why = "it was not committed under this name before the work"
+        return Widening(None, note=f"{_UNKNOWN}: {why}.")
     if not begun and _has_work_in_a_merge(branch, work):
         return Widening(None, note=f"{_UNKNOWN}: some of the work was done in a merge commit.")
     return widening

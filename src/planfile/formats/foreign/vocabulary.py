@@ -57,6 +57,9 @@ WORK_IN_OTHER_LANGUAGES = whole_word(
 )
 # Verbs that change the file after "from": "remove the flag from `a.py`".
 TAKE_OUT = one_of("remove, delete, drop, move, extract, strip, export, expose")
+# Verbs that change a document, and what is written into one.
+TELL = one_of("announce, describe, explain, mention, summarise, summarize")
+NEWS = one_of("(breaking )change(s), deprecation, fix, removal, rename")
 READ = one_of("review, read, study, consult, inspect")
 # First words of a sentence that asks for no change.
 NO_WORK = one_of("""
