@@ -215,7 +215,7 @@ def test_a_task_that_stands_in_the_way_of_a_branchs_report_can_be_paused(repo):
     in_plan_mode(repo)
     assert "`planfile done --pause`" in repo.run("verify", "--base", "HEAD").err
     assert repo.run("done", "--pause").returncode == 0
-    assert repo.run("verify", "--base", "HEAD").returncode == 0
+    assert repo.json("verify", "--base", "HEAD", status=1)["missing"]
 
 
 def test_the_approval_of_one_plan_does_not_run_the_validators_of_another(repo):
