@@ -34,3 +34,8 @@ def test_a_choice_may_be_typed_in_any_case(repo):
     repo.plan()
     repo.commit()
     assert repo.json("act", "task", "--yes")["outcome"] == "approved"
+
+
+def test_invalid_toml_shows_an_invisible_cause(repo):
+    repo.write(".planfile.toml", '# Ours\ndir =\u00a0"plans"\n')
+    assert r"""'dir =\xa0"plans"'""" in repo.run("status").err

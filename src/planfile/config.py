@@ -94,7 +94,7 @@ def parse(path: str, text: str) -> dict[str, Any]:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         message = f"{name} is not valid TOML: {error}"
-        raise PlanfileError("bad-config", message, "Fix that line.") from error
+        raise PlanfileError("bad-config", message, _line_at_fault(text, error)) from error
     if name == "pyproject.toml":
         for key in ("tool", "planfile"):
             table = table[key] if isinstance(table.get(key), dict) else {}
@@ -109,6 +109,15 @@ def parse(path: str, text: str) -> dict[str, Any]:
             settings[key] = value.strip().lower()
         _validate(name, key, settings[key])
     return settings
+
+
+def _line_at_fault(text: str, error: Exception) -> str:
+    """The line is shown with escapes, since the cause may be invisible, as a no-break space is."""
+    number = str(error).partition("(at line ")[2].partition(",")[0]
+    if not number.isdecimal():
+        return "Fix that line."
+    line = text.split("\n")[int(number) - 1].removesuffix("\r")
+    return f"Fix that line: {line[:100]!r}."
 
 
 def _validate(file_name: str, key: str, value: object) -> None:

@@ -55,5 +55,6 @@ class Source:
             done = end
         new += old[done:]
         if borrowed and new:
-            new[-1] = new[-1].removesuffix(borrowed if new[-1].endswith(borrowed) else "\n")
+            own_end = "\r\n" if new[-1].endswith("\r\n") else self._end
+            new[-1] = new[-1].removesuffix(borrowed if new[-1] == old[-1] else own_end)
         return self.bom + "".join(new)

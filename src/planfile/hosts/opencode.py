@@ -193,14 +193,15 @@ def _with_message(event: Event, reply: Reply) -> dict[str, object]:
     parts = value_at(event.payload, "output", "parts")
     if not isinstance(parts, list) or not parts:
         return {}
+    last = parts[-1]
     if reply.refusal:
-        parts = [{**part, "ignored": True} for part in parts]
+        parts = [{**part, "ignored": True} for part in parts if isinstance(part, dict)]
         reply = Reply(context=f"{reply.refusal}\n{_DROPPED}", notice=reply.refusal)
     added = [_for_agent(reply.context)] if reply.context else []
     added += [_for_person(reply.notice)] if reply.notice else []
     # Parts are ordered by their ids.
-    place = {key: text_at(parts[-1], key) for key in ("sessionID", "messageID")}
-    last_id = text_at(parts[-1], "id")
+    place = {key: text_at(last, key) for key in ("sessionID", "messageID")}
+    last_id = text_at(last, "id")
     added = [part | place | {"id": f"{last_id}{number}"} for number, part in enumerate(added)]
     return {"parts": parts + added} if added else {}
 
