@@ -138,7 +138,7 @@ class TestWords:
 
     def test_cancel_removes_an_untouched_template(self, chat, repo):
         chat.skill("implement task")
-        assert "removed" in chat.say("cancel").notice
+        assert "deleted" in chat.say("cancel").notice
         assert not (repo / ".temp").exists()
 
     @pytest.mark.parametrize("words", ["review 42 --fix", "review --fix"])

@@ -9,7 +9,7 @@ import planfile
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_table, spinner, style, warn
 from planfile.drift import describe
-from planfile.formats.labels import dialect_label
+from planfile.formats.foreign.labels import dialect_label
 from planfile.text import count, excerpt, listing
 
 _MOST_ROWS = 15

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import planfile
 from planfile.cli.output import from_here, say, say_lines, style, tone_of
 from planfile.drift import describe
-from planfile.formats.labels import dialect_label
+from planfile.formats.foreign.labels import dialect_label
 from planfile.text import count, excerpt, listing, printable
 
 NO_PLANS = "No open plans found."

@@ -442,9 +442,9 @@ def test_an_impossible_path_is_not_taken_for_a_known_one(command: str) -> None:
     assert reason_to_deny(f"{command}; planfile check --fix task")
 
 
-def test_it_adds_only_its_own_modules_to_those_of_the_hook() -> None:
+def test_it_adds_only_re_and_its_own_modules_to_those_of_the_hook() -> None:
     code = """
-import sys, planfile.hook
+import re, sys, planfile.hook
 before = set(sys.modules)
 from planfile.guard.shell import approves, objection
 objection("git log | sed 1q; ls $x", explore=True, allow=(), cwd="/", root="/", plan="/p", slug="p")

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from planfile.formats.foreign.labels import FREE_FORM
 from planfile.formats.foreign.markdown import Markdown
-from planfile.formats.labels import FREE_FORM
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from planfile.formats.foreign import completion, metadata
 from planfile.formats.foreign.completion import Read
 from planfile.formats.foreign.dialects import recognise
 from planfile.formats.foreign.files import find_files
+from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
 from planfile.formats.foreign.places import home_of
 from planfile.formats.front_matter import read_front_matter
 from planfile.formats.header import read_header, set_keys
-from planfile.formats.labels import dialect_label
 from planfile.formats.model import Plan, Progress, Status
 from planfile.formats.protocol import Keys
 from planfile.formats.rules import Rule, Violation

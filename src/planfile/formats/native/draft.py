@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from planfile.errors import PlanfileError
+from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.header import KEYS, read_header, set_keys
-from planfile.formats.labels import dialect_label
 from planfile.formats.model import Plan
 from planfile.formats.native.dialect import has_native_header, has_native_sections
 from planfile.formats.native.document import Document
