@@ -33,11 +33,16 @@ def propose(host, window, *steps, plan=PLAN):
     assert window.offers_plan
 
 
+def wait_in_view(window, text):
+    """On a busy machine, a host may draw a note after the dialog that it goes with."""
+    window.settle(lambda: text in window.visible, repr(text))
+
+
 def test_an_approved_plan_is_saved_carried_out_and_closed(host):
     modes = []
     with host.window() as window:
         propose(host, window)
-        assert "planfile: this plan changes 1 file." in window.visible
+        wait_in_view(window, "planfile: this plan changes 1 file.")
         assert is_untouched(host)
 
         window.approve(*edit_cart(host), lambda: modes.append(host.mode), "Coupons are in.")
@@ -70,7 +75,7 @@ def test_a_plan_without_files_is_sent_back(host):
     with host.window() as window:
         propose(host, window, *host.propose("# Add coupons\n\nSomehow.\n"))
         assert "the plan names no file to change" in window.model.heard
-        assert "planfile: this plan changes 1 file." in window.visible
+        wait_in_view(window, "planfile: this plan changes 1 file.")
         assert "failed" not in window.screen
 
 
@@ -81,7 +86,7 @@ def test_a_stale_plan_shows_the_question_with_the_dialog(host):
 
     with host.window() as window:
         propose(host, window, host.read("cart.py"), commit)
-        assert STALE in window.visible
+        wait_in_view(window, STALE)
         assert "Add the tax" in window.visible
         window.approve("Which cart?")
         if isinstance(host, OpenCode):

@@ -28,13 +28,17 @@ def main() -> int:
     if name in hosts.NAMES and flags in ([], ["--user"]):
         payload = _read_payload()
         host = hosts.caller(name, payload)
-        answer = _answer(host, host.decode(payload), install=" ".join(sys.argv[1:]))
+        output = _answer(host, host.decode(payload), install=" ".join(sys.argv[1:]))
     else:
-        answer = _usage(sys.argv[1:])
-    _send(1, answer.stdout)
-    _send(2, answer.stderr)
+        output = _usage(sys.argv[1:])
+    _send(1, output.stdout)
+    _send(2, output.stderr)
+    if output.linger:
+        import time
+
+        time.sleep(output.linger)
     gc.freeze()  # Spares the collection at exit.
-    return answer.status
+    return output.status
 
 
 def _send(descriptor: int, text: str) -> None:

@@ -84,11 +84,12 @@ SILENCE = Reply()
 
 
 class HookOutput(Record):
-    """What the hook prints, and its exit status. The empty answer lets the host go on."""
+    """What the hook prints, and its exit status. An empty one lets the host go on."""
 
     stdout: str = ""
     stderr: str = ""
     status: int = 0
+    linger: float = 0  # Seconds to wait before exiting, so that the host can draw the output.
 
 
 def value_at(value: object, *keys: str) -> object:

@@ -71,6 +71,8 @@ _APPROVAL, _GO_AHEAD = "Plan approved!", "implementing the plan now"
 _LONGEST_WAIT, _POLL = 2.0, 0.02
 # A long summary makes the dialog cover the screen, so planfile's note goes at the summary's end.
 _ROWS_BESIDE_NOTE, _COLUMNS = 8, 80
+# If the hook exits at once, Copilot opens its dialog first, and draws the note a second later.
+_TIME_TO_DRAW = 0.2
 _NOTE_LABEL = "\n\n**From planfile** (not part of the plan)\n\n"
 
 
@@ -147,7 +149,9 @@ class Copilot(Host):
         if reply.notice and self._covers_screen(event):
             output["modifiedArgs"] = _with_note(event, reply.notice)
         decision = quick_json.dumps(output) if output else ""
-        return HookOutput(stdout=_progress(reply.notice) + decision)
+        opens_dialog = event.kind == "tool" and event.tool == self.present_plan_tool
+        linger = _TIME_TO_DRAW if reply.notice and opens_dialog else 0
+        return HookOutput(stdout=_progress(reply.notice) + decision, linger=linger)
 
     def _covers_screen(self, event: Event) -> bool:
         if event.kind != "tool" or event.tool != self.present_plan_tool:
