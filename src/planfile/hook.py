@@ -12,12 +12,12 @@ import sys
 
 from planfile import hosts, quick_json
 from planfile.agent.events import respond
-from planfile.agent.run import HookRun, has_task
+from planfile.agent.run import HookRun
 from planfile.errors import PlanfileError
 from planfile.hosts import Event, HookOutput, Host
 from planfile.paths import find_root
 from planfile.store import Store
-from planfile.task.task import RECORD
+from planfile.task.task import RECORD, has_task
 
 _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to leave the mode."
 

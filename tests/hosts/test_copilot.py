@@ -8,6 +8,7 @@ from chat import SILENCE, Copilot, CopilotAsClaude
 from support import PLAN
 
 import planfile
+from planfile import hosts
 
 TEXT = "# Add coupons\n\n## Files to change\n- `src/app.py`: subtract\n"
 PATCH = "*** Begin Patch\n*** Update File: {}\n@@\n-a\n+b\n*** End Patch"
@@ -197,3 +198,17 @@ def test_with_every_install_each_event_counts_once(repo):
     repo.commit()
     chat.say("proceed")
     assert repo.mode == "plan"  # A second run would have answered the first one's question.
+
+
+@pytest.mark.parametrize(
+    ("tool", "notice", "waits"),
+    [
+        ("exit_plan_mode", "A note.", True),
+        ("exit_plan_mode", "", False),
+        ("view", "A note.", False),
+    ],
+)
+def test_the_hook_waits_only_for_a_note_that_precedes_the_dialog(tool, notice, waits):
+    host = hosts.load("copilot")
+    event = host.decode({"hook_event_name": "preToolUse", "toolName": tool, "toolArgs": {}})
+    assert (host.encode(event, hosts.Reply(notice=notice)).linger > 0) == waits

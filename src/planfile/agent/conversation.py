@@ -6,7 +6,7 @@ from functools import cached_property
 from planfile.agent import briefing, notices, windows
 from planfile.agent.account import give_account
 from planfile.agent.gate import Gatekeeper
-from planfile.agent.run import HookRun, has_task
+from planfile.agent.run import HookRun
 from planfile.agent.skills import run_skill
 from planfile.commands.done import cancel
 from planfile.commands.plan import plan
@@ -18,7 +18,7 @@ from planfile.guard.messages import Message
 from planfile.hosts import SILENCE, Reply
 from planfile.store import Store
 from planfile.task.log import Answer
-from planfile.task.task import RECORD, Task
+from planfile.task.task import RECORD, Task, has_task
 from planfile.text import one_line
 from planfile.workspace.loading import load, load_all
 from planfile.workspace.workspace import Workspace, open_workspace

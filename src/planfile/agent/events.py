@@ -6,8 +6,9 @@ Most events need only the task's record, so whatever needs git or a parser is im
 from __future__ import annotations
 
 from planfile.agent import tool_calls, user_state, windows
-from planfile.agent.run import HookRun, has_task
+from planfile.agent.run import HookRun
 from planfile.hosts import SILENCE, Reply
+from planfile.task.task import has_task
 
 
 def respond(run: HookRun) -> Reply:

@@ -29,9 +29,9 @@ def _is_progress(task: Task, root: str, texts: dict[str, str]) -> bool:
     if not task.is_foreign:
         return False
     from planfile.git import Git
-    from planfile.workspace.approvals import holds
+    from planfile.workspace.approvals import has_same_changes
 
-    return holds(Git(root), task)
+    return has_same_changes(Git(root), task, texts)
 
 
 def _save_as_approved(task: Task, root: str, texts: dict[str, str]) -> None:

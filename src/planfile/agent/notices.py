@@ -11,7 +11,7 @@ from planfile.drift.comparison import Comparison
 from planfile.drift.model import Staleness
 from planfile.formats.markup import as_code
 from planfile.formats.model import Plan
-from planfile.formats.patterns import is_glob
+from planfile.formats.patterns import is_folder_or_glob
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Task
 from planfile.task.words import STALE_QUESTION
@@ -164,7 +164,7 @@ def _extent(plan: Plan) -> str:
     if not plan.changes:
         return "names no file to change"
     paths = {change.path for change in plan.changes}
-    patterns = {path for path in paths if is_glob(path) or path.endswith("/")}
+    patterns = set(filter(is_folder_or_glob, paths))
     extents = [count(len(paths - patterns), "file")] if paths - patterns else []
     if patterns:
         extents.append(f"any file that matches {count(len(patterns), 'pattern')}")

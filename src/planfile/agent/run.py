@@ -6,7 +6,7 @@ from planfile.errors import PlanfileError
 from planfile.hosts import Event, Host
 from planfile.record import Record
 from planfile.store import Store
-from planfile.task.task import RECORD, Task
+from planfile.task.task import Task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +44,3 @@ class HookRun(Record):
                     change(latest).save(store)
         except PlanfileError:
             return
-
-
-def has_task(root: str) -> bool:
-    return bool(root) and Store(root, wait=False).has(RECORD)

@@ -8,12 +8,13 @@ from __future__ import annotations
 import os
 
 from planfile.agent.mode import mode_of
-from planfile.agent.run import HookRun, has_task
+from planfile.agent.run import HookRun
 from planfile.agent.windows import is_visitor, owned
 from planfile.errors import PlanfileError
 from planfile.guard import decide
 from planfile.hosts import SILENCE, Reply
 from planfile.paths import find_root, relative
+from planfile.task.task import has_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,8 +14,7 @@ from planfile.hosts._settings import SCRIPT, Settings
 from planfile.install import explore, runners, script, skills, user_wide
 from planfile.install.writing import Texts, outdated, write, write_in_home
 from planfile.model import Model
-from planfile.store import Store
-from planfile.task.task import RECORD
+from planfile.task.task import has_task
 
 # What the hooks are for that an older install may lack.
 _USES = {
@@ -135,7 +134,7 @@ def _unenforced_task(host: Host, root: str) -> list[str]:
     """A warning if a task is active, and the host has no hooks left to enforce it."""
     if host.is_installed_in(root) or host.is_installed_for_user():
         return []
-    if not Store(root, wait=False).has(RECORD):
+    if not has_task(root):
         return []
     return [
         f"A task is still active, and is no longer enforced in {host.title}. "

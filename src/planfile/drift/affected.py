@@ -11,7 +11,7 @@ from planfile.drift.versions import PlannedFile, resolve_files
 from planfile.edits.merge import resolve_conflicts
 from planfile.edits.resolve import Resolution
 from planfile.formats.model import blocks_by_file
-from planfile.formats.patterns import Patterns, is_glob, with_parents
+from planfile.formats.patterns import Patterns, is_folder_or_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
 from planfile.task.task import Baseline
@@ -86,7 +86,7 @@ def _find_affected(space: Workspace, drift: Drift) -> None:
 
 
 def _is_folder_or_glob(space: Workspace, path: str) -> bool:
-    return path.endswith("/") or is_glob(path) or os.path.isdir(space.absolute(path))
+    return is_folder_or_glob(path) or os.path.isdir(space.absolute(path))
 
 
 def _status(space: Workspace, changes: Changes, path: str) -> FileStatus | None:

@@ -21,6 +21,11 @@ def is_glob(entry: str) -> bool:
     return len(entry) <= _LONGEST_GLOB and bool(_WILDCARD.search(entry) or _BRACES.search(entry))
 
 
+def is_folder_or_glob(entry: str) -> bool:
+    """By its spelling alone."""
+    return entry.endswith("/") or is_glob(entry)
+
+
 def with_parents(path: str) -> Iterator[str]:
     """A path, then each folder above it."""
     path = path[:_LONGEST_PATH].rstrip("/")

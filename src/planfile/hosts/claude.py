@@ -56,9 +56,8 @@ class Claude(Host):
             "permissionDecision": "deny",
             "permissionDecisionReason": reason,
         }
-        return (
-            super().deny(reason)._replace(stdout=quick_json.dumps({"hookSpecificOutput": decision}))
-        )
+        stdout = quick_json.dumps({"hookSpecificOutput": decision})
+        return super().deny(reason)._replace(stdout=stdout)
 
     def in_plan_mode(self, event: Event) -> bool:
         return event.payload.get("permission_mode") == "plan"

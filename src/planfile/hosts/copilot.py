@@ -146,16 +146,14 @@ class Copilot(Host):
             output |= {"decision": "block", "reason": reply.refusal}
         if reply.context and event.kind != "stop":
             output["additionalContext"] = reply.context
-        if reply.notice and self._covers_screen(event):
+        opens_dialog = event.kind == "tool" and event.tool == self.present_plan_tool
+        if reply.notice and opens_dialog and self._covers_screen(event):
             output["modifiedArgs"] = _with_note(event, reply.notice)
         decision = quick_json.dumps(output) if output else ""
-        opens_dialog = event.kind == "tool" and event.tool == self.present_plan_tool
         linger = _TIME_TO_DRAW if reply.notice and opens_dialog else 0
         return HookOutput(stdout=_progress(reply.notice) + decision, linger=linger)
 
     def _covers_screen(self, event: Event) -> bool:
-        if event.kind != "tool" or event.tool != self.present_plan_tool:
-            return False
         lines = event.argument("summary").splitlines()
         return sum(1 + len(line) // _COLUMNS for line in lines) > _ROWS_BESIDE_NOTE
 

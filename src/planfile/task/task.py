@@ -9,15 +9,13 @@ import os
 
 from planfile.files import read_text
 from planfile.record import Record
-from planfile.store import record_name
+from planfile.store import Store, record_name
 from planfile.task.talk import NO_TALK, OWNER_SHAPE, TALK_SHAPE, Owner, Talk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Set
     from typing import Any, Literal
-
-    from planfile.store import Store
 
     # How the last `verify` ended. It is `partly` if it passed for the first phases alone.
     Verified = Literal["passed", "partly", "differs", "validator-failed"]
@@ -280,3 +278,7 @@ def is_same_plan(text: str, other: str | None) -> bool:
 
 def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: vars(each) if isinstance(each, Record) else each for key, each in fields.items()}
+
+
+def has_task(root: str) -> bool:
+    return bool(root) and Store(root, wait=False).has(RECORD)

@@ -25,10 +25,13 @@ def is_amended(git: Git, task: Task) -> bool:
         return True
     if task.is_only_ticked(today):
         return False
-    if not task.is_foreign:
-        return True
+    return not (task.is_foreign and has_same_changes(git, task, today))
+
+
+def has_same_changes(git: Git, task: Task, texts: dict[str, str]) -> bool:
+    """Whether these texts of another tool's plan change the same files as the approved ones."""
     # Both are read against today's files, which decide how a partial name is completed.
-    return _changes(git, task.plan, today) != _changes(git, task.plan, task.approved_texts)
+    return _changes(git, task.plan, texts) == _changes(git, task.plan, task.approved_texts)
 
 
 def _changes(git: Git, path: str, texts: dict[str, str]) -> set[tuple[str, str]]:

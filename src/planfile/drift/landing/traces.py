@@ -10,7 +10,7 @@ from planfile.drift.affected import Drift
 from planfile.drift.landing import tokens
 from planfile.drift.landing.clues import Clues
 from planfile.drift.landing.timeline import Timeline
-from planfile.formats.patterns import Patterns, is_glob
+from planfile.formats.patterns import Patterns, is_folder_or_glob
 
 ON_TOPIC = 0.45  # A message with more of the title than this is about the plan.
 _HINT_OF_TITLE = 0.3
@@ -141,7 +141,7 @@ def _real_paths(timeline: Timeline, planned: str) -> list[str]:
     """The touched paths that a planned one stands for. Work often puts a new file elsewhere."""
     if planned in timeline.by_path:
         return [planned]
-    if planned.endswith("/") or is_glob(planned):
+    if is_folder_or_glob(planned):
         return list(filter(Patterns([planned]).match, timeline.by_path))
     namesakes = timeline.by_name.get(planned.rpartition("/")[2], [])
     longer = [
