@@ -164,6 +164,17 @@ class Git:
         output = self._text("rev-list", "--first-parent", "--timestamp", self.head, "--")
         return [HeadMove(int(time), commit) for time, commit in map(str.split, output.splitlines())]
 
+    def tracks(self, path: str) -> bool:
+        """Whether the index has a path. The disk may ignore letter case, so this does too."""
+        return bool(self._run("ls-files", "--", f":(icase,literal){path}"))
+
+    def once_had(self, path: str) -> bool:
+        """Whether a commit that HEAD has gave any file the content that this one has on disk."""
+        id = self._text("hash-object", "--no-filters", "--", path)
+        if self.head is None or self._object_ids([id]) == [None]:
+            return False
+        return bool(self._run(*_LOG, "--format=%H", "-1", f"--find-object={id}", self.head, "--"))
+
     def worktrees(self) -> list[str]:
         lines = _fields(self._run("worktree", "list", "--porcelain", "-z"))
         return [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
