@@ -1,29 +1,51 @@
 """What an earlier release stored still opens.
 
-Each folder of `stored/` is a task in act mode, just after `apply`, as planfile wrote it in that
-format. Add a folder for a new format, and never edit one.
+Each folder of `stored/` is a work tree as planfile wrote it in that format. Add a folder for a new
+format, and never edit one.
+
+- `format-1` has a task in act mode, just after `apply`.
+- `format-1-hosted` has a task from Claude Code's plan mode, a paused task with undo data, a
+  revision, a log, and hooks for two hosts. A name that starts with a dot has `dot` in front of it.
 """
 
+import json
+import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from support import Repo
+from chat import Claude
+from support import BIN, Repo
 
 import planfile
 
-STORED = sorted((Path(__file__).parent / "stored").iterdir())
+STORED = Path(__file__).parent / "stored"
+NOTES = ".temp/claude/add-notes/plan.md"
 
 
-@pytest.fixture(params=STORED, ids=lambda path: path.name)
-def repo(tmp_path, request):
-    stored = request.param
+@pytest.fixture
+def start(tmp_path):
     repo = Repo.create(tmp_path / "repo")
     repo.commit({"app.txt": "old\n", "draft.txt": "one\n"}, "Start", date="2026-01-01T00:00:00Z")
-    shutil.copytree(stored / "tree", repo, dirs_exist_ok=True)
-    shutil.copytree(stored / "state", repo / ".planfile")
-    repo.write(".planfile/.gitignore", "*\n")
     return repo
+
+
+@pytest.fixture
+def repo(start):
+    shutil.copytree(STORED / "format-1/tree", start, dirs_exist_ok=True)
+    shutil.copytree(STORED / "format-1/state", start / ".planfile")
+    start.write(".planfile/.gitignore", "*\n")
+    return start
+
+
+@pytest.fixture
+def hosted(start):
+    stored = STORED / "format-1-hosted"
+    for file in filter(Path.is_file, stored.rglob("*")):
+        name = f"/{file.relative_to(stored)}".replace("/dot.", "/.")
+        start.write(name[1:], file.read_bytes())
+    return start
 
 
 def test_a_stored_task_goes_on(repo):
@@ -47,3 +69,38 @@ def test_a_stored_task_can_be_paused_and_resumed(repo):
     assert planfile.apply(cwd=repo).changed == []
     planfile.rollback(cwd=repo)
     assert repo.read("app.txt") == "old\n"
+
+
+def test_a_stored_task_from_plan_mode_is_watched_and_closes_itself(hosted):
+    assert planfile.status(cwd=hosted).active_path == NOTES
+    chat = Claude(hosted)
+    chat.session = "stored"
+    assert "`stray.txt` is not in the approved plan" in chat.ask_to_write("stray.txt").notice
+    chat.write("notes.txt")
+    assert "done: `draft.txt`, `notes.txt`. The changed files match" in chat.stop().notice
+    assert (hosted.mode, planfile.show(NOTES, cwd=hosted).status) == ("off", "done")
+
+
+def test_a_stored_paused_task_resumes_with_its_undo_data_revision_and_log(hosted):
+    before = ["plan", "replan", "gate", "apply", "verify", "cancel", "plan", "gate"]
+    assert hosted.events == before
+    revision = hosted.read(".planfile/revisions/renew/1.md")
+    assert planfile.plan("renew", cwd=hosted).revision == ".planfile/revisions/renew/2.md"
+    assert hosted.read(".planfile/revisions/renew/1.md") == revision
+    assert planfile.act(yes=True, cwd=hosted).ok
+    verified = planfile.verify(cwd=hosted)
+    assert (verified.ok, verified.done, verified.during_pause) == (True, ["app.txt"], ["draft.txt"])
+    assert planfile.rollback(cwd=hosted).restored == ["app.txt"]
+    assert (hosted.read("app.txt"), hosted.events[: len(before)]) == ("old\n", before)
+
+
+@pytest.mark.parametrize("settings", [".claude/settings.json", ".codex/hooks.json"])
+def test_a_stored_hook_line_still_guards(hosted, settings):
+    planfile.plan("renew", cwd=hosted)
+    line = json.loads(hosted.read(settings))["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    call = json.dumps({"tool_name": "Bash", "tool_input": {"command": "rm app.txt"}})
+    env = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}"}
+    options = {"cwd": hosted, "env": env, "input": call, "capture_output": True, "text": True}
+    done = subprocess.run(["sh", "-c", line], **options)
+    assert done.returncode == 2
+    assert "denied in plan mode" in done.stderr

@@ -1,0 +1,3 @@
+# Written by `planfile init --agent codex`. Delete this line to keep your own edits.
+policy:
+  allow_implicit_invocation: false
