@@ -1,6 +1,7 @@
 """The verdict of `verify`, one cause at a time; its refusals, its starting point and its log."""
 
 import pytest
+from chat import Claude
 from support import FIVE, LONG_AGO, PLAN, cannot_run, fields, refused
 
 import planfile
@@ -74,12 +75,24 @@ def test_a_pulled_file_is_listed_and_passes(repo, clone):
     assert verdict(clone) == (True, {"done": [APP], "pulled": ["vendor/theirs.py"]})
 
 
-def test_a_block_that_is_still_to_apply_is_listed_and_passes(repo):
+def test_a_block_that_is_still_to_apply_is_missing(repo):
     repo.approve(blocks=FIVE)
     repo.edit(APP, "line 20", "twenty")
-    assert verdict(repo) == (True, {"done": [APP], "unapplied": [APP]})
+    assert verdict(repo) == (False, {"missing": [APP], "unapplied": [APP]})
     planfile.apply(cwd=repo)
     assert verdict(repo) == (True, {"done": [APP]})
+
+
+@pytest.mark.parametrize("applied", [False, True])
+def test_a_skipped_block_fails_the_summary_and_the_branch_too(branch, applied):
+    branch.approve(blocks=FIVE)
+    branch.write(APP, branch.read(APP).replace("line 5", "five" if applied else "line 5") + "\n")
+    assert (f"missing: `{APP}`" in Claude(branch).stop().notice) != applied
+    planfile.done(cwd=branch)
+    branch.commit({PLAN: branch.read(PLAN)})
+    for until in (None, "HEAD"):
+        result = planfile.verify(base="main", until=until, cwd=branch)
+        assert fields(result, "ok", "missing") == (applied, [] if applied else [APP])
 
 
 def test_a_review_tolerates_no_change(repo):

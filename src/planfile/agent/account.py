@@ -11,7 +11,7 @@ from planfile.commands.verify import verify
 from planfile.drift.comparison import Comparison, compare
 from planfile.drift.leftovers import Leftovers
 from planfile.drift.pausing import set_aside
-from planfile.drift.work import find_work
+from planfile.drift.spans import Span
 from planfile.errors import PlanfileError
 from planfile.formats.protocol import PlanFile
 from planfile.hosts import SILENCE, Reply
@@ -49,7 +49,9 @@ def _compare(space: Workspace, task: Task) -> tuple[PlanFile, Comparison]:
     assert task.baseline
     file = load_approved(space, task)
     leftovers = Leftovers(space, remember=False).paths
-    return file, compare(space, file, find_work(space, file, task.baseline, task, leftovers), None)
+    span = Span(task.baseline, "approval", task=task)
+    work = span.work(space, file, leftovers)
+    return file, compare(space, file, work, None, span.unapplied(space, file, None))
 
 
 def _matches(result: Comparison) -> bool:

@@ -99,7 +99,6 @@ def print_text(result: planfile.Verification) -> None:
     print_paths("unplanned", result.tolerated, "faint", reasons=result.reasons)
     print_paths("unplanned", unplanned, "warn", reasons=result.reasons)
     print_paths("forbidden", result.forbidden, "bad", reasons=result.reasons)
-    print_paths("unapplied", result.unapplied, "warn", " (a block's SEARCH is still there)")
     print_paths("pulled", result.pulled, "faint", " (changed only by others' commits)")
     print_paths("paused", result.during_pause, "faint", " (changed while the task was paused)")
     print_paths("elsewhere", result.other_windows, "faint", " (changed in another window)")

@@ -14,7 +14,7 @@ from planfile.drift.branch.reports import report_plan, report_with_history
 from planfile.drift.branch.sizes import find_sizes
 from planfile.drift.branch.target import look_at_target
 from planfile.drift.branch.together import compare_branch
-from planfile.drift.comparison import Comparison, compare, require_comparable, unapplied
+from planfile.drift.comparison import Comparison, compare, require_comparable
 from planfile.drift.leftovers import Leftovers
 from planfile.drift.model import InferredFrom
 from planfile.drift.spans import Since, find_span, ref_span
@@ -43,7 +43,7 @@ class Verification(Model):
     not fail. Of the files that the plan does not list, `pulled` were changed only by others'
     commits, `during_pause` only while the task was paused, and `other_windows` only by other
     conversations; `leftovers` appeared while validators ran.
-    `unapplied` have a block still to apply. The work is counted from the commit
+    `unapplied` are missing, with a block still to apply. The work is counted from the commit
     `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
     outcome could not be noted, or that validators were not run.
@@ -128,7 +128,8 @@ def verify(
                 runs.append(run_validator(validator, lists, space.root, seconds))
         work = span.work(space, file, leftovers.paths).after(work)
 
-    comparison = compare(space, file, work, phase)
+    unapplied = span.unapplied(space, file, phase)
+    comparison = compare(space, file, work, phase, unapplied)
     matches = comparison.in_scope and not comparison.missing
     others = sorted(work.not_own.keys() - comparison.missing)
     result = Verification(
@@ -143,7 +144,7 @@ def verify(
         during_pause=[path for path in others if work.not_own[path] == "paused"],
         other_windows=[path for path in others if work.not_own[path] == "elsewhere"],
         leftovers=sorted(leftovers.paths - set(work.paths)),
-        unapplied=[] if span.until else unapplied(space, file, phase),
+        unapplied=list(unapplied),
         validators=runs,
         manual_checks=list(file.plan.manual_checks),
         phase=phase,
@@ -188,7 +189,7 @@ def _verify_branch(
         _require_phase(max((file.plan for file in files), key=lambda plan: len(plan.phases)), phase)
     matches = comparison.in_scope and not comparison.missing
     has_plans = bool(reports) or not require_plan
-    on_disk = [] if until else files
+    unapplied = {path for file in files for path in branch.span.unapplied(space, file, phase)}
     return Verification(
         ok=matches and has_plans and not any(report.error for report in reports),
         path=reports[0].path if len(reports) == 1 else "",
@@ -197,7 +198,7 @@ def _verify_branch(
         inferred_from=None,
         until=branch.span.until,
         pulled=[],
-        unapplied=sorted({path for file in on_disk for path in unapplied(space, file, phase)}),
+        unapplied=sorted(unapplied.intersection(comparison.missing)),
         validators=[],
         manual_checks=[check for file in files for check in file.plan.manual_checks],
         phase=phase,

@@ -1,15 +1,13 @@
 """How the files that were changed compare with what a plan says will happen to them."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from planfile.drift.baselines import plan_baseline
-from planfile.drift.versions import planned_files, resolve_files
 from planfile.drift.work import Work
 from planfile.errors import Refusal
-from planfile.formats.model import Change, blocks_by_file
+from planfile.formats.model import Change
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.paths import resolved
@@ -47,10 +45,20 @@ def require_comparable(file: PlanFile, *, validators: bool = False) -> None:
         file.native().require_readable_entries(validators=validators)
 
 
-def compare(space: Workspace, file: PlanFile, work: Work, phase: int | None) -> Comparison:
-    """With `phase`, the changes of later phases may be there or not."""
+def compare(
+    space: Workspace,
+    file: PlanFile,
+    work: Work,
+    phase: int | None,
+    unapplied: Mapping[str, str] | None = None,
+) -> Comparison:
+    """With `phase`, the changes of later phases may be there or not.
+
+    A file with an `unapplied` block is missing, whatever else has changed in it.
+    """
     plan = file.plan
     missing = _Expectations(space, file, work, phase).missing()
+    missing |= {path: why for path, why in (unapplied or {}).items() if path not in missing}
     # Git knows a file by the name that its links lead to.
     listed = {name for change in plan.changes for name in _names(space, change.path)}
     planned = Patterns(listed)
@@ -86,10 +94,6 @@ def _names(space: Workspace, path: str) -> set[str]:
     return {path, resolved(space.root, path) or path}
 
 
-def _is_due(change: Change, phase: int | None) -> bool:
-    return phase is None or (change.phase or 1) <= phase
-
-
 class _Expectations:
     """Holds the work to the action of each change."""
 
@@ -115,7 +119,7 @@ class _Expectations:
 
     def _why_missing(self, changes: Sequence[Change]) -> str | None:
         """A file is as the last phase that is due leaves it, or as a later one does."""
-        due = sum(_is_due(change, self._phase) for change in changes)
+        due = sum(change.is_due(self._phase) for change in changes)
         if not due:
             return None
         path = changes[0].path
@@ -127,7 +131,7 @@ class _Expectations:
 
     def _has_reached(self, change: Change) -> bool:
         """Whether this change is due, or another of its phase is done."""
-        if _is_due(change, self._phase):
+        if change.is_due(self._phase):
             return True
         same_phase = [each for each in self._file.plan.changes if each.phase == change.phase]
         return not all(map(self._why_not_done, same_phase))
@@ -175,23 +179,3 @@ class _Expectations:
         if not os.path.isdir(place) and not is_glob(path):
             return path in space.git.skipped
         return any(map(space.exists, filter(Patterns([path]).match, space.git.files)))
-
-
-def unapplied(space: Workspace, file: PlanFile, phase: int | None) -> list[str]:
-    """The files in which a block's place is still as the block found it."""
-    blocks = blocks_by_file(file.plan)
-    if not blocks:
-        return []
-    due = {
-        (change.path, block)
-        for change in file.plan.changes
-        for block in change.blocks
-        if _is_due(change, phase)
-    }
-    planned = planned_files(space, file, plan_baseline(space, file))
-    paths = []
-    for path, edits in zip(blocks, resolve_files(space, planned), strict=True):
-        pending = [block for block in edits.having("applies") if (path, block) in due]
-        if any(edits.judgements[block].untouched for block in pending):
-            paths.append(path)
-    return paths

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from planfile.drift.baselines import plan_baseline, ref_baseline, require_commit
 from planfile.drift.pausing import resumed
+from planfile.drift.unapplied import unapplied
 from planfile.drift.verdicts import Judge
 from planfile.drift.work import Work, committed_work, find_work
 from planfile.errors import PlanfileError
@@ -28,6 +29,9 @@ class Span(NamedTuple):
         if self.until:
             return committed_work(space, file, self.baseline.head, self.until, self.commits)
         return find_work(space, file, self.baseline, self.task, leftovers)
+
+    def unapplied(self, space: Workspace, file: PlanFile, phase: int | None) -> dict[str, str]:
+        return unapplied(space, file, phase, self.baseline.head, self.until)
 
 
 def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | None) -> Span:

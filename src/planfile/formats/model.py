@@ -63,6 +63,10 @@ class Change(Bullet):
     moved_from: str | None = None
     phase: int | None = None
 
+    def is_due(self, phase: int | None) -> bool:
+        """Whether it is expected by the end of a phase, or with None of the plan."""
+        return phase is None or (self.phase or 1) <= phase
+
 
 class Risk(Bullet):
     risk: str

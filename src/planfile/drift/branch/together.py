@@ -91,7 +91,8 @@ def _compare(branch: Branch, file: PlanFile, target: OnTarget, phase: int | None
         not_own=dict.fromkeys(target.moved or (), "pulled"),
         files=work.files,
     )
-    found = compare(branch.space, file, with_earlier, phase)
+    unapplied = branch.span.unapplied(branch.space, file, phase)
+    found = compare(branch.space, file, with_earlier, phase, unapplied)
     return found._replace(
         done=[path for path in found.done if path not in before],
         forbidden=[path for path in found.forbidden if path not in before],
