@@ -211,6 +211,16 @@ def test_a_full_disk_is_told_with_its_fix(planning):
     assert "hint: Free some disk space" in done.stderr
 
 
+def test_done_on_a_full_disk_changes_nothing_and_names_a_way_out(acting):
+    before = acting.read(PLAN)
+    with full_disk(acting) as limits:
+        done = start(acting, "planfile", "done", **limits)
+        assert (done.returncode, acting.mode, acting.read(PLAN)) == (2, "act", before)
+        assert "`planfile done --pause`" in done.stderr
+        assert start(acting, "planfile", "done", "--pause", **limits).returncode == 0
+    assert os.listdir((acting / PLAN).parent) == ["plan.md"]
+
+
 def test_state_from_a_later_planfile_has_a_way_out(acting):
     acting.write(".planfile/task.json", '{"format": 99}')
     denial = shell_call(acting, "ls", {}).stderr

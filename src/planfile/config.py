@@ -7,6 +7,7 @@ import os
 from planfile.errors import PlanfileError
 from planfile.files import read_bytes, read_text
 from planfile.text import closest
+from planfile.trust import safe_path, why_refused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ _CHOICES = {
     "guard.scope": ("warn", "deny", "off"),
 }
 _UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
-_NOT_FOR_PLANS = ("", "~", ".", "..", ".git", ".planfile")
+_NOT_FOR_PLANS = (".", ".git", ".planfile")
+_INSIDE = "inside the repository"
 
 
 class Config:
@@ -50,7 +52,7 @@ class Config:
         self.plans: list[str] = values["plans"]
         self.max_age: str = values["max_age"]
         self.timeout: str = values["timeout"]
-        self.templates: str = values["templates"]
+        self.templates: str = values["templates"] and os.path.normpath(values["templates"])
         self.ask_when: Literal["stale", "review", "replan"] = values["ask_when"]
         self.host_plans: str = values["host_plans"]
         self.scope: str = values["guard.scope"]
@@ -70,8 +72,10 @@ def load(root: str) -> Config:
 def locate(root: str) -> str | None:
     """The settings file in force."""
     own, shared = os.path.join(root, ".planfile.toml"), os.path.join(root, "pyproject.toml")
-    if os.path.exists(own):
+    if os.path.lexists(own):
         return own
+    if why_refused(root, "pyproject.toml"):
+        return None
     content = read_bytes(shared) or b""  # Not parsed: an error in it may be none of our business.
     if b"tool.planfile" in content or (b"[tool]" in content and b"planfile" in content):
         return shared
@@ -80,7 +84,7 @@ def locate(root: str) -> str | None:
 
 def read(path: str) -> str:
     try:
-        return read_text(path).removeprefix("\ufeff")
+        return read_text(safe_path(*os.path.split(path))).removeprefix("\ufeff")
     except PlanfileError as error:
         raise PlanfileError("bad-config", error.message, error.hint) from error
 
@@ -135,6 +139,8 @@ def _expected(key: str, value: Any) -> str | None:
     """What `value` should have been, if it is wrong."""
     if isinstance(DEFAULTS[key], list):
         fits = isinstance(value, list) and all(map(_is_string, value))
+        if fits and key == "plans" and any(map(_leads_out, value)):
+            return f"globs {_INSIDE}"
         return None if fits else "a list of strings"
     if key in _CHOICES and value not in _CHOICES[key]:
         *others, last = (f'"{choice}"' for choice in _CHOICES[key])
@@ -144,8 +150,14 @@ def _expected(key: str, value: Any) -> str | None:
     if key in ("max_age", "timeout") and _parse_duration(value) is None:
         return 'a duration such as "90m", "24h" or "7d"'
     if key == "dir" and os.path.normpath(value).split("/")[0] in _NOT_FOR_PLANS:
-        return "a folder inside the repository"
+        return f"a folder {_INSIDE}"
+    if key in ("dir", "templates") and _leads_out(value):
+        return f"a folder {_INSIDE}"
     return None
+
+
+def _leads_out(path: str) -> bool:
+    return os.path.normpath(path).split("/")[0] in ("", "~", "..")
 
 
 def _is_string(value: object) -> bool:

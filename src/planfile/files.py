@@ -41,38 +41,66 @@ def read_bytes(path: str) -> bytes | None:
         return file.read()
 
 
+def is_private(path: str) -> bool:
+    return not os.stat(path).st_mode & 0o004
+
+
+def is_read_only(path: str) -> bool:
+    """Replacing a file needs only its folder to be writable, and root may write anything."""
+    return os.path.isfile(path) and not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK))
+
+
 def stage(staged: str, data: bytes, target: str, *, private: bool = False) -> None:
-    """Write the file that will replace `target` through to the disk, with its permissions."""
+    """Write the file that will replace `target` through to the disk, with its permissions.
+
+    A `private` one is for its owner alone, whatever they were.
+    """
     from planfile.system import copy_permissions
 
     replaces = os.path.exists(target)
     mode = 0o600 if private or replaces else 0o666
     os.makedirs(os.path.dirname(staged), exist_ok=True)
     with open(staged, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as file:
-        if replaces and not private:
-            copy_permissions(target, file.fileno())
+        if replaces:
+            copy_permissions(target, file.fileno(), 0o600 if private else None)
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
 
 
-def write_text(path: str, text: str) -> None:
+def write_text(path: str, text: str, *, private: bool = False) -> None:
+    write_texts({path: text}, private=private)
+
+
+def write_texts(texts: dict[str, str], *, private: bool = False) -> None:
+    """Write all of these files or, if one cannot be written, none."""
+    for path in filter(is_read_only, texts):
+        raise Refusal("read-only", f"{path} is read-only", "Make it writable, then try again.")
     try:
-        replace(path, text.encode())
+        replace({path: text.encode() for path, text in texts.items()}, private=private)
     except OSError as error:
-        message = f"cannot write {path}: {error.strerror}"
+        message = f"cannot write {error.filename2}: {error.strerror}"
         raise PlanfileError("unwritable", message, how_to_fix(error)) from error
 
 
-def replace(path: str, data: bytes) -> None:
-    """Replace a file in one step, so that a reader sees the old content or the new."""
-    target = os.path.realpath(path)
-    staged = f"{target}.{os.urandom(4).hex()}.tmp"
+def replace(contents: dict[str, bytes], *, private: bool = False) -> None:
+    """Replace each file in one step, so that a reader sees the old content or the new.
+
+    An error has the path in `filename2`.
+    """
+    targets = {path: os.path.realpath(path) for path in contents}
+    staged = {path: f"{targets[path]}.{os.urandom(4).hex()}.tmp" for path in contents}
     try:
-        stage(staged, data, target)
-        os.replace(staged, target)
+        for path, data in contents.items():
+            stage(staged[path], data, targets[path], private=private)
+        for path in contents:
+            os.replace(staged[path], targets[path])
+    except OSError as error:
+        error.filename2 = path
+        raise
     finally:
-        remove(staged)
+        for file in staged.values():
+            remove(file)
 
 
 def how_to_fix(error: OSError, own_folder: str = "") -> str:

@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from planfile.errors import PlanfileError
+from planfile.fingerprints import LARGE_BYTES
 
 # Inside a git hook these describe the repository or index of the hook, and they outrank `git -C`.
 _INHERITED = (
@@ -169,11 +170,18 @@ class Git:
         return bool(self._run("ls-files", "--", f":(icase,literal){path}"))
 
     def once_had(self, path: str) -> bool:
-        """Whether a commit that HEAD has gave any file the content that this one has on disk."""
+        """Whether HEAD's history has a file with the content that it has on disk."""
         id = self._text("hash-object", "--no-filters", "--", path)
         if self.head is None or self._object_ids([id]) == [None]:
             return False
-        return bool(self._run(*_LOG, "--format=%H", "-1", f"--find-object={id}", self.head, "--"))
+        query = (
+            f"--find-object={id}",
+            "--full-history",
+            self.head,
+            "--",
+            f":(icase,literal){path}",
+        )
+        return bool(self._run(*_LOG, "--format=%H", "-1", *query))
 
     def worktrees(self) -> list[str]:
         lines = _fields(self._run("worktree", "list", "--porcelain", "-z"))
@@ -371,14 +379,20 @@ class Git:
         """For each of these words, the text files that have it. Ignored files are not read."""
         found: dict[str, list[str]] = {}
         if words:
-            flags = ("--untracked", "-I", "-z", "-o", "-w", "-F", "--no-color", "--no-line-number")
+            flags = ("--untracked", "--no-recurse-submodules", "-I", "-w", "-F", "-f", "-")
+            layout = ("-z", "-o", "--no-color", "--no-line-number", "--no-column")
+            large = [f":(exclude,literal){path}" for path in self.dirty if self._is_large(path)]
             output = self._run(
-                "grep", *flags, "--no-column", "-f", "-", stdin=_lines(words), ok=(0, 1)
+                "grep", *flags, *layout, "--", *large, stdin=_lines(words), ok=(0, 1)
             )
             for line in set(os.fsdecode(output).split("\n")):
                 path, _, word = line.rpartition("\0")
                 found.setdefault(word, []).append(path)
         return found
+
+    def _is_large(self, path: str) -> bool:
+        file = os.path.join(self.root, path)
+        return os.path.isfile(file) and os.path.getsize(file) > LARGE_BYTES
 
     def at(self, commit: str) -> "Git":
         """A look at the repository as if this commit were checked out, with nothing changed."""
@@ -392,6 +406,12 @@ class Git:
         names = b"".join(os.fsencode(f"./{path}\0") for path in paths)
         output = self._run("check-ignore", "-z", "--stdin", stdin=names, ok=(0, 1, 128))
         return {name.removeprefix("./") for name in _fields(output)}
+
+    def ignored_entries(self) -> list[str]:
+        """What matches an ignore rule. A folder ends in a slash, and stands for all that it has."""
+        flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
+        entries = _fields(self._run("status", *flags, "--ignore-submodules=all"))
+        return [entry[3:] for entry in entries if entry.startswith("!!")]
 
     def attributes(self, name: str, paths: Collection[str]) -> dict[str, str]:
         """The value of an attribute, for those paths that have it."""

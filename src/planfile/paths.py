@@ -35,6 +35,19 @@ def relative(root: str, path: str) -> str | None:
     return path.removeprefix(folder) if path.startswith(folder) else None
 
 
+def path_from_root(root: str, file: str) -> str:
+    """A path that a person gave, as seen from `root`. It stays absolute if it never gets there.
+
+    Links are followed only as far as the root, so that those of the repository can be checked.
+    """
+    names = file.split("/")
+    for count in range(1, len(names) + 1):
+        inside = relative(root, os.path.realpath("/".join(names[:count]) or "/"))
+        if inside:
+            return os.path.normpath(os.path.join(inside, *names[count:]))
+    return file
+
+
 def resolved(root: str, path: str) -> str | None:
     """Where a path from `root` leads once its links are followed, or None if that is outside."""
     place = root

@@ -93,15 +93,15 @@ def processes() -> dict[int, tuple[int, str]]:
     return {int(process): (int(parent), line) for process, parent, line in rows}
 
 
-def copy_permissions(source: str, descriptor: int) -> None:
-    """Give a file the mode of another, and its group and owner as far as this user may."""
+def copy_permissions(source: str, descriptor: int, mode: int | None = None) -> None:
+    """Give a file another's group and owner as far as this user may, and its mode or `mode`."""
     from contextlib import suppress
 
     status = os.stat(source)
     with suppress(OSError):
         os.fchown(descriptor, -1, status.st_gid)
         os.fchown(descriptor, status.st_uid, -1)
-    os.fchmod(descriptor, status.st_mode & 0o7777)
+    os.fchmod(descriptor, mode or status.st_mode & 0o7777)
 
 
 def find_bash() -> str | None:
@@ -167,6 +167,55 @@ def touch_at_the_end(path: str) -> Popen[bytes]:
 
     command = [SHELL, "-c", 'read -r _; touch -c "$1"', "sh", path]
     return Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+
+
+def within_limits(work: Callable[[], Result], seconds: int, memory: int) -> Result:
+    """Do work that may never end in a process of its own, with that much more memory.
+
+    A failure that planfile does not expect, or a limit, raises `ChildProcessError`.
+    """
+    from multiprocessing import get_context
+
+    def serve(pipe: Connection) -> None:
+        try:
+            _limit(seconds, memory)
+            pipe.send(work())
+        except PlanfileError as error:
+            pipe.send(error)
+        except MemoryError:
+            pipe.send(ChildProcessError(f"it needs more than the limit of {memory >> 20} MiB"))
+        except Exception as error:
+            pipe.send(ChildProcessError(str(error)))
+
+    context = get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    with sender:
+        worker = context.Process(target=serve, args=(sender,))
+        worker.start()
+    try:
+        result: Result | Exception = receiver.recv()
+    except EOFError as error:
+        raise ChildProcessError(f"it runs longer than the limit of {seconds} seconds") from error
+    finally:
+        worker.kill()
+        worker.join()
+        receiver.close()
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def _limit(seconds: int, memory: int) -> None:
+    """Processor time is counted, so a busy machine refuses nothing more than an idle one."""
+    import resource
+    from contextlib import suppress
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):  # There is a lower limit already.
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    with suppress(OSError, ValueError), open("/proc/self/statm") as sizes:  # Only Linux heeds it.
+        most = int(sizes.read().split()[0]) * resource.getpagesize() + memory
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
 
 
 def in_parallel(

@@ -4,10 +4,13 @@ Git is asked only about a link that leads out, or a record that planfile has not
 """
 
 import os
+import time
 
 from planfile.errors import Refusal
 from planfile.paths import find_root, why_unsafe
 
+_SECOND = 1_000_000_000
+_MARK = 271_000  # The nanoseconds in the time of a marked file.
 _OWN_LINKS = "planfile follows a link out of it only if it leads to a folder and is not committed."
 
 
@@ -17,6 +20,11 @@ def safe_path(root: str, path: str) -> str:
     if why:
         raise Refusal("unsafe-path", f"{path} {why}", f"Keep it in the repository: {_OWN_LINKS}")
     return os.path.join(root, path)
+
+
+def plan_place(root: str, path: str) -> str:
+    """As `safe_path`. A plan's path is absolute only if a person named it so."""
+    return path if os.path.isabs(path) else safe_path(root, path)
 
 
 def why_refused(root: str, path: str) -> str | None:
@@ -46,9 +54,24 @@ def is_tracked(file: str) -> bool:
     return find_root(folder) is not None and Git(folder).tracks(name)
 
 
+def mark(file: str) -> None:
+    """Give a file a time that shows planfile to have written it. Git cannot choose a file's."""
+    second = time.time_ns() // _SECOND * _SECOND
+    try:
+        os.utime(file, ns=(second, second + _MARK))
+    except PermissionError:  # Then git is asked about it.
+        return
+
+
+def is_marked(file: str) -> bool:
+    return os.lstat(file).st_mtime_ns % _SECOND == _MARK
+
+
 def came_from_git(file: str) -> bool:
     """Whether it is tracked, or is a committed file that `git rm --cached` has left behind."""
+    if is_marked(file):
+        return False
     from planfile.git import Git
 
     folder, name = os.path.split(file)
-    return is_tracked(file) or (find_root(folder) is not None and Git(folder).once_had(name))
+    return is_tracked(file) or (os.path.isfile(file) and Git(folder).once_had(name))

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import FIVE, PLAN, cannot_run, fields
+from support import FIVE, PLAN, cannot_run, fields, refused
 
 import planfile
 
@@ -132,3 +132,47 @@ def test_the_first_phase_covers_a_plan_without_headings(repo):
     repo.write("src/app.py", "x\n")
     assert planfile.verify(phase=1, cwd=repo).ok
     assert planfile.done(cwd=repo).warning is None
+
+
+@pytest.mark.parametrize("command", ["done", "stamp", "status", "act --yes", "plan", "show"])
+@pytest.mark.parametrize(
+    "path", ["./package.json", "src/app.py", "./Makefile", "./requirements.txt", "README.md"]
+)
+def test_a_file_that_is_no_plan_is_left_alone(repo, command, path):
+    repo.commit({path: "# Plan: update src/util.py\n"})
+    error = repo.json(*command.split(), path, status=2)["error"]
+    assert (error["code"], error["message"]) == ("no-plan", f"`{path}` is not a plan")
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_glob_makes_no_other_file_a_plan(repo):
+    files = ["docs/a.md", "docs/plan.txt", "docs/CHANGELOG.md", "docs/conf.py", "docs/data.json"]
+    repo.commit({".planfile.toml": 'plans = ["docs/*"]\n', **dict.fromkeys(files, "# Words\n")})
+    assert [row.path for row in planfile.status(cwd=repo).plans] == files[:2]
+
+
+def test_a_plan_in_planfiles_format_may_have_no_extension(repo):
+    repo.write("TODO", repo.read(repo.plan()))
+    assert planfile.done("TODO", cwd=repo).closed == ["TODO"]
+
+
+def test_if_one_plan_cannot_be_written_nothing_changes(repo):
+    repo.approve(blocks=FIVE)
+    planfile.apply(cwd=repo)
+    other = repo.plan("other")
+    before = repo.read(PLAN), repo.read(other), repo.events
+    (repo / other).chmod(0o444)
+    with refused("read-only"):
+        planfile.done("task", "other", cwd=repo)
+    assert (repo.read(PLAN), repo.read(other), repo.events) == before
+    assert planfile.rollback(cwd=repo).restored == ["src/app.py"]
+
+
+def test_a_task_whose_plan_is_lost_keeps_its_undo_data(repo):
+    repo.approve(blocks=FIVE)
+    planfile.apply(cwd=repo)
+    text = repo.read(PLAN)
+    (repo / PLAN).unlink()
+    assert planfile.done(cwd=repo).closed == []
+    repo.write(PLAN, text)
+    assert planfile.rollback("task", cwd=repo).restored == ["src/app.py"]

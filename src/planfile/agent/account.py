@@ -41,8 +41,7 @@ def move_on(run: HookRun, task: Task) -> None:
     _, result = _compare(space, task)
     if _matches(result):
         _close(run, space, task)
-    else:
-        _pause(space, task)
+    _pause(space, task)
 
 
 def _compare(space: Workspace, task: Task) -> tuple[PlanFile, Comparison]:
@@ -70,8 +69,7 @@ def _of_hosted_task(
     is_halfway = asks and (has_progressed or not talk.last_line)
 
     if _matches(result) and not is_halfway:
-        warning = _close(run, space, task)
-        return Reply(notice=f"{line} {notices.closed(warning)}")
+        return _once(run, task, f"{line} {_close(run, space, task)}")
     if talk.resting and not has_progressed:
         if has_strayed:
             run.change_task(task, lambda latest: latest.note(turned_away=True))
@@ -93,10 +91,13 @@ def _asks_about_work(last_words: str) -> bool:
     return ends_with_question(last_words) and not _PARTING_OFFER.search(last_sentence)
 
 
-def _close(run: HookRun, space: Workspace, task: Task) -> str | None:
-    """Returns what was amiss, if anything."""
+def _close(run: HookRun, space: Workspace, task: Task) -> str:
+    """Returns how that went."""
     _log_verify(run, space, task)
-    return done(task.plan, by="matching work", cwd=space.root).warning
+    try:
+        return notices.closed(done(task.plan, by="matching work", cwd=space.root).warning)
+    except PlanfileError as error:
+        return notices.not_closed(error.message)
 
 
 def _pause(space: Workspace, task: Task) -> None:

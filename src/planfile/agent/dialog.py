@@ -10,7 +10,7 @@ from planfile.agent.notices import Showing
 from planfile.agent.run import HookRun
 from planfile.agent.windows import is_owner, owned
 from planfile.commands.act import inspect
-from planfile.files import require_readable, write_text
+from planfile.files import require_readable
 from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.header import read_header
 from planfile.formats.native import draft as native
@@ -98,7 +98,7 @@ def _copy(space: Workspace, text: str) -> bool:
         return is_same_plan(today.text, copy)
     if today and today.text not in (task.blank, copy):
         keep_revision(space, today)
-    write_text(space.absolute(task.plan), copy)
+    space.write_plan(task.plan, copy, private=True)
     space.save_task(task.note(copied=_fingerprint(text)))
     return True
 

@@ -20,7 +20,7 @@ from planfile.edits.diff import unified
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.hosts import Reply
-from planfile.task.task import Baseline, Task
+from planfile.task.task import RECORD, Baseline, Task
 from planfile.workspace import host_plans
 from planfile.workspace.loading import load_approved, parse_foreign
 from planfile.workspace.stamps import Stamp, note_these_edits
@@ -97,6 +97,7 @@ def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
 
 def _obstacle(run: HookRun, space: Workspace) -> str | None:
     """Why the work tree's one task cannot give way to a new one."""
+    space.store.writable(RECORD)
     task = space.task
     if task is None or task.talk.resting:
         return None

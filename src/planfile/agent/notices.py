@@ -158,6 +158,10 @@ def closed(warning: str | None) -> str:
     return f"{text} But {one_line(warning)}." if warning else text
 
 
+def not_closed(why: str) -> str:
+    return f"The changed files match the plan, but {one_line(why)}. {STILL_OPEN}"
+
+
 def _extent(plan: Plan) -> str:
     if plan.kind == "review":
         return f"has {count(len(plan.findings), 'finding')}"

@@ -33,6 +33,7 @@ def _findings(run: HookRun, task: Task, paths: list[str]) -> str:
     """What `verify` would have against these files, in a sentence. Empty if nothing."""
     from planfile.drift.comparison import compare
     from planfile.drift.work import Work, work_filter
+    from planfile.formats.patterns import Patterns
     from planfile.workspace.loading import load_approved
     from planfile.workspace.workspace import Workspace
 
@@ -42,7 +43,8 @@ def _findings(run: HookRun, task: Task, paths: list[str]) -> str:
         return ""
     # A new file may be what completes one of the plan's partial names.
     endings = tuple(f"/{name}" for name in file.plan.unresolved)
-    ignored = space.git.ignored(paths)
+    forbidden = Patterns(file.plan.scope.out)
+    ignored = {path for path in space.git.ignored(paths) if not forbidden.match(path)}
     counted = [path for path in paths if path not in ignored and not path.endswith(endings)]
     work = Work(list(filter(work_filter(space, file, ()), counted)), {})
     result = compare(space, file, work, None)

@@ -14,7 +14,7 @@ from planfile.commands.plan import plan
 from planfile.drift.starting import enter_plan_mode
 from planfile.drift.verdicts import Judge
 from planfile.errors import PlanfileError
-from planfile.files import write_text
+from planfile.files import is_private
 from planfile.formats.native.draft import with_findings
 from planfile.guard.messages import Message
 from planfile.hosts import Reply
@@ -69,7 +69,8 @@ def _carry_out(run: HookRun, space: Workspace, message: Message, request: SkillR
     file = load(space, entered.path)
     has_findings = bool(review and review.plan.findings)
     if review and has_findings:
-        write_text(space.absolute(file.path), with_findings(file.text, review.text))
+        private = is_private(space.absolute(review.path))
+        space.write_plan(file.path, with_findings(file.text, review.text), private=private)
     text = briefing.planning(
         entered,
         run,

@@ -15,6 +15,7 @@ from planfile.guard import decide
 from planfile.hosts import SILENCE, Reply
 from planfile.paths import find_root, relative
 from planfile.task.task import has_task
+from planfile.trust import is_tracked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,9 +37,17 @@ def _is_locked(run: HookRun, path: str) -> bool:
         task = run.load_task()
         if task is None or path in decide.plan_files(task, run.root):
             return False
-        return mode_of(task, run.root) == "plan"
+        return mode_of(task, run.root) == "plan" and _is_its_file(run, path)
     except PlanfileError:  # That is for the conversations in that tree to deal with.
         return False
+
+
+def _is_its_file(run: HookRun, path: str) -> bool:
+    """A repository that holds the home folder owns only what it tracks, and no agent's plans."""
+    if run.host.is_own_plan(run.event, path):
+        return False
+    holds_home = relative(run.root, os.path.realpath(os.path.expanduser("~"))) is not None
+    return not holds_home or (os.path.lexists(path) and is_tracked(path))
 
 
 def guard(run: HookRun, task: Task) -> Reply:

@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import suppress
 
 import click
 
@@ -7,6 +8,7 @@ import planfile
 from planfile.cli import options
 from planfile.cli.output import from_here, respond, say, warn
 from planfile.drift import describe
+from planfile.errors import PlanfileError
 from planfile.files import MAX_BYTES, decode
 from planfile.text import listing
 
@@ -32,8 +34,9 @@ def new(slug: str, template: str, goal: str | None, source: str | None, front_ma
         slug, template=template, goal=goal, body=body, source=source, front_matter=front_matter
     )
     respond(plan, lambda plan: say(from_here(plan.path)))
-    if source and source != "-" and os.path.isfile(source):
-        _warn_if_outdated(source)
+    if source and source != "-":
+        with suppress(PlanfileError):  # It may be no plan, but a pipe or an issue's text.
+            _warn_if_outdated(source)
 
 
 def _warn_if_outdated(source: str) -> None:

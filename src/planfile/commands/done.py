@@ -1,4 +1,4 @@
-"""`done` and `cancel`: leave the mode. They work whatever state the plan or the task is in."""
+"""`done` and `cancel`: leave the mode, even if the plan is gone or the task is damaged."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -11,18 +11,20 @@ from planfile.drift.pausing import pause
 from planfile.drift.verdicts import Judge
 from planfile.edits import transaction
 from planfile.errors import PlanfileError, Refusal
-from planfile.files import read_text
+from planfile.files import read_text, write_texts
 from planfile.formats.model import Plan, Status
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
 from planfile.paths import PathLike
 from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
+from planfile.trust import plan_place, safe_path
 from planfile.workspace.loading import load, load_all
 from planfile.workspace.records import closing_keys
-from planfile.workspace.saving import save
+from planfile.workspace.saving import save, text_to_save
 from planfile.workspace.workspace import Workspace
 
+_PAUSE_INSTEAD = "Nothing was changed; `planfile done --pause` leaves a task all the same."
 _SHORTFALLS = {
     "differs": "the last `verify` failed: the work did not match the plan",
     "validator-failed": "the last `verify` failed: a validator did not pass",
@@ -84,46 +86,67 @@ def _close_all(space: Workspace, names: Sequence[PathLike], status: Status, by: 
             return Closing(path=None, status=None, warning=damage)
         paths = list(dict.fromkeys(_path_of(space, name) for name in names))
         paths = paths or [space.plan_path(None)]
-        # One that cannot be closed stops all, before any is written.
-        files = {path: _closable(space, path, status) for path in paths if not space.task_for(path)}
-        closed, warnings = [], []
+        # One that cannot be closed stops all, before anything has changed.
+        plans, texts, unread = {}, {}, {}
         for path in paths:
-            is_saved, warning = _close(space, path, files.get(path), status, by)
-            closed += [path] * is_saved
-            if warning:
+            try:
+                file = load(space, path)
+            except PlanfileError as error:
+                unread[path] = error.message
+                plans[path] = _stand_in(space, path, error)
+            else:
+                plans[path], texts[path] = file.plan, _closed_text(space, file, status)
+        _write_closed(space, texts)
+
+        warnings = []
+        for path in paths:
+            shortfall = (
+                _last_verify(space, path) if status == "done" else _still_applied(space, path)
+            )
+            _end(space, plans[path], status, by)
+            if status == "done" and path in texts:
+                forget_undo(space.store, path)
+            if warning := unread.get(path, shortfall):
                 warnings.append(f"{path}: {warning}" if len(paths) > 1 else warning)
     return Closing(
         path=paths[0] if len(paths) == 1 else None,
-        status=status if closed else None,
+        status=status if texts else None,
         warning="; ".join(filter(None, [damage, unrecovered, *warnings])) or None,
-        closed=closed,
+        closed=list(texts),
     )
 
 
-def _closable(space: Workspace, path: str, status: Status) -> PlanFile:
-    file = load(space, path)
-    try:
-        file.with_keys({"status": status})
-    except Refusal as refusal:
-        message = f"cannot close {path}: {refusal.message}"
-        raise Refusal(refusal.code, message, refusal.hint) from None
-    return file
-
-
-def _close(
-    space: Workspace, path: str, file: PlanFile | None, status: Status, by: str
-) -> tuple[bool, str | None]:
-    """Whether its status could be saved, and what there is to warn of."""
+def _stand_in(space: Workspace, path: str, error: PlanfileError) -> Plan:
+    """The active task can be left though its plan is lost. For any other, the error stands."""
     task = space.task_for(path)
-    shortfall = _last_verify(space, path) if status == "done" else _still_applied(space, path)
-    plan, unsaved = _set_keys(space, path, file, status=status)
+    if task is None:
+        raise error
+    return Plan(path=path, slug=task.slug)
+
+
+def _closed_text(space: Workspace, file: PlanFile, status: Status) -> str:
+    record = closing_keys(file, _task_of(space, file.path))
+    try:
+        return text_to_save(space, file, status=status, **record)
+    except Refusal as refusal:
+        message = f"cannot close {file.path}: {refusal.message}"
+        raise Refusal(refusal.code, message, f"{refusal.hint} {_PAUSE_INSTEAD}") from None
+
+
+def _write_closed(space: Workspace, texts: dict[str, str]) -> None:
+    files = {plan_place(space.root, path): text for path, text in texts.items()}
+    try:
+        write_texts({file: text for file, text in files.items() if text != read_text(file)})
+    except PlanfileError as error:
+        raise type(error)(error.code, error.message, f"{error.hint} {_PAUSE_INSTEAD}") from None
+
+
+def _end(space: Workspace, plan: Plan, status: Status, by: str) -> None:
+    task = space.task_for(plan.path)
     if task:
         space.end_task()
-    space.store.remove(paused_record(path))
-    if status == "done":
-        forget_undo(space.store, path)
+    space.store.remove(paused_record(plan.path))
     space.log("done", plan, task, outcome=status, by=by)
-    return not unsaved, unsaved or shortfall
 
 
 def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
@@ -143,15 +166,15 @@ def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
             space.end_task()
             space.log("cancel", Plan(path=path, slug=task.slug), task, outcome="removed", by=by)
             return Closing(path=path, status=None, warning=unrecovered, removed=True)
-        plan, unsaved = _set_keys(space, path, None, mode="plan")
+        plan, unsaved = _leave_act_mode(space, path)
         pause(space, task)
         space.log("cancel", plan, task, outcome="open", by=by)
     return Closing(path=path, status=None if unsaved else "open", warning=unsaved or unrecovered)
 
 
 def _remove_if_blank(space: Workspace, task: Task) -> bool:
-    file = space.absolute(task.plan)
     try:
+        file = safe_path(space.root, task.plan)
         if read_text(file) != task.blank:
             return False
         os.unlink(file)
@@ -162,19 +185,13 @@ def _remove_if_blank(space: Workspace, task: Task) -> bool:
     return True
 
 
-def _set_keys(
-    space: Workspace, path: str, file: PlanFile | None, **keys: str
-) -> tuple[Plan, str | None]:
-    """The plan, and why it could not be saved. That is an error unless it is the task's."""
+def _leave_act_mode(space: Workspace, path: str) -> tuple[Plan, str | None]:
+    """The plan, and why its header could not be set. That keeps nobody in the mode."""
     try:
-        file = file or load(space, path)
-        record = closing_keys(file, _task_of(space, path)) if "status" in keys else {}
-        save(space, file, **keys, **record)
+        file = load(space, path)
+        save(space, file, mode="plan")
     except PlanfileError as error:
-        task = space.task_for(path)
-        if task is None:
-            raise
-        return Plan(path=path, slug=task.slug), error.message
+        return _stand_in(space, path, error), error.message
     return file.plan, None
 
 

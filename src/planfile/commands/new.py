@@ -5,13 +5,13 @@ import re
 import unicodedata
 
 from planfile.errors import PlanfileError, Refusal
-from planfile.files import read_text, require_readable, write_text
+from planfile.files import is_private, read_text, require_readable
 from planfile.formats.model import Plan
 from planfile.formats.native import draft
-from planfile.formats.native.templates import render_template
-from planfile.paths import PathLike, relative
+from planfile.paths import PathLike, path_from_root
 from planfile.task.task import paused_record
 from planfile.task.undo import forget_undo
+from planfile.trust import plan_place
 from planfile.workspace.loading import parse_foreign, parse_plan
 from planfile.workspace.stamps import Stamp, note_edits
 from planfile.workspace.workspace import Workspace, open_workspace
@@ -35,18 +35,19 @@ def new(
     another tool's format is kept whole under `approach`, and fills in what it can.
     """
     space = open_workspace(cwd)
-    origin = slug
+    origin, private = slug, False
     if body is None and source is not None:
         source = os.path.normpath(os.path.join(space.cwd, source))
-        body = read_text(source)
-        origin = relative(space.root, source) or source
+        origin = path_from_root(space.root, source)
+        body = read_text(plan_place(space.root, origin))
+        private = is_private(source)
     path = _free_path(space, slug)
     stamp = Stamp.now(space).header_keys()
     goal = " ".join((goal or "").split())
 
     def rendered(goal: str) -> str:
         values = {key: value or "" for key, value in stamp.items()} | {"slug": slug, "goal": goal}
-        return render_template(template, space.templates, values)
+        return space.templates.render(template, values)
 
     if body is None:
         text = rendered(goal)
@@ -60,7 +61,7 @@ def new(
     require_readable(text, "the plan")
 
     with space.lock():
-        write_text(space.absolute(_free_path(space, slug)), text)
+        space.write_plan(_free_path(space, slug), text, private=private)
         plan = parse_plan(space, path, text).plan
         note_edits(space, plan)
         # An earlier plan of this name may have left these.

@@ -4,7 +4,6 @@ import os
 
 from planfile.edits import transaction
 from planfile.errors import PlanfileError, Refusal
-from planfile.files import read_bytes
 from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Plan
 from planfile.model import Model
@@ -37,7 +36,7 @@ def rollback(
             undone = Plan(path=undo.plan, slug=name_of(undo.plan))
 
         # A file that is as it was may only be stashed, so its undo data stays.
-        now = {path: read_bytes(space.absolute(path)) for path in undo.files}
+        now = {path: space.read(path) for path in undo.files}
         changed = {path: now[path] for path in now if now[path] != undo.files[path].original}
         edited = [
             path

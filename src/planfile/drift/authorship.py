@@ -14,8 +14,9 @@ from typing import Literal
 
 from planfile.drift.history import History
 from planfile.files import read_bytes
-from planfile.fingerprints import fingerprint, fingerprint_bytes
+from planfile.fingerprints import fingerprint_bytes, still_has
 from planfile.git import Commit, Git, HeadMove, merge
+from planfile.paths import why_unsafe
 from planfile.store import Store
 from planfile.task.task import Baseline, Task
 from planfile.task.undo import Undo
@@ -73,7 +74,7 @@ class Authorship:
         found |= dict.fromkeys(self._being_merged().intersection(paths), "pulled")
         left_by_pauses = self._task.pauses.files
         for path in left_by_pauses.keys() & paths:
-            if fingerprint(os.path.join(git.root, path)) == left_by_pauses[path]:
+            if still_has(git.root, path, left_by_pauses[path]):
                 found[path] = "paused"
         return found | dict.fromkeys(self._written_elsewhere().intersection(paths), "elsewhere")
 
@@ -115,6 +116,7 @@ class Authorship:
         """
         git, approval = self._git, self._approval
         edited = [path for path in paths if path in approval.dirty and git.dirty.get(path)]
+        edited = [path for path in edited if not why_unsafe(git.root, path)]
         heads = git.head or "", approval.head or ""
         blobs = git.blobs([(head, path) for path in edited for head in heads if head])
         jobs = {}

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 
 from planfile.drift.changes import changed_in_submodules, changed_since
+from planfile.drift.ignored import protected_fingerprints
 from planfile.errors import PlanfileError
 from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Plan
@@ -137,4 +138,5 @@ def approval_baseline(
             continue
         if space.is_file(change.path) or not space.exists(change.path):
             unseen[change.path] = space.fingerprint(change.path)
-    return baseline.with_files(unseen)
+    protected = protected_fingerprints(space, plan.scope.out, baseline)
+    return baseline.with_files(protected | baseline.dirty | unseen)

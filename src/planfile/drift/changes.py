@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Mapping
 from typing import Literal
 
-from planfile.fingerprints import fingerprint
+from planfile.fingerprints import fingerprint, still_has
 from planfile.git import Git
 from planfile.task.task import Baseline
 
@@ -57,7 +57,7 @@ class Changes:
         on_disk = os.path.join(self._git.root, path)
         if path in self._baseline.dirty:
             old = self._baseline.dirty[path]
-            if fingerprint(on_disk) == old:
+            if still_has(self._git.root, path, old):
                 return None
             existed = bool(old)
         elif path in self.committed:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from planfile.drift.authorship import Authorship, own_commits
 from planfile.drift.changes import changed_since
+from planfile.drift.ignored import was_touched
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.task.task import Task, paused_record
@@ -28,6 +29,7 @@ def pause(space: Workspace, task: Task) -> None:
     with suppress(PlanfileError):
         changed = changed_since(git, task.baseline).keys()
         uncommitted = (changed & git.dirty.keys()) | git.stashed_since(task.baseline.time)
+        uncommitted |= git.ignored((changed & task.baseline.dirty.keys()) - git.files)
         own_paths = uncommitted - Authorship(git, task).not_own(changed & uncommitted).keys()
         space.save_task(task.pause(space.snapshot(), own_paths, own_commits(git, task)))
     space.set_task_aside(task)
@@ -49,7 +51,9 @@ def resumed(space: Workspace, path: str) -> Task | None:
     in_stash = git.stashed_since(task.baseline.time) - git.dirty.keys()
     own_paths = set(task.pauses.own_paths) - in_stash
     committed = {path for commit in git.commits(earlier_commits) for path in commit.paths}
-    changed = changed_since(git, task.entered).keys() - own_paths - committed
+    unseen = task.baseline.dirty.keys() - git.files  # Such as ignored files.
+    touched = {path for path in unseen if was_touched(space, path, task.entered.time)}
+    changed = (changed_since(git, task.entered).keys() | touched) - own_paths - committed
     files = {path: space.fingerprint(path) for path in changed}
     commits = own_commits(git, task) - set(earlier_commits)
     return task.resume(space.snapshot(), own_paths, files, commits)

@@ -127,6 +127,8 @@ class _Versions:
             return BaseText(id, item.now)
 
         if noted is not None:  # It had uncommitted edits, of which only the fingerprint was kept.
+            if not file.renamed_to and self._space.fingerprint(file.path) == noted:
+                noted = fingerprint_bytes(item.now.content)  # That of a large file is another.
             known = [None, item.now.content]
             if item.applied:
                 known += [item.applied.last.start, item.applied.original]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from planfile.drift.authorship import Authorship, Origin
 from planfile.drift.changes import FileStatus, changed_in_submodules, changed_since
+from planfile.drift.ignored import changed_unnoted
 from planfile.drift.landing.kinds import is_planning
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
@@ -40,6 +41,9 @@ def find_work(
     changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
     others = Authorship(space.git, task).not_own(changed) if task else {}
     changed -= others.keys()
+    if task:
+        unnoted = changed_unnoted(space, file.plan.scope.out, baseline, task.talk.written)
+        changed.update(filter(counts, unnoted - set(task.talk.written_elsewhere)))
     if file.plan.scope.out:
         inner = changed_in_submodules(space.git, baseline, changed)
         changed.update(path for path in inner if forbidden.match(path))

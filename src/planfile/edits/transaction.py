@@ -14,11 +14,12 @@ from contextlib import suppress
 from typing import Any
 
 from planfile.errors import PlanfileError, Refusal
-from planfile.files import remove, stage
+from planfile.files import is_read_only, remove, stage
 from planfile.fingerprints import fingerprint, fingerprint_bytes
 from planfile.paths import STATE_DIR, why_unsafe
 from planfile.store import Store
 from planfile.text import listing
+from planfile.trust import mark
 
 _STAGING = "staging.json"
 _COMMITTED = "committed.json"
@@ -49,6 +50,7 @@ def commit(
     was |= {path: fingerprint_bytes(content) for path, content in read.items()}
     steps = [{"path": path, "staged": staged.get(path), "was": was[path]} for path in contents]
     journal = {"steps": steps, "created": missing_folders(root, written), "emptied": emptied}
+    _refuse_if_unsafe(store, journal)
     with store:
         store.write(_STAGING, journal)
         path = STATE_DIR
@@ -56,8 +58,10 @@ def commit(
             for path, content in written.items():
                 # The state holds copies of files, which may be private.
                 stage(f"{root}/{staged[path]}", content, f"{root}/{path}", private=_is_state(path))
+                if _is_state(path):
+                    mark(f"{root}/{staged[path]}")
             _refuse_if_changed(root, was)
-            os.rename(store.path(_STAGING), store.path(_COMMITTED))
+            store.rename(_STAGING, _COMMITTED)
         except OSError as error:
             message = f"cannot write {path}: {error.strerror}"
             raise PlanfileError("unwritable", message, "Nothing was changed.") from error
@@ -84,12 +88,8 @@ def missing_folders(root: str, paths: Iterable[str]) -> list[str]:
 
 
 def _refuse_if_read_only(root: str, paths: Iterable[str]) -> None:
-    """Replacing a file needs only its folder to be writable, and root may write anything."""
     for path in paths:
-        place = f"{root}/{path}"
-        if not os.path.isfile(place):
-            continue
-        if not os.stat(place).st_mode & 0o222 or not os.access(place, os.W_OK):
+        if is_read_only(f"{root}/{path}"):
             hint = "Nothing was changed. If it is meant to be edited, make it writable."
             raise Refusal("read-only", f"{path} is read-only", hint)
 
@@ -152,20 +152,24 @@ def _complete_step(root: str, path: str, staged: str | None, was: str) -> bool:
 
 
 def _read_journal(store: Store, name: str) -> dict[str, Any] | None:
-    """A journal could come with a cloned repository, so it may name only safe paths."""
-    journal = store.read(name, _JOURNAL, "Move it out of the way, then look at `git status`.")
-    if journal is None:
-        return None
-    paths = [path for step in journal["steps"] for path in (step["path"], step["staged"]) if path]
-    for path in paths + journal["created"] + journal["emptied"]:
-        if _is_state(path):
-            why = why_unsafe(store.path("").rstrip("/"), path.removeprefix(f"{STATE_DIR}/"))
-        else:
-            why = why_unsafe(store.root, path)
-        if why:
-            message = f"{STATE_DIR}/{name}: {path} {why}"
-            raise PlanfileError("damaged-state", message, "Delete that record.")
+    way_out = "Move it out of the way, then look at `git status`."
+    journal = store.read(name, _JOURNAL, way_out)
+    try:
+        if journal:
+            _refuse_if_unsafe(store, journal)
+    except PlanfileError as error:
+        message = f"{STATE_DIR}/{name}: {error.message}"
+        raise PlanfileError("damaged-state", message, way_out) from error
     return journal
+
+
+def _refuse_if_unsafe(store: Store, journal: Mapping[str, Any]) -> None:
+    paths = [path for step in journal["steps"] for path in (step["path"], step["staged"]) if path]
+    for path in [*paths, *journal["created"], *journal["emptied"]]:
+        if _is_state(path):
+            store.writable(path.removeprefix(f"{STATE_DIR}/"))
+        elif why := why_unsafe(store.root, path):
+            raise Refusal("unsafe-path", f"{path} {why}", "Nothing was changed.")
 
 
 def _remove_if_empty(root: str, folders: list[str]) -> None:

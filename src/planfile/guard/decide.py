@@ -6,6 +6,7 @@ import os
 
 from planfile.paths import STATE_DIR
 from planfile.task.words import APPROVAL_CANCELLED, HOW_TO_CONTINUE
+from planfile.trust import plan_place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def plan_files(task: Task, root: str) -> list[str]:
 
     A folder may be reached through a link, but a plan may not be a link to something else.
     """
-    places = [os.path.split(os.path.join(root, path)) for path in (task.plan, *(task.parts or ()))]
+    places = [os.path.split(plan_place(root, path)) for path in (task.plan, *(task.parts or ()))]
     return [os.path.join(os.path.realpath(folder), name) for folder, name in places]
 
 

@@ -1,12 +1,16 @@
-"""Local state: the JSON records in `.planfile/`, at the root of a work tree, and their lock."""
+"""Local state: the JSON records in `.planfile/`, at the root of a work tree, and their lock.
+
+A file there that came with the repository, or that a link leads to, is no record. It is not read,
+changed or removed.
+"""
 
 from __future__ import annotations
 
 import os
 
-from planfile import files, quick_json
+from planfile import files, quick_json, trust
 from planfile.errors import PlanfileError
-from planfile.paths import STATE_DIR
+from planfile.paths import STATE_DIR, resolved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +61,8 @@ class Store:
 
         from planfile.store import lock
 
+        if self._is_diverted("."):
+            raise self._not_ours(".")
         try:
             os.makedirs(self.folder, exist_ok=True)
             self._lock = lock.acquire(self.path("lock"), wait=self._wait)
@@ -65,7 +71,7 @@ class Store:
         except PlanfileError:
             self._wait = False  # One command waits in vain only once.
             raise
-        if not self.has(".gitignore"):
+        if not os.path.lexists(self.path(".gitignore")):
             with suppress(PlanfileError):  # Leaving the mode must work on a full disk.
                 files.write_text(self.path(".gitignore"), "*\n")
 
@@ -77,7 +83,39 @@ class Store:
         return os.path.join(self.folder, name)
 
     def has(self, name: str) -> bool:
-        return os.path.lexists(self.path(name))
+        file = self.path(name)
+        try:
+            if not os.path.lexists(file) or self._is_diverted(name):
+                return False
+            return self._name != STATE_DIR or not trust.came_from_git(file)
+        except FileNotFoundError:  # Another process has just removed it.
+            return False
+
+    def _is_diverted(self, name: str) -> bool:
+        """Whether a link lies on the way. The user may have made the folder itself one."""
+        folder = self.folder
+        if os.path.islink(folder):
+            if self._name == STATE_DIR and not trust.is_own_folder_link(folder):
+                return True
+            folder = os.path.realpath(folder)
+        return name != "." and resolved(folder, name) != name
+
+    def writable(self, name: str) -> str:
+        """Where a record may be written."""
+        file = self.path(name)
+        if self._is_diverted(name):
+            raise self._not_ours(name)
+        is_in_doubt = (
+            self._name == STATE_DIR and os.path.lexists(file) and not trust.is_marked(file)
+        )
+        if is_in_doubt and trust.is_tracked(file):
+            raise self._not_ours(name)
+        return file
+
+    def _not_ours(self, name: str) -> PlanfileError:
+        path = os.path.normpath(f"{self._name}/{name}")
+        message = f"{path} is committed or is behind a link, so planfile keeps no state there"
+        return PlanfileError("unwritable", message, f"Remove it, as with `git rm -r {self._name}`.")
 
     def read(
         self,
@@ -91,7 +129,7 @@ class Store:
         `defaults` are for the keys that an earlier release did not write.
         """
         try:
-            content = files.read_bytes(self.path(name))
+            content = files.read_bytes(self.path(name)) if self.has(name) else None
             if content is None:
                 return None
             record = quick_json.loads(content)
@@ -108,21 +146,27 @@ class Store:
         return {key: record[key] for key in shape}
 
     def write(self, name: str, record: dict[str, Any]) -> None:
+        self.write_text(name, dumps(record))
+
+    def write_text(self, name: str, text: str) -> None:
+        """It is private, since most records quote a plan."""
         with self:
             try:
-                files.replace(self.path(name), dumps(record).encode())
+                files.replace({self.writable(name): text.encode()}, private=True)
+                trust.mark(self.path(name))
             except OSError as error:
                 raise self._cannot_write(error) from error
 
     def remove(self, name: str) -> None:
         try:
-            files.remove(self.path(name))
+            if self.has(name):
+                files.remove(self.path(name))
         except OSError as error:
             raise self._cannot_write(error) from error
 
     def rename(self, name: str, new_name: str) -> None:
         try:
-            os.replace(self.path(name), self.path(new_name))
+            os.replace(self.path(name), self.writable(new_name))
         except OSError as error:
             raise self._cannot_write(error) from error
 

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from planfile.model import Model
 from planfile.store import Store, dumps, refuse_if_later
+from planfile.trust import mark
 
 _FILE = "log.jsonl"
 Event = Literal[
@@ -55,26 +56,31 @@ class Decision(Model):
 
 def append_decision(store: Store, decision: Decision) -> None:
     line = dumps(decision.model_dump() | {"time": decision.time.isoformat()})
-    with store, open(store.path(_FILE), "ab+") as file:
-        if file.tell():
-            file.seek(-1, os.SEEK_END)
-            if file.read() != b"\n":  # A line that a crash cut short must not spoil this one.
+    with store:
+        if not store.has(_FILE):
+            store.write_text(_FILE, line)
+            return
+        with open(store.path(_FILE), "ab+") as file:
+            file.seek(max(file.tell() - 1, 0))
+            if file.read() not in (b"", b"\n"):  # A line that a crash cut short spoils no other.
                 line = f"\n{line}"
-        file.write(line.encode())
+            file.write(line.encode())
+        mark(store.path(_FILE))
 
 
 class Decisions:
     """The decisions, oldest first. Each pass reads the file again, a line at a time."""
 
     def __init__(self, store: Store) -> None:
-        self._path = store.path(_FILE)
+        self._store = store
         self.damaged = 0  # The lines that the last pass has skipped.
 
     def __iter__(self) -> Iterator[Decision]:
         self.damaged = 0
-        if not os.path.isfile(self._path):
+        path = self._store.path(_FILE)
+        if not os.path.isfile(path) or not self._store.has(_FILE):
             return
-        with open(self._path, "rb") as file:
+        with open(path, "rb") as file:
             for line in file:
                 try:
                     record = json.loads(line)

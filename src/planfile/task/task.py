@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import os
 
+from planfile.errors import PlanfileError
 from planfile.files import read_text
 from planfile.record import Record
 from planfile.store import Store, record_name
 from planfile.task.talk import NO_TALK, OWNER_SHAPE, TALK_SHAPE, Owner, Talk
+from planfile.trust import plan_place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -155,9 +157,9 @@ class Task(Record):
 
     def read_texts(self, root: str) -> dict[str, str]:
         """The plan and its parts as they are today, by path. A part that is not there is empty."""
-        texts = {self.plan: read_text(os.path.join(root, self.plan))}
+        texts = {self.plan: read_text(plan_place(root, self.plan))}
         for part in self.parts or ():
-            file = os.path.join(root, part)
+            file = plan_place(root, part)
             texts[part] = read_text(file) if os.path.isfile(file) else ""
         return texts
 
@@ -281,4 +283,7 @@ def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def has_task(root: str) -> bool:
-    return bool(root) and Store(root, wait=False).has(RECORD)
+    try:
+        return bool(root) and Store(root, wait=False).has(RECORD)
+    except PlanfileError:  # Git cannot say whose it is. Loading it reports that.
+        return True

@@ -61,7 +61,7 @@ class Undo:
 def all_undo_data(store: Store) -> dict[str, dict[str, AppliedFile]]:
     """The files of each plan that has any. Damaged records are left for `apply` to report."""
     names = [_FIRST_RECORD]
-    if os.path.isdir(store.path(_FOLDER)):
+    if os.path.isdir(store.path(_FOLDER)) and not os.path.islink(store.path(_FOLDER)):
         names += [f"{_FOLDER}/{name}" for name in os.listdir(store.path(_FOLDER))]
     found = {}
     for name in names:

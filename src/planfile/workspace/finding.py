@@ -1,17 +1,19 @@
 """Where a work tree's plans are, and which one a name means."""
 
-import glob
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from planfile.config import Config
 from planfile.errors import PlanfileError
 from planfile.git import Git
 from planfile.model import Model
-from planfile.paths import PathLike, relative
+from planfile.paths import PathLike, path_from_root
 from planfile.text import closest, count, listing
+from planfile.trust import plan_place, why_refused
+from planfile.workspace.globs import expand
+from planfile.workspace.plan_files import can_be_plan
 from planfile.workspace.plan_folder import plans_below
 
 
@@ -61,7 +63,7 @@ class PlanFinder:
 
     @cached_property
     def configured(self) -> frozenset[str]:
-        return frozenset(path for pattern in self._config.plans for path in self._glob(pattern))
+        return frozenset(self._only_files(expand(self._root, self._config.plans)))
 
     def includes(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
@@ -84,9 +86,9 @@ class PlanFinder:
 
         # Git finds the projects within the repository, and the disk the plans that git ignores.
         listed = [path for path in self._git.files if path.endswith(".md") and is_well_known(path)]
-        paths = {path for path in listed if os.path.isfile(os.path.join(self._root, path))}
-        paths.update(path for pattern in WELL_KNOWN for path in self._glob(pattern))
-        return only_plans(self._root, paths)
+        paths = expand(self._root, WELL_KNOWN)
+        paths.update(path for path in set(listed) - paths if not why_refused(self._root, path))
+        return only_plans(self._root, self._only_files(paths))
 
     def select(self, names: Sequence[PathLike]) -> list[str]:
         """The plans named, or else all of them. A folder stands for the plans in it."""
@@ -124,8 +126,8 @@ class PlanFinder:
         places = [os.path.normpath(os.path.join(start, name)) for start in (self._cwd, self._root)]
         for place in places:
             for file in (place, os.path.join(place, "plan.md")):
-                if os.path.isfile(file):
-                    return [self._from_root(file)]
+                if can_be_plan(file):
+                    return [path_from_root(self._root, file)]
         named = [path for path in self.all() if name_of(path) == name]
         if not named and name:
             for folder in filter(os.path.isdir, places):
@@ -136,24 +138,24 @@ class PlanFinder:
         if len(named) > 1:
             hint = f"Name one: {listing(named)}."
             raise PlanfileError("usage", f"several plans are called `{name}`", hint)
+        if not named and any(map(os.path.isfile, places)):
+            hint = "A plan is a Markdown file, and not one such as a README."
+            raise PlanfileError("no-plan", f"`{name}` is not a plan", hint)
         if not named:
             raise PlanfileError("no-plan", f"there is no plan `{name}`", self._hint_for(name))
         return named
-
-    def _from_root(self, file: str) -> str:
-        return relative(self._root, file) or relative(self._root, os.path.realpath(file)) or file
 
     def _plans_in(self, folder: str, may_guess: bool) -> list[str]:
         """The known plans below a folder. If it has none, its documents may be taken for plans."""
         from planfile.workspace.well_known import only_plans
 
-        path = self._from_root(folder)
+        path = path_from_root(self._root, folder)
         start = "" if path == os.curdir else f"{path}/"
         known = sorted(plan for plan in {*self.all(), *self.well_known} if plan.startswith(start))
         if known or not start or not may_guess:
             return known
-        patterns = (f"{glob.escape(folder)}/{files}" for files in ("*.md", "*/plan.md"))
-        return only_plans(self._root, [file for each in patterns for file in self._glob(each)])
+        names = expand(os.path.realpath(plan_place(self._root, path)), ("*.md", "*/plan.md"))
+        return only_plans(self._root, self._only_files(start + name for name in names))
 
     def hint(self, lead: str) -> str:
         """A sentence that lists the plans here, or says how to get one."""
@@ -175,11 +177,5 @@ class PlanFinder:
             return f"Did you mean `{similar}`?"
         return self.hint("The plans here are")
 
-    def _glob(self, pattern: str) -> list[str]:
-        pattern = os.path.expanduser(pattern)
-        paths = []
-        for match in glob.glob(pattern, root_dir=self._root, recursive=True, include_hidden=True):
-            file = os.path.normpath(os.path.join(self._root, match))
-            if os.path.isfile(file) and not match.lower().endswith("readme.md"):
-                paths.append(relative(self._root, file) or file)
-        return paths
+    def _only_files(self, paths: Iterable[str]) -> set[str]:
+        return {path for path in paths if can_be_plan(os.path.join(self._root, path))}

@@ -5,12 +5,10 @@ They lie a level below planfile's own plans, which `check` holds to the seven se
 
 import os
 
-from planfile.errors import PlanfileError
-from planfile.files import require_readable, write_text
+from planfile.files import require_readable
 from planfile.formats.header import set_keys
 from planfile.formats.native.dialect import PLANNED_IN
 from planfile.formats.protocol import PlanFile
-from planfile.paths import why_unsafe
 from planfile.task.task import paused_record
 from planfile.workspace.loading import load
 from planfile.workspace.saving import keep_revision
@@ -50,22 +48,10 @@ def save(space: Workspace, path: str, host: str, stamp: Stamp, text: str) -> Pla
     """Write a plan, or a new version of one, where git ignores it unless plans are committed."""
     stamped = with_stamp(host, stamp, text)
     require_readable(stamped, "the plan")
-    unsafe = why_unsafe(space.root, path)
-    if unsafe:
-        raise PlanfileError("unwritable", f"{path} {unsafe}", "Set `dir` to a real folder.")
     if space.exists(path):
         keep_revision(space, load(space, path))
-    elif not _commits_plans(space):
-        write_text(os.path.join(os.path.dirname(space.absolute(path)), ".gitignore"), "*\n")
-    write_text(space.absolute(path), stamped)
+    elif space.config.host_plans != "commit":
+        space.write_plan(f"{os.path.dirname(path)}/.gitignore", "*\n")
+    space.write_plan(path, stamped, private=True)  # As a conversation is.
     space.look_again()
     return load(space, path)
-
-
-def _commits_plans(space: Workspace) -> bool:
-    """Unless the settings say, a project has chosen that if HEAD has a plan under `dir`."""
-    if space.config.host_plans != "auto":
-        return space.config.host_plans == "commit"
-    git = space.git
-    below = [path for path in git.files if path.startswith(f"{space.config.dir}/")]
-    return any(space.plans.includes(path) and git.dirty.get(path, True) for path in below)

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from planfile.errors import PlanfileError
-from planfile.files import read_text
 from planfile.formats.native.dialect import is_native
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Task
 from planfile.workspace.finding import name_of
+from planfile.workspace.plan_files import read_plan
 from planfile.workspace.trees import Tree, disk_tree
 from planfile.workspace.workspace import Workspace
 
-_UNREADABLE = ("unreadable", "too-large", "not-utf8")
+_UNREADABLE = ("unreadable", "too-large", "not-utf8", "unsafe-path")
 
 
 @dataclass
@@ -64,7 +64,7 @@ def load(space: Workspace, path: str) -> PlanFile:
     if not os.path.exists(space.absolute(path)) and space.task_for(path):
         hint = "Write it again, or leave the mode with `planfile done`."
         raise PlanfileError("unreadable", f"the active task's plan, {path}, is gone", hint)
-    return parse_plan(space, path, read_text(space.absolute(path)))
+    return parse_plan(space, path, read_plan(space.root, path))
 
 
 def load_approved(space: Workspace, task: Task) -> PlanFile:

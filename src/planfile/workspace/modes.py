@@ -3,11 +3,13 @@
 from planfile.errors import Refusal
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
+from planfile.task.task import RECORD
 from planfile.workspace.workspace import Workspace
 
 
 def refuse_if_busy(space: Workspace, path: str) -> None:
     """A task from a host's own plan mode is no obstacle: it is paused when another starts."""
+    space.store.writable(RECORD)
     if space.task and space.task.plan != path and not space.task.hosted:
         hint = (
             "Continue it (`planfile act`, or `go` to the agent), "

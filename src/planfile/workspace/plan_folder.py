@@ -4,6 +4,9 @@ import os
 from collections import deque
 from collections.abc import Iterator
 
+from planfile.trust import why_refused
+from planfile.workspace.globs import entries_of
+
 _PLAN = "plan.md"
 _MOST_FOLDERS = 5000  # Within each folder at the top, the nearest first.
 _SKIPPED = {"node_modules", "site-packages", "__pycache__"}
@@ -16,9 +19,12 @@ _SIGNS_OF_ANOTHER_TREE = {
 
 def plans_below(root: str, folder: str) -> Iterator[str]:
     """Each `plan.md` in a folder within `folder`, at any depth, as a path from `root`."""
-    for entry in _entries(os.path.join(root, folder)):
-        if os.path.isdir(entry):
-            yield from _plans_in(root, f"{folder}/{entry.name}")
+    if why_refused(root, folder):
+        return
+    for entry in entries_of(os.path.join(root, folder)):
+        path = f"{folder}/{entry.name}"
+        if os.path.isdir(entry) and not (entry.is_symlink() and why_refused(root, path)):
+            yield from _plans_in(root, path)
 
 
 def _plans_in(root: str, top: str) -> Iterator[str]:
@@ -27,7 +33,7 @@ def _plans_in(root: str, top: str) -> Iterator[str]:
         if not waiting:
             return
         folder = waiting.popleft()
-        entries = _entries(os.path.join(root, folder))
+        entries = entries_of(os.path.join(root, folder))
         names = {entry.name for entry in entries}
         is_another_tree = not _SIGNS_OF_ANOTHER_TREE.isdisjoint(names)
         if _PLAN in names and (folder == top or not is_another_tree):
@@ -35,11 +41,3 @@ def _plans_in(root: str, top: str) -> Iterator[str]:
         if not is_another_tree and os.path.basename(folder) not in _SKIPPED:
             inner = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
             waiting += (f"{folder}/{name}" for name in sorted(inner))
-
-
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            return list(entries)
-    except OSError:
-        return []

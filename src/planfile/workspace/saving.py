@@ -2,26 +2,31 @@
 
 import os
 from contextlib import suppress
+from itertools import count
 
 from planfile.errors import Refusal
-from planfile.files import read_text, write_text
 from planfile.formats.protocol import PlanFile
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load, parse_plan
+from planfile.workspace.plan_files import read_plan
 from planfile.workspace.stamps import Stamp, note_edits, overwritten_stamp
 from planfile.workspace.workspace import Workspace
 
 
 def save(space: Workspace, file: PlanFile, **keys: str | None) -> str:
     """Write a plan with these header keys set, unless the file is so already. Returns its text."""
-    text = file.with_keys(keys) if keys else file.text
+    text = text_to_save(space, file, **keys)
+    if text != read_plan(space.root, file.path):
+        space.write_plan(file.path, text)
+    return text
+
+
+def text_to_save(space: Workspace, file: PlanFile, **keys: str | None) -> str:
     stamp = overwritten_stamp(space, file)
     if stamp:
         with suppress(Refusal):  # Front matter too broken to take it, which `check` reports.
-            text = file.with_keys(stamp.header_keys() | keys)
-    if text != read_text(space.absolute(file.path)):
-        write_text(space.absolute(file.path), text)
-    return text
+            return file.with_keys(stamp.header_keys() | keys)
+    return file.with_keys(keys) if keys else file.text
 
 
 def load_repaired(space: Workspace, path: str) -> PlanFile:
@@ -36,7 +41,7 @@ def restamp(space: Workspace, file: PlanFile, **keys: str) -> PlanFile:
     """Write a plan with a new stamp, and with these other header keys set."""
     text = file.with_stamp(Stamp.now(space).header_keys() | keys)
     stamped = parse_plan(space, file.path, text)
-    write_text(space.absolute(file.path), text)
+    space.write_plan(file.path, text)
     note_edits(space, stamped.plan)
     task = space.task_for(file.path)
     if task:
@@ -46,9 +51,7 @@ def restamp(space: Workspace, file: PlanFile, **keys: str) -> PlanFile:
 
 def keep_revision(space: Workspace, file: PlanFile) -> str:
     """Keep a copy of a plan's text before it is rewritten, and return the copy's path."""
-    folder = space.store.path(f"revisions/{name_of(file.path)}")
-    number = 1
-    while os.path.exists(f"{folder}/{number}.md"):
-        number += 1
-    write_text(f"{folder}/{number}.md", file.text)
-    return os.path.relpath(f"{folder}/{number}.md", space.root)
+    names = (f"revisions/{name_of(file.path)}/{number}.md" for number in count(1))
+    name = next(name for name in names if not os.path.lexists(space.store.path(name)))
+    space.store.write_text(name, file.text)
+    return os.path.relpath(space.store.path(name), space.root)

@@ -3,13 +3,13 @@
 import os
 import time
 
-from planfile.fingerprints import fingerprint
+from planfile.fingerprints import quick_fingerprint
 from planfile.git import Git
 from planfile.task.task import Baseline
 
 
 def snapshot(git: Git) -> Baseline:
-    dirty = {path: fingerprint(os.path.join(git.root, path)) for path in git.dirty}
+    dirty = {path: quick_fingerprint(git.root, path) for path in git.dirty}
     return Baseline(time=time.time(), head=git.head, dirty=dirty)
 
 
@@ -17,9 +17,9 @@ def edits_before(git: Git, moment: float) -> dict[str, str]:
     """The uncommitted edits that are older than a moment. A deletion is as old as its folder."""
     edits = {}
     for path in git.dirty:
-        file = place = os.path.join(git.root, path)
+        place = os.path.join(git.root, path)
         while not os.path.lexists(place):
             place = os.path.dirname(place)
         if os.lstat(place).st_ctime < moment:
-            edits[path] = fingerprint(file)
+            edits[path] = quick_fingerprint(git.root, path)
     return edits

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from planfile.errors import PlanfileError
 from planfile.files import decode, read_text
 from planfile.git import Git
+from planfile.trust import plan_place
 from planfile.workspace.workspace import Workspace
 
 
@@ -28,8 +29,7 @@ def commit_tree(git: Git) -> Tree:
 
 
 def _read_file(space: Workspace, path: str) -> str | None:
-    file = space.absolute(path)
-    return read_text(file) if os.path.isfile(file) else None
+    return read_text(plan_place(space.root, path)) if os.path.isfile(space.absolute(path)) else None
 
 
 def _read_blob(git: Git, path: str) -> str | None:

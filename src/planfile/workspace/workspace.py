@@ -10,18 +10,19 @@ from typing import Any
 from planfile import config
 from planfile.edits import transaction
 from planfile.errors import PlanfileError
-from planfile.files import read_bytes
-from planfile.fingerprints import fingerprint
+from planfile.files import read_bytes, write_text
+from planfile.fingerprints import quick_fingerprint
 from planfile.formats.model import Plan
-from planfile.formats.native.templates import added_sections
 from planfile.git import Git
 from planfile.paths import PathLike, require_root, why_unsafe
 from planfile.store import Store
 from planfile.task.log import Decision, Event, Mode, append_decision
 from planfile.task.task import RECORD, Baseline, Task, paused_record
+from planfile.trust import plan_place
 from planfile.workspace import approvals
 from planfile.workspace.finding import PlanFinder
 from planfile.workspace.snapshots import snapshot
+from planfile.workspace.templates import Templates
 
 
 class Workspace:
@@ -70,13 +71,12 @@ class Workspace:
         return PlanFinder(self.root, self.cwd, self.config, self.git)
 
     @property
-    def templates(self) -> str | None:
-        """The folder of the team's own templates."""
-        return self.absolute(self.config.templates) if self.config.templates else None
+    def templates(self) -> Templates:
+        return Templates(self.root, self.config.templates)
 
     @cached_property
     def added_sections(self) -> frozenset[str]:
-        return added_sections(self.templates)
+        return self.templates.added_sections()
 
     # Files.
 
@@ -96,8 +96,11 @@ class Workspace:
             return None
         return read_bytes(self.absolute(path))
 
+    def write_plan(self, path: str, text: str, *, private: bool = False) -> None:
+        write_text(plan_place(self.root, path), text, private=private)
+
     def fingerprint(self, path: str) -> str:
-        return fingerprint(self.absolute(path))
+        return quick_fingerprint(self.root, path)
 
     def snapshot(self) -> Baseline:
         return snapshot(self.git)

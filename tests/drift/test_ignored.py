@@ -1,0 +1,100 @@
+"""Files that git ignores and `scope.out` protects."""
+
+import pytest
+from chat import SILENCE, Claude
+
+import planfile
+
+IGNORED = ".env*\n*.pem\nsecrets/\n__pycache__/\n*.o\nnode_modules/\n"
+
+
+@pytest.fixture
+def repo(repo):
+    repo.commit({".gitignore": IGNORED, "config/app.toml": "a = 1\n"})
+    for path in (".env", "config/.env", "certs/key.pem", "secrets/db/token", "node_modules/a.pem"):
+        repo.write(path, "old\n")
+    repo.write("config/fast.o", b"\0old")
+    repo.write("config/__pycache__/a.txt", "old\n")
+    return repo
+
+
+def approve(repo, out):
+    repo.approve(scope=f"in: [src/]\nout: [{out}]")
+    repo.write("src/app.py", "x\n")
+
+
+def forbidden(repo):
+    result = planfile.verify(cwd=repo)
+    assert (result.ok, result.unplanned) == (not result.forbidden, [])
+    return result.forbidden
+
+
+@pytest.mark.parametrize(
+    ("out", "path"),
+    [
+        (".env", ".env"),
+        (".env*", "config/.env"),
+        ("config/", "config/.env"),
+        ("*.pem", "certs/key.pem"),
+        ("secrets/", "secrets/db/token"),
+        ("secrets/db/**", "secrets/db/token"),
+    ],
+)
+def test_one_that_is_rewritten_or_deleted_is_forbidden_until_it_is_put_back(repo, out, path):
+    approve(repo, out)
+    assert forbidden(repo) == []
+    repo.write(path, "new\n")
+    assert forbidden(repo) == [path]
+    (repo / path).unlink()
+    assert forbidden(repo) == [path]
+    repo.write(path, "old\n")
+    assert forbidden(repo) == []
+
+
+@pytest.mark.parametrize(("out", "path"), [(".env*", ".env.local"), ("secrets/", "secrets/new")])
+def test_so_is_a_new_one_even_after_another_approval(repo, out, path):
+    approve(repo, out)
+    repo.write(path, "new\n")
+    repo.commit()
+    planfile.plan(cwd=repo)
+    assert planfile.act(yes=True, cwd=repo).ok
+    assert forbidden(repo) == [path]
+
+
+def test_caches_and_packages_are_not_protected_by_chance(repo):
+    approve(repo, "config/, *.pem")
+    for path in ("config/__pycache__/a.txt", "config/fast.o", "config/new.o", "node_modules/a.pem"):
+        repo.write(path, b"\0new")
+    assert forbidden(repo) == []
+
+
+def test_one_in_a_large_folder_is_judged_by_its_time(repo):
+    paths = [f"secrets/many/{number}" for number in range(1100)]
+    for path in paths:
+        repo.write(path, "old\n")
+    approve(repo, "secrets/")
+    assert forbidden(repo) == []
+    for path in paths:
+        repo.write(path, "new\n")
+    assert forbidden(repo) == sorted(paths)
+
+
+@pytest.mark.parametrize(("out", "path"), [(".env", ".env"), ("config/", "config/.env.new")])
+def test_the_hook_warns_of_the_edit_and_the_summary_has_it(repo, out, path):
+    approve(repo, out)
+    chat = Claude(repo)
+    assert chat.write("certs/key.pem") == SILENCE
+    assert f"`{path}` is excluded by the plan's scope" in chat.write(path).notice
+    assert f"forbidden: `{path}`" in chat.stop().notice
+    assert forbidden(repo) == [path]
+
+
+@pytest.mark.parametrize("is_own", [False, True])
+def test_an_edit_during_a_pause_is_not_the_tasks_unless_it_had_begun_there(repo, is_own):
+    approve(repo, ".env")
+    if is_own:
+        repo.write(".env", "mine\n")
+    planfile.cancel(cwd=repo)
+    repo.write(".env", "new\n")
+    assert planfile.act("task", yes=True, cwd=repo).ok
+    assert forbidden(repo) == [".env"] * is_own
