@@ -58,6 +58,27 @@ def resolved(root: str, path: str) -> str | None:
     return path
 
 
+def respelt(root: str, path: str) -> str | None:
+    """A path as the disk spells it, if it finds the path or a folder of it only by ignoring case."""
+    names: list[str] = []
+    for name in path.split("/"):
+        names.append(_spelling(os.path.join(root, *names), name))
+    spelling = "/".join(names)
+    return None if spelling == path else spelling
+
+
+def _spelling(folder: str, name: str) -> str:
+    from unicodedata import normalize
+
+    is_found_anyhow = all(os.path.lexists(f"{folder}/{each}") for each in (name, name.swapcase()))
+    if not is_found_anyhow or not os.access(folder, os.R_OK):
+        return name
+    wanted = normalize("NFC", name)
+    listed = [normalize("NFC", each) for each in os.listdir(folder)]
+    alike = [each for each in listed if each.casefold() == wanted.casefold()]
+    return alike[0] if alike and wanted not in alike else name
+
+
 def why_unsafe(root: str, path: str) -> str | None:
     """Why a plan may not touch `path`, following symbolic links; None if it may."""
     if os.path.isabs(path) or path.startswith("~/") or path[1:3] == ":/" or "\0" in path:

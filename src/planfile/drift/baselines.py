@@ -12,6 +12,7 @@ from planfile.formats.model import Plan
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.git import Commit, Git
+from planfile.paths import respelt
 from planfile.task.task import Baseline
 from planfile.task.undo import Undo
 from planfile.workspace.stamps import Stamp, noted_edits, stamp_of
@@ -135,6 +136,8 @@ def approval_baseline(
     unseen = {}
     for change in plan.changes:
         if change.path in seen or change.path in space.git.files or change.path.endswith("/"):
+            continue
+        if respelt(space.root, change.path):  # That is another file, which git knows.
             continue
         if space.is_file(change.path) or not space.exists(change.path):
             unseen[change.path] = space.fingerprint(change.path)

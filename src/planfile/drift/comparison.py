@@ -10,7 +10,7 @@ from planfile.errors import Refusal
 from planfile.formats.model import Change
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
-from planfile.paths import resolved
+from planfile.paths import resolved, respelt
 from planfile.workspace.workspace import Workspace
 
 _CHANGED_BY_OTHERS = {
@@ -91,7 +91,7 @@ def compare(
 def _names(space: Workspace, path: str) -> set[str]:
     if not space.is_file(path):
         return {path}
-    return {path, resolved(space.root, path) or path}
+    return {path, resolved(space.root, path) or path, respelt(space.root, path) or path}
 
 
 class _Expectations:
@@ -151,6 +151,8 @@ class _Expectations:
                 return "changed only by a validator"
             if names & self._work.reverted:
                 return "the only change undoes an edit from before the work began"
+            if (change.moved_to or change.moved_from or "").casefold() == path.casefold():
+                return "renamed only on the disk, which ignores letter case; use `git mv`"
             origins = [self._work.not_own[name] for name in names if name in self._work.not_own]
             return _CHANGED_BY_OTHERS[origins[0]] if origins else "planned, but not changed"
         # Another tool's plan often says only that a file is concerned.
@@ -174,8 +176,7 @@ class _Expectations:
             return is_glob(path) and any(map(Patterns([path]).match, self._work.files))
         place = space.absolute(path)
         if os.path.islink(place) or os.path.isfile(place):
-            folder, name = os.path.split(place)
-            return name in os.listdir(folder)  # The file system may ignore letter case.
+            return not respelt(space.root, path)
         if not os.path.isdir(place) and not is_glob(path):
             return path in space.git.skipped
         return any(map(space.exists, filter(Patterns([path]).match, space.git.files)))

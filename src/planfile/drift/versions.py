@@ -14,7 +14,7 @@ from planfile.edits.state import BaseText
 from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block, blocks_by_file
 from planfile.formats.protocol import PlanFile
-from planfile.paths import resolved
+from planfile.paths import resolved, respelt
 from planfile.task.applied import note_applied, noted_as_applied
 from planfile.task.task import Baseline
 from planfile.task.undo import all_undo_data
@@ -38,7 +38,8 @@ def planned_files(space: Workspace, file: PlanFile, baseline: Baseline) -> list[
     found = []
     for path, blocks in blocks_by_file(file.plan).items():
         new = moves[path]
-        renamed_to = new if new and space.is_file(new) and not space.exists(path) else None
+        is_gone = new and (not space.exists(path) or respelt(space.root, path) == new)
+        renamed_to = new if new and is_gone and space.is_file(new) else None
         found.append(PlannedFile(file.path, baseline, path, blocks, renamed_to))
     return found
 
