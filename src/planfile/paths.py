@@ -59,7 +59,7 @@ def resolved(root: str, path: str) -> str | None:
 
 
 def respelt(root: str, path: str) -> str | None:
-    """A path as the disk spells it, if it finds the path or a folder of it only by ignoring case."""
+    """A path as the disk spells it, if it finds it, or a folder of it, only by ignoring case."""
     names: list[str] = []
     for name in path.split("/"):
         names.append(_spelling(os.path.join(root, *names), name))

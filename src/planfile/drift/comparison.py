@@ -151,7 +151,8 @@ class _Expectations:
                 return "changed only by a validator"
             if names & self._work.reverted:
                 return "the only change undoes an edit from before the work began"
-            if (change.moved_to or change.moved_from or "").casefold() == path.casefold():
+            old, new = change.moved_from or path, change.moved_to or path
+            if respelt(self._space.root, old) == new and old in self._space.git.files:
                 return "renamed only on the disk, which ignores letter case; use `git mv`"
             origins = [self._work.not_own[name] for name in names if name in self._work.not_own]
             return _CHANGED_BY_OTHERS[origins[0]] if origins else "planned, but not changed"
