@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -62,6 +63,28 @@ def branch(repo):
     """`repo`, on a new branch `topic` off `main`."""
     repo.git("switch", "-qc", "topic")
     return repo
+
+
+@pytest.fixture
+def ignoring_case(repo, monkeypatch):
+    """Within this process, `repo` is on a disk that ignores letter case."""
+    listdir = os.listdir
+
+    def spelt(path):
+        if not str(path).startswith(f"{repo.path}/"):
+            return path
+        folder, name = os.path.split(path)
+        folder = spelt(folder)
+        with suppress(OSError):
+            name = {each.lower(): each for each in listdir(folder)}.get(name.lower(), name)
+        return os.path.join(folder, name)
+
+    def folding(function):
+        return lambda path, *args, **options: function(spelt(path), *args, **options)
+
+    for name in ("stat", "lstat", "access", "listdir", "scandir"):
+        monkeypatch.setattr(os, name, folding(getattr(os, name)))
+    monkeypatch.setattr("builtins.open", folding(open))
 
 
 @pytest.fixture

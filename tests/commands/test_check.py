@@ -76,12 +76,15 @@ CASES = {
     Rule.BLOCK_UNVERIFIED: plan_text(
         header=f"head: {'1' * 40}\n", blocks=block("src/app.py", "gone\n", "")
     ),
+    Rule.WRONG_CASE: plan_text(changes="- readme.md: reword it"),
 }
 
 
 @pytest.mark.parametrize("rule", Rule, ids=lambda rule: rule.code)
-def test_golden(rule, repo, golden, capsys, monkeypatch):
+def test_golden(rule, repo, golden, capsys, monkeypatch, request):
     path = "notes/plan.md" if rule is Rule.OTHER_DIALECT else PLAN
+    if rule is Rule.WRONG_CASE:
+        request.getfixturevalue("ignoring_case")
     repo.write("twice.py", "pass\npass\n")
     text = CASES[rule]
     repo.write(path, text if isinstance(text, bytes) else text.replace("BASE", repo.head))

@@ -11,11 +11,11 @@ from planfile.edits.matching import FileText
 from planfile.edits.mismatch import explain
 from planfile.edits.resolve import Resolution
 from planfile.files import read_bytes
-from planfile.formats.model import Block, Change, Finding, blocks_by_file
+from planfile.formats.model import Block, Change, Finding, Plan, blocks_by_file
 from planfile.formats.patterns import is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule, Violation
-from planfile.paths import why_unsafe
+from planfile.paths import respelt, why_unsafe
 from planfile.text import excerpt
 from planfile.workspace.workspace import Workspace
 
@@ -42,7 +42,9 @@ def repository_violations(
         blocks = blocks_by_file(file.plan)
         entries: list[Change | Finding] = [*file.plan.changes, *file.plan.findings]
         for entry in entries:
-            wrong_path = list(_path_violations(space, entry, near_misses)) if entry.path else []
+            if not entry.path:
+                continue
+            wrong_path = list(_path_violations(space, file.plan, entry, near_misses))
             found += wrong_path
             if any(violation.rule is not Rule.NEAR_MISS for violation in wrong_path):
                 blocks.pop(entry.path, None)
@@ -57,13 +59,19 @@ def repository_violations(
 
 
 def _path_violations(
-    space: Workspace, entry: Change | Finding, near_misses: NearMisses
+    space: Workspace, plan: Plan, entry: Change | Finding, near_misses: NearMisses
 ) -> Iterator[Violation]:
     index, path, name = entry.at.line - 1, entry.path, f"`{excerpt(entry.path)}`"
     why = why_unsafe(space.root, path)
     if why:
         hint = "Name a file in the work tree, by its path from the root."
         yield Violation(Rule.UNSAFE_PATH, index, f"{name} {why}", hint, path)
+        return
+    spelling = respelt(space.root, path)
+    if spelling and not _is_moved_between(plan, path, spelling):
+        message = f"{name} is spelt `{excerpt(spelling)}` on this disk, which ignores letter case"
+        hint = "Write it that way, or plan a move to the new spelling."
+        yield Violation(Rule.WRONG_CASE, index, message, hint, path)
         return
     meant = None if is_glob(path) else near_misses.of(path)
     if meant:
@@ -74,6 +82,15 @@ def _path_violations(
         if why:
             hint = "A block needs the path of a file."
             yield Violation(Rule.FILE_EXISTS, index, f"{name} {why}", hint, path)
+
+
+def _is_moved_between(plan: Plan, path: str, spelling: str) -> bool:
+    """Whether the plan moves a file, or a folder above it, from either spelling to the other."""
+    ends = {"create": set[str](), "delete": set[str](), "modify": set[str]()}
+    for change in plan.changes:
+        ends[change.action].update(with_parents(change.path))
+    pairs = [{*pair} for pair in zip(with_parents(path), with_parents(spelling), strict=False)]
+    return any(len(pair) > 1 and pair & ends["delete"] and pair & ends["create"] for pair in pairs)
 
 
 def _why_not_a_file(space: Workspace, path: str) -> str | None:

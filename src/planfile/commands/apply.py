@@ -14,7 +14,7 @@ from planfile.edits.resolve import Resolution
 from planfile.errors import Refusal
 from planfile.formats.protocol import PlanFile
 from planfile.model import Model
-from planfile.paths import PathLike, resolved, why_unsafe
+from planfile.paths import PathLike, resolved, respelt, why_unsafe
 from planfile.task.undo import Undo
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval
@@ -128,6 +128,9 @@ def _names_by_real_path(space: Workspace, paths: list[str]) -> dict[str, str]:
         why = why_unsafe(space.root, name)
         if not why and space.exists(real) and not space.is_file(real):
             why = "is not a regular file"
+        spelling = None if why else respelt(space.root, name)
+        if spelling:
+            why = f"is spelt `{spelling}` on this disk, which ignores letter case"
         if not why and real in names:
             why = f"is the same file as `{names[real]}`"
         if why:

@@ -59,6 +59,7 @@ class Rule(Enum):
     BLOCKS_OVERLAP = "PF605", "error"
     FILE_EXISTS = "PF606", "error"
     BLOCK_UNVERIFIED = "PF607", "warning"
+    WRONG_CASE = "PF608", "error"
 
     def __init__(self, code: str, severity: Severity) -> None:
         self.code = code
