@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support import block, plan_text
 
 import planfile
-from planfile.formats.header import set_keys
+from planfile.formats.header_edit import set_keys
 from planfile.formats.lexer import OWN_KEYS, without_progress
 
 RISKS = "# plan: a\n## risks\n"
@@ -38,8 +38,8 @@ AMENDMENTS = {
     "the kind": ("# plan: a\nkind: @", "fix", "review"),
     "a key in the body": ("# plan: a\n## goal\nmode: @", "plan", "act"),
     "a key that ends a comment": ("# plan: a\n<!--\nmode: @\nkind: review\n-->", "x", "-->"),
-    "a key that turns front matter into a rule": ("@---\nkind: fix # c\n---", "", "mode: act\n"),
-    "a key that breaks the YAML": ("---\nkind: fix # c\nhead: @\n---", "none", "["),
+    "a key that turns front matter into a rule": ("@---\nkind: >\n fix\n---", "", "mode: act\n"),
+    "a key that breaks the YAML": ("---\nkind: >\n fix\nhead: @\n---", "none", "["),
     "a key that takes another's value": ("---\nmodel: a\n@  b\n---", "", "branch: c\n"),
     "a key's name within a YAML value": ("---\nmodel: |\n  mode: @\n---", "a", "b"),
     "a box in a block": (plan_text(blocks=block("src/app.py", "", "- [@] a\n")), " ", "x"),

@@ -28,7 +28,7 @@ def read_front_matter(lines: list[str]) -> FrontMatter | None:
     start, end = found
     if start == end:
         return FrontMatter(start, end, {}, "it has no closing `---` line", start)
-    text = "\n".join(lines[start + 1 : end])
+    text = "".join(f"{line}\n" for line in lines[start + 1 : end])
     if len(text) > _MOST_CHARACTERS:
         return FrontMatter(start, end, {}, "it is larger than 64 KiB", start)
     return _load(text, start, end)
@@ -43,7 +43,7 @@ def _load(text: str, start: int, end: int) -> FrontMatter:
         data = YAMLHandler().load(text, Loader=yaml.BaseLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = start + 1 + (error.problem_mark.line if error.problem_mark else 0)
-        return FrontMatter(start, end, {}, "it is not valid YAML", min(line, end))
+        return FrontMatter(start, end, {}, "it is not valid YAML", min(line, end - 1))
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         return FrontMatter(start, end, {}, "it is not valid YAML", start)
     if not isinstance(data, dict):

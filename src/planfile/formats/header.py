@@ -1,15 +1,12 @@
-"""Reading and setting a plan's keys, which are bare lines or front matter."""
+"""Reading a plan's keys, which are bare lines or front matter."""
 
-import json
 import re
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from planfile.errors import Refusal
 from planfile.formats.front_matter import read_front_matter
 from planfile.formats.lexer import HeaderLines
-from planfile.formats.source import Source, Splice
+from planfile.formats.source import Source
 
 KEYS = ("mode", "kind", "status", "generated", "head", "branch", "model")
 CHOICES = {
@@ -24,33 +21,49 @@ _TIME = re.compile(
     re.I,
 )
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}|none")
+WRAPPING = " \t`*\"'"  # What may stand around a bare value.
+_BARE_COMMENT = re.compile(r"<!--|(?<=[^\s:])\s++#|(?<=[\s:])#(?!\S)")  # Not `branch: #12-fix`.
+_YAML_COMMENT = re.compile(r"(?<=\s)#")
+# An anchor or a tag, and then the value if it is in quotes.
+_YAML_START = re.compile(r"""(?:[&!]\S*+\s++)*+("(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|)""")
 
 
 class Entry(NamedTuple):
-    """One `key: value`. `prefix` is its line up to the value, as the author wrote it."""
+    """One `key: value`. The value is written from `start` to `end` in its line."""
 
     key: str
     value: str
     line_index: int
-    prefix: str
+    start: int
+    end: int
+    has_comment: bool
 
 
 class Header(HeaderLines):
-    """The header's lines, with their values."""
+    """The header's lines, with their values. Keys with only a comment are `unset`."""
 
     def __init__(self, lines: list[str], *, bare: bool) -> None:
         super().__init__(lines, bare=bare)
         self.lines = lines
+        self.bare = bare
         self.front = read_front_matter(lines)
-        self.entries = [self._entry(index, key) for index, key in self.keys.items()]
+        self.entries: list[Entry] = []
+        self.unset: list[Entry] = []
+        for index, key in self.keys.items():
+            entry = self._in_yaml(index, key) if index in self.front_lines else _bare(index, key)
+            is_unset = entry.has_comment and entry.start == entry.end and not entry.value
+            (self.unset if is_unset else self.entries).append(entry)
 
-    def _entry(self, index: int, key: re.Match[str]) -> Entry:
-        value = self.lines[index][key.end() :].strip().removesuffix("\\").strip(" \t`*\"'")
-        if self.front and index in self.front_lines:
-            loaded = self.front.data.get(key[1])
-            if isinstance(loaded, str):
-                value = loaded.strip()
-        return Entry(key[1].lower(), value, index, key[0])
+    def _in_yaml(self, index: int, key: re.Match[str]) -> Entry:
+        line = key.string
+        opening = _YAML_START.match(line, key.end())
+        assert opening and self.front
+        comment = _YAML_COMMENT.search(line, opening.end())
+        start = opening.start(1)
+        written = line[start : comment.start() if comment else None].rstrip()
+        loaded = self.front.data.get(key[1])
+        value = loaded.strip() if isinstance(loaded, str) else written.strip(WRAPPING)
+        return Entry(key[1].lower(), value, index, start, start + len(written), bool(comment))
 
     @property
     def below_front_matter(self) -> int:
@@ -71,61 +84,19 @@ class Header(HeaderLines):
         values = {entry.key: parse_value(entry.key, entry.value) for entry in entries}
         return {key: value for key, value in values.items() if value is not None}
 
-    def splices(self, values: Mapping[str, str | None]) -> list[Splice]:
-        """The splices that set these keys, or remove them for None."""
-        splices = []
-        for key, value in values.items():
-            entry = self.get(key)
-            if entry is None:
-                if value is not None:
-                    splices.append(self._addition(key, value))
-            elif value is None:
-                splices.append(self._replacement(entry, []))
-            elif parse_value(key, value) != parse_value(key, entry.value):
-                if entry.line_index in self.front_lines:
-                    value = _as_yaml(key, value)
-                splices.append(self._replacement(entry, [f"{entry.prefix.rstrip()} {value}"]))
-        return splices
 
-    def _addition(self, key: str, value: str) -> Splice:
-        """A key goes after the last bare key, else into the front matter, else under the title."""
-        bare = [entry for entry in self.bare_entries() if entry.key in KEYS]
-        if bare:
-            index = bare[-1].line_index + 1
-        elif self.front:
-            index, value = self.front.end, _as_yaml(key, value)
-        else:
-            index = 0 if self.title_index is None else self.title_index + 1
-        return Splice(index, index, [f"{key}: {value}"])
-
-    def _replacement(self, entry: Entry, lines: list[str]) -> Splice:
-        end = entry.line_index + 1
-        while end in self.front_lines and self.lines[end][:1].isspace():  # The value goes on.
-            end += 1
-        return Splice(entry.line_index, end, lines)
+def _bare(index: int, key: re.Match[str]) -> Entry:
+    line = key.string
+    comment = _BARE_COMMENT.search(line, key.end())
+    text = line[key.end() : comment.start() if comment else None].rstrip().removesuffix("\\")
+    value = text.strip(WRAPPING)
+    start = key.end() + text.index(value)
+    return Entry(key[1].lower(), value, index, start, start + len(value), bool(comment))
 
 
 def read_header(source: Source, *, bare: bool = True) -> Header:
     """With `bare` off, only front matter counts: another tool's plan has no bare keys."""
     return Header(source.lines, bare=bare)
-
-
-def set_keys(text: str, values: Mapping[str, str | None], *, bare: bool = True) -> str:
-    """`text` with these keys set, or removed for None. With `bare` off they are front matter."""
-    source = Source(text)
-    header = read_header(source, bare=bare)
-    if header.front and header.front.start == header.front.end:
-        hint = "End it with a `---` line."
-        raise Refusal("bad-front-matter", "the front matter is not closed", hint)
-    if bare or header.front:
-        return source.splice(header.splices(values))
-    lines = [f"{key}: {_as_yaml(key, value)}" for key, value in values.items() if value is not None]
-    return source.splice([Splice(0, 0, ["---", *lines, "---"])])
-
-
-def _as_yaml(key: str, value: str) -> str:
-    """Quoted, because another tool's YAML loader would read a commit id as a number."""
-    return value if key in CHOICES else json.dumps(value)
 
 
 def parse_value(key: str, text: str) -> str | datetime | None:

@@ -17,6 +17,7 @@ _BOX = rf"\[([{''.join(TICKS)} ~/>!?-]?)\]"  # Also begun, skipped, put off and 
 CHECKBOX = re.compile(rf"{_BOX}\s+")
 
 _TITLE = re.compile(r"#{1,2}\s*plan\s*:(?P<slug>.*)|#(?!#)", re.I)
+_TITLE_COMMENT = re.compile(r"<!--|\s#\s")
 # `key: `, also as a bullet, in bold or in backticks.
 _BARE_KEY = re.compile(r"\s*+(?:[-*+]\s+)?[*_`]*+(\w[\w-]*+)[*_`]*+\s*:(?:\*\*)?\s*")
 _YAML_KEY = re.compile(r"""["']?(\w[\w-]*+)["']?\s*:(?:\s+|$)""")
@@ -26,8 +27,8 @@ _CLOSER = re.compile(r"([ \t]*+)(>{5,}+)[ \t]*+REPLACE[ \t]*", re.I)
 _MOST_RECOVERIES = 20  # Each has the rest of the text read again.
 
 # These are compiled on first use, because most plans need neither.
-_YAML_SCALAR_LINE = r"""(?x) \w+ [ ]*:
-    (?: [ ]+ (?: \w(?:[^:'"]|:\S)*? | '[^']*' | "(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*" ) )?
+_YAML_SCALAR_LINE = r"""(?x) (?: \w+ | "\w+" | '\w+' ) [ ]*:
+    (?: [ ]+ (?: \w(?:[^:'"]|:\S)*? | '(?:[^']|'')*' | "(?:[^"\\]|\\["\\]|\\u[0-9a-f]{4})*" ) )?
     (?: [ ]++\#.* | [ ]*+ )"""
 # Text must follow on the same line, or else `[x]` could be a path or a link.
 _BEFORE_BOX = rf"[^\S\n]*+(?:{BULLET_MARK}\s++(?:#++[ \t]++)?|###++[ \t]++)"
@@ -90,7 +91,7 @@ class HeaderLines:
                 in_comment = "-->" not in line
             elif title and self.title_index is None:
                 self.title_index = index
-                self.slug = (title["slug"] or "").strip(" \t`*#") or None
+                self.slug = _TITLE_COMMENT.split(title["slug"] or "")[0].strip(" \t`*#") or None
             elif line.startswith(("#", "```", "~~~", "<<<<<")):
                 return
             elif key:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from planfile.errors import PlanfileError
+from planfile.formats.header_edit import Keys
 from planfile.formats.model import Plan
 from planfile.formats.rules import Violation
 
 if TYPE_CHECKING:
     from planfile.formats.native.plan import NativePlan
-
-# Header keys to set. A value of None removes its key.
-Keys = Mapping[str, str | None]
 
 
 class PlanFile(Protocol):
@@ -52,7 +50,7 @@ class PlanFile(Protocol):
         """Why the plan's time or base cannot be read from its header, if it cannot."""
 
     def with_keys(self, keys: Keys) -> str:
-        """The text with these header keys set. No other byte changes."""
+        """The text with these header keys set. No other byte changes, or else it is refused."""
 
     def with_stamp(self, stamp: Keys) -> str:
-        """As `with_keys`, for a new stamp. It is refused if it would damage the file."""
+        """As `with_keys`, for a new stamp."""

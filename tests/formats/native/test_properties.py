@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support import block, plan_text
 
 import planfile
-from planfile.formats.header import set_keys
+from planfile.formats.header_edit import set_keys
 from planfile.formats.native.outline import parse_headings, skim_headings
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.rules import Rule

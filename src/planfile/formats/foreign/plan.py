@@ -13,10 +13,9 @@ from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
 from planfile.formats.foreign.places import home_of
-from planfile.formats.front_matter import read_front_matter
-from planfile.formats.header import read_header, set_keys
+from planfile.formats.header import read_header
+from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan, Progress, Status
-from planfile.formats.protocol import Keys
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
 
@@ -72,6 +71,8 @@ class ForeignPlan:
         ticks = completion.ticks_of(tasks.markdown)
         status = _status(parts, tasks) or completion.recorded_status(dialect.name, path, read)
         own_keys = read_header(Source(text), bare=False).values()
+        if own_keys.get("status", "open") != "open":
+            status = own_keys["status"]
         self.plan = Plan(
             path=path,
             slug=slug,
@@ -122,23 +123,20 @@ class ForeignPlan:
         keys = {key: value for key, value in keys.items() if key != "mode"}  # The task knows it.
         if not keys:
             return self.text
-        front = read_front_matter(Source(self.text).lines)
-        if "status" in keys and front and isinstance(front.data.get("status"), dict | list):
-            message = "its own `status` is not a single word, and would be overwritten"
-            raise Refusal("bad-front-matter", message, "Close it by hand.")
+        if os.path.splitext(self.path)[1].lower() not in _MARKDOWN_EXTENSIONS:
+            raise Refusal("bad-front-matter", "it is not Markdown", "It was left as it is.")
         return set_keys(self.text, keys, bare=False)
 
     def with_stamp(self, stamp: Keys) -> str:
-        message = f"cannot add a stamp to {self.path}"
-        obstacle = self._obstacle_to_stamp()
-        if obstacle:
-            raise Refusal("unstampable", f"{message}: {obstacle}", "It was left as it is.")
-        # Some tools have a `branch` key already, with a meaning of their own.
-        text = self.with_keys({key: value for key, value in stamp.items() if key != "branch"})
-        if read_header(Source(text), bare=False).values().get("head") != stamp["head"]:
-            hint = "Write its front matter as one `key: value` per line."
-            raise Refusal("bad-front-matter", message, hint)
-        return text
+        header = read_header(Source(self.text), bare=False)
+        for key in ("generated", "head"):
+            if header.get(key) and key not in header.values():
+                raise self._unstampable(f"its own `{key}` would be overwritten", "Rename that key.")
+        try:
+            # Some tools have a `branch` key already, with a meaning of their own.
+            return self.with_keys({key: value for key, value in stamp.items() if key != "branch"})
+        except Refusal as refusal:
+            raise self._unstampable(refusal.message, refusal.hint) from None
 
     def _not_native(self) -> Refusal:
         dialect = dialect_label(self.plan.dialect)
@@ -146,19 +144,8 @@ class ForeignPlan:
         hint = f"Convert it: `planfile new SLUG --from {self.path}`."
         return Refusal("other-dialect", message, hint)
 
-    def _obstacle_to_stamp(self) -> str | None:
-        if os.path.splitext(self.path)[1].lower() not in _MARKDOWN_EXTENSIONS:
-            return "it is not Markdown"
-        source = Source(self.text)
-        header = read_header(source, bare=False)
-        front = [line for line in source.lines[: header.end] if line.strip()][1:-1]
-        is_toml = source.lines[:1] == ["+++"]
-        if is_toml or (front and (not header.entries or front[0].startswith("{"))):
-            return "its front matter is not one `key: value` per line"
-        for key in ("generated", "head"):
-            if header.get(key) and key not in header.values():
-                return f"its own `{key}` would be overwritten"
-        return None
+    def _unstampable(self, cause: str, hint: str) -> Refusal:
+        return Refusal("unstampable", f"cannot add a stamp to {self.path}: {cause}", hint)
 
 
 def _read_part(path: str, text: str) -> _Part:

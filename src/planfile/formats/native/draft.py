@@ -1,10 +1,11 @@
 """Putting together the text of a new plan."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from planfile.errors import PlanfileError
 from planfile.formats.foreign.labels import dialect_label
-from planfile.formats.header import KEYS, read_header, set_keys
+from planfile.formats.header import KEYS, read_header
+from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan
 from planfile.formats.native.dialect import has_native_header, has_native_sections
 from planfile.formats.native.document import Document
@@ -56,17 +57,11 @@ def converted(template: str, theirs: Plan, body: str) -> str:
     return source.splice(splices)
 
 
-def with_header(text: str, slug: str, stamp: Mapping[str, str | None], front_matter: bool) -> str:
+def with_header(text: str, slug: str, stamp: Keys, front_matter: bool) -> str:
     """The text under this slug and stamp, with whatever else its header had."""
-    source = Source(text)
-    document = _skim(source)
+    document = _skim(Source(text))
     header = document.header
-    title = f"# plan: {slug}"
-    if header.title_index is None:
-        top = header.below_front_matter
-        text = source.splice([Splice(top, top, [title] if header.entries else [title, ""])])
-    else:
-        text = source.splice([Splice(header.title_index, header.title_index + 1, [title])])
+    text = set_keys(text, {}, slug=slug)
     keys = {"mode": "plan"}
     if document.named("findings") and not header.get("kind"):
         keys["kind"] = "fix" if document.named(CHANGES) else "review"

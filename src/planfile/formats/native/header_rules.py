@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from planfile.errors import Refusal
 from planfile.formats.header import CHOICES, KEYS, Entry, Header, parse_time, parse_value
+from planfile.formats.header_edit import Keys, edit_header
 from planfile.formats.native.record import is_record_entry
 from planfile.formats.rules import Rule, Violation, stray_text
 from planfile.formats.source import Splice
@@ -26,20 +28,27 @@ def check_header(header: Header, folder: str | None) -> Iterator[Violation]:
         yield stray_text(header.strays[0], "the header", hint)
 
 
+def _fix(header: Header, keys: Keys, slug: str | None = None) -> list[Splice]:
+    try:
+        return edit_header(header, keys, slug)
+    except Refusal:
+        return []
+
+
 def _check_title(header: Header, folder: str | None) -> Iterator[Violation]:
     title = f"# plan: {folder or 'SLUG'}"
     index = header.title_index
     if index is None:
         index = header.below_front_matter
         hint = f"Start it with `{title}`."
-        fix = [Splice(index, index, [title])] if folder else []
+        fix = _fix(header, {}, folder)
         yield Violation(Rule.MISSING_TITLE, index, "the plan has no title", hint, fix=fix)
     elif header.slug is None:
         hint = f"Write it as `{title}`."
         yield Violation(Rule.MISSING_TITLE, index, "the title has no slug", hint)
     elif folder and header.slug.casefold() != folder.casefold():
         message = f"the slug `{excerpt(header.slug)}` differs from the plan's folder, `{folder}`"
-        fix = [Splice(index, index + 1, [title])]
+        fix = _fix(header, {}, folder)
         yield Violation(Rule.SLUG_MISMATCH, index, message, f"Write `{title}`.", header.slug, fix)
 
 
@@ -60,7 +69,8 @@ def _check_entries(header: Header) -> Iterator[Violation]:
             message = f"`{key}` is already set on line {first + 1}"
             hint = "Keep only one of the two lines."
             is_copy = header.lines[index] == header.lines[first]
-            fix = [Splice(index, index + 1, [])] if is_copy else []
+            goes_on = index in header.front_lines and header.lines[index + 1][:1].isspace()
+            fix = [Splice(index, index + 1, [])] if is_copy and not goes_on else []
             yield Violation(Rule.REPEATED_KEY, index, message, hint, fix=fix)
         elif parse_value(key, entry.value) is None:
             message, hint = _why_malformed(entry)
@@ -87,7 +97,7 @@ def _check_required_keys(header: Header) -> Iterator[Violation]:
     index = header.title_index or 0
     if not header.get("mode"):
         unreadable = header.front and header.front.error
-        fix = [] if unreadable else header.splices({"mode": "plan"})
+        fix = [] if unreadable else _fix(header, {"mode": "plan"})
         hint = "Add `mode: plan`."
         yield Violation(Rule.MISSING_KEY, index, "the header has no `mode`", hint, fix=fix)
     if not header.get("generated"):

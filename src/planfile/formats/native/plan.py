@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 
 from planfile.errors import PlanfileError, Refusal
 from planfile.formats.actions import says_modify
-from planfile.formats.header import read_header, set_keys
+from planfile.formats.header import read_header
+from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan
 from planfile.formats.native.blocks import explain_malformed
 from planfile.formats.native.citations import mentions
@@ -18,7 +19,6 @@ from planfile.formats.native.parser import Parser
 from planfile.formats.native.record import record_keys
 from planfile.formats.native.section_rules import check_sections
 from planfile.formats.native.sections import CHANGES, REQUIRED, VALIDATORS
-from planfile.formats.protocol import Keys
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
 
@@ -106,12 +106,11 @@ class NativePlan:
     def with_stamp(self, stamp: Keys) -> str:
         if stamp.get("status", self.plan.status) == "open":  # A record is of an earlier attempt.
             stamp = {**record_keys(self.document.header, None), **stamp}
-        text = self.with_keys(stamp)
-        header = read_header(Source(text))
-        if header.values().get("head") != stamp["head"] or (header.front and header.front.error):
-            hint = "Write its front matter as one `key: value` per line."
-            raise Refusal("bad-front-matter", f"cannot add a stamp to {self.path}", hint)
-        return text
+        try:
+            return self.with_keys(stamp)
+        except Refusal as refusal:
+            message = f"cannot add a stamp to {self.path}: {refusal.message}"
+            raise Refusal(refusal.code, message, refusal.hint) from None
 
     def violations(self) -> list[Violation]:
         """Every breach of the rules that need no repository."""
