@@ -176,7 +176,7 @@ def test_an_error_in_another_process_is_raised(repo):
         repo.plan(f"p{number:03}", header="")
     last = ".temp/p199/plan.md"
     repo.edit(last, "mode: plan\n", "")
-    long_name = repo / ("x" * 250)  # No room for a temporary name beside it.
+    long_name = repo / ("x" * 247 + ".md")  # No room for a temporary name beside it.
     (repo / last).rename(long_name)
     (repo / last).symlink_to(long_name)
     with pytest.raises(planfile.PlanfileError, match="cannot write"):

@@ -157,7 +157,6 @@ def test_one_in_the_first_commit_has_nothing_to_compare(repo):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.json", "{}\n"),
         ("a.md", "---\n{name: a}\n---\n"),
         ("a.md", "+++\nname = 1\n+++\n"),
         ("a.md", "---\ngenerated: true\n---\n"),

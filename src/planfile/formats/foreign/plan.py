@@ -1,6 +1,5 @@
 """A plan that another tool wrote."""
 
-import os
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, NoReturn
 
@@ -18,8 +17,6 @@ from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan, Progress, Status
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
-
-_MARKDOWN_EXTENSIONS = ("", ".md", ".markdown", ".mdx", ".mdc", ".txt")
 
 
 class _Part(NamedTuple):
@@ -123,8 +120,6 @@ class ForeignPlan:
         keys = {key: value for key, value in keys.items() if key != "mode"}  # The task knows it.
         if not keys:
             return self.text
-        if os.path.splitext(self.path)[1].lower() not in _MARKDOWN_EXTENSIONS:
-            raise Refusal("bad-front-matter", "it is not Markdown", "It was left as it is.")
         return set_keys(self.text, keys, bare=False)
 
     def with_stamp(self, stamp: Keys) -> str:
