@@ -3,7 +3,7 @@
 import hashlib
 import os
 
-from planfile.paths import why_unsafe
+from planfile.paths import resolved
 
 LARGE_BYTES = 8 * 1024 * 1024
 _LARGE = "large"
@@ -19,7 +19,7 @@ def fingerprint_bytes(content: bytes | None, algorithm: str = "sha1") -> str:
 
 def quick_fingerprint(root: str, path: str) -> str:
     """One that takes no time, however large the file. Outside the work tree there is none."""
-    if why_unsafe(root, os.path.dirname(path) or "."):
+    if resolved(root, os.path.dirname(path) or ".") is None:
         return ""
     return fingerprint(os.path.join(root, path), quick=True)
 

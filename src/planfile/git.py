@@ -171,6 +171,8 @@ class Git:
 
     def once_had(self, path: str) -> bool:
         """Whether HEAD's history has a file with the content that it has on disk."""
+        if not os.path.isfile(os.path.join(self.root, path)):
+            return False
         id = self._text("hash-object", "--no-filters", "--", path)
         if self.head is None or self._object_ids([id]) == [None]:
             return False

@@ -3,11 +3,19 @@
 Git is asked only about a link that leads out, or a record that planfile has not marked.
 """
 
+from __future__ import annotations
+
 import os
 import time
 
 from planfile.errors import Refusal
 from planfile.paths import find_root, why_unsafe
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from planfile.git import Git
 
 _SECOND = 1_000_000_000
 _MARK = 271_000  # The nanoseconds in the time of a marked file.
@@ -48,10 +56,7 @@ def is_own_folder_link(link: str) -> bool:
 
 def is_tracked(file: str) -> bool:
     """Whether the repository or submodule in which a file lies has it."""
-    from planfile.git import Git
-
-    folder, name = os.path.split(file)
-    return find_root(folder) is not None and Git(folder).tracks(name)
+    return _ask_git(file, lambda git, path: git.tracks(path))
 
 
 def mark(file: str) -> None:
@@ -71,7 +76,15 @@ def came_from_git(file: str) -> bool:
     """Whether it is tracked, or is a committed file that `git rm --cached` has left behind."""
     if is_marked(file):
         return False
+    return _ask_git(file, lambda git, path: git.tracks(path) or git.once_had(path))
+
+
+def _ask_git(file: str, question: Callable[[Git, str], bool]) -> bool:
+    """Git starts at the root: a committed folder may pose as a repository, with its own settings."""
     from planfile.git import Git
 
     folder, name = os.path.split(file)
-    return is_tracked(file) or (os.path.isfile(file) and Git(folder).once_had(name))
+    root = find_root(folder)
+    if root is None:
+        return False
+    return question(Git(root), os.path.relpath(os.path.join(os.path.realpath(folder), name), root))

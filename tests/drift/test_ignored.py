@@ -62,7 +62,9 @@ def test_so_is_a_new_one_even_after_another_approval(repo, out, path):
 
 
 def test_caches_and_packages_are_not_protected_by_chance(repo):
-    approve(repo, "config/, *.pem")
+    approve(repo, "config/, *.pem, *.json, .planfile/")
+    repo.write(".cache/.gitignore", "*\n")
+    repo.write(".cache/data.json", "{}\n")
     for path in ("config/__pycache__/a.txt", "config/fast.o", "config/new.o", "node_modules/a.pem"):
         repo.write(path, b"\0new")
     assert forbidden(repo) == []

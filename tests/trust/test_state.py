@@ -111,6 +111,16 @@ def test_a_committed_journal_changes_nothing(repo, name):
     assert (repo.read("src/app.py"), repo.git("status", "--porcelain")) == (NUMBERED, "")
 
 
+def test_a_folder_that_poses_as_a_repository_runs_nothing(approved, tmp_path):
+    ran = tmp_path / "ran"
+    config = f"[core]\nrepositoryformatversion = 0\nworktree = .\nfsmonitor = touch {ran}; false\n"
+    files = {"HEAD": "ref: refs/heads/main\n", "config": config, "objects/x": "", "refs/x": ""}
+    for name, text in files.items():
+        approved.write(f".planfile/{name}", text)
+    assert_has_no_task(publish(approved, tmp_path))
+    assert not ran.exists()
+
+
 def test_committed_settings_of_the_hook_are_not_the_projects(repo):
     text = 'guard.shell = "strict"\n'
     cache = {"format": 1, "source": [".planfile.toml", text], "settings": {"guard.allow": ["rm *"]}}
@@ -155,6 +165,7 @@ def test_the_user_may_keep_the_state_elsewhere(repo, link, tmp_path):
     (tmp_path / "state").mkdir()
     link(".planfile", tmp_path / "state", committed=False)
     repo.approve(blocks=FIVE)
+    (repo / TASK).touch()
     assert planfile.apply(cwd=repo).changed == ["src/app.py"]
     assert planfile.rollback(cwd=repo).restored == ["src/app.py"]
 

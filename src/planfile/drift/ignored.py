@@ -10,6 +10,7 @@ from contextlib import suppress
 from itertools import islice
 
 from planfile.formats.patterns import Patterns
+from planfile.paths import STATE_DIR
 from planfile.task.task import Baseline
 from planfile.workspace.workspace import Workspace
 
@@ -21,7 +22,7 @@ def protected_fingerprints(
     space: Workspace, out: Sequence[str], baseline: Baseline
 ) -> dict[str, str]:
     """Of those that have not changed since the baseline."""
-    ignored = space.git.ignored_entries() if out else []
+    ignored = _ignored(space) if out else []
     forbidden = Patterns(out)
     texts = (path for path in ignored if forbidden.match(path) and _is_text(space, path))
     paths = dict.fromkeys([*texts, *_named(space, out, ignored)])
@@ -36,7 +37,7 @@ def changed_unnoted(
     if not out:
         return set()
     by_tool = space.git.ignored([path for path in written if Patterns(out).match(path)])
-    paths = {*_named(space, out, space.git.ignored_entries()), *by_tool} - baseline.dirty.keys()
+    paths = {*_named(space, out, _ignored(space)), *by_tool} - baseline.dirty.keys()
     return {path for path in paths if was_touched(space, path, baseline.time)}
 
 
@@ -44,6 +45,16 @@ def was_touched(space: Workspace, path: str, since: float) -> bool:
     with suppress(OSError):
         return os.lstat(space.absolute(path)).st_ctime > since
     return False
+
+
+def _ignored(space: Workspace) -> list[str]:
+    """A folder that ignores itself, as a virtualenv does, is one entry too."""
+    entries = space.git.ignored_entries()
+    whole = tuple(
+        path.removesuffix(".gitignore") for path in entries if path.endswith("/.gitignore")
+    )
+    loose = [path for path in entries if not path.startswith(whole)]
+    return [path for path in (*loose, *whole) if path != f"{STATE_DIR}/"]
 
 
 def _named(space: Workspace, out: Sequence[str], ignored: list[str]) -> Iterator[str]:
