@@ -146,7 +146,7 @@ def test_a_tools_own_records_close_a_plan(repo, plan, record, text, status):
         ("web/plan.md", "web/app.py", False),
     ],
 )
-def test_all_in_a_plans_own_folder_is_part_of_it(repo, plan, other, belongs):
+def test_the_documents_in_a_plans_own_folder_are_part_of_it(repo, plan, other, belongs):
     repo.write(plan, STEP)
     assert load(open_workspace(repo), plan).has_companion(other) is belongs
 

@@ -10,7 +10,8 @@ from planfile.formats.foreign.dialects import Dialect
 from planfile.formats.foreign.mentions import Mention, Strength
 from planfile.formats.foreign.names import is_root_file
 from planfile.formats.foreign.path_index import PathIndex, folders_above
-from planfile.formats.foreign.places import Home
+from planfile.formats.foreign.places import Home, is_document
+from planfile.formats.patterns import is_folder_or_glob
 
 _ABSOLUTE = re.compile(r"/|~|[A-Za-z]:")
 # The slash of `/src/a.py` means the root of the repository, not of the disk.
@@ -36,13 +37,15 @@ def locate(
     own_paths = home.own_paths
     if plan_folder and companions:
         own_paths += (home.folder,)
+    inside = [m for m in _from_root(mentions, plan_folder, repository) if _is_inside(m.path)]
+    # Beside the plan, only a file that is named in full can be work.
+    files = {m.path for m in inside if not is_folder_or_glob(m.path)}
 
     def is_planning(path: str) -> bool:
         if path.startswith(own_paths):
-            return True
+            return path not in files or is_document(path)
         return path == plan_path or any(fnmatchcase(path, glob) for glob in companions)
 
-    inside = [m for m in _from_root(mentions, plan_folder, repository) if _is_inside(m.path)]
     completer = _Completer(inside, project, repository)
     completed = [m._replace(path=completer.complete(m)) for m in inside if not is_planning(m.path)]
     return [m for m in completed if _is_inside(m.path) and not is_planning(m.path)]

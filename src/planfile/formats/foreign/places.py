@@ -71,6 +71,14 @@ PLACES = (
 WELL_KNOWN = tuple(glob for place in PLACES for glob in place.globs)
 
 _PLANNING_FOLDERS = {"plan", "plans", "specs", "openspec", "execplans", "exec-plans", "exec_plans"}
+# Prose, pictures, spec-kit's descriptions of an API, and the files in which tools keep their books.
+_DOCUMENT = re.compile(
+    r"\.(?:md|markdown|png|jpe?g|gif|webp|pdf|mmd|puml|drawio)$"
+    r"|/contracts/[^/]*\.(?:ya?ml|json|graphql|proto)$"
+    r"|/(?:\.openspec\.yaml|\.config\.kiro|\.gitkeep|[\w-]+-status\.yaml)$"
+    r"|/(?:\.specify/feature|\.planning/config|\.kiro/specs/.*/(?:spec|tasks\.meta))\.json$"
+    r"|/conductor/.*/(?:metadata|implement_state)\.json$"
+)
 _GLOB_PARTS = {"**/": "(?:[^/]+/)*", "*": "[^/]*", ".": r"\."}
 _ANYWHERE = Place(())
 _PLAN_IN_A_FOLDER = Place((), parts=("plan.md", "tasks.md"))
@@ -90,13 +98,20 @@ class Home(NamedTuple):
 
     @property
     def own_paths(self) -> tuple[str, ...]:
-        """How the paths start that belong to the plan or to its tool, whatever their type."""
+        """How the paths start that belong to the plan or to its tool, if they are documents."""
         records = tuple(self.project + path for path in self.place.records)
         return (self.folder, *records) if self.place.parts else records
 
     @property
     def is_among_plans(self) -> bool:
         return not _PLANNING_FOLDERS.isdisjoint(self.folder.split("/"))
+
+
+def is_document(path: str) -> bool:
+    """Whether a file among plans only describes work. Any other may be run, built or obeyed."""
+    name = posixpath.basename(path).lower()
+    is_instruction = name.removesuffix(".md") in INSTRUCTION_NAMES
+    return not is_instruction and bool(_DOCUMENT.search(f"/{path.lower()}"))
 
 
 def home_of(path: str) -> Home:

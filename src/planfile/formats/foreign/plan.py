@@ -11,7 +11,7 @@ from planfile.formats.foreign.files import find_files
 from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
-from planfile.formats.foreign.places import home_of
+from planfile.formats.foreign.places import home_of, is_document
 from planfile.formats.header import read_header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan, Progress, Status
@@ -106,9 +106,8 @@ class ForeignPlan:
         return path in self._expected
 
     def has_companion(self, path: str) -> bool:
-        if path.startswith(self._own_paths):
-            return True
-        return path.endswith(".md") and path.startswith(self._notes_folders)
+        is_note = path.endswith(".md") and path.startswith(self._notes_folders)
+        return (is_note or path.startswith(self._own_paths)) and is_document(path)
 
     def knows_its_changes(self) -> bool:
         return bool(self.plan.changes)
