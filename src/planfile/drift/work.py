@@ -8,6 +8,7 @@ from planfile.drift.authorship import Authorship, Origin
 from planfile.drift.changes import FileStatus, changed_in_submodules, changed_since
 from planfile.drift.ignored import changed_unnoted
 from planfile.drift.landing.kinds import is_planning
+from planfile.formats.foreign.places import is_document
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.git import Base, Git
@@ -60,7 +61,8 @@ def committed_work(
         between = then.history([until], base)
         changed &= {path for id in commits for path in between[id].paths}
         # Other plans often arrive with the work.
-        changed -= set(filter(is_planning, changed)) - {each.path for each in file.plan.changes}
+        documents = {path for path in changed if is_planning(path) and is_document(path)}
+        changed -= documents - {each.path for each in file.plan.changes}
     return Work(sorted(filter(work_filter(space, file, ()), changed)), {}, files=then.files)
 
 
