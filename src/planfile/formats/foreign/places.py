@@ -76,6 +76,7 @@ _DOCUMENT = re.compile(
     r"\.(?:md|markdown|png|jpe?g|gif|webp|pdf|mmd|puml|drawio)$"
     r"|/contracts/[^/]*\.(?:ya?ml|json|graphql|proto)$"
     r"|/(?:\.openspec\.yaml|\.config\.kiro|\.gitkeep|[\w-]+-status\.yaml)$"
+    r"|/(?:story-context-[^/]*|[^/]*\.context)\.xml$"
     r"|/(?:\.specify/feature|\.planning/config|\.kiro/specs/.*/(?:spec|tasks\.meta))\.json$"
     r"|/conductor/.*/(?:metadata|implement_state)\.json$"
 )
