@@ -286,3 +286,25 @@ def test_the_specs_of_an_openspec_change_are_planning_documents() -> None:
 def test_too_many_paths_are_refused(frame):
     with refused("too-large", "20,000"):
         read(frame.format("a.c, " * 20_001))
+
+
+SPACED = {"docs/My Notes.md", "My App/Sub Views/Home.swift", "src/a.py", "tools/gen", "src/ui/b.ts"}
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("Update docs/My Notes.md and src/a.py.", ["docs/My Notes.md", "src/a.py"]),
+        ("Update **My Notes.md**.", ["docs/My Notes.md"]),
+        ("Update `Sub Views/Home.swift`.", ["My App/Sub Views/Home.swift"]),
+        ("Create My App/Sub Views/Cart.swift.", ["My App/Sub Views/Cart.swift"]),
+        ("Create `docs/User Guide.md`.", ["docs/User Guide.md"]),
+        ("---\nfiles_modified:\n  - My App/Cart.swift\n---", ["My App/Cart.swift"]),
+        ('```sh\ngit add "docs/My Notes.md"\n```', ["docs/My Notes.md"]),
+        ("Create src/!layout.ts and `docs/wow!.md`.", ["src/!layout.ts", "docs/wow!.md"]),
+        ("Update src/a.py! Then rest.", ["src/a.py"]),
+        ("Update `tools/gen out.json`, `src/ui b.ts`, `python src/a.py` and `user!.json`.", []),
+    ],
+)
+def test_a_path_may_have_a_space_or_an_exclamation_mark(text, paths):
+    assert sorted(changes(text, SPACED)) == sorted(paths)

@@ -11,6 +11,7 @@ from planfile.formats.foreign.mentions import Mention, Strength
 from planfile.formats.foreign.names import MAX_PATH, is_root_file, paths_in
 from planfile.formats.foreign.path_index import PathIndex
 
+_ARGUMENT = re.compile(r""""[^"]*"|'[^']*'|\S+""")
 _FILE_COMMAND = re.compile(r"\s*+(?:git (?:add|rm|mv)|rm(?! -\w*r)) (?P<arguments>[^&;#|]*)")
 _DIFF_HEADER = re.compile(r"(?:--- a|\+\+\+ b)/(\S+)")
 # "// src/a.ts", "# File: a.py (new)"
@@ -51,7 +52,7 @@ def mentions_in_code(lines: list[str], topic: Topic, repository: PathIndex) -> I
         strength = Strength.CITED if topic is Topic.BACKGROUND else Strength.INSTRUCTED
         yield from (Mention(path, strength) for path in paths_in(header[1], repository))
     for command in filter(None, map(_FILE_COMMAND.match, lines)):
-        for word in command["arguments"].split():
+        for word in _ARGUMENT.findall(command["arguments"]):
             for path in paths_in(word.strip("\"'"), repository):
                 if not path.endswith("/"):
                     yield Mention(path, Strength.INSTRUCTED)

@@ -44,7 +44,8 @@ def _mentions(entries: str, action: Action | None, repository: PathIndex) -> Ite
     for entry in _ENTRY.findall(entries):
         entry = entry.strip().removeprefix("- ")
         whole = entry.strip("`\"'")
-        word, _, remark = (whole, "", "") if whole in repository else entry.partition(" ")
+        is_path = paths_in(whole, repository) == [whole] or whole in repository
+        word, _, remark = (whole, "", "") if is_path else entry.partition(" ")
         remark = clean_remark(remark)
         said = action or action_of_summary(remark)
         for path in paths_in(word.strip("`\"'"), repository):

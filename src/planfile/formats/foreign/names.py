@@ -10,6 +10,7 @@ from planfile.formats.foreign.phrases import WINDOW, joins_list
 from planfile.formats.foreign.vocabulary import one_of
 
 MAX_PATH = 300
+_MOST_PIECES = 8  # Of the text before a word, in which the rest of its path may stand.
 
 _EXTENSIONS = """
     adoc astro bash bat bazel bzl c cc cff cfg cjs clj cljs cmake conf cpp cs csproj css csv cts cu
@@ -55,6 +56,9 @@ _ROUTE_PART = (
     r"\[{1,2}[\w.-]+\]{1,2}|\([\w.-]+\)|\$(?![A-Z_]{2})"  # app/(shop)/[id]/posts.$slug.tsx
 )
 _PATH = re.compile(rf"(?:~/|[A-Za-z]:/)?(?:[\w./@*+-]|{_ROUTE_PART})+")
+_BANG = r"(?<=[\w/])!(?=[\w/]|\.\w)"  # Within a path, and not at the end of a sentence.
+_NEW_SPACED_FILE = re.compile(rf"(?P<first>(?P<folder>\w[^ ]*/)[\w-]+)(?: \w[\w-]*)+{_EXTENSION}")
+_WORD_START = re.compile(r"(?<![^\s*\"'(])[\w.]")
 # What points into a file: ":10", "#L10", "()", " (top)", " L10-20". A drive's colon does not.
 _POSITION = re.compile(r"(?<!^[A-Za-z]):.*|#.*|\(\)$| \(.*| L?\d[\d,L –-]*$")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*){1,11})\}")
@@ -63,7 +67,10 @@ _FILE_URL = re.compile(r"https?://[^/]+/[^?]+?/blob/[^/]+/(?P<path>[^?]+)")
 _LINK = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]\((?P<target>(?:[^\s()]|\([^\s()]*+\))*+)\)"
 # Not Chinese, Japanese or Korean, which put no space between a path and the next word.
 _LETTER = r"[^\W\u2e80-\uffef]"
-_WORD = rf"(?:{_LETTER}|[./\\@~*+$<>:#=%-]|\[[\w.]++\](?!\()|\{{[\w,./-]++\}}|(?<=/)\([\w-]++\))++"
+_WORD = (
+    rf"(?:{_LETTER}|[./\\@~*+$<>:#=%-]|{_BANG}"
+    rf"|\[[\w.]++\](?!\()|\{{[\w,./-]++\}}|(?<=/)\([\w-]++\))++"
+)
 # Most words have no sign of a path, and it is quickest to leave them out here.
 _SIGN = r"[/\\]|\.[^\s.]|file\b|LICENSE|CODEOWNERS"
 _has_sign = re.compile(_SIGN).search
@@ -99,6 +106,10 @@ def find_names(text: str, repository: PathIndex) -> list[Name]:
             paths = _paths_in_link(token["label"], token["target"], repository)
         elif word:
             paths = _paths_in_prose(word, repository)
+            lead = _lead("".join(pieces[-_MOST_PIECES:]), paths[0], repository) if paths else ""
+            if lead:
+                pieces = ["".join(pieces).removesuffix(lead)]
+                paths = [lead + path for path in paths]
         else:
             paths = paths_in(token["code"], repository)
         for path in paths:
@@ -145,7 +156,7 @@ def _as_path(word: str, repository: PathIndex) -> str | None:
     if word in repository:
         return word
     word = word.rpartition(".../")[2]
-    if not _PATH.fullmatch(word) or _NOT_A_PATH.match(word):
+    if not _PATH.fullmatch(_without_odd_signs(word, repository)) or _NOT_A_PATH.match(word):
         return None
     folder, _, name = word.rpartition("/")
     if "//" in word or not word.strip("./*~") or ("*" in name and not folder):
@@ -159,6 +170,39 @@ def _as_path(word: str, repository: PathIndex) -> str | None:
         if repository.has_tail(path):
             return path
     return None
+
+
+def _without_odd_signs(word: str, repository: PathIndex) -> str:
+    """Without the `!` and the spaces that belong to a path. Other spaces part a command's words."""
+    if " " not in word:
+        is_path = "!" in word and ("/" in word or repository.has_tail(word))
+        return re.sub(_BANG, "_", word) if is_path else word
+    if _has_known_spaces(word, repository) or _is_new_spaced(word, repository):
+        return re.sub("[ !]", "_", word)
+    return word
+
+
+def _has_known_spaces(path: str, repository: PathIndex) -> bool:
+    """Whether the repository has this path as far as its last name with a space."""
+    return repository.has_tail(path[: path.find("/", path.rfind(" ")) + 1 or None])
+
+
+def _is_new_spaced(path: str, repository: PathIndex) -> bool:
+    """`docs/User Guide.md`, but not a script with its argument."""
+    found = _NEW_SPACED_FILE.fullmatch(path)
+    if not found or _SCRIPT.fullmatch(found["first"]) or not repository.has_tail(found["folder"]):
+        return False
+    return not any(map(repository.has_tail, (found["first"], found["first"] + "/")))
+
+
+def _lead(before: str, path: str, repository: PathIndex) -> str:
+    """The words that begin a path with a space. Outside backticks, only the repository can tell."""
+    if before.endswith(" ") and repository.has_spaces:
+        for start in _WORD_START.finditer(before[-MAX_PATH:]):
+            lead = start.string[start.start() :]
+            if _has_known_spaces(lead + path, repository):
+                return lead
+    return ""
 
 
 def _paths_in_prose(word: str, repository: PathIndex) -> list[str]:

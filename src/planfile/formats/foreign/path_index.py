@@ -11,6 +11,10 @@ class PathIndex(frozenset[str]):
         """Reversed and sorted, paths that end alike are neighbours."""
         return sorted(path[::-1] for path in self)
 
+    @cached_property
+    def has_spaces(self) -> bool:
+        return any(" " in path for path in self)
+
     def completions(self, tail: str, most: int = 2, after: str = "/") -> list[str]:
         """Paths that end in `/tail`. Two are enough to tell whether one is unique."""
         key = f"{after}{tail}"[::-1]
