@@ -80,7 +80,7 @@ def came_from_git(file: str) -> bool:
 
 
 def _ask_git(file: str, question: Callable[[Git, str], bool]) -> bool:
-    """Git starts at the root: a committed folder may pose as a repository, with its own settings."""
+    """Git starts at the root: a committed folder may pose as a repository, with settings."""
     from planfile.git import Git
 
     folder, name = os.path.split(file)
