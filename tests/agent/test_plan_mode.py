@@ -320,7 +320,7 @@ def test_a_task_of_the_skills_does_not_give_way(chat, repo):
 @pytest.mark.parametrize(
     ("setting", "has_plans", "is_ignored"),
     [
-        ("auto", True, False),
+        ("auto", True, True),
         ("auto", False, True),
         ("commit", False, False),
         ("ignore", True, True),

@@ -192,7 +192,7 @@ def test_a_block_of_a_later_phase_is_not_unapplied_yet(repo):
     repo.approve(changes=f"### One\n- src/app.py: edit\n{FIVE}\n{later}")
     repo.edit("src/app.py", "line 5\n", "five\n")
     assert repo.json("verify", "--phase", "1")["unapplied"] == []
-    assert repo.json("verify")["unapplied"] == ["src/app.py"]
+    assert repo.json("verify", status=1)["unapplied"] == ["src/app.py"]
 
 
 @pytest.mark.parametrize(("changes", "phase"), [(PHASES, 0), (PHASES, 4), ("- a.py: x", 2)])

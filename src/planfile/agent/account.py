@@ -25,11 +25,11 @@ _PARTING_OFFER = re.compile(r"(?i)\b(?:anything else|commit|push|pull request|PR
 
 
 def give_account(run: HookRun, space: Workspace, task: Task) -> Reply:
-    file, result = _compare(space, task)
+    file, result, has_begun = _compare(space, task)
     line = notices.account(file, result)
     if task.hosted:
         return _of_hosted_task(run, space, task, line, result)
-    if not (result.done or result.unplanned or result.forbidden):
+    if not has_begun:
         return SILENCE
     # Only `verify` runs the validators, so only the agent or the person closes this task.
     return _once(run, task, f"{line} {notices.STILL_OPEN}")
@@ -38,19 +38,21 @@ def give_account(run: HookRun, space: Workspace, task: Task) -> Reply:
 def move_on(run: HookRun, task: Task) -> None:
     """End a hosted task that has had its account: closed if its files match, or else paused."""
     space = open_workspace(run.root)
-    _, result = _compare(space, task)
+    _, result, _ = _compare(space, task)
     if _matches(result):
         _close(run, space, task)
     _pause(space, task)
 
 
-def _compare(space: Workspace, task: Task) -> tuple[PlanFile, Comparison]:
+def _compare(space: Workspace, task: Task) -> tuple[PlanFile, Comparison, bool]:
+    """The approved plan, how the work compares with it, and whether there is any."""
     assert task.baseline
     file = load_approved(space, task)
     leftovers = Leftovers(space, remember=False).paths
     span = Span(task.baseline, "approval", task=task)
     work = span.work(space, file, leftovers)
-    return file, compare(space, file, work, None, span.unapplied(space, file, None))
+    result = compare(space, file, work, None, span.unapplied(space, file, None))
+    return file, result, bool(work.paths)
 
 
 def _matches(result: Comparison) -> bool:

@@ -5,6 +5,7 @@ import re
 
 from planfile.errors import PlanfileError, Refusal
 from planfile.files import read_text
+from planfile.formats.foreign.places import INSTRUCTION_NAMES
 from planfile.formats.native.dialect import is_native
 from planfile.trust import plan_place
 
@@ -12,7 +13,7 @@ _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _NAMED_AS_PLAN = re.compile(r"/plans?/[^/]*$|(?<![a-z])plan(?![a-z])[^/]*$")
 _PROJECT_DOCUMENTS = {
     *("changelog", "changes", "history", "contributing", "license", "code_of_conduct"),
-    *("agents", "claude", "gemini", "skill"),
+    *("skill", *INSTRUCTION_NAMES),
 }
 
 
