@@ -98,7 +98,15 @@ def test_an_agent_that_waits_or_asks_has_not_finished(working, repo):
     working.say("The new one.")
     assert working.write("README.md").notice
     working.write("src/app.py")
-    assert working.stop(background_tasks=[{"id": "a"}]) == SILENCE
+    assert working.stop(background_tasks=[{"type": "shell"}, {"type": "subagent"}]) == SILENCE
+
+
+@only(Claude)
+@pytest.mark.parametrize("kind", ["shell", "monitor", "MCP task"])
+def test_only_agents_in_the_background_are_waited_for(working, kind):
+    working.write("src/app.py")
+    running = [{"id": "a", "type": kind, "status": "running"}]
+    assert "missing: `src/util.py`" in working.stop(background_tasks=running).notice
 
 
 @only(Claude)

@@ -355,3 +355,33 @@ def test_a_repository_without_commits_works(chat, repo):
     repo.git("checkout", "-q", "--orphan", "new")
     chat.plan_and_approve(PLAN)
     assert (repo.mode, planfile.show(cwd=repo).head) == ("act", "none")
+
+
+@only(Codex)
+@pytest.mark.parametrize("shown", [None, PLAN, WIDER], ids=["nothing", "the same", "another"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_prompt_that_quotes_a_plan_approves_that_text(chat, repo, shown, line_end):
+    if shown:
+        chat.ask_for_plan()
+        chat.present(shown)
+    chat.planning = False
+    assert "approved and saved" in chat.say(f"PLEASE IMPLEMENT THIS PLAN:{line_end}{PLAN}").notice
+    assert repo.mode == "act"
+    assert repo.read(saved(chat)).rstrip().endswith(f"---\n{PLAN.rstrip()}")
+
+
+@only(Codex)
+@pytest.mark.parametrize(
+    ("prompt", "planning"),
+    [
+        ("PLEASE IMPLEMENT THIS PLAN:\n", False),
+        (f"Do not PLEASE IMPLEMENT THIS PLAN:\n{PLAN}", False),
+        (f"PLEASE IMPLEMENT THIS PLAN:\n{PLAN}", True),
+    ],
+)
+def test_those_words_alone_or_in_plan_mode_approve_nothing(chat, repo, prompt, planning):
+    chat.ask_for_plan()
+    chat.present(PLAN)
+    chat.planning = planning
+    chat.say(prompt)
+    assert is_untouched(repo)

@@ -42,6 +42,9 @@ SCHEDULES = "schedules a prompt, which could be mistaken for the user's"
 LEAVES = "starts work elsewhere, or changes more than this conversation"
 OWN_PLAN_MODE = "starts a second plan mode, which is for the user to choose"
 
+# The types of background work that is an agent's. Work that names no type may be.
+_AGENTS = ("subagent", "workflow", "teammate", "cloud session", "")
+
 
 def load(name: str) -> Host:
     if name not in NAMES:
@@ -141,7 +144,7 @@ class Host(Record):
             by_person=is_typed and not in_subagent,
             last_words=text_at(payload, self.last_words_key),
             again=bool(payload.get("stop_hook_active")),
-            waiting=bool(payload.get("background_tasks")),
+            waiting=_has_agent(payload.get("background_tasks")),
             cleared="clear" in (payload.get("source"), payload.get("reason")),
         )
 
@@ -264,6 +267,12 @@ class Host(Record):
     def user_traps(self, root: Path | None) -> Iterator[str]:
         """The same for the user's hooks. `root` is the work tree that they are in, if any."""
         yield from ()
+
+
+def _has_agent(background: object) -> bool:
+    """Other work in the background, such as a server, may never end."""
+    tasks = background if isinstance(background, list) else []
+    return any(text_at(task, "type") in _AGENTS for task in tasks)
 
 
 def _names_the_hook(settings: str) -> bool:

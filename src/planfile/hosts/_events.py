@@ -33,7 +33,7 @@ class Event(Record):
 
     last_words: str | None  # What the agent said before it stopped. None if that is not known.
     again: bool  # Whether a hook has sent the agent back in this turn already.
-    waiting: bool  # Whether it has only stopped to wait for work in the background.
+    waiting: bool  # Whether it has only stopped to wait for an agent in the background.
     replied_at: int = 0  # When the agent's last reply began, where that reply can be undone.
 
     def argument(self, key: str) -> str:

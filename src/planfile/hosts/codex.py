@@ -40,6 +40,7 @@ _HARMLESS_TOOLS += "".join(map(_SUBAGENT_TOOLS.format, ("", "collaboration", "mu
 _IDE_CONTEXT, _IDE_REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
 # The prompts that its dialog sends for a yes.
 _APPROVAL = "Implement the plan."
+_QUOTED_APPROVAL = "PLEASE IMPLEMENT THIS PLAN:"  # The plan follows, from the next line on.
 _CLEARED_APPROVAL = r"Read the approved plan at (/.+/approved-plan\.md) and implement it\."
 
 
@@ -80,6 +81,10 @@ class Codex(Host):
         text = self.unwrap(event.prompt)
         if text == _APPROVAL:
             return None if self.in_plan_mode(event) else Approval(text=None)
+        first_line, _, plan = text.partition("\n")
+        if first_line.rstrip() == _QUOTED_APPROVAL and plan:
+            # It stands in the person's own message, so it counts even if another was shown.
+            return None if self.in_plan_mode(event) else Approval(text=plan, edited=True)
         if not text.startswith("Read the approved"):
             return None
         import re
