@@ -120,7 +120,8 @@ def test_a_handler_added_to_our_group_outlives_ours():
     "text",
     [
         "{",
-        "// why\n{}",
+        '{"a": 1, /* why */}',
+        pytest.param("[" * 100_000, id="deep"),
         "[]",
         '{"hooks": []}',
         '{"hooks": {"BeforeTool": {}}}',

@@ -108,7 +108,7 @@ def test_settings_with_comments_are_not_taken_to_set_nothing(repo, monkeypatch):
     assert init("gemini", check=True, cwd=repo).ok
     Repo(Path.home()).write(".gemini/settings.json", '// off\n{"hooksConfig": {"enabled": false}}')
     (problem,) = init("gemini", check=True, cwd=repo).problems
-    assert problem.startswith("planfile cannot tell whether the hooks will run")
+    assert problem.endswith("turns hooksConfig.enabled off. Remove that key.")
 
 
 def test_copilot_must_trust_the_folder_or_one_above_it(repo, home):

@@ -97,6 +97,7 @@ class Host(Record):
     local_settings: str | None = None  # A second one, which is not shared.
     user_settings: str = ""  # The one for all repositories, from the user's home.
     settings_keys: Mapping[str, object] = {}  # What that file must hold beside its hooks.
+    reads_comments: bool = False  # Whether it accepts them in that file.
     groups_handlers: bool = True  # Whether an event's list is of groups, or of bare handlers.
     line_key: str = "command"  # Where a handler has its shell line.
     signs: tuple[str, ...] = ()  # Paths, in a project or a home, that show it to be in use.

@@ -3,15 +3,14 @@
 {"hooks": {EVENT: [GROUP, ...]}}, where a group is {"hooks": [HANDLER, ...]} or a bare handler.
 """
 
-import copy
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from planfile.errors import PlanfileError
 from planfile.hosts import Host
+from planfile.hosts._json_text import spliced, without_comments
 from planfile.hosts._settings import Hook, Settings, folder_in, hook_line
 
 Json = dict[str, Any]
@@ -22,8 +21,9 @@ class JsonSettings(Settings):
         super().__init__(path, host)
         try:
             self.data = _parse(self.text or "", host)
-        except ValueError as error:
-            hint = "Make it plain JSON, without comments, and try again. Nothing was changed."
+        except (ValueError, RecursionError) as error:
+            fix = "Correct it" if host.reads_comments else "Make it plain JSON, without comments"
+            hint = f"{fix}, and try again. Nothing was changed."
             raise PlanfileError("bad-settings", f"cannot use {path}: {error}", hint) from error
         self.hooks = list(_our_hooks(self.data, host))
 
@@ -50,7 +50,7 @@ class JsonSettings(Settings):
 
     def _with_lines(self, lines: dict[str, str]) -> Json:
         """A copy of the settings in which these lines, by event, replace planfile's."""
-        data = copy.deepcopy(self.data)
+        data = dict(self.data)
         # A host may remember the user's review of a hook by position, so ours stay where they are.
         places = {hook.event: hook.group for hook in self.hooks}
         for event in lines | places:
@@ -67,23 +67,17 @@ class JsonSettings(Settings):
         return {**matcher, "hooks": [handler]} if host.groups_handlers else {**matcher, **handler}
 
     def _render(self, data: Json) -> str | None:
-        """The settings as text, in the file's own indentation and line ends."""
+        """None if the file would hold nothing, not even a comment."""
         if data == self.data:
             return self.text
-        if not data:
-            return None
-        old = self.text or "\n"
-        indent = re.search(r'^[ \t]+(?=")', old, re.MULTILINE)  # That of the first key.
-        text = json.dumps(data, indent=indent[0] if indent else 2, ensure_ascii=False)
-        if old.endswith("\n"):
-            text += "\n"
-        if "\r\n" in old:
-            text = text.replace("\n", "\r\n")
-        return text
+        text = spliced(self.text or "", data)
+        return text if data or text != without_comments(text) else None
 
 
 def _parse(text: str, host: Host) -> Json:
     """The settings, provided that the lists that planfile changes are lists."""
+    if host.reads_comments:
+        text = without_comments(text)
     data = json.loads(text.removeprefix("\ufeff").rstrip() or "{}", object_pairs_hook=_unique)
     if not isinstance(data, dict):
         raise ValueError("it is not a JSON object")
@@ -99,12 +93,13 @@ def _parse(text: str, host: Host) -> Json:
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> Json:
-    """Refuse a repeated key: writing the file back would drop one of its values."""
-    keys = [key for key, _ in pairs]
-    for key in keys:
-        if keys.count(key) > 1:
+    """Refuse a repeated key: the host would heed only one of its values."""
+    data = {}
+    for key, value in pairs:
+        if key in data:
             raise ValueError(f'"{key}" appears twice in one object')
-    return dict(pairs)
+        data[key] = value
+    return data
 
 
 def _get(data: Json, table: str, key: str) -> Any:
@@ -112,8 +107,8 @@ def _get(data: Json, table: str, key: str) -> Any:
 
 
 def _put(data: Json, table: str, key: str, items: list[Any]) -> None:
-    """Set a list in a table, leaving neither behind empty."""
-    data.setdefault(table, {})[key] = items
+    """Set a list in a table, leaving neither behind empty. The table is replaced, not changed."""
+    data[table] = data.get(table, {}) | {key: items}
     if not items:
         del data[table][key]
     if not data[table]:

@@ -1,36 +1,27 @@
 """Looking things up in a host's own JSON and TOML files, to find its traps."""
 
 import json
-import re
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
 
+from planfile.errors import PlanfileError
+from planfile.files import read_text
 from planfile.hosts._events import value_at
+from planfile.hosts._json_text import without_comments
 
 
-def read(path: Path, *, comments: bool = False) -> dict[str, Any]:
-    """A file's settings. One that cannot be read sets nothing: the host reports that itself.
-
-    With `comments`, lines that start with `//` are passed over.
-    """
-    return _parse(path, comments) or {}
-
-
-def is_unreadable(path: Path) -> bool:
-    """Whether a file is there and means nothing to planfile, as with comments in JSON."""
-    return path.exists() and _parse(path) is None
-
-
-def _parse(path: Path, comments: bool = False) -> dict[str, Any] | None:
+def read(path: Path) -> dict[str, Any]:
+    """A file's settings. One that cannot be read sets nothing: the host reports that itself."""
+    if not os.path.isfile(path):
+        return {}
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        if comments:
-            text = re.sub(r"(?m)^[ \t]*//.*", "", text)
-        data = tomllib.loads(text) if path.suffix == ".toml" else json.loads(text.strip() or "{}")
-    except (OSError, ValueError):
-        return None
-    return data if isinstance(data, dict) else None
+        text = read_text(str(path)).removeprefix("\ufeff")
+        data = tomllib.loads(text) if path.suffix == ".toml" else json.loads(without_comments(text))
+    except (PlanfileError, ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
 
 
 def lookup(path: Path, *keys: str) -> object:

@@ -205,7 +205,7 @@ class Copilot(Host):
         from planfile.hosts._lookup import read
 
         yield from self._switched_off(root, root / self.settings)
-        config = read(Path(self.user_path(".copilot/config.json")), comments=True)
+        config = read(Path(self.user_path(".copilot/config.json")))
         folders = config.get("trustedFolders")
         trusted = map(str, folders) if isinstance(folders, list) else ()
         if not any(cwd.is_relative_to(os.path.realpath(folder)) for folder in trusted):
@@ -228,7 +228,7 @@ class Copilot(Host):
         for folder in [root / ".github/copilot", root / ".claude"] if root else []:
             files += [folder / "settings.json", folder / "settings.local.json"]
         for file in files:
-            if read(file, comments=True).get("disableAllHooks"):
+            if read(file).get("disableAllHooks"):
                 yield f"{file} sets disableAllHooks. Remove that key."
 
 

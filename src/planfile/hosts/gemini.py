@@ -33,10 +33,6 @@ _EVENTS = {
     "AfterTool": "result",
     "SessionEnd": "end",
 }
-_CANNOT_TELL = (
-    "planfile cannot tell whether the hooks will run: {} is not plain JSON. "
-    "Take its comments out, or look at `/hooks` in Gemini."
-)
 _PLANS = "GEMINI_PLANS_DIR"
 _APPROVALS = tuple(f"Plan approved. Switching to {mode} mode" for mode in ("Default", "Auto-Edit"))
 
@@ -99,16 +95,12 @@ class Gemini(Host):
     def traps(self, root: Path, cwd: Path) -> Iterator[str]:
         from pathlib import Path
 
-        from planfile.hosts._lookup import is_unreadable
-
         yield from self.user_traps(root)
         user = Path(self.user_path(self.user_settings))
         trusted_folders = user.with_name("trustedFolders.json")
         if os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH"):
             trusted_folders = Path(os.environ["GEMINI_CLI_TRUSTED_FOLDERS_PATH"])
-        if is_unreadable(trusted_folders):
-            yield _CANNOT_TELL.format(trusted_folders)
-        elif not _is_trusted(root, user, trusted_folders):
+        if not _is_trusted(root, user, trusted_folders):
             yield (
                 "Gemini does not trust this folder, so it skips its hooks. "
                 "Start `gemini` here and trust it, or set GEMINI_CLI_TRUST_WORKSPACE=true."
@@ -122,11 +114,10 @@ class Gemini(Host):
     def user_traps(self, root: Path | None) -> Iterator[str]:
         from pathlib import Path
 
-        from planfile.hosts._lookup import is_unreadable, last_set, lookup
+        from planfile.hosts._lookup import last_set, lookup
 
         user = Path(self.user_path(self.user_settings))
         files = [user, root / self.settings] if root else [user]
-        yield from map(_CANNOT_TELL.format, filter(is_unreadable, files))
         enabled, path = last_set(files, "hooksConfig", "enabled")
         if enabled is False:
             yield f"{path} turns hooksConfig.enabled off. Remove that key."
@@ -172,6 +163,7 @@ HOST = Gemini(
     searches_by_shell=False,
     settings=".gemini/settings.json",
     user_settings=".gemini/settings.json",
+    reads_comments=True,
     signs=(".gemini", "GEMINI.md"),
     # Commands, because only a person can run one and the prompt hook sees its text.
     skill_files={".gemini/commands/{name}.toml": "gemini.toml"},
