@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import NUMBERED, Repo
+from support import BIN, NUMBERED, Repo
 
 from planfile import hosts
 
@@ -39,6 +39,7 @@ def sealed(tmp_path_factory, monkeypatch):
         '[user]\nname = tester\nemail = t@example.com\n[protocol "file"]\nallow = always\n'
     )
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.delenv("NO_COLOR", raising=False)
 

@@ -1,4 +1,4 @@
-"""`planfile-hook HOST [--user]`: decode the event on stdin, decide, and encode the answer.
+"""`planfile-hook HOST [--user | --local]`: decode the event on stdin, decide, and answer.
 
 It runs before every tool call, so an ordinary call loads only the standard library and runs no git.
 The rest of planfile is imported when it is needed, such as for an edit outside the plan.
@@ -25,7 +25,7 @@ _WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to 
 def main() -> int:
     gc.disable()  # Importing makes many objects, and next to no cycles.
     name, *flags = sys.argv[1:] or [""]
-    if name in hosts.NAMES and flags in ([], ["--user"]):
+    if name in hosts.NAMES and flags in ([], ["--user"], ["--local"]):
         payload = _read_payload()
         host = hosts.caller(name, payload)
         output = _answer(host, host.decode(payload), install=" ".join(sys.argv[1:]))
@@ -53,7 +53,8 @@ def _send(descriptor: int, text: str) -> None:
 
 def _usage(arguments: list[str]) -> HookOutput:
     names = "|".join(hosts.NAMES)
-    usage = f"usage: planfile-hook {names} [--user] < event.json\n`planfile init` installs it.\n"
+    usage = f"usage: planfile-hook {names} [--user | --local] < event.json\n"
+    usage += "`planfile init` installs it.\n"
     if arguments in (["-h"], ["--help"]):
         return HookOutput(stdout=usage)
     return HookOutput(stderr=usage, status=1)  # Not 2, which would deny.

@@ -235,23 +235,26 @@ def test_check_before_installing(agent):
     assert tree() == {}
 
 
-def line_for(host, event):
+def line_for(host, event, file=None):
+    file = Path(file or host.settings)
     if host.name == "opencode":
-        return json.loads(re.search("const LINE = (.*)", Path(host.settings).read_text())[1])
-    (entry,) = read(host.settings)["hooks"][event]
+        return json.loads(re.search("const LINE = (.*)", file.read_text())[1])
+    (entry,) = read(file)["hooks"][event]
     return entry["hooks"][0]["command"] if host.groups_handlers else entry["bash"]
 
 
 class Hook:
-    """A stand-in for the script, installed in a folder that is awkward to quote and not on PATH."""
+    """A stand-in for the script, installed in a folder that is awkward to quote."""
 
     def __init__(self, home, monkeypatch):
         self.path = home / 'it\'s "a" $bin `x`' / "planfile-hook"
         tools = home / "tools"
         tools.mkdir()
-        (tools / "git").symlink_to(shutil.which("git"))
+        for program in ("git", "grep"):
+            (tools / program).symlink_to(shutil.which(program))
         self.shells = {name: shutil.which(name) for name in ("sh", "bash")}
-        monkeypatch.setenv("PATH", str(tools))
+        self.leave_path = lambda: monkeypatch.setenv("PATH", str(tools))
+        monkeypatch.setenv("PATH", f"{tools}:{self.path.parent}")
         monkeypatch.setenv("CLAUDE_PROJECT_DIR", os.getcwd())
         monkeypatch.setattr(sys, "executable", str(self.path.with_name("python")))
         self.become("#!/bin/sh\n")
@@ -262,9 +265,9 @@ class Hook:
             write(self.path, script)
             self.path.chmod(0o755)
 
-    def fire(self, host, event, shell="sh", cwd="."):
+    def fire(self, host, event, shell="sh", cwd=".", file=None):
         return subprocess.run(
-            [self.shells[shell], "-c", line_for(host, event)],
+            [self.shells[shell], "-c", line_for(host, event, file)],
             cwd=cwd,
             input="{}",
             capture_output=True,
@@ -303,7 +306,7 @@ class TestLines:
     def test_a_failure_denies_tools_only_during_a_task(self, hook, host, shell, script):
         init(host.name)
         hook.become(script)
-        assert "does not run" in problems(host.name)
+        assert ("does not run" if script else "is not on PATH") in problems(host.name)
         assert hook.fire(host, tool_events(host)[0], shell).returncode == 0
         write(".planfile/task.json", {})
         Path("sub").mkdir()
@@ -316,16 +319,92 @@ class TestLines:
         if host.name != "opencode":  # Its plugin heeds the status only before a call.
             assert all(hook.fire(host, event, shell).returncode < 2 for event in turn_events(host))
 
+    @pytest.mark.parametrize("is_link", [False, True])
+    def test_a_committed_task_denies_nothing(self, hook, host, shell, is_link):
+        init(host.name, user=True)
+        hook.become(MISSING)
+        write("state/task.json" if is_link else ".planfile/task.json", {})
+        if is_link:
+            Path(".planfile").symlink_to("state")
+        event, file = tool_events(host)[0], host.user_path(host.user_settings)
+        assert hook.fire(host, event, shell, file=file).returncode == 2
+        subprocess.run(["git", "add", "."], check=True)
+        result = hook.fire(host, event, shell, file=file)
+        assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
-def test_the_line_does_not_name_the_home(hook, home):
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_shared_files_are_the_same_wherever_planfile_is(hook, monkeypatch, agent):
+    assert not any("is not on PATH" in problem for problem in init(agent).problems)
+    installed = tree()
+    assert not any(b"$bin" in content for content in installed.values() if content)
+    hook.leave_path()
+    monkeypatch.setattr(sys, "executable", "/opt/elsewhere/python")
+    result = init(agent)
+    assert tree() == installed
+    assert "planfile-hook is not on PATH" in result.problems[0]
+    assert "Add /opt/elsewhere to PATH" in problems(agent)
+
+
+@pytest.mark.parametrize("flag", ["user", "local"])
+def test_private_lines_work_off_path_and_the_shared_ones_leave_it_to_them(hook, flag):
+    host = hosts.load("claude")
+    hook.leave_path()
     init("claude")
-    assert str(home) not in Path(".claude/settings.json").read_text()
-
-
-def test_a_line_from_a_teammate_is_current_while_it_runs(hook, home, monkeypatch):
-    init("claude")
-    monkeypatch.setattr(sys, "executable", str(home / "elsewhere/python"))
+    init("claude", **{flag: True})
     assert problems("claude") == ""
+    write(".planfile/task.json", {})
+    hook.become('#!/bin/sh\necho "$@"\n')
+    file = host.local_settings if flag == "local" else host.user_path(host.user_settings)
+    assert hook.fire(host, "PreToolUse", file=file).stdout == f"claude --{flag}\n"
+    assert hook.fire(host, "PreToolUse").returncode == 0
+    hook.become(MISSING)
+    assert hook.fire(host, "PreToolUse", file=file).returncode == 2
+
+
+def test_local_lines_are_the_shared_ones_where_they_can_be_so_that_they_run_once():
+    init("claude", local=True)
+    init("claude")
+    assert read(".claude/settings.local.json") == read(".claude/settings.json")
+
+
+def test_a_local_file_that_git_would_share_is_named_or_gets_no_folder(hook):
+    path = ".claude/settings.local.json"
+    assert any(".gitignore" in note for note in init("claude", local=True).notes)
+    write(".gitignore", path)
+    assert not any(".gitignore" in note for note in init("claude", local=True).notes)
+    subprocess.run(["git", "add", "--force", path], check=True)
+    init("claude", local=True)
+    assert "$bin" not in Path(path).read_text()
+
+
+@pytest.mark.parametrize(
+    ("agent", "key", "value"),
+    [
+        ("claude", "shell", "bash"),
+        ("codex", "commandWindows", "exit 0"),
+        ("copilot", "powershell", "exit 0"),
+    ],
+)
+def test_each_handler_has_the_hosts_key_for_windows(agent, key, value):
+    init(agent)
+    for (entry,) in read(hosts.load(agent).settings)["hooks"].values():
+        assert entry.get("hooks", [entry])[0][key] == value
+
+
+def test_a_host_without_such_a_key_gets_a_note():
+    assert any("PowerShell" in note for note in init("gemini").notes)
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="needs PowerShell")
+@pytest.mark.parametrize("agent", ["claude", "gemini"])
+def test_powershell_passes_over_a_shared_line(agent):
+    host = hosts.load(agent)
+    init(agent)
+    for event in (tool_events(host)[0], turn_events(host)[0]):
+        command = ["pwsh", "-NoProfile", "-Command", line_for(host, event)]
+        result = subprocess.run(command, input="{}", capture_output=True, text=True)
+        assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
 def test_check_leaves_an_active_task_alone():

@@ -18,6 +18,7 @@ def tools(tmp_path, monkeypatch):
     folder = tmp_path / "tools"
     folder.mkdir()
     (folder / "git").symlink_to(shutil.which("git"))
+    (folder / "planfile-hook").symlink_to(BIN / "planfile-hook")
     monkeypatch.setenv("PATH", str(folder))
     return folder
 

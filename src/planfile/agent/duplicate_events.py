@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from planfile import hosts
 from planfile.agent.user_state import open_for_writing, record_for
 from planfile.errors import PlanfileError
@@ -21,7 +23,7 @@ def is_second_run(run: HookRun) -> bool:
     if run.host.runs_one_install:
         return False
     installs = _installs(run)
-    if not set(installs) - {run.install}:
+    if installs in ([], [run.install]):
         return False
     import json
     from hashlib import sha256
@@ -30,12 +32,14 @@ def is_second_run(run: HookRun) -> bool:
     event = sha256(identity.encode()).hexdigest()
     # A record for each kind, since a start and the first prompt may run at the same time.
     name = record_for(f"event-{run.event.kind}", run)
+    # Two lines with the same arguments may differ in the folder that they add to PATH.
+    line = f"{run.install} {os.environ.get('PATH', '').rpartition(os.pathsep)[2]}"
     try:
         with open_for_writing() as store:
             last = store.read(name, _SHAPE)
-            if last and last["event"] == event and last["install"] != run.install:
+            if last and last["event"] == event and last["install"] != line:
                 return True
-            store.write(name, {"event": event, "install": run.install})
+            store.write(name, {"event": event, "install": line})
     except PlanfileError:  # Then the first install acts alone.
         return run.install != installs[0]
     return False
@@ -43,10 +47,6 @@ def is_second_run(run: HookRun) -> bool:
 
 def _installs(run: HookRun) -> list[str]:
     """The installs whose hooks the host may run, each by the arguments of its line."""
-    host = run.host
-    is_there = {
-        host.name: host.is_installed_in(run.root),
-        f"{host.name} --user": host.is_installed_for_user(),
-        **{name: hosts.load(name).is_installed_in(run.root) for name in host.runs_hooks_of},
-    }
-    return [install for install in is_there if is_there[install]]
+    sources = [run.host, *map(hosts.load, run.host.runs_hooks_of)]
+    installs = [install for host in sources for install in host.installs_in(run.root)]
+    return installs + [f"{host.name} --user" for host in sources if host.is_installed_for_user()]

@@ -45,7 +45,7 @@ def _unloaded_skill(run: HookRun, skill: str) -> str | None:
     host = run.host
     sources = [host, *map(hosts.load, host.runs_hooks_of)]
     paths = [next(iter(each.skill_files)).format(name=f"planfile-{skill}") for each in sources]
-    places = [*(os.path.join(run.root, path) for path in paths), host.user_path(paths[0])]
+    places = [*hosts.project_files(run.root, *paths), host.user_path(paths[0])]
     files = [place for place in places if os.path.isfile(place)]
     is_dropped = host.drops_twin_skills and len(set(map(os.path.realpath, files))) > 1
     return files[0] if files and (is_dropped or not host.has_loaded_skill(run.event)) else None

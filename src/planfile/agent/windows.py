@@ -56,13 +56,11 @@ def owned(run: HookRun, task: Task) -> Task:
 
 def _lacks_end_hook(run: HookRun) -> bool:
     """Whether the project's hooks are all from an earlier `init`, which installed none."""
-    from pathlib import Path
-
     host = run.host
     if host.is_installed_for_user():
         return False
     try:
-        files = [host.read_settings(Path(run.root, path)) for path in host.settings_files]
+        files = [host.read_project_settings(run.root, path) for path in host.settings_files]
     except PlanfileError:
         return True
     kinds = {host.events.get(hook.event) for file in files for hook in file.hooks}

@@ -21,19 +21,23 @@ from planfile.paths import require_root
     f"init --agent {hosts.NAMES[2]} --remove",
 )
 @click.option(
-    "--agent", type=click.Choice(hosts.NAMES), help="The agent to set up. Detected if not given."
+    "--agent",
+    "agents",
+    type=click.Choice(hosts.NAMES),
+    multiple=True,
+    help="An agent to set up; may be repeated. Detected if not given.",
 )
 @click.option("--check", is_flag=True, help="Say whether the hooks will run, and write nothing.")
 @click.option("--remove", is_flag=True, help="Remove the hooks and skills.")
 @click.option("--local", is_flag=True, help="Use the agent's local settings file, if it has one.")
 @click.option("--user", is_flag=True, help="Install once for all your repositories.")
-def init(agent: str | None, check: bool, remove: bool, local: bool, user: bool) -> int:
-    def run(name: str) -> int:
-        result = planfile.init(name, check=check, remove=remove, local=local, user=user)
+def init(agents: tuple[str, ...], check: bool, remove: bool, local: bool, user: bool) -> int:
+    def run(*names: str) -> int:
+        result = planfile.init(names, check=check, remove=remove, local=local, user=user)
         return respond(result, partial(print_text, check=check, remove=remove))
 
-    if agent:
-        return run(agent)
+    if agents:
+        return run(*agents)
     found = _find(check, remove, local, user)
     is_json = output_format() == "json"
     needs_consent = not check and (not remove or len(found) > 1)

@@ -21,7 +21,9 @@ from planfile.hosts._events import (
     Write,
     text_at,
 )
+from planfile.paths import relative
 from planfile.record import Record
+from planfile.trust import safe_path, why_refused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from planfile.hosts._settings import Settings
+    from planfile.paths import PathLike
 
 __all__ = ["SILENCE", "Approval", "Event", "HookOutput", "Host", "Proposal", "Reply", "Write"]
 
@@ -249,11 +252,19 @@ class Host(Record):
     def settings_files(self) -> list[str]:
         return [path for path in (self.settings, self.local_settings) if path]
 
-    def is_installed_in(self, root: str) -> bool:
-        return any(_names_the_hook(os.path.join(root, path)) for path in self.settings_files)
+    def installs_in(self, root: str) -> list[str]:
+        """For each of a project's files that names the hook, the arguments that it gives it."""
+        local = f"{self.name} --local"
+        texts = map(_peek, project_files(root, *self.settings_files))
+        return [local if local in text else self.name for text in texts if "planfile-hook" in text]
 
     def is_installed_for_user(self) -> bool:
-        return _names_the_hook(self.user_path(self.user_settings))
+        return "planfile-hook" in _peek(self.user_path(self.user_settings))
+
+    def read_project_settings(self, root: PathLike, path: str) -> Settings:
+        from pathlib import Path
+
+        return self.read_settings(Path(safe_path(os.fspath(root), path)))
 
     def read_settings(self, path: Path) -> Settings:
         """A settings file, as something that hooks can be put into and taken out of."""
@@ -276,11 +287,25 @@ def _has_agent(background: object) -> bool:
     return any(text_at(task, "type") in _AGENTS for task in tasks)
 
 
-def _names_the_hook(settings: str) -> bool:
+def _peek(settings: str) -> str:
     try:
-        return b"planfile-hook" in (read_bytes(settings) or b"")
+        return os.fsdecode(read_bytes(settings) or b"")
     except OSError:  # Then the host cannot read it either.
-        return False
+        return ""
+
+
+def project_files(root: PathLike | None, *paths: str) -> list[str]:
+    """Where these files of a project are, less those that a link leads out of it."""
+    if root is None:
+        return []
+    real = os.path.realpath(root)
+    return [os.path.join(real, path) for path in paths if not why_refused(real, path)]
+
+
+def leads_out(project: str, path: str) -> bool:
+    """Whether a path is spelt as one of the project's, and yet leads somewhere else."""
+    inside = relative(os.path.abspath(project), os.path.abspath(path))
+    return inside is not None and not project_files(project, inside)
 
 
 def moved_by(variable: str, folder: str, path: str) -> str:

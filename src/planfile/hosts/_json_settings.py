@@ -11,7 +11,8 @@ from typing import Any
 from planfile.errors import PlanfileError
 from planfile.hosts import Host
 from planfile.hosts._json_text import spliced, without_comments
-from planfile.hosts._settings import Hook, Settings, folder_in, hook_line
+from planfile.hosts._lines import Install, folder_in, hook_line
+from planfile.hosts._settings import Hook, Settings
 
 Json = dict[str, Any]
 
@@ -27,11 +28,9 @@ class JsonSettings(Settings):
             raise PlanfileError("bad-settings", f"cannot use {path}: {error}", hint) from error
         self.hooks = list(_our_hooks(self.data, host))
 
-    def with_hooks(self, folder: str, *, user_wide: bool) -> str | None:
+    def with_hooks(self, install: Install) -> str | None:
         host = self.host
-        lines = {
-            event: hook_line(host, kind, folder, user_wide) for event, kind in host.events.items()
-        }
+        lines = {event: hook_line(host, kind, install) for event, kind in host.events.items()}
         missing = {key: value for key, value in host.settings_keys.items() if key not in self.data}
         data = missing | self._with_lines(lines)
         for skill in self.host.hidden_skills:

@@ -3,33 +3,35 @@
 import json
 import os
 import tomllib
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from planfile.errors import PlanfileError
 from planfile.files import read_text
 from planfile.hosts._events import value_at
 from planfile.hosts._json_text import without_comments
+from planfile.paths import PathLike
 
 
-def read(path: Path) -> dict[str, Any]:
+def read(path: PathLike) -> dict[str, Any]:
     """A file's settings. One that cannot be read sets nothing: the host reports that itself."""
     if not os.path.isfile(path):
         return {}
     try:
-        text = read_text(str(path)).removeprefix("\ufeff")
-        data = tomllib.loads(text) if path.suffix == ".toml" else json.loads(without_comments(text))
+        text = read_text(os.fspath(path)).removeprefix("\ufeff")
+        is_toml = os.fspath(path).endswith(".toml")
+        data = tomllib.loads(text) if is_toml else json.loads(without_comments(text))
     except (PlanfileError, ValueError, RecursionError):
         return {}
     return data if isinstance(data, dict) else {}
 
 
-def lookup(path: Path, *keys: str) -> object:
+def lookup(path: PathLike, *keys: str) -> object:
     """The value of a nested key, or None."""
     return value_at(read(path), *keys)
 
 
-def last_set(paths: list[Path], *keys: str) -> tuple[object, Path | None]:
+def last_set(paths: Sequence[PathLike], *keys: str) -> tuple[object, PathLike | None]:
     """The value of a nested key where later files override earlier ones, and its file."""
     for path in reversed(paths):
         value = lookup(path, *keys)

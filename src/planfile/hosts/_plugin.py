@@ -8,9 +8,10 @@ from pathlib import Path
 from planfile.errors import PlanfileError
 from planfile.files import read_text, template_dir
 from planfile.hosts import Host
-from planfile.hosts._settings import Hook, Settings, folder_in, hook_line
+from planfile.hosts._lines import Install, folder_in, hook_line
+from planfile.hosts._settings import Hook, Settings
 
-_STRING = r'"PATH=(?:[^"\\\n]|\\.)*"'
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 
 
 class Plugin(Settings):
@@ -24,13 +25,13 @@ class Plugin(Settings):
         events = host.events if folder is not None else ()
         self.hooks = [Hook(event, folder or "", 0, 0, {}) for event in events]
 
-    def with_hooks(self, folder: str, *, user_wide: bool) -> str | None:
+    def with_hooks(self, install: Install) -> str | None:
         if self.is_users and not self.hooks:
             hint = "Rename it, and try again. Nothing was changed."
             raise PlanfileError("bad-settings", f"{self.path} was not written by planfile", hint)
         if self.is_users:
             return self.text
-        line = hook_line(self.host, "tool", folder, user_wide)
+        line = hook_line(self.host, "tool", install)
         template = read_text(f"{template_dir()}/plugins/{self.host.name}{self.path.suffix}")
         marked = template.replace("{{ mark }}", self.host.mark)
         return marked.replace("{{ line }}", json.dumps(line))
@@ -40,7 +41,9 @@ class Plugin(Settings):
 
 
 def _folder(text: str) -> str | None:
-    string = re.search(_STRING, text)
-    with suppress(ValueError):
-        return folder_in(json.loads(string[0])) if string else None
+    for string in re.findall(_STRING, text):
+        with suppress(ValueError):
+            folder = folder_in(json.loads(string))
+            if folder is not None:
+                return folder
     return None

@@ -5,7 +5,16 @@ from __future__ import annotations
 import os
 
 from planfile import quick_json
-from planfile.hosts import LEAVES, OWN_PLAN_MODE, SCHEDULES, SECOND_SHELL, Host, moved_by
+from planfile.hosts import (
+    LEAVES,
+    OWN_PLAN_MODE,
+    SCHEDULES,
+    SECOND_SHELL,
+    Host,
+    leads_out,
+    moved_by,
+    project_files,
+)
 from planfile.hosts._events import Approval, Event, HookOutput, Proposal, text_at, value_at
 
 TYPE_CHECKING = False
@@ -14,12 +23,24 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any
 
+    from planfile.paths import PathLike
+
 _HARMLESS_TOOLS = """
     Read Grep Glob LS LSP NotebookRead WebFetch WebSearch AskUserQuestion Agent Task ListAgents
     TaskOutput TaskStop ToolSearch Skill TodoWrite TaskCreate TaskGet TaskUpdate TaskList CronList
     ExitPlanMode ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool SubagentHandback
     StructuredOutput SendMessage ReportFindings McpTaskCheck
 """
+_EVENTS = {
+    "PreToolUse": "tool",
+    "PreSkillShellCommand": "tool",
+    "UserPromptSubmit": "prompt",
+    "SessionStart": "start",
+    "Stop": "stop",
+    "PostToolUse": "result",
+    "PermissionRequest": "permission",
+    "SessionEnd": "end",
+}
 # The events that guard a task and that end its plan mode, as Cursor's documentation has them.
 _OTHER_SPELLINGS = {"pretooluse": "tool", "beforesubmitprompt": "prompt"}
 
@@ -65,22 +86,25 @@ class Claude(Host):
     def is_own_plan(self, call: Event, path: str) -> bool:
         if not self.in_plan_mode(call) or not path.endswith(".md"):
             return False
-        from pathlib import Path
-
         from planfile.hosts._lookup import last_set
 
-        project = os.environ.get(self.project_variable) or call.cwd
-        chosen, _ = last_set(self._all_settings(Path(project)), "plansDirectory")
+        project = self._project(call)
+        chosen, _ = last_set(self._all_settings(project), "plansDirectory")
         folders = [self.user_path(".claude/plans")]
-        if isinstance(chosen, str):
-            folders.append(os.path.join(project, chosen))
+        if isinstance(chosen, str):  # It ignores one outside the project.
+            inside = os.path.relpath(os.path.join(project, chosen), project)
+            folders += project_files(project, inside)
         return os.path.dirname(path) in map(os.path.realpath, folders)
+
+    def _project(self, event: Event) -> str:
+        return os.environ.get(self.project_variable) or event.cwd or os.curdir
 
     def proposal(self, event: Event) -> Proposal | None:
         text = event.argument("plan")
         if event.kind != "tool" or event.tool != self.present_plan_tool or not text:
             return None
-        return Proposal(text=text, note_file=event.argument("planFilePath"))
+        file = event.argument("planFilePath")
+        return Proposal(text=text, note_file="" if leads_out(self._project(event), file) else file)
 
     def approval(self, event: Event) -> Approval | None:
         """Only a yes has a result. After it the mode is another."""
@@ -106,7 +130,7 @@ class Claude(Host):
 
     def traps(self, root: Path, cwd: Path) -> Iterator[str]:
         yield from self.user_traps(root)
-        if cwd != root and not self.read_settings(root / self.settings_files[-1]).hooks:
+        if cwd != root and not self.read_project_settings(root, self.settings_files[-1]).hooks:
             yield (
                 f"Started in this subfolder, Claude Code does not load {self.settings}. "
                 f"Start it in {root}, or run `planfile init --agent claude --local`."
@@ -119,11 +143,8 @@ class Claude(Host):
         if disabled:
             yield f"{path} sets disableAllHooks. Remove that key."
 
-    def _all_settings(self, root: Path | None) -> list[Path]:
-        from pathlib import Path
-
-        project = [root / path for path in self.settings_files] if root else []
-        return [Path(self.user_path(self.user_settings)), *project]
+    def _all_settings(self, root: PathLike | None) -> list[str]:
+        return [self.user_path(self.user_settings), *project_files(root, *self.settings_files)]
 
 
 HOST = Claude(
@@ -131,16 +152,8 @@ HOST = Claude(
     title="Claude Code",
     programs=("claude", "claude-code"),
     project_variable="CLAUDE_PROJECT_DIR",
-    events={
-        "PreToolUse": "tool",
-        "PreSkillShellCommand": "tool",
-        "UserPromptSubmit": "prompt",
-        "SessionStart": "start",
-        "Stop": "stop",
-        "PostToolUse": "result",
-        "PermissionRequest": "permission",
-        "SessionEnd": "end",
-    },
+    events=_EVENTS,
+    handler_keys={event: {"shell": "bash"} for event in _EVENTS},  # On Windows, that is Git Bash.
     matchers={
         "PostToolUse": "EnterPlanMode|ExitPlanMode|exit_plan_mode",  # The last is Copilot's.
         "PermissionRequest": "Write|Edit",
@@ -183,5 +196,6 @@ HOST = Claude(
         "start with `claude --model {act_model}` to act on it either way.",
         "`claude --bare` runs no hooks. "
         "Nor does a start from a subfolder, unless you install with --local or --user.",
+        "On Windows the hooks need Git Bash, and guard nothing: planfile runs there only in WSL.",
     ),
 )

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from planfile.files import read_text
-from planfile.hosts import LEAVES, SCHEDULES, Host, moved_by
+from planfile.hosts import LEAVES, SCHEDULES, Host, moved_by, project_files
 from planfile.hosts._events import Approval, Event, Proposal, Write, text_at, value_at
 
 TYPE_CHECKING = False
@@ -37,6 +37,14 @@ _WINDOW_TOOLS = """
 _TUI = "mcp__codex_tui__"
 _HARMLESS_TOOLS += _WINDOW_TOOLS.format(_TUI)
 _HARMLESS_TOOLS += "".join(map(_SUBAGENT_TOOLS.format, ("", "collaboration", "multi_agent_v1")))
+_EVENTS = {
+    "PreToolUse": "tool",
+    "UserPromptSubmit": "prompt",
+    "SessionStart": "start",
+    "Stop": "stop",
+    "SessionEnd": "end",
+}
+_ON_WINDOWS = {"commandWindows": "exit 0"}  # planfile does not run there.
 _IDE_CONTEXT, _IDE_REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
 # The prompts that its dialog sends for a yes.
 _APPROVAL = "Implement the plan."
@@ -113,7 +121,7 @@ class Codex(Host):
             )
 
         file = main / self.settings
-        if main != root and not self.read_settings(file).hooks:
+        if not self.read_project_settings(main, self.settings).hooks and main != root:
             yield (
                 f"In a linked work tree Codex reads {file}. "
                 f"Run `planfile init --agent codex` in {main}."
@@ -132,7 +140,7 @@ class Codex(Host):
     def _switched_off(self, root: Path | None) -> Iterator[str]:
         from planfile.hosts._lookup import last_set
 
-        project = [root / ".codex/config.toml"] if root else []
+        project = project_files(root, ".codex/config.toml")
         enabled, path = last_set([self._user_config(), *project], "features", "hooks")
         if enabled is False:
             yield f"{path} turns features.hooks off. Remove that key."
@@ -180,7 +188,7 @@ def _here_document_writes(command: str) -> list[Write] | None:
 
 
 def _is_reviewed(hook: Hook, file: Path, user_config: Path) -> bool:
-    """A review is a digest of the handler with its defaults, filed under the hook's position."""
+    """A review is a digest of the handler as it runs here, filed under the hook's position."""
     import hashlib
     import json
     import re
@@ -188,7 +196,8 @@ def _is_reviewed(hook: Hook, file: Path, user_config: Path) -> bool:
     from planfile.hosts._lookup import lookup
 
     event = re.sub(r"\B[A-Z]", r"_\g<0>", hook.event).lower()  # PreToolUse is pre_tool_use.
-    identity = {"event_name": event, "hooks": [{"async": False, "timeout": 600, **hook.handler}]}
+    handler = {key: value for key, value in hook.handler.items() if key not in _ON_WINDOWS}
+    identity = {"event_name": event, "hooks": [{"async": False, "timeout": 600, **handler}]}
     canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     digest = f"sha256:{hashlib.sha256(canonical.encode()).hexdigest()}"
     review = lookup(user_config, "hooks", "state", f"{file}:{event}:{hook.group}:{hook.position}")
@@ -211,14 +220,11 @@ HOST = Codex(
     name="codex",
     title="Codex",
     programs=("codex",),
-    events={
-        "PreToolUse": "tool",
-        "UserPromptSubmit": "prompt",
-        "SessionStart": "start",
-        "Stop": "stop",
-        "SessionEnd": "end",
+    events=_EVENTS,
+    handler_keys={
+        **dict.fromkeys(_EVENTS, _ON_WINDOWS),
+        "SessionEnd": {**_ON_WINDOWS, "timeout": 3},  # The most that it allows there.
     },
-    handler_keys={"SessionEnd": {"timeout": 3}},  # The most that it allows there.
     harmless_tools=_HARMLESS_TOOLS.split(),
     file_tools={},
     patch_tools={"apply_patch": "command"},

@@ -12,7 +12,7 @@ import time
 
 from planfile import quick_json
 from planfile.files import read_text
-from planfile.hosts import SCHEDULES, SECOND_SHELL, Host, moved_by
+from planfile.hosts import SCHEDULES, SECOND_SHELL, Host, moved_by, project_files
 from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, text_at, value_at
 
 TYPE_CHECKING = False
@@ -26,6 +26,14 @@ _HARMLESS_TOOLS = """
     list_agents skill sql session_store_sql fetch_copilot_cli_documentation ask_user update_todo
     report_intent task_complete exit_plan_mode
 """
+_EVENTS = {
+    "preToolUse": "tool",
+    "userPromptSubmitted": "prompt",
+    "sessionStart": "start",
+    "agentStop": "stop",
+    "postToolUse": "result",
+    "sessionEnd": "end",
+}
 # An event has no name, so a field tells which it is. The first that fits counts.
 _TELLING_FIELDS = {
     "hookName": "permissionRequest",
@@ -200,12 +208,10 @@ class Copilot(Host):
         return moved_by("COPILOT_HOME", ".copilot", path.replace(".github/", ".copilot/", 1))
 
     def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        from pathlib import Path
-
         from planfile.hosts._lookup import read
 
-        yield from self._switched_off(root, root / self.settings)
-        config = read(Path(self.user_path(".copilot/config.json")))
+        yield from self._switched_off(root, str(root / self.settings))
+        config = read(self.user_path(".copilot/config.json"))
         folders = config.get("trustedFolders")
         trusted = map(str, folders) if isinstance(folders, list) else ()
         if not any(cwd.is_relative_to(os.path.realpath(folder)) for folder in trusted):
@@ -215,18 +221,14 @@ class Copilot(Host):
             )
 
     def user_traps(self, root: Path | None) -> Iterator[str]:
-        from pathlib import Path
+        yield from self._switched_off(root, self.user_path(self.user_settings))
 
-        yield from self._switched_off(root, Path(self.user_path(self.user_settings)))
-
-    def _switched_off(self, root: Path | None, hooks: Path) -> Iterator[str]:
-        from pathlib import Path
-
+    def _switched_off(self, root: Path | None, hooks: str) -> Iterator[str]:
         from planfile.hosts._lookup import read
 
-        files = [hooks, Path(self.user_path(".copilot/settings.json"))]
-        for folder in [root / ".github/copilot", root / ".claude"] if root else []:
-            files += [folder / "settings.json", folder / "settings.local.json"]
+        files = [hooks, self.user_path(".copilot/settings.json")]
+        for folder in (".github/copilot", ".claude"):
+            files += project_files(root, f"{folder}/settings.json", f"{folder}/settings.local.json")
         for file in files:
             if read(file).get("disableAllHooks"):
                 yield f"{file} sets disableAllHooks. Remove that key."
@@ -295,14 +297,9 @@ HOST = Copilot(
     title="Copilot CLI",
     programs=("copilot",),
     project_variable="COPILOT_PROJECT_DIR",
-    events={
-        "preToolUse": "tool",
-        "userPromptSubmitted": "prompt",
-        "sessionStart": "start",
-        "agentStop": "stop",
-        "postToolUse": "result",
-        "sessionEnd": "end",
-    },
+    events=_EVENTS,
+    # planfile does not run on Windows.
+    handler_keys={event: {"powershell": "exit 0"} for event in _EVENTS},
     matchers={"postToolUse": "exit_plan_mode"},
     runs_hooks_of=("claude",),
     harmless_tools=_HARMLESS_TOOLS.split(),
@@ -319,7 +316,6 @@ HOST = Copilot(
     user_settings=".copilot/hooks/planfile.json",
     settings_keys={"version": 1},
     groups_handlers=False,
-    # Under `command`, Windows would run the line in PowerShell, fail, and deny every call.
     line_key="bash",
     signs=(".copilot", ".github/copilot", ".github/copilot-instructions.md"),
     skill_files={".github/skills/{name}/SKILL.md": "copilot.md"},

@@ -10,7 +10,7 @@ import os
 
 from planfile import quick_json
 from planfile.files import read_text
-from planfile.hosts import OWN_PLAN_MODE, Host
+from planfile.hosts import OWN_PLAN_MODE, Host, leads_out, project_files
 from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, Write, text_at
 
 TYPE_CHECKING = False
@@ -77,7 +77,7 @@ class Gemini(Host):
         if not presents or not os.environ.get(_PLANS):
             return None
         file = os.path.join(os.environ[_PLANS], event.argument("plan_filename"))
-        return Proposal(text=read_text(file)) if os.path.isfile(file) else None
+        return Proposal(text=read_text(file)) if _is_plan_file(event, file) else None
 
     def approval(self, event: Event) -> Approval | None:
         """A rejection has a result too. A headless run asks nobody, and switches to YOLO mode."""
@@ -87,7 +87,7 @@ class Gemini(Host):
             return None
         shown = text_at(event.payload, "tool_response", "returnDisplay")
         file = shown.removeprefix("Plan approved: ")
-        return Approval(text=read_text(file) if os.path.isfile(file) else None)
+        return Approval(text=read_text(file) if _is_plan_file(event, file) else None)
 
     def user_path(self, path: str) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), path)
@@ -112,18 +112,20 @@ class Gemini(Host):
             )
 
     def user_traps(self, root: Path | None) -> Iterator[str]:
-        from pathlib import Path
-
         from planfile.hosts._lookup import last_set, lookup
 
-        user = Path(self.user_path(self.user_settings))
-        files = [user, root / self.settings] if root else [user]
+        files = [self.user_path(self.user_settings), *project_files(root, self.settings)]
         enabled, path = last_set(files, "hooksConfig", "enabled")
         if enabled is False:
             yield f"{path} turns hooksConfig.enabled off. Remove that key."
         for file in files:
             if "planfile-hook" in str(lookup(file, "hooksConfig", "disabled")):
                 yield f"{file} lists planfile's hooks in hooksConfig.disabled. Take them out."
+
+
+def _is_plan_file(event: Event, file: str) -> bool:
+    """A project's settings can move the plans' folder into the project, and only there."""
+    return os.path.isfile(file) and not leads_out(event.cwd, file)
 
 
 def _is_trusted(root: Path, settings: Path, trusted_folders: Path) -> bool:
@@ -178,5 +180,6 @@ HOST = Gemini(
         "A command cannot switch Gemini's model. Start on the one you want with `gemini -m MODEL`; "
         "the task survives a restart, so you can plan on one model and say `go` to another.",
         "`gemini --skip-trust` and a start from a subfolder both skip a project's hooks.",
+        "On Windows, Gemini runs hooks in PowerShell, where these do nothing. Use WSL there.",
     ),
 )

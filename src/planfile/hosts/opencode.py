@@ -16,7 +16,7 @@ import os
 
 from planfile import quick_json
 from planfile.files import read_text
-from planfile.hosts import OWN_PLAN_MODE, Host, moved_by
+from planfile.hosts import OWN_PLAN_MODE, Host, moved_by, project_files
 from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, text_at, value_at
 
 TYPE_CHECKING = False
@@ -101,8 +101,10 @@ class OpenCode(Host):
         return text_at(message or event.payload.get("session"), "agent") == "plan"
 
     def is_own_plan(self, call: Event, path: str) -> bool:
-        folder = os.path.realpath(os.path.dirname(_plan_file(call)))
-        return self.in_plan_mode(call) and os.path.dirname(path) == folder and path.endswith(".md")
+        if not self.in_plan_mode(call) or not path.endswith(".md"):
+            return False
+        folders = project_files(text_at(call.payload, "worktree"), _PLANS)
+        return os.path.dirname(path) in map(os.path.realpath, folders)
 
     def own_plan_hint(self) -> str:
         return "If you have no plan file either, make that text your whole reply."
@@ -112,15 +114,14 @@ class OpenCode(Host):
     def proposal(self, event: Event) -> Proposal | None:
         if event.kind != "tool" or event.tool != self.present_plan_tool:
             return None
-        file = _plan_file(event)
-        return Proposal(text=read_text(file)) if os.path.isfile(file) else None
+        text = _plan(event)
+        return None if text is None else Proposal(text=text)
 
     def approval(self, event: Event) -> Approval | None:
         """Only a yes has a result."""
         if event.kind != "result" or event.tool != self.present_plan_tool:
             return None
-        file = _plan_file(event)
-        return Approval(text=read_text(file) if os.path.isfile(file) else None)
+        return Approval(text=_plan(event))
 
     def user_path(self, path: str) -> str:
         in_home = path.replace(".opencode/", ".config/opencode/", 1)
@@ -174,10 +175,11 @@ def _unquoted(text: str) -> str:
     return inside.replace('\\"', '"') if is_quoted else text
 
 
-def _plan_file(event: Event) -> str:
+def _plan(event: Event) -> str | None:
     session = event.payload.get("session")
     name = f"{value_at(session, 'time', 'created')}-{text_at(session, 'slug')}.md"
-    return os.path.join(text_at(event.payload, "worktree"), _PLANS, name)
+    files = project_files(text_at(event.payload, "worktree"), f"{_PLANS}/{name}")
+    return read_text(files[0]) if files and os.path.isfile(files[0]) else None
 
 
 def _for_person(text: str) -> dict[str, object]:

@@ -29,7 +29,7 @@ def installed(root: str | None, *, user: bool) -> dict[str, str]:
     """The name of each host with hooks in the project or, with `user`, in the user's settings."""
     found = {}
     for host in hosts.load_all():
-        if root and host.is_installed_in(root):
+        if root and host.installs_in(root):
             found[host.name] = "installed in this project"
         elif user and host.is_installed_for_user():
             found[host.name] = "installed for you"

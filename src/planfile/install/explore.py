@@ -15,6 +15,7 @@ from planfile import config
 from planfile.errors import PlanfileError
 from planfile.files import read_text
 from planfile.install.writing import Texts
+from planfile.trust import safe_path
 
 _BOM = "\ufeff"
 _MARK = "  # added by planfile init"
@@ -28,7 +29,7 @@ class ConfigFile:
 
     def __init__(self, root: Path) -> None:
         path = Path(config.locate(str(root)) or root / ".planfile.toml")
-        text = read_text(str(path)) if path.exists() else ""
+        text = read_text(safe_path(str(root), path.name)) if path.exists() else ""
         self.name = path.name
         self.bom = _BOM if text.startswith(_BOM) else ""
         self.newline = "\r\n" if "\r\n" in text else "\n"

@@ -9,6 +9,7 @@ from pathlib import Path
 from planfile.files import MAX_BYTES
 from planfile.guard.shell import allow
 from planfile.guard.shell.values import TEXT
+from planfile.trust import why_refused
 
 _PYTEST_FILES = "pytest.ini .pytest.ini pytest.toml conftest.py tests/conftest.py test/conftest.py"
 _MAY_NAME_PYTEST = """
@@ -55,11 +56,11 @@ def _is_covered(pattern: str, in_force: Sequence[str]) -> bool:
 
 
 def _python(root: Path) -> Iterator[str]:
-    is_named = any("pytest" in _text(root / name) for name in _MAY_NAME_PYTEST.split())
+    is_named = any("pytest" in _text(root, name) for name in _MAY_NAME_PYTEST.split())
     if not (is_named or _has_any(root, _PYTEST_FILES)):
         return
     launchers = [command for name, command in _PYTHON_LAUNCHERS.items() if _has_any(root, name)]
-    if "[tool.poetry" in _text(root / "pyproject.toml"):
+    if "[tool.poetry" in _text(root, "pyproject.toml"):
         launchers.append("poetry run")
     if launchers:
         yield f"{launchers[0]} pytest *"
@@ -85,7 +86,7 @@ def _node(root: Path) -> Iterator[str]:
 
 def _package_json(root: Path) -> dict[str, object]:
     try:
-        package = json.loads(_text(root / "package.json"))
+        package = json.loads(_text(root, "package.json"))
     except (ValueError, RecursionError):
         return {}
     return package if isinstance(package, dict) else {}
@@ -115,7 +116,7 @@ def _build_tools(root: Path) -> Iterator[str]:
 
 def _has_test_goal(root: Path, names: str) -> bool:
     goal = re.compile(r"^test(?: [^:=\n]*)?:(?!:?=)", re.MULTILINE)
-    return any(goal.search(_text(root / name)) for name in names.split())
+    return any(goal.search(_text(root, name)) for name in names.split())
 
 
 def _others(root: Path) -> Iterator[str]:
@@ -137,9 +138,10 @@ def _has_any(root: Path, names: str) -> bool:
     return any(os.path.isfile(root / name) for name in names.split())
 
 
-def _text(path: Path) -> str:
+def _text(root: Path, name: str) -> str:
     """The start of a regular file; empty if there is none that can be read."""
-    if not os.path.isfile(path):
+    path = root / name
+    if not os.path.isfile(path) or why_refused(str(root), name):
         return ""
     try:
         with path.open("rb") as file:

@@ -7,16 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from planfile.hosts._settings import SCRIPT
+from planfile.hosts._lines import SCRIPT, extend_path
 from planfile.system import SHELL
 
 
 def folder() -> str:
-    """The script's folder, as a hook line spells it.
-
-    A link on PATH is preferred to the script itself, and `$HOME` to the home's name, because
-    teammates may have the same.
-    """
+    """The script's folder, as a hook line spells it. A link on PATH outlasts a reinstall."""
     script = Path(sys.executable).with_name(SCRIPT)
     on_path = shutil.which(SCRIPT)
     if on_path and (not script.exists() or script.samefile(on_path)):
@@ -32,13 +28,17 @@ def _escape(path: Path) -> str:
     return re.sub(r'["$`\\]', r"\\\g<0>", str(path))
 
 
-def failure(folder: str, root: Path) -> str | None:
+def is_on_path() -> bool:
+    return shutil.which(SCRIPT) is not None
+
+
+def failure(folder: str) -> str | None:
     """Why the script does not run, or None. It asks for help, as an event could change a task."""
     try:
         result = subprocess.run(
-            [SHELL, "-c", f'PATH="$PATH:{folder}"; exec {SCRIPT} --help'],
+            [SHELL, "-c", f"{extend_path(folder)}exec {SCRIPT} --help"],
             stdin=subprocess.DEVNULL,
-            cwd=root,
+            cwd=os.sep,  # A relative folder on PATH must not lead into a repository.
             capture_output=True,
             text=True,
             errors="replace",

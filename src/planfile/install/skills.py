@@ -8,6 +8,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from planfile.config import Config
 from planfile.files import read_bytes, template_dir
 from planfile.hosts import Host
+from planfile.trust import why_refused
 
 
 def render(host: Host, settings: Config) -> dict[str, str]:
@@ -41,3 +42,9 @@ def files(host: Host) -> dict[str, tuple[str, str]]:
 def is_users(host: Host, path: Path) -> bool:
     content = read_bytes(str(path)) or b""
     return path.exists() and host.mark.encode() not in content
+
+
+def users_in(host: Host, root: Path) -> list[str]:
+    """The user's own among a project's skills. One that is linked in from outside is not read."""
+    present = [path for path in files(host) if (root / path).exists()]
+    return [path for path in present if why_refused(str(root), path) or is_users(host, root / path)]

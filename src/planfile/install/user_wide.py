@@ -4,6 +4,7 @@ from pathlib import Path
 
 from planfile.config import Config
 from planfile.hosts import Host
+from planfile.hosts._lines import Install
 from planfile.hosts._settings import Settings
 from planfile.install import skills
 from planfile.install.writing import Texts
@@ -19,7 +20,7 @@ def read_settings(host: Host) -> Settings:
 
 def installed(host: Host, folder: str) -> Texts:
     """No project's settings apply, so the skills name the default models."""
-    hooks = read_settings(host).with_hooks(folder, user_wide=True)
+    hooks = read_settings(host).with_hooks(Install("--user", folder))
     texts = {host.user_path(path): text for path, text in skills.render(host, Config({})).items()}
     ours = {path: text for path, text in texts.items() if not skills.is_users(host, Path(path))}
     return {settings_path(host): hooks, **ours}

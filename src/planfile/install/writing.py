@@ -23,15 +23,19 @@ def outdated(root: Path, texts: Texts) -> list[str]:
     return differing
 
 
-def write(root: Path, texts: Texts) -> list[str]:
-    """Write or delete the outdated files, provided that all are safe, and return their paths."""
-    changed = outdated(root, texts)
-    for path in changed:
+def require_inside(root: Path, texts: Texts) -> None:
+    """Not even the user's own link is written through: it may lead to their home's settings."""
+    for path in outdated(root, texts):
         reason = paths.why_unsafe(str(root), path)
         if reason:
             hint = "Replace the symbolic link with a real file or folder. Nothing was changed."
             raise PlanfileError("unwritable", f"{path} {reason}", hint)
-    return _write(root, texts, changed)
+
+
+def write(root: Path, texts: Texts) -> list[str]:
+    """Write or delete the outdated files, provided that all are safe, and return their paths."""
+    require_inside(root, texts)
+    return _write(root, texts, outdated(root, texts))
 
 
 def write_in_home(texts: Texts) -> list[str]:
