@@ -27,7 +27,7 @@ def main() -> int:
     name, *flags = sys.argv[1:] or [""]
     if name in hosts.NAMES and flags in ([], ["--user"], ["--local"]):
         payload = _read_payload()
-        host = hosts.caller(name, payload)
+        host = hosts.load(name).caller(payload)
         output = _answer(host, host.decode(payload), install=" ".join(sys.argv[1:]))
     else:
         output = _usage(sys.argv[1:])

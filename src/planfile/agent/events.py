@@ -79,7 +79,13 @@ def _on_start(run: HookRun) -> Reply:
         return SILENCE
     from planfile.agent.conversation import Conversation
 
-    return Conversation(run).start(may_be_approved)
+    reply = Conversation(run).start(may_be_approved)
+    if reply.context and not run.host.is_guarded:
+        from planfile.agent.notices import cannot_guard
+
+        warning = cannot_guard(run.host.title)
+        return reply.then(Reply(context=warning, notice=warning))
+    return reply
 
 
 def _on_stop(run: HookRun) -> Reply:

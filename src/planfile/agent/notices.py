@@ -208,3 +208,10 @@ def _shortened(path: str) -> str:
 
 def _code(text: str) -> str:
     return as_code(one_line(text))
+
+
+def cannot_guard(host: str) -> str:
+    return (
+        f"planfile: cannot guard {host}, so it starts no task here, and stops only the edits "
+        "that it recognises. Use an agent that `planfile init` offers, or planfile at a terminal."
+    )

@@ -29,6 +29,10 @@ def on_prompt(run: HookRun) -> Reply:
     dismissed = plan_mode.close_dialog(run)
 
     message = read_message(run.event.prompt, run.host)
+    if message.skill and not run.host.is_guarded:
+        from planfile.agent.notices import cannot_guard
+
+        return Reply(refusal=cannot_guard(run.host.title))
     try:
         task = run.load_task()
     except PlanfileError:  # The conversation reports it, and `cancel` sets it aside.

@@ -55,8 +55,10 @@ def owned(run: HookRun, task: Task) -> Task:
 
 
 def _lacks_end_hook(run: HookRun) -> bool:
-    """Whether the project's hooks are all from an earlier `init`, which installed none."""
+    """Whether the host has none, or the project's hooks are all from an `init` that knew none."""
     host = run.host
+    if "end" not in host.events.values():
+        return True
     if host.is_installed_for_user():
         return False
     try:

@@ -57,12 +57,6 @@ def load(name: str) -> Host:
     return host
 
 
-def caller(name: str, payload: Mapping[str, Any]) -> Host:
-    """The host that runs a hook, which may have been installed for another."""
-    host = load(name)
-    return load(host.real_caller(payload))
-
-
 def load_all() -> list[Host]:
     return [load(name) for name in NAMES]
 
@@ -76,6 +70,7 @@ class Host(Record):
     name: str  # As its file is named.
     title: str
     programs: tuple[str, ...]  # The commands that start it.
+    is_guarded: bool = True  # False for one that only runs another's hooks, and gets no task.
     project_variable: str = ""  # The environment variable that gives hooks the project's folder.
 
     events: Mapping[str, str]  # The kind of each event that the hook is installed for.
@@ -121,9 +116,9 @@ class Host(Record):
     planning_hint: str = ""  # Told to the agent on entering plan mode.
     notes: tuple[str, ...] = ()  # Printed by `init`, with {plan_model} and {act_model} filled in.
 
-    def real_caller(self, payload: Mapping[str, Any]) -> str:
-        """The name of the host that has sent this to one of its hooks."""
-        return self.name
+    def caller(self, payload: Mapping[str, Any]) -> Host:
+        """The host that has sent this to one of this host's hooks."""
+        return self
 
     def decode(self, payload: Mapping[str, Any]) -> Event:
         """Read the hook's input. An event without a name counts as a tool call, to be safe."""

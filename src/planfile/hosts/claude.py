@@ -12,6 +12,7 @@ from planfile.hosts import (
     SECOND_SHELL,
     Host,
     leads_out,
+    load,
     moved_by,
     project_files,
 )
@@ -41,23 +42,18 @@ _EVENTS = {
     "PermissionRequest": "permission",
     "SessionEnd": "end",
 }
-# The events that guard a task and that end its plan mode, as Cursor's documentation has them.
-_OTHER_SPELLINGS = {"pretooluse": "tool", "beforesubmitprompt": "prompt"}
 
 
 class Claude(Host):
-    def real_caller(self, payload: Mapping[str, Any]) -> str:
-        is_copilot = "timestamp" in payload and "permission_mode" not in payload
-        return "copilot" if is_copilot else self.name
+    def caller(self, payload: Mapping[str, Any]) -> Host:
+        # Cursor may append its input to the line, where only the last command gets it.
+        is_lost = not payload and "CURSOR_VERSION" in os.environ
+        if is_lost or "cursor_version" in payload or "conversation_id" in payload:
+            from planfile.hosts._editors import CURSOR
 
-    def decode(self, payload: Mapping[str, Any]) -> Event:
-        """An agent that planfile does not know may spell things its own way, and is guarded too."""
-        event = super().decode(payload)
-        return event._replace(
-            kind=_OTHER_SPELLINGS.get(event.name.lower(), event.kind),
-            session=event.session or text_at(payload, "conversation_id"),
-            tool=self.shell_tool if event.tool == "Shell" else event.tool,
-        )
+            return CURSOR
+        is_copilot = "timestamp" in payload and "permission_mode" not in payload
+        return load("copilot").caller(payload) if is_copilot else self
 
     def unwrap(self, prompt: str) -> str:
         """Drop what an IDE puts around the message, such as `<ide_selection>`."""

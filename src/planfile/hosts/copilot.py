@@ -85,6 +85,18 @@ _NOTE_LABEL = "\n\n**From planfile** (not part of the plan)\n\n"
 
 
 class Copilot(Host):
+    def caller(self, payload: Mapping[str, Any]) -> Host:
+        """VS Code's input looks like that for Claude's hooks, but lacks the CLI's surroundings."""
+        fields = {_snake_case(key): value for key, value in payload.items()}
+        session = text_at(fields, "session_id")
+        looks_alike = session and text_at(fields, "timestamp") and "parent_agent_id" not in fields
+        is_cli = self.project_variable in os.environ or os.path.isdir(self._folder(session))
+        if is_cli or not looks_alike:
+            return self
+        from planfile.hosts._editors import VS_CODE
+
+        return VS_CODE
+
     def decode(self, payload: Mapping[str, Any]) -> Event:
         fields = {_snake_case(key): value for key, value in payload.items()}
         name = text_at(fields, "hook_event_name")
