@@ -179,6 +179,26 @@ def test_a_review_starts_in_plan_mode_on_a_terminal(host):
     assert not is_edited(host)
 
 
+@only(Gemini)
+def test_settings_with_comments_get_hooks_that_run(host):
+    settings = host.repo / ".gemini/settings.json"
+    settings.write_text('{\n  "ui": {} // Ours.\n}\n')
+    host.run("planfile", "init", "--agent", "gemini")
+    start(host, *edit_cart(host))
+    assert (host.mode, is_edited(host)) == ("plan", False)
+    assert "// Ours." in settings.read_text()
+
+
+@only(Claude)
+@pytest.mark.parametrize("flag", ["--local", "--user"])
+def test_private_hooks_guard_beside_shared_ones_that_find_no_script(host, flag):
+    host.scripts[1].unlink()
+    host.run("planfile", "init", "--agent", "claude", flag)
+    model = start(host, *edit_cart(host))
+    assert "total = 100" in model.results
+    assert (host.mode, is_edited(host)) == ("plan", False)
+
+
 @only(Claude)
 def test_local_settings_guard_a_start_from_a_subfolder(host):
     (host.repo / "sub").mkdir()

@@ -55,6 +55,23 @@ def test_an_approved_plan_is_saved_carried_out_and_closed(host):
     assert host.run("git", "status", "--porcelain") == " M cart.py\n"
 
 
+@only(Claude)
+def test_a_server_in_the_background_does_not_hold_the_summary_back(host):
+    server = Call("Bash", {"command": "sleep 60", "run_in_background": True})
+    with host.window() as window:
+        propose(host, window)
+        window.approve(server, *edit_cart(host))
+        window.wait_for(CLOSED)
+    assert host.mode == "off"
+
+
+@only(Codex)
+def test_a_prompt_that_quotes_the_plan_approves_it(host):
+    host.say(f"PLEASE IMPLEMENT THIS PLAN:\n{PLAN}", *edit_cart(host))
+    assert saved(host).read_text().rstrip().endswith(f"---\n{PLAN.rstrip()}")
+    assert is_edited(host)
+
+
 def test_a_rejection_and_escape_approve_nothing(host):
     revised = f"{PLAN}\nThe tax comes last.\n"
     with host.window() as window:
