@@ -251,3 +251,11 @@ def test_a_new_plan_does_not_inherit_the_undo_data_of_its_namesake(repo):
     (repo / PLAN).unlink()
     planfile.new("task", cwd=repo)
     assert planfile.rollback("task", cwd=repo).restored == []
+
+
+def test_a_hard_link_is_neither_broken_nor_written_through(repo, tmp_path):
+    os.link(repo / "src/app.py", tmp_path / "other")
+    repo.approve(blocks=FIVE)
+    with refused("unsafe-path", "hard link"):
+        planfile.apply(cwd=repo)
+    assert ((repo / "src/app.py").stat().st_nlink, repo.read("src/app.py")) == (2, NUMBERED)

@@ -1,6 +1,8 @@
 """`apply`: work out every file's new text, then write all or nothing."""
 
+import os
 import re
+from collections.abc import Iterable
 from contextlib import nullcontext
 
 from pydantic import Field
@@ -66,6 +68,7 @@ def apply(
         old = {path: each.now.content for path, each in files.items()}
         results = {path: each.result.content for path, each in files.items() if each.result}
         new = {path: content for path, content in results.items() if content != old[path]}
+        _refuse_hard_links(space, new)
         _refuse_other_encodings(space, {path: files[path] for path in new})
         diff = "".join(unified(path, old[path], new[path]) for path in new)
         if new and not dry_run:
@@ -144,6 +147,14 @@ def _names_by_real_path(space: Workspace, paths: list[str]) -> dict[str, str]:
             message = f"`{folder}` would be both a file and a folder"
             raise Refusal("unsafe-path", message, "Fix the plan.")
     return names
+
+
+def _refuse_hard_links(space: Workspace, paths: Iterable[str]) -> None:
+    """Replacing a file would part it from its other names, and writing into it would edit them."""
+    for path in paths:
+        if space.exists(path) and os.stat(space.absolute(path)).st_nlink > 1:
+            hint = "Nothing was changed. Make that change by hand, or replace the file with a copy."
+            raise Refusal("unsafe-path", f"`{path}` has another hard link", hint)
 
 
 def _refuse_other_encodings(space: Workspace, files: dict[str, Resolution]) -> None:
