@@ -338,6 +338,13 @@ class Git:
         found = self._read_blobs([f"{commit}:{path}" for commit, path in places])
         return {place: found[":".join(place)] for place in places if ":".join(place) in found}
 
+    def sizes(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], int]:
+        """As `blobs`, but only how many bytes each has."""
+        places = [(commit, path) for commit, path in wanted if _can_look_up(path)]
+        output = self._cat_file("--batch-check=%(objectsize)", [":".join(each) for each in places])
+        found = zip(places, output.split(b"\n"), strict=False)
+        return {place: int(size) for place, size in found if size.isdigit()}
+
     def small_blobs(self, ids: Collection[str], most_bytes: int) -> dict[str, bytes]:
         """The content of each of these that this clone has, unless it is larger."""
         lines = self._cat_file("--batch-check=%(objectname) %(objectsize)", ids).decode()

@@ -1,5 +1,6 @@
 """Each rule has a plan that breaks it, and a golden file of what `check` prints for that."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,7 @@ CASES = {
         header=f"head: {'1' * 40}\n", blocks=block("src/app.py", "gone\n", "")
     ),
     Rule.WRONG_CASE: plan_text(changes="- readme.md: reword it"),
+    Rule.FILE_TOO_LARGE: plan_text(changes="- dump.sql: x", blocks=block("dump.sql", "a\n", "")),
 }
 
 
@@ -86,6 +88,8 @@ def test_golden(rule, repo, golden, capsys, monkeypatch, request):
     if rule is Rule.WRONG_CASE:
         request.getfixturevalue("ignoring_case")
     repo.write("twice.py", "pass\npass\n")
+    repo.write("dump.sql", "a\n")
+    os.truncate(repo / "dump.sql", 2**30 if rule is Rule.FILE_TOO_LARGE else 2)
     text = CASES[rule]
     repo.write(path, text if isinstance(text, bytes) else text.replace("BASE", repo.head))
     monkeypatch.chdir(repo)

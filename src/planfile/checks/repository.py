@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from planfile.checks.near_miss import NearMisses
 from planfile.drift.baselines import plan_baselines
+from planfile.drift.block_files import size_error
 from planfile.drift.versions import PlannedFile, resolve_files
 from planfile.edits.matching import FileText
 from planfile.edits.mismatch import explain
@@ -82,6 +83,9 @@ def _path_violations(
         if why:
             hint = "A block needs the path of a file."
             yield Violation(Rule.FILE_EXISTS, index, f"{name} {why}", hint, path)
+        error = size_error(space, filter(None, [path, entry.moved_to]))
+        if error:
+            yield Violation(Rule.FILE_TOO_LARGE, index, error.message, error.hint, path)
 
 
 def _is_moved_between(plan: Plan, path: str, spelling: str) -> bool:

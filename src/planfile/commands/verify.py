@@ -7,6 +7,7 @@ from pydantic import Field
 
 from planfile import config
 from planfile.checks.validators import ValidatorRun, file_lists, run_validator
+from planfile.drift.block_files import paths_with_blocks, require_small
 from planfile.drift.branch.branch import Branch
 from planfile.drift.branch.model import PlanReport, Size
 from planfile.drift.branch.plans import BranchPlans
@@ -229,6 +230,7 @@ def _require_verifiable(
             alternative += " To compare the branch's plans instead, run `planfile done --pause`."
         require_approval(space, file, alternative)
     require_comparable(file, validators=run)
+    require_small(space, paths_with_blocks(file.plan))
 
 
 def _note_outcome(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from planfile.drift.baselines import plan_baseline
+from planfile.drift.block_files import paths_with_blocks, read_committed
 from planfile.drift.versions import planned_files, resolve_files
 from planfile.edits.matching import FileText
 from planfile.edits.state import BaseText, Judgement, judge
@@ -40,10 +41,9 @@ def _on_disk(space: Workspace, file: PlanFile) -> _Judgements:
 def _in_commit(space: Workspace, file: PlanFile, base: Base, until: str) -> _Judgements:
     blocks = blocks_by_file(file.plan)
     moves = {change.path: change.moved_to for change in file.plan.changes if change.moved_to}
-    names = [*blocks, *moves.values()]
-    blobs = space.git.blobs(
-        {(commit, name) for commit in (base, until) if commit for name in names}
-    )
+    names = paths_with_blocks(file.plan)
+    places = {(commit, name) for commit in (base, until) if commit for name in names}
+    blobs = read_committed(space.git, places)
     judged = {}
     for path in blocks:
         then = BaseText("", FileText(blobs.get((base or "", path))))

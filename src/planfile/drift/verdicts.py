@@ -10,6 +10,7 @@ from planfile.drift.advice import advise, advise_on_branch, advise_on_work
 from planfile.drift.affected import Drift, find_drift, follow_renames
 from planfile.drift.authorship import own_commits
 from planfile.drift.baselines import plan_baselines
+from planfile.drift.block_files import paths_with_blocks, size_error
 from planfile.drift.commits import CommitIndex
 from planfile.drift.details import with_details
 from planfile.drift.history import History, Relation
@@ -55,6 +56,7 @@ class Judge:
         errors = dict(loaded.errors)
         for path, file in loaded.files.items():
             error = stamp_error(self._space, file)
+            error = error or size_error(self._space, paths_with_blocks(file.plan))
             if error:
                 errors[path] = error
         files = [file for file in loaded.files.values() if file.path not in errors]

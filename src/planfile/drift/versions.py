@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from planfile.drift.authorship import Authorship
 from planfile.drift.baselines import plan_baseline
+from planfile.drift.block_files import read_committed, require_small
 from planfile.drift.changes import changed_since
 from planfile.edits.matching import FileText
 from planfile.edits.resolve import AppliedFile, Resolution
@@ -53,6 +54,7 @@ def resolve_files(
     for file in files:
         # Git and the undo data know a file by the name that its links lead to.
         file = file._replace(path=resolved(space.root, file.path) or file.path)
+        require_small(space, [file.renamed_to or file.path])
         now = FileText(space.read(file.renamed_to or file.path))
         records = undo.get(file.plan, {})
         applied = records.get(file.renamed_to or "") or records.get(file.path)
@@ -109,7 +111,7 @@ class _Versions:
     def __init__(self, space: Workspace, items: Sequence[_Item]) -> None:
         self._space = space
         self._places = {_place(item.file) for item in items if not item.file.baseline.missing}
-        self._blobs = space.git.blobs({place for place in self._places if place[0]})
+        self._blobs = read_committed(space.git, {place for place in self._places if place[0]})
         differing = {
             item.file.path
             for item in items
@@ -153,7 +155,7 @@ class _Versions:
     def as_git_holds(self, item: _Item, base: BaseText) -> tuple[BaseText, FileText]:
         git = self._space.git
         in_head = (git.head or "", item.file.renamed_to or item.file.path)
-        blobs = git.blobs({place for place in (_place(item.file), in_head) if place[0]})
+        blobs = read_committed(git, {place for place in (_place(item.file), in_head) if place[0]})
         then = FileText(blobs.get(_place(item.file)))
         return base._replace(text=then), FileText(blobs.get(in_head))
 

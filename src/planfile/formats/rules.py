@@ -60,6 +60,7 @@ class Rule(Enum):
     FILE_EXISTS = "PF606", "error"
     BLOCK_UNVERIFIED = "PF607", "warning"
     WRONG_CASE = "PF608", "error"
+    FILE_TOO_LARGE = "PF609", "error"
 
     def __init__(self, code: str, severity: Severity) -> None:
         self.code = code

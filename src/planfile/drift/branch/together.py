@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from planfile.drift.block_files import paths_with_blocks, require_small
 from planfile.drift.branch.branch import Branch
 from planfile.drift.branch.model import PlanReport
 from planfile.drift.branch.plans import BranchPlans, parts_of
@@ -66,6 +67,7 @@ def _read(
             reports[path], files[path] = report_plan(file), file
             if _promises_work(file):
                 require_comparable(file)
+                require_small(branch.space, paths_with_blocks(file.plan))
         except PlanfileError as error:
             reports[path] = reports[path].model_copy(update={"error": error.message})
     return reports, files
