@@ -52,6 +52,17 @@ FAILING = r"""
     ! no-such-tool . | grep error
     test -z "$(no-such-tool -l .)"
     ! grep -q a no-such-file
+    [[ -z $(no-such-tool) ]]
+    test -z "$(./no-such-script | sort)"
+    for name in $(no-such-tool); do true; done
+    if no-such-tool; then false; fi
+    ! ./no-such-script
+    ! grep a words; case a in a) true;; esac
+    case a in b) true;; (a|"c)") ! grep a words; true;; esac
+    f() { false && true; true; }; f
+    function f { ! grep a words; true; }; f
+    names=(a "b c" $(no-such-tool)); true
+    ! grep "${x:-"a"}" words; true
     true |
 """
 PASSING = r"""
@@ -90,7 +101,14 @@ PASSING = r"""
     [[ a =~ b|a ]] && diff <(cat words | cat) words # a | b
     echo a >| copy; cat <<< a | cmp - copy
     for ((n = 0; n < 2; n++)); do echo $n | cat; done
-    f() { echo a | cat; }; f
+    f() { yes | head -1; }; f
+    case $(cat words) in b) false;; a) yes | head -1; esac
+    names=(a 'b)' "c d"); yes | head -1; test ${#names[@]} = 3
+    test "$(< words)" = a
+    pid=$(sleep 200 >/dev/null 2>&1 & echo $!); kill $pid
+    test "$(for word in a b; do echo $word; done | head -1)" = a
+    if command -v no-such-tool; then false; fi
+    test "$(echo a; echo b)" != "${x:-${y:-"}"}}"
 """
 
 
@@ -132,6 +150,16 @@ def test_bash_need_not_be_on_the_path(tmp_path, monkeypatch):
         pytest.skip("there is no /bin/bash")
     monkeypatch.setenv("PATH", str(tmp_path))
     assert run("[[ a == a ]]", tmp_path).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("cd . && true", 0), ("false; true", 1), ("false | cat", 126)]
+)
+def test_without_bash_nothing_passes_that_it_cannot_vouch_for(
+    tmp_path, monkeypatch, command, status
+):
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    assert run(command, tmp_path).exit_code == status
 
 
 def test_only_pipes_part_the_stages():

@@ -22,14 +22,18 @@ _FUNCTIONS = (
     '_planfile_status() { return "$1"; };'
     # `!` does not make a success of a program that is missing, or of an error of grep's.
     '_planfile_not() { case "$1 $2" in 12[67]*|"2 1") return "$1";; esac; };'
-)
-# A missing program ends the script even from within `$(...)`. Before bash 4 this has no effect.
-_ON_MISSING_PROGRAM = (
+    # A missing program ends the script even from within a condition or `$(...)`.
     "trap 'exit 127' USR1;"
-    'command_not_found_handle() { echo "$1: command not found" >&2; kill -USR1 $$; return 127; };'
+    "_planfile_found() {"
+    # Under `-e`, bash 3.2 gives status 1 for a path that does not exist.
+    '  [ "$1" != 127 ] && command -v "${2:-:}" >/dev/null || kill -USR1 $$; return "$1";'
+    "};"
 )
 _HAS_A_FALLBACK = re.compile(r"\|\||\b(?:else|elif)\b")
-_PIPEFAIL_IF_KNOWN = "(set -o pipefail) 2>/dev/null && set -o pipefail;"
+_RUNS_A_PROGRAM = re.compile(
+    r"(?!(?:if|for|select|while|until|case)\s)(?:(?P<name>[\w./-]+)(?!\S)|[\w./~'\"$])"
+)
+_IN_BACKGROUND = re.compile(r"\s*&(?!&)")
 
 _READS_A_STATUS = re.compile(r"\$\{?\?|PIPESTATUS|\bset \+\w*e")
 # Text in single quotes, and a status that is only printed, be it to stderr, a log or `tee`.
@@ -45,26 +49,35 @@ _FAILS_ON_SUCCESS = re.compile(r"\s*&&\s*(?:\{[^{}]*;\s*)?(?:exit [1-9]|false\b)
 
 
 def shell_command(command: str) -> list[str]:
-    """The command line that runs `command`. Its arguments may follow."""
+    """The command line that runs `command`. Its arguments may follow.
+
+    It raises ValueError where a failure could go unnoticed.
+    """
     # A command that looks at a status itself expects to get past a failure.
     stops = not _READS_A_STATUS.search(_READS_NONE.sub("", command))
     errexit = "-e" if stops else "+e"
+    needs_programs = stops and not _HAS_A_FALLBACK.search(command)
+    script = rewrite_pipelines(command, lambda each: _rewritten(each, errexit, needs_programs))
+    if script is None:
+        raise ValueError("it has a syntax error, or syntax that needs a script of its own")
     bash = find_bash()
-    if bash is None:
-        return [SHELL, errexit, "-c", f"{_PIPEFAIL_IF_KNOWN} {command}", "sh"]
-    script = rewrite_pipelines(command, lambda pipeline: _rewritten(pipeline, errexit))
-    if stops and not _HAS_A_FALLBACK.search(command):
-        script = f"{_ON_MISSING_PROGRAM} {script}"
-    return [bash, errexit, "-o", "pipefail", "-c", f"{_FUNCTIONS} {script}", "bash"]
+    if bash:
+        return [bash, errexit, "-o", "pipefail", "-c", f"{_FUNCTIONS} {script}", "bash"]
+    if script != command:
+        raise ValueError("only bash can tell whether all of it passes; install bash")
+    return [SHELL, errexit, "-c", command, "sh"]
 
 
-def _rewritten(pipeline: Pipeline, errexit: str) -> str:
-    *writers, last = pipeline.stages
+def _rewritten(pipeline: Pipeline, errexit: str, needs_programs: bool) -> str:
     # `! mypy . | grep error` asks grep. With `pipefail`, mypy's failure would read as "no match".
     is_question = pipeline.is_condition or bool(_FAILS_ON_SUCCESS.match(pipeline.rest))
     searches = [number for number, stage in enumerate(pipeline.stages) if _SEARCH.match(stage)]
     first_to_count = max(searches, default=0) if is_question else 0
 
+    *writers, last = pipeline.stages
+    may_be_lost = is_question or pipeline.is_substituted
+    if needs_programs and may_be_lost and not _IN_BACKGROUND.match(pipeline.rest):
+        *writers, last = map(_needing_its_program, pipeline.stages)
     stages = []
     for number, writer in enumerate(writers):
         if number < first_to_count:
@@ -73,7 +86,7 @@ def _rewritten(pipeline: Pipeline, errexit: str) -> str:
             stages.append(_with_relay(writer, errexit))
     text = " | ".join([*stages, last])
     if pipeline.negated:
-        is_search = int(bool(_SEARCH.match(last)))
+        is_search = int(len(writers) in searches)
         text = f"{{ if {text}; then false; else _planfile_not $? {is_search}; fi; }}"
     if errexit != "-e":
         return text
@@ -83,6 +96,11 @@ def _rewritten(pipeline: Pipeline, errexit: str) -> str:
         # `-e` passes over a negated command and, in bash 3.2, over all but simple ones.
         return f"{{ {text}; _planfile_status $?; }}"
     return text
+
+
+def _needing_its_program(stage: str) -> str:
+    program = _RUNS_A_PROGRAM.match(stage)
+    return f"{{ {stage} || _planfile_found $? {program['name'] or ''}; }}" if program else stage
 
 
 def _is_overlooked(pipeline: Pipeline) -> bool:

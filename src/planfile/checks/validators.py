@@ -147,7 +147,6 @@ def _run(
         numbers = range(len(arguments) + 1, len(arguments) + len(paths) + 1)
         references.append(" ".join(f'"${{{number}}}"' for number in numbers))
         arguments += paths
-    shell = shell_command(_fill_in(command, references))
     output = bytearray()
 
     def keep_end(piece: bytes) -> None:
@@ -155,6 +154,7 @@ def _run(
         del output[:-_MAX_OUTPUT_BYTES]
 
     try:
+        shell = shell_command(_fill_in(command, references))
         status = run_script([*shell, *arguments], root, keep_end, timeout)
     except (OSError, ValueError) as error:
         return _CANNOT_RUN, os.fsencode(str(error))
