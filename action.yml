@@ -71,13 +71,43 @@ runs:
           "$RUNNER_TEMP/planfile/bin/planfile" "$@" --format github > "$out/$1.log"
         }
 
-        if [[ -z $BASE && -n $GITHUB_BASE_REF ]]; then
-          BASE="origin/$GITHUB_BASE_REF"
+        # A field of the event, or nothing. `-I` keeps the checkout's own modules from being run.
+        event() {
+          "$RUNNER_TEMP/planfile/bin/python" -I -c 'if True:
+            import json, os, sys
+            with open(os.environ["GITHUB_EVENT_PATH"], "rb") as file:
+                value = json.load(file)
+            for key in sys.argv[1].split("."):
+                value = value[key]
+            print(value or "")' "$1" 2> /dev/null
+        }
+        is_default=false is_merge=false
+        if [[ $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then is_default=true; fi
+        if $is_default && [[ $GITHUB_REF == refs/pull/*/merge ]]; then is_merge=true; fi
+
+        target=${GITHUB_BASE_REF:-$(event pull_request.base.ref || true)}
+        if [[ -z $BASE && -n $target ]]; then
+          BASE="origin/$target"
           # The target may have moved, or been rewritten, since GitHub made its merge commit.
-          if [[ $GITHUB_REF == refs/pull/*/merge && $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+          if $is_merge; then
             parent=$(git rev-parse -q --verify HEAD^1) || true
             if [[ -n $parent && $parent != $(git rev-parse -q --verify "$BASE") ]]; then BASE=$parent; fi
           fi
+        fi
+        BASE=${BASE:-$(event merge_group.base_sha || true)}
+
+        # A checkout without the work has no plan that the work could differ from.
+        obstacle=
+        tip=$(event pull_request.head.sha || event workflow_run.head_sha || true)
+        fix="Run on pull_request, or give actions/checkout the ref of the work and fetch-depth: 0."
+        if [[ -z $BASE ]]; then
+          obstacle="This event has no base. Set the base input."
+        elif $is_default && [[ $GITHUB_EVENT_NAME =~ ^(pull_request_target|issue_comment)$ ]]; then
+          obstacle="On $GITHUB_EVENT_NAME, the default checkout is not the pull request. $fix"
+        elif ! $is_merge && ! git merge-base --is-ancestor "${tip:-HEAD}" HEAD 2> /dev/null; then
+          obstacle="The checkout lacks the commit that this run is for. $fix"
+        elif git merge-base --is-ancestor HEAD "$BASE" 2> /dev/null; then
+          obstacle="The checkout has no commit that the base lacks. $fix"
         fi
         check=(check)
         stale=(stale --fail-on "$FAIL_ON")
@@ -86,7 +116,11 @@ runs:
         if [[ $REQUIRE_PLAN == true ]]; then stale+=(--require-plan); fi
 
         status=0 findings=0 reported=false level=warning
-        if [[ -n $BASE ]]; then
+        if [[ -n $obstacle ]]; then
+          findings=2
+          printf '### planfile: The work was not compared\n\n%s\n' "$obstacle" > "$out/verify.md"
+          echo "::error title=planfile::The work was not compared. $obstacle" > "$out/verify.log"
+        else
           run "${verify[@]}" || findings=$?
           if ((findings < 2)); then reported=true stale+=(--base "$BASE"); fi
         fi
@@ -116,6 +150,7 @@ runs:
           echo
         done >> "$GITHUB_STEP_SUMMARY"
 
+        if [[ -z $BASE ]]; then : > "$out/verify.md"; fi
         end="end-$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
         { echo "report<<$end"; cat "$out/verify.md"; echo "$end"; } >> "$GITHUB_OUTPUT"
         exit "$status"

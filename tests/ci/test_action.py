@@ -1,5 +1,6 @@
 """The action's steps, run as GitHub's runner runs them, on a pull request's merge commit."""
 
+import json
 import os
 import re
 import subprocess
@@ -49,6 +50,17 @@ class Runner:
             "GITHUB_BASE_REF": target,
             "GITHUB_REF": "refs/pull/1/merge",
             "GITHUB_SHA": origin.head,
+        }
+
+    def receive(self, name, payload, sha, ref="refs/heads/main", target=""):
+        """Another event than `pull_request`."""
+        (self.temp / "event.json").write_text(json.dumps(payload))
+        self.event = {
+            "GITHUB_EVENT_NAME": name,
+            "GITHUB_EVENT_PATH": str(self.temp / "event.json"),
+            "GITHUB_BASE_REF": target,
+            "GITHUB_REF": ref,
+            "GITHUB_SHA": sha,
         }
 
     def run(self, step=CHECK, **inputs):
@@ -201,6 +213,64 @@ def test_another_event_has_a_report_only_with_a_base(branch, runner, base):
     outcome = runner.run(base=base)
     assert (outcome.status, bool(outcome.report)) == (0, bool(base))
     assert "### planfile check" in outcome.summary
+
+
+@pytest.fixture
+def payload(branch, runner):
+    """Of a pull request with a forbidden file, whose target has moved. The runner has fetched."""
+    branch.commit_plan(header=CLOSED)
+    work = branch.commit({APP: "x\n", "vendor/x.py": "x\n"})
+    branch.git("branch", "release", "main")
+    branch.commit_on("main", {"README.md": "x\n", "json.py": "open('RAN', 'w')\n"})
+    runner.check_out(branch)
+    return {
+        "pull_request": {"head": {"sha": work}, "base": {"ref": "main"}},
+        "workflow_run": {"head_sha": work},
+        "merge_group": {"base_sha": branch.git("rev-parse", "main")},
+    }
+
+
+@pytest.mark.parametrize(
+    ("event", "key", "base", "cause"),
+    [
+        ("pull_request_target", "pull_request", "", "is not the pull request"),
+        ("pull_request_target", "pull_request", "origin/release", "is not the pull request"),
+        ("issue_comment", None, "origin/release", "is not the pull request"),
+        ("pull_request", "pull_request", "origin/release", "lacks the commit"),
+        ("workflow_run", "workflow_run", "origin/release", "lacks the commit"),
+        ("push", None, "origin/main", "no commit that the base lacks"),
+        ("push", None, "", "has no base"),
+    ],
+)
+def test_a_checkout_without_the_work_is_no_pass(runner, payload, event, key, base, cause):
+    runner.workspace.git("checkout", "-q", "origin/main")
+    runner.receive(event, {key: payload.get(key)}, runner.workspace.head)
+    outcome = runner.run(base=base, fail_on_findings="true")
+    assert (outcome.status, outcome.annotations("error")) == (2, ["planfile"])
+    assert cause in outcome.summary and cause in outcome.log
+    assert not (runner.workspace / "RAN").exists()
+
+
+def test_without_fail_on_findings_it_says_that_it_did_not_compare(runner, payload):
+    runner.workspace.git("checkout", "-q", "origin/main")
+    runner.receive("pull_request_target", payload, runner.workspace.head, target="main")
+    outcome = runner.run()
+    assert (outcome.status, outcome.annotations("warning")) == (0, ["planfile"])
+    assert outcome.report.startswith("### planfile: The work was not compared\n")
+
+
+@pytest.mark.parametrize(
+    ("event", "key", "sha", "ref"),
+    [
+        ("pull_request_target", "pull_request", "origin/main", "refs/heads/main"),
+        ("pull_request_review", "pull_request", "HEAD", "refs/pull/1/merge"),
+        ("merge_group", "merge_group", "HEAD", "refs/heads/gh-readonly-queue/main/pr-1"),
+    ],
+)
+def test_any_event_is_compared_if_the_work_is_checked_out(runner, payload, event, key, sha, ref):
+    runner.receive(event, {key: payload[key]}, runner.workspace.git("rev-parse", sha), ref)
+    outcome = runner.run(fail_on_findings="true")
+    assert (outcome.status, outcome.annotations("error")) == (1, ["planfile: forbidden"])
 
 
 @pytest.mark.parametrize("name", ["fail_on_findings", "fail_on"])
