@@ -93,6 +93,7 @@ files=(a.py b.py); rg x "${files[@]}" "${files[0]%.py}"; echo ${#files[@]} ${x:-
 set -euo pipefail; export NO_COLOR=1; time env TZ=UTC timeout -k 1 5 nice date -Iseconds
 file_path=a; echo $path "$x[1]" "$x[0-9]" "${x}[a-z]" ${x::2} "a$" $=; printf '%s%%n\n' %n
 bash -lc 'git status | wc -l'
+for f in *.py; do printf '%5d %s\n' "$(wc -l < "$f")" "$f"; done
 IFS=$'\t' read -r a b < data
 tar tzf a.tgz; unzip -l a.zip; gzip -dc a.gz
 python3.11 -V; node --version; go version; java -version
@@ -148,6 +149,9 @@ PATH=.; ls
 for PATH in .; do ls; done
 read PATH
 printf -v PATH .
+printf %d path=1
+x=path=1; printf '%s %5.1f' a "$x"
+printf '%*s' path=1 a
 printf 'a%n' PATH
 printf -- '%s%1n' a path
 : ${path::=.}; ls

@@ -1,9 +1,9 @@
 """The explore list: the programs that read, and the arguments that would make them write."""
 
 from . import git, packages, sed_awk, usage, web
-from .denials import can_write, not_listed, unknown_argument
+from .denials import Denied, can_write, not_listed, unknown_argument
 from .rules import STANDARD_DEVICES, Arguments, always, only, rule_for, subcommands, without
-from .values import SEVERAL, is_known, may_be_option
+from .values import NUMBER, SEVERAL, is_known, may_be_option
 
 # No argument makes one of these write.
 _ALWAYS_READ = """
@@ -36,15 +36,24 @@ def _without_minor_version(name: str) -> str:
 
 
 def _printf(name: str, args: list[str]) -> None:
-    """`printf -v` sets a variable, and so does `%n`."""
+    """`printf -v` sets a variable, and so does `%n`. In zsh, so can the argument of `%d`."""
     if args and may_be_option(args[0]):
         raise unknown_argument(name)
     if args and args[0].startswith("-") and not args[0].startswith("--"):
         raise not_listed(f"printf {args[0]}")
-    template = "".join(args[:2] if args[:1] == ["--"] else args[:1])
+    template, *values = (args[1:] if args[:1] == ["--"] else args) or [""]
     _, *directives = template.replace("%%", "").split("%")
-    if any(directive.lstrip("0123456789$-+ #.*hlL").startswith("n") for directive in directives):
+    conversions = [directive.lstrip("0123456789$-+ #.*'hlL")[:1] for directive in directives]
+    if "n" in conversions:
         raise not_listed("printf %n")
+    is_number = [conversion not in "sbqc" for conversion in conversions]
+    if any(directive.lstrip("0123456789-+ #.").startswith(("$", "*")) for directive in directives):
+        is_number = [True]
+    elif any(SEVERAL in value for value in values):  # Any value may then meet any directive.
+        is_number = [any(is_number)]
+    for takes_number, value in zip(is_number * len(values), values, strict=False):
+        if takes_number and value.strip(f"0123456789.-{NUMBER}{SEVERAL}"):
+            raise Denied("`printf` may evaluate a value that is not a number, so use `%s`")
 
 
 def _test(name: str, args: list[str]) -> None:
