@@ -41,6 +41,7 @@ _CHOICES = {
 _UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 _NOT_FOR_PLANS = (".", ".git", ".planfile")
 _INSIDE = "inside the repository"
+_LINK_IT = "To use a folder from elsewhere, link it in with `ln -s`, and have git ignore the link."
 
 
 class Config:
@@ -75,7 +76,7 @@ def locate(root: str) -> str | None:
     if os.path.lexists(own):
         return own
     if why_refused(root, "pyproject.toml"):
-        return None
+        return shared  # It may have settings, so reading it is refused.
     content = read_bytes(shared) or b""  # Not parsed: an error in it may be none of our business.
     if b"tool.planfile" in content or (b"[tool]" in content and b"planfile" in content):
         return shared
@@ -131,7 +132,7 @@ def _validate(file_name: str, key: str, value: object) -> None:
         raise PlanfileError("bad-config", f"{file_name}: unknown key `{key}`", hint)
     expected = _expected(key, value)
     if expected:
-        hint = f"The default is {DEFAULTS[key]!r}."
+        hint = _LINK_IT if expected.endswith(_INSIDE) else f"The default is {DEFAULTS[key]!r}."
         raise PlanfileError("bad-config", f"{file_name}: `{key}` must be {expected}", hint)
 
 

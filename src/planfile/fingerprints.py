@@ -46,9 +46,11 @@ def fingerprint(path: str, algorithm: str = "sha1", *, quick: bool = False) -> s
             with open(path, "rb") as file:
                 hashlib.file_digest(file, lambda: digest)
         elif os.path.isdir(path):
-            for name in sorted(set(os.listdir(path)) - {".git"}):
-                inner = fingerprint(os.path.join(path, name), quick=quick)
-                digest.update(os.fsencode(f"{name}\0{inner}"))
+            names = sorted(set(os.listdir(path)) - {".git"})
+            inner = {name: fingerprint(os.path.join(path, name), quick=quick) for name in names}
+            digest.update(os.fsencode("".join(f"{name}\0{inner[name]}" for name in names)))
+            if any(each.startswith(_LARGE) for each in inner.values()):
+                return f"{_LARGE} {digest.hexdigest()}"
         else:
             return ""
     except PermissionError:

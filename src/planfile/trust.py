@@ -19,14 +19,17 @@ if TYPE_CHECKING:
 
 _SECOND = 1_000_000_000
 _MARK = 271_000  # The nanoseconds in the time of a marked file.
-_OWN_LINKS = "planfile follows a link out of it only if it leads to a folder and is not committed."
+_OWN_LINKS = (
+    "A link may lead out only to a folder, and only if git does not track it. If you made it, "
+    "`git rm --cached` it and have git ignore it."
+)
 
 
 def safe_path(root: str, path: str) -> str:
     """Where to open a path that state, settings or a template gave, unless it is unsafe."""
     why = why_refused(root, path)
     if why:
-        raise Refusal("unsafe-path", f"{path} {why}", f"Keep it in the repository: {_OWN_LINKS}")
+        raise Refusal("unsafe-path", f"{path} {why}", _OWN_LINKS)
     return os.path.join(root, path)
 
 

@@ -145,6 +145,20 @@ def test_a_file_that_is_no_plan_is_left_alone(repo, command, path):
     assert repo.git("status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("path", ["API.md", "docs/guide.md", ".claude/agents/x.md", "SECURITY.md"])
+def test_a_document_is_not_closed_on_a_guess(repo, path):
+    repo.commit({path: "# The API\n\nIt is in `src/app.py`.\n"})
+    with cannot_run("no-plan"):
+        planfile.done(path, cwd=repo)
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_stamp_makes_a_document_a_plan(repo):
+    repo.write("ideas.md", "# Ideas\n\nThink it over.\n")
+    planfile.stamp("ideas.md", cwd=repo)
+    assert planfile.done("ideas.md", cwd=repo).closed == ["ideas.md"]
+
+
 def test_a_glob_makes_no_other_file_a_plan(repo):
     files = ["docs/a.md", "docs/plan.txt", "docs/CHANGELOG.md", "docs/conf.py", "docs/data.json"]
     repo.commit({".planfile.toml": 'plans = ["docs/*"]\n', **dict.fromkeys(files, "# Words\n")})

@@ -95,6 +95,15 @@ def test_a_skipped_block_fails_the_summary_and_the_branch_too(branch, applied):
         assert fields(result, "ok", "missing") == (applied, [] if applied else [APP])
 
 
+def test_so_does_one_for_a_file_behind_a_link(branch):
+    (branch / "link.py").symlink_to(APP)
+    branch.git("add", "link.py")
+    start = branch.commit()
+    branch.commit_plan(changes="- link.py: edit", blocks=FIVE.replace(APP, "link.py"))
+    branch.commit({APP: branch.read(APP) + "\n"})
+    assert planfile.verify(base=start, until="HEAD", cwd=branch).missing == ["link.py"]
+
+
 def test_a_review_tolerates_no_change(repo):
     body = "## goal\nReview.\n## scope\nin: [src/]\nout: []\n## findings\n- none\n"
     planfile.new("review", body=body, cwd=repo)

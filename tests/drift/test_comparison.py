@@ -169,13 +169,27 @@ def test_work_merged_from_a_local_branch_is_the_tasks(repo, tmp_path):
     [
         (FIVE, "line 5\n", True),
         (FIVE, "five\n", False),
+        (FIVE, "line 5  \n\n", True),
+        (block("src/app.py", "line 5\n", "line 5\nmore\n"), "line 5\n\n", True),
+        (block("src/app.py", "line 5\n", "  line 5\n"), "    line 5\n", False),
         (FIVE, "done another way\n", False),
         (FIVE + block("src/app.py", "line 9\n", "nine\n"), "five\n", True),
         (block("src/app.py", "line 5\n", ""), "line 5\n", True),
         (block("src/app.py", "line 5\n", ""), "", False),
         (block("src/app.py", "line 5\n", "line 5\nmore\n"), "line 5\nother words\n", False),
     ],
-    ids=["untouched", "applied", "reworded", "one of two", "kept", "removed", "insertion"],
+    ids=[
+        "untouched",
+        "applied",
+        "spaces",
+        "blank",
+        "indented",
+        "reworded",
+        "one of two",
+        "kept",
+        "removed",
+        "insertion",
+    ],
 )
 def test_a_block_is_unapplied_while_the_lines_it_removes_are_there(repo, blocks, line_5, unapplied):
     repo.approve(blocks=blocks)

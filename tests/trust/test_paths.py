@@ -129,6 +129,28 @@ def test_links_in_a_circle_do_not_prolong_a_search(repo, link):
     assert [row.path for row in planfile.status(cwd=repo).plans] == ["a/b.plan.md"]
 
 
+def test_nor_do_they_under_a_glob_of_many_stars(repo, outside, link):
+    repo.commit({".planfile.toml": f'plans = ["{"*/" * 20}*.md"]\n'})
+    for name in "abcdef":
+        link(name, ".")
+    link("out", outside.path)
+    assert not [row for row in planfile.status(cwd=repo).plans if "out/" in row.path]
+
+
+def test_a_link_does_not_pass_a_secret_off_as_a_plan(repo, link):
+    link("docs/plans/a.md", "../../.env")
+    repo.write(".env", "KEY=hunter2\n")
+    with refused("unsafe-path"):
+        planfile.new("copy", source="docs/plans/a.md", cwd=repo)
+    assert "hunter2" not in tell_all(repo, "docs/plans/a.md")
+
+
+def test_nested_aliases_in_a_header_take_no_time(repo):
+    levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 30)]
+    repo.write("plans/a.md", "\n".join(["---", "a0: &a0 [x]", *levels, "---", HOST_PLAN]))
+    assert planfile.done("plans/a.md", cwd=repo).closed == ["plans/a.md"]
+
+
 @pytest.fixture
 def template(repo):
     def commit(text):

@@ -143,6 +143,19 @@ def test_no_task_starts_where_it_would_be_committed_and_the_fix_is_told(approved
     assert planfile.plan("mine", cwd=stranger).created
 
 
+def test_nor_where_a_committed_ignore_file_would_let_git_take_it(repo):
+    repo.commit({".planfile/.gitignore": "*.tmp\n"})
+    with cannot_run("unwritable", ".gitignore is committed"):
+        planfile.plan("task", cwd=repo)
+
+
+def test_a_committed_log_is_named_and_stops_no_task(repo):
+    repo.commit({".planfile/.gitignore": "*\n", ".planfile/log.jsonl": "{}\n"})
+    repo.approve()
+    assert "the log came with the repository" in repo.run("log").err
+    assert repo.read(".planfile/log.jsonl") == "{}\n"
+
+
 def test_our_own_task_counts_even_if_it_is_committed(approved):
     approved.git("add", "-Af")
     approved.commit()

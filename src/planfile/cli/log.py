@@ -20,6 +20,8 @@ def log(summary: bool) -> int:
     from planfile.commands.log import open_log, summarize
 
     decisions = open_log()
+    if decisions.is_blocked:
+        warn("the log came with the repository, so it is not read or kept; `git rm` it", err=True)
     if output_format() == "json":
         tallies = summarize(decisions)  # An error must come before any of the object is printed.
         rest = {"summary": [each.model_dump() for each in tallies], "unreadable": decisions.damaged}

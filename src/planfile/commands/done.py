@@ -20,6 +20,7 @@ from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
 from planfile.trust import plan_place, safe_path
 from planfile.workspace.loading import load, load_all
+from planfile.workspace.plan_files import is_surely_plan
 from planfile.workspace.records import closing_keys
 from planfile.workspace.saving import save, text_to_save
 from planfile.workspace.workspace import Workspace
@@ -125,7 +126,11 @@ def _stand_in(space: Workspace, path: str, error: PlanfileError) -> Plan:
 
 
 def _closed_text(space: Workspace, file: PlanFile, status: Status) -> str:
-    record = closing_keys(file, _task_of(space, file.path))
+    task = _task_of(space, file.path)
+    if not (task or space.plans.includes(file.path) or is_surely_plan(file)):
+        hint = f"If it is one, `planfile stamp {file.path}` marks it so."
+        raise PlanfileError("no-plan", f"nothing shows that `{file.path}` is a plan", hint)
+    record = closing_keys(file, task)
     try:
         return text_to_save(space, file, status=status, **record)
     except Refusal as refusal:

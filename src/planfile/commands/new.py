@@ -5,14 +5,14 @@ import re
 import unicodedata
 
 from planfile.errors import PlanfileError, Refusal
-from planfile.files import is_private, read_text, require_readable
+from planfile.files import is_private, require_readable
 from planfile.formats.model import Plan
 from planfile.formats.native import draft
 from planfile.paths import PathLike, path_from_root
 from planfile.task.task import paused_record
 from planfile.task.undo import forget_undo
-from planfile.trust import plan_place
 from planfile.workspace.loading import parse_foreign, parse_plan
+from planfile.workspace.plan_files import read_document
 from planfile.workspace.stamps import Stamp, note_edits
 from planfile.workspace.workspace import Workspace, open_workspace
 
@@ -39,7 +39,7 @@ def new(
     if body is None and source is not None:
         source = os.path.normpath(os.path.join(space.cwd, source))
         origin = path_from_root(space.root, source)
-        body = read_text(plan_place(space.root, origin))
+        body = read_document(space.root, origin)
         private = is_private(source)
     path = _free_path(space, slug)
     stamp = Stamp.now(space).header_keys()

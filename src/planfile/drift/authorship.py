@@ -72,9 +72,14 @@ class Authorship:
             origins = {path: self._origin(path) for path in clean | self._carried_over(paths)}
             found = {path: origin for path, origin in origins.items() if origin}
         found |= dict.fromkeys(self._being_merged().intersection(paths), "pulled")
+        return found | self.edited_by_others(paths)
+
+    def edited_by_others(self, paths: Collection[str]) -> dict[str, Origin]:
+        """The part of `not_own` that holds for ignored files too."""
+        found: dict[str, Origin] = {}
         left_by_pauses = self._task.pauses.files
         for path in left_by_pauses.keys() & paths:
-            if still_has(git.root, path, left_by_pauses[path]):
+            if still_has(self._git.root, path, left_by_pauses[path]):
                 found[path] = "paused"
         return found | dict.fromkeys(self._written_elsewhere().intersection(paths), "elsewhere")
 

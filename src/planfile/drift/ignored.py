@@ -1,44 +1,45 @@
 """The files that git ignores and `scope.out` protects, such as `.env`. Git tells nothing of them.
 
-An ignored folder counts only if `scope.out` names it, since most are caches. So are most ignored
-files that merely lie in a protected folder: of those, only text that was there already counts.
+Most ignored files are made by tools. Those count only if they are listed by path, or if the agent
+has written them with a file tool.
 """
 
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from planfile.formats.patterns import Patterns
-from planfile.paths import STATE_DIR
+from planfile.formats.patterns import Patterns, is_glob
+from planfile.paths import STATE_DIR, resolved
 from planfile.task.task import Baseline
 from planfile.workspace.workspace import Workspace
 
 _MOST_NOTED = 1000  # The hook reads these before each call. The others are judged by their time.
-_SNIFFED_BYTES = 8000
+_MOST_IN_A_FOLDER = 20_000
+_MADE_BY_TOOLS = re.compile(
+    r"(?:^|/)(?:[^/]*cache[^/]*|node_modules|\.?venv|\.tox|\.gradle|\.terraform|\.git|[^/]*\.egg-info"
+    r"|dist|build|target|out|obj|bin|\.next|\.nuxt|\.svelte-kit|\.turbo|coverage|htmlcov|logs?|tmp)/"
+    r"|\.(?:py[co]|[oad]|so|class|map|log|tsbuildinfo|swp|DS_Store|coverage|\w*cache)$"
+)
 
 
 def protected_fingerprints(
     space: Workspace, out: Sequence[str], baseline: Baseline
 ) -> dict[str, str]:
     """Of those that have not changed since the baseline."""
-    ignored = _ignored(space) if out else []
-    forbidden = Patterns(out)
-    texts = (path for path in ignored if forbidden.match(path) and _is_text(space, path))
-    paths = dict.fromkeys([*texts, *_named(space, out, ignored)])
-    older = (path for path in paths if not was_touched(space, path, baseline.time))
+    older = (path for path in _protected(space, out) if not was_touched(space, path, baseline.time))
     return {path: space.fingerprint(path) for path in islice(older, _MOST_NOTED)}
 
 
-def changed_unnoted(
-    space: Workspace, out: Sequence[str], baseline: Baseline, written: Collection[str]
+def touched_since(
+    space: Workspace, out: Sequence[str], moment: float, written: Collection[str] = ()
 ) -> set[str]:
-    """Those that have changed, and that the baseline lacks. A file tool has `written` some."""
-    if not out:
-        return set()
-    by_tool = space.git.ignored([path for path in written if Patterns(out).match(path)])
-    paths = {*_named(space, out, _ignored(space)), *by_tool} - baseline.dirty.keys()
-    return {path for path in paths if was_touched(space, path, baseline.time)}
+    """Those that were made or changed after a moment. A file tool has `written` some paths."""
+    forbidden = Patterns(out)
+    by_tool = [path for path in written if forbidden.match(path)]
+    paths = {*_protected(space, out), *(space.git.ignored(by_tool) if by_tool else ())}
+    return {path for path in paths if was_touched(space, path, moment)}
 
 
 def was_touched(space: Workspace, path: str, since: float) -> bool:
@@ -47,36 +48,42 @@ def was_touched(space: Workspace, path: str, since: float) -> bool:
     return False
 
 
-def _ignored(space: Workspace) -> list[str]:
-    """A folder that ignores itself, as a virtualenv does, is one entry too."""
-    entries = space.git.ignored_entries()
-    whole = tuple(
-        path.removesuffix(".gitignore") for path in entries if path.endswith("/.gitignore")
-    )
-    loose = [path for path in entries if not path.startswith(whole)]
-    return [path for path in (*loose, *whole) if path != f"{STATE_DIR}/"]
-
-
-def _named(space: Workspace, out: Sequence[str], ignored: list[str]) -> Iterator[str]:
+def _protected(space: Workspace, out: Sequence[str]) -> Iterator[str]:
+    """A link's target is protected with it."""
     forbidden = Patterns(out)
-    for path in ignored:
-        folder, name = os.path.split(path.rstrip("/"))
-        if not path.endswith("/"):
-            if forbidden.match(path) and not forbidden.covers(os.path.join(folder, "*")):
-                yield path
-        elif naming := [entry for entry in out if name in entry.partition(" ")[0].split("/")]:
-            yield from filter(Patterns(naming).match, _files_in(space, path))
+    for path in _candidates(space, out) if out else ():
+        if path in out or (forbidden.match(path) and not _MADE_BY_TOOLS.search(path)):
+            yield path
+            target = resolved(space.root, path)
+            if (
+                target
+                and target != path
+                and space.is_file(target)
+                and target not in space.git.files
+            ):
+                yield target
+
+
+def _candidates(space: Workspace, out: Sequence[str]) -> Iterator[str]:
+    """The ignored files, but for those of folders in which `out` can match nothing."""
+    entries = [path for path in space.git.ignored_entries() if not path.startswith(f"{STATE_DIR}/")]
+    yield from (path for path in entries if not path.endswith("/"))
+    starts = [_fixed_start(entry) for entry in out]
+    for folder in entries:
+        may_match = any(start.startswith(folder) or folder.startswith(start) for start in starts)
+        if folder.endswith("/") and may_match:
+            yield from islice(_files_in(space, folder), _MOST_IN_A_FOLDER)
+
+
+def _fixed_start(entry: str) -> str:
+    """How every path starts that an entry matches."""
+    matches_anywhere = is_glob(entry) and "/" not in entry.strip("/")
+    return "" if matches_anywhere else re.split(r"[*?\[{ ]", entry.lstrip("/"))[0]
 
 
 def _files_in(space: Workspace, folder: str) -> Iterator[str]:
-    for place, _, names in os.walk(space.absolute(folder)):
+    for place, folders, names in os.walk(space.absolute(folder)):
         inner = os.path.relpath(place, space.root)
+        if _MADE_BY_TOOLS.search(f"{inner}/"):
+            folders.clear()
         yield from (f"{inner}/{name}" for name in names)
-
-
-def _is_text(space: Workspace, path: str) -> bool:
-    with suppress(OSError):
-        if space.is_file(path):
-            with open(space.absolute(path), "rb") as file:
-                return b"\0" not in file.read(_SNIFFED_BYTES)
-    return False

@@ -7,10 +7,11 @@ from contextlib import suppress
 
 from planfile.drift.authorship import Authorship, own_commits
 from planfile.drift.changes import changed_since
-from planfile.drift.ignored import was_touched
+from planfile.drift.ignored import touched_since, was_touched
 from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.task.task import Task, paused_record
+from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
 
@@ -30,6 +31,9 @@ def pause(space: Workspace, task: Task) -> None:
         changed = changed_since(git, task.baseline).keys()
         uncommitted = (changed & git.dirty.keys()) | git.stashed_since(task.baseline.time)
         uncommitted |= git.ignored((changed & task.baseline.dirty.keys()) - git.files)
+        uncommitted |= (
+            _protected_since(space, task, task.baseline.time) - task.baseline.dirty.keys()
+        )
         own_paths = uncommitted - Authorship(git, task).not_own(changed & uncommitted).keys()
         space.save_task(task.pause(space.snapshot(), own_paths, own_commits(git, task)))
     space.set_task_aside(task)
@@ -53,7 +57,15 @@ def resumed(space: Workspace, path: str) -> Task | None:
     committed = {path for commit in git.commits(earlier_commits) for path in commit.paths}
     unseen = task.baseline.dirty.keys() - git.files  # Such as ignored files.
     touched = {path for path in unseen if was_touched(space, path, task.entered.time)}
+    touched |= _protected_since(space, task, task.entered.time)
     changed = (changed_since(git, task.entered).keys() | touched) - own_paths - committed
     files = {path: space.fingerprint(path) for path in changed}
     commits = own_commits(git, task) - set(earlier_commits)
     return task.resume(space.snapshot(), own_paths, files, commits)
+
+
+def _protected_since(space: Workspace, task: Task, moment: float) -> set[str]:
+    """The ignored files in its `scope.out` that have changed since then."""
+    if task.is_foreign:
+        return set()
+    return touched_since(space, load_approved(space, task).plan.scope.out, moment)

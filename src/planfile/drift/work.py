@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from planfile.drift.authorship import Authorship, Origin
 from planfile.drift.changes import FileStatus, changed_in_submodules, changed_since
-from planfile.drift.ignored import changed_unnoted
+from planfile.drift.ignored import touched_since
 from planfile.drift.landing.kinds import is_planning
 from planfile.formats.foreign.places import is_document
 from planfile.formats.patterns import Patterns
@@ -43,8 +43,9 @@ def find_work(
     others = Authorship(space.git, task).not_own(changed) if task else {}
     changed -= others.keys()
     if task:
-        unnoted = changed_unnoted(space, file.plan.scope.out, baseline, task.talk.written)
-        changed.update(filter(counts, unnoted - set(task.talk.written_elsewhere)))
+        touched = touched_since(space, file.plan.scope.out, baseline.time, task.talk.written)
+        unnoted = set(filter(counts, touched - baseline.dirty.keys()))
+        changed |= unnoted - Authorship(space.git, task).edited_by_others(unnoted).keys()
     if file.plan.scope.out:
         inner = changed_in_submodules(space.git, baseline, changed)
         changed.update(path for path in inner if forbidden.match(path))

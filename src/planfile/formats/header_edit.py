@@ -157,9 +157,11 @@ def _other_keys(header: Header, changes: Keys) -> list[str]:
 
 
 def _other_data(header: Header, changes: Keys) -> dict[str, object] | None:
+    """Nested values are not compared: a few aliases can make one that is too large for that."""
     if header.front is None or header.front.error:
         return None
-    return {key: value for key, value in header.front.data.items() if key.lower() not in changes}
+    data = {key: value for key, value in header.front.data.items() if key.lower() not in changes}
+    return {key: value if isinstance(value, str) else type(value) for key, value in data.items()}
 
 
 def _refusal(cause: str) -> Refusal:

@@ -61,9 +61,11 @@ class Store:
 
         from planfile.store import lock
 
-        if self._is_diverted("."):
-            raise self._not_ours(".")
+        for name in filter(self._is_diverted, (".", ".gitignore")):
+            raise self._not_ours(name)
         try:
+            if b"*" not in (files.read_bytes(self.path(".gitignore")) or b"").split():
+                self.writable(".gitignore")  # A committed one would get the records committed.
             os.makedirs(self.folder, exist_ok=True)
             self._lock = lock.acquire(self.path("lock"), wait=self._wait)
         except OSError as error:

@@ -65,6 +65,7 @@ def append_decision(store: Store, decision: Decision) -> None:
             if file.read() not in (b"", b"\n"):  # A line that a crash cut short spoils no other.
                 line = f"\n{line}"
             file.write(line.encode())
+            os.fchmod(file.fileno(), 0o600)
         mark(store.path(_FILE))
 
 
@@ -74,6 +75,11 @@ class Decisions:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.damaged = 0  # The lines that the last pass has skipped.
+
+    @property
+    def is_blocked(self) -> bool:
+        """Whether a file that came with the repository stands in the log's place."""
+        return os.path.lexists(self._store.path(_FILE)) and not self._store.has(_FILE)
 
     def __iter__(self) -> Iterator[Decision]:
         self.damaged = 0

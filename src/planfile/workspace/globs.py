@@ -2,37 +2,48 @@
 
 import glob
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from planfile.errors import PlanfileError
 from planfile.trust import why_refused
 
-_MOST_FOLDERS = 200_000
+_MOST_STEPS = 300_000  # One for each folder that is searched, and each name that matches.
+_STEPS_FOR_A_REFUSAL = 500  # Git may have been asked.
 
 
 def expand(root: str, patterns: Iterable[str]) -> set[str]:
     """The paths that match. As in a shell, `**` follows no link."""
     found: set[str] = set()
-    waiting = [("", *os.path.normpath(pattern).split("/")) for pattern in patterns]
-    for _ in range(_MOST_FOLDERS):
-        if not waiting:
-            return found
-        folder, name, *rest = waiting.pop()
+    waiting = deque(("", *os.path.normpath(pattern).split("/")) for pattern in patterns)
+    followed = set()
+    steps = 0
+    while waiting and steps < _MOST_STEPS:
+        folder, name, *rest = waiting.popleft()
+        steps += 1
         if name == "**":
             waiting.append((folder, *(rest or ["*"])))
             waiting += [(inner, name, *rest) for inner in _folders_in(root, folder)]
-        elif rest:
-            waiting += [(path, *rest) for path in _matches(root, folder, name)]
-        else:
-            found.update(_matches(root, folder, name))
-    message = f"the search for plans reached its limit of {_MOST_FOLDERS:,} folders"
-    raise PlanfileError("bad-config", message, "Make the globs in `plans` narrower.")
-
-
-def _matches(root: str, folder: str, pattern: str) -> list[str]:
-    names = glob.glob(pattern, root_dir=os.path.join(root, folder), include_hidden=True)
-    paths = [os.path.join(folder, name) for name in names]
-    return [path for path in paths if not why_refused(root, path)]
+            continue
+        for match in glob.glob(name, root_dir=os.path.join(root, folder), include_hidden=True):
+            path = os.path.join(folder, match)
+            place = os.path.join(root, path)
+            steps += 1
+            if rest and os.path.islink(place):  # Links may run in circles.
+                link = os.path.realpath(place), *rest
+                if link in followed:
+                    continue
+                followed.add(link)
+            if why_refused(root, path):
+                steps += _STEPS_FOR_A_REFUSAL * os.path.isdir(place)
+            elif not rest:
+                found.add(path)
+            elif os.path.isdir(place):
+                waiting.append((path, *rest))
+    if waiting:
+        message = f"the search for plans reached its limit of {_MOST_STEPS:,} folders and files"
+        raise PlanfileError("bad-config", message, "Make the globs in `plans` narrower.")
+    return found
 
 
 def _folders_in(root: str, folder: str) -> Iterator[str]:

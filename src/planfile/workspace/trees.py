@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from planfile.errors import PlanfileError
-from planfile.files import decode, read_text
+from planfile.files import decode
 from planfile.git import Git
-from planfile.trust import plan_place
+from planfile.workspace.plan_files import read_document
 from planfile.workspace.workspace import Workspace
 
 
@@ -29,7 +29,7 @@ def commit_tree(git: Git) -> Tree:
 
 
 def _read_file(space: Workspace, path: str) -> str | None:
-    return read_text(plan_place(space.root, path)) if os.path.isfile(space.absolute(path)) else None
+    return read_document(space.root, path) if os.path.isfile(space.absolute(path)) else None
 
 
 def _read_blob(git: Git, path: str) -> str | None:

@@ -22,6 +22,10 @@ def _at_any_depth(*folders: str) -> tuple[str, ...]:
 
 # Standing instructions for an agent, which may lie among its plans.
 INSTRUCTION_NAMES = ("agents", "claude", "gemini")
+_INSTRUCTION = re.compile(
+    rf"/(?:{'|'.join(INSTRUCTION_NAMES)}|skill|copilot-instructions)(?:\.local|\.override)?\.md$"
+    r"|/\.\w+/(?:rules|agents|commands|instructions|prompts)/"
+)
 
 # The first that fits a path counts.
 PLACES = (
@@ -110,9 +114,12 @@ class Home(NamedTuple):
 
 def is_document(path: str) -> bool:
     """Whether a file among plans only describes work. Any other may be run, built or obeyed."""
-    name = posixpath.basename(path).lower()
-    is_instruction = name.removesuffix(".md") in INSTRUCTION_NAMES
-    return not is_instruction and bool(_DOCUMENT.search(f"/{path.lower()}"))
+    return not is_instruction(path) and bool(_DOCUMENT.search(f"/{path.lower()}"))
+
+
+def is_instruction(path: str) -> bool:
+    """Whether an agent takes a file for standing orders."""
+    return bool(_INSTRUCTION.search(f"/{path.lower()}"))
 
 
 def home_of(path: str) -> Home:
