@@ -10,10 +10,10 @@ Every plan is judged as it was committed. An implemented one is judged twice mor
   rewound   At `before`, as an untracked plan saved 20 commits earlier. It is pending there, and
             those commits are others' work on the same code.
 
-The weights were fitted on labels/tuned.jsonl, among other plans, so a figure from that manifest
-overstates the accuracy. Use labels/held-out.jsonl. The targets are: 90% of implemented plans called
-`landed`, and none told to `replan`; at most 4% of pending plans called `landed`; and both ends of
-the range within two commits for 75% of implemented plans as committed.
+The weights are fitted on labels/tuned.jsonl, so a figure from that manifest
+overstates the accuracy. Use labels/held-out.jsonl. `range` counts the plans for which both ends of
+the reported commits are within two of the label's, and `undone` those with work that is said to be
+no longer there. A label does not say whether it is.
 """
 
 import argparse
@@ -95,7 +95,7 @@ def judge(folder: Path, plan: Path) -> planfile.Staleness:
 
 
 def has_range(folder: Path, label: Label, verdict: planfile.Staleness) -> bool:
-    if verdict.work != "landed" or not verdict.own_commits:
+    if not verdict.own_commits:
         return False
     history = git(folder, "rev-list", "--first-parent", "--reverse", "HEAD").split()
     first = history.index(verdict.own_commits[0]) - (history.index(label.before) + 1)
@@ -142,11 +142,18 @@ def print_table(results: list[Result]) -> None:
         row.update(["plans", result.verdict.work or "error"])
         row["replan"] += result.verdict.advice == "replan"
         row["range"] += result.has_range
-    columns = ("plans", "landed", "partial", "pending", "unknown", "error", "replan", "range")
+        row["undone"] += bool(result.verdict.landing and result.verdict.landing.undone)
+    states = ("landed", "partial", "pending", "unknown", "error")
+    columns = ("plans", *states, "replan", "range", "undone")
     line = ("{:<12}" + "{:>9}" * len(columns)).format
     print(line("situation", *columns))
     for situation in ("implemented", "unmarked", "partial", "pending", "rewound"):
         print(line(situation, *(counts[situation][column] for column in columns)))
+
+
+def read_labels(manifest: Path) -> list[Label]:
+    lines = manifest.read_text(encoding="utf-8").splitlines()
+    return [Label(*map(json.loads(line).get, Label._fields)) for line in lines]
 
 
 def find_clone(clones: Path, repo: str) -> Path:
@@ -165,8 +172,7 @@ def main() -> None:
     add("--verbose", action="store_true", help="print each answer")
     arguments = parser.parse_args()
     results = []
-    for line in arguments.manifest.read_text(encoding="utf-8").splitlines():
-        label = Label(*map(json.loads(line).get, Label._fields))
+    for label in read_labels(arguments.manifest):
         for result in measure(find_clone(arguments.clones, label.repo), label):
             results.append(result)
             if arguments.verbose:

@@ -110,8 +110,8 @@ def test_new_from_outdated_text(repo, expect):
 
 
 def test_new_from_text_that_was_carried_out(repo, expect):
-    repo.commit({"old.md": FOREIGN})
-    repo.commit({"src/app.py": "changed\n"}, "Add coupons")
+    repo.commit({"old.md": f"{FOREIGN}\nCall `apply_coupon`.\n"})
+    repo.commit({"src/app.py": "apply_coupon()\n"}, "Add coupons")
     expect(transcript(repo, "new task --from old.md"))
 
 

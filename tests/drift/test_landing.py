@@ -96,7 +96,7 @@ def test_what_happens_later_is_no_reason_to_plan_again(planned):
     work = planned.commit(WORK)
     planned.git("rm", "-q", "src/util.py")
     later = planned.commit({"src/coupon.py": "rewritten\n"})
-    assert answer(planned) == ("landed", "review", [work])
+    assert answer(planned) == ("partial", "review", [work])
     changed = {file.path: [each.id for each in file.commits] for file in verdict(planned).files}
     assert changed == {"src/coupon.py": [later], "src/util.py": [later]}
 
@@ -244,7 +244,8 @@ class TestExactly:
         repo.plan(blocks=FIVE)
         repo.commit({"src/app.py": NUMBERED + "other\n"})
         work = repo.commit({"src/app.py": self.FIVE_DONE + "other\n"})
-        repo.commit({"src/app.py": "rewritten\n"})
+        repo.edit("src/app.py", "line 4\nfive\nline 6\n", "four\nfive, edited\n")
+        repo.commit()
         assert answer(repo, PLAN) == ("landed", "review", [work])
         assert f"\n  landed in {work[:7]}: 1 of 1 file\n" in repo.run("stale").out
         assert not planfile.rebase("task", cwd=repo).ok
@@ -310,7 +311,7 @@ class TestVerify:
     def test_a_landed_plan_is_compared_with_its_own_commits(self, planned):
         before = planned.commit({"earlier.txt": ""})
         work = planned.commit(WORK | {"extra.txt": ""})
-        planned.git("rm", "-q", "src/coupon.py")
+        planned.git("mv", "src/coupon.py", "src/voucher.py")
         planned.commit({"later.txt": ""})
         result = planfile.verify(PATH, cwd=planned)
         assert fields(result, "missing", "unplanned") == ([], ["extra.txt"])

@@ -18,6 +18,8 @@ def advise_on_work(
     landing = own.landing
     if landing and own.work == "landed":
         return "review", "its work is done" if landing.exact else "its work looks done"
+    if own.is_over:
+        return "review", "part of it looks done"
 
     done = set(landing.done if landing else ())
     files = [file for file in files if file.path not in done]

@@ -82,12 +82,16 @@ def landing(verdict: Staleness) -> str:
     if places:
         text += f" in {' and '.join(places)}"
     planned = len(found.done) + len(found.left)
-    is_short = planned > 0 and verdict.work == "partial"
     if planned:
         text += f": {len(found.done)} of {count(planned, 'file')}"
-    if found.left:
-        return f"{text}; not done: {listing(found.left)}"
-    return f"{text}, but not all of their planned changes" if is_short else text
+    if verdict.work == "partial" and planned and not found.left:
+        return f"{text}, but not all of their planned changes"
+    never_done = [path for path in found.left if path not in found.undone]
+    if never_done:
+        text += f"; not done: {listing(never_done)}"
+    if found.undone:
+        text += f"; no longer there: {listing(found.undone)}"
+    return text
 
 
 def commit_range(ids: Sequence[str]) -> str:

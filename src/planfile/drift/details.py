@@ -6,15 +6,13 @@ from collections.abc import Sequence
 
 from planfile.drift.affected import Drift
 from planfile.drift.landing import tokens
-from planfile.drift.landing.kinds import is_code, is_often_left_out
+from planfile.drift.landing.kinds import is_code, is_often_left_out, is_prose
 from planfile.drift.landing.timeline import LARGEST_FILE
 from planfile.drift.model import AffectedFile, Staleness
 from planfile.text import listing
 from planfile.workspace.workspace import Workspace
 
 _MOST_FILES = 500  # Read for one plan.
-_PROSE = (".md", ".rst", ".txt")
-_IN_CODE = re.compile(rb"`(?:[\w.]+\.)?([A-Za-z_]\w{3,})(?:\([^`\n]*\))?`")
 _WORD = re.compile(rb"[A-Za-z_]\w{3,}")
 # What a hunk header names: the word after a keyword, or else the last one before a bracket or `=`.
 _DECLARED = re.compile(
@@ -55,7 +53,7 @@ def _with_functions(
     space: Workspace, drift: Drift, files: list[AffectedFile]
 ) -> list[AffectedFile]:
     modified = [
-        file.path for file in files if file.status == "modified" and not file.path.endswith(_PROSE)
+        file.path for file in files if file.status == "modified" and not is_prose(file.path)
     ]
     if drift.baseline.head is None or not modified or space.git.partial:
         return files
@@ -96,7 +94,7 @@ def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, li
 def _names(drift: Drift) -> set[bytes]:
     text = os.fsencode(drift.file.full_text())
     file_words = _WORD.findall(os.fsencode(" ".join(each.path for each in drift.file.plan.changes)))
-    return (tokens.names_in(text) | set(_IN_CODE.findall(text))) - set(file_words)
+    return tokens.code_words(text) - set(file_words)
 
 
 def _old_ids(space: Workspace, drift: Drift) -> dict[str, str]:

@@ -64,12 +64,15 @@ def ref_span(space: Workspace, base: str, until: str | None) -> Span:
 def _own_commits(space: Workspace, file: PlanFile) -> list[str]:
     """Those of a plan that has landed. Another tool's plan may also have stopped halfway."""
     verdict = Judge(space, brief=True).plan(file)
-    if verdict.landing is None or verdict.landing.uncommitted:
+    landing = verdict.landing
+    if landing is None or landing.uncommitted:
         return []
     if verdict.work == "landed":
         return verdict.own_commits
-    may_go_on = any(changed.path in verdict.landing.left for changed in verdict.files)
-    return [] if file.is_native or may_go_on else verdict.own_commits
+    if file.is_native or landing.undone:
+        return []
+    may_go_on = any(changed.path in landing.left for changed in verdict.files)
+    return [] if may_go_on and not landing.was_mostly_done else verdict.own_commits
 
 
 def _has_left_its_scope(space: Workspace, file: PlanFile, baseline: Baseline) -> bool:

@@ -28,8 +28,9 @@ from planfile.workspace.workspace import Workspace
 class Judge:
     """Judges plans at the moment `now`. With `diff`, a verdict shows how its files changed.
 
-    A `brief` verdict may lack the files of a landed plan, and does not depend on which other plans
-    are judged with it. `branch_work` has, for the plans of a branch, the files that it changed.
+    A `brief` verdict may lack the files of a plan whose work is over, and does not depend on which
+    other plans are judged with it. `branch_work` has, for the plans of a branch, the files that it
+    changed.
     """
 
     def __init__(
@@ -73,7 +74,7 @@ class Judge:
     def drifts(self, drifts: Sequence[Drift], *, own_conflicts: bool = False) -> list[Staleness]:
         """With `own_conflicts`, a conflict with an approved task's own work counts too."""
         space = self._space
-        # For a brief verdict on another tool's plan, it may be enough to know that it has landed.
+        # For a brief verdict on another tool's plan, it may be enough that its work is over.
         deferred = [drift for drift in drifts if self._brief and _can_wait(space, drift)]
         bases = {drift.baseline.head for drift in drifts if not drift.baseline.missing}
         with ThreadPoolExecutor(1) as thread:  # In a large repository, both mostly wait for git.
@@ -85,11 +86,13 @@ class Judge:
         unsettled = [
             drift
             for drift in deferred
-            if own_work[drift].work != "landed"
+            if not own_work[drift].is_over
             or history.since(drift.baseline.head).isdisjoint(own_work[drift].commits)
         ]
         find_drift(space, unsettled, all_contents=False)
-        follow_renames(space, [drift for drift in drifts if not drift.edits])
+        # Renames are slow to find, and a near miss is told to `review` with or without them.
+        skipped = {drift for drift in deferred if own_work[drift].is_near_miss}
+        follow_renames(space, [each for each in drifts if not (each.edits or each in skipped)])
 
         commits = CommitIndex(space, history, [drift.file for drift in drifts], self._brief)
         verdicts = {

@@ -5,17 +5,15 @@ If the base is inferred, it also covers `LOOK_BACK` commits before it. A run of 
 from the likeliest one, and its signs are weighed. The reported range includes both its ends, and
 may span commits that are not the plan's.
 
-For a run: a message has the plan's title, name or number, or is one that the plan dictates; files
-were created or deleted as planned; the plan's new names and lines came with it; it stays within the
-planned files, or edits the plan too; the plan is ticked or marked as done. Removing a name that the
-plan mentions also counts, since plans remove code too.
+The answer comes in three steps.
 
-Against it: it names or edits another plan; a file to create was never there; most of the plan's new
-names and lines are nowhere; it is older than the plan.
+1. Which commits are the plan's? `clues.py` reads the plan, `traces.py` finds it in each commit,
+   `growth.py` joins those into a run, and `weighing.py` scores the run.
+2. Which files have they done? `progress.py` takes only changes whose code shows the plan.
+3. Is that work in the tree now? `presence.py` follows it through later edits and moves.
 
-Neither ticks nor changes to the planned files are enough alone: ticks can be false, and others
-change the same files.
+The score decides only the first. No score makes up for a source file that is left or undone.
 
-To add a sign, read it from the plan in `clues.py` and from a commit in `traces.py`, and give it a
-weight in `runs.py`. `weighing.py` turns the score into an answer.
+To add a sign, read it in `clues.py` and `traces.py`, measure it in `runs.py`, give it a strength in
+`weighing.py`, and take the weights from `benchmarks/fit_landing.py --clones DIR`.
 """

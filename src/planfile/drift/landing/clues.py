@@ -3,10 +3,11 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from planfile.drift.landing import tokens
-from planfile.drift.landing.kinds import is_code, is_often_left_out
+from planfile.drift.landing.kinds import is_code, is_often_left_out, required
 from planfile.formats.model import Action
 from planfile.formats.protocol import PlanFile
 
@@ -18,6 +19,19 @@ _COMMIT_MESSAGE = re.compile(
     r"""(?:git commit [^"'\n]*["'](?:\$\(cat <<'?EOF'?\s*)?|[Cc]ommit(?: message)?\W{1,6}[`"])"""
     r"""([^"`\n]{15,})"""
 )
+# The object of a verb that is not negated: what follows it, up to the end of its clause.
+_OBJECT = (
+    r"\b(?<!not )(?<!n't )(?<!never )(?:%s)s?\b(.{,200}?)"
+    r"(?=\b(?:with|by|to|from|in|for|of|that|which|but|then|use|using|calls?|keep|like)\b"
+    r"|[.;] |[(→]|->|$)"
+)
+_REMOVAL = re.compile(
+    _OBJECT % "remove|delete|drop|rename|replace|inline|retire"
+    + r"|`([^`\n]{,80})` (?:is|are|can be|will be) (?:removed|deleted|dropped|renamed|replaced)",
+    re.I | re.M,
+)
+_ADDITION = re.compile(_OBJECT % "add|create|write|define|implement|introduce", re.I | re.M)
+_BACKTICKED = re.compile(r"`(\w+)[`(]")
 _DATE = re.compile(r"\d{4}-?\d\d-?\d\d[-_]?|[-_]?\d{4}-?\d\d-?\d\d")
 # A plan's number in its file's name: an issue's, as in `GH-0516`, or a phase's, as in `03-02`.
 _ISSUE = re.compile(
@@ -27,15 +41,16 @@ _FORGE_PREFIXES = ("gh", "issue", "pr")  # A commit writes these numbers as `#51
 _PHASE = re.compile(r"\d\d(?:\.\d+)?-\d\d(?=-PLAN)", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(eq=False)
 class Clues:
     files: dict[str, Action]
     expected: set[str]  # The files that it says are there, and stay.
-    weights: dict[str, float]  # How much each file counts.
+    required: set[str]  # Those without which it has not landed.
     is_closed: bool  # It is marked as done, or nearly all its boxes are ticked.
     is_begun: bool  # Some are.
     names: set[bytes]
     lines: set[bytes]
+    text: str
     titles: list[set[str]]  # The stems of its title, and of its file's name.
     topics: set[str]  # The stems of its headings and tasks.
     messages: set[str]  # Commit messages that it dictates, in lower case.
@@ -58,11 +73,12 @@ class Clues:
             expected={
                 path for path in files if files[path] == "modify" and file.expects_to_exist(path)
             },
-            weights={path: 0.5 if is_often_left_out(path) else 1 for path in files},
+            required=required(files),
             is_closed=is_closed,
             is_begun=plan.progress.done > 0 and not is_closed,
-            names=tokens.names_in(os.fsencode(text)) - tokens.identifiers(os.fsencode(paths)),
+            names=tokens.names_in(os.fsencode(text)) - tokens.words(os.fsencode(paths)),
             lines=tokens.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(code)))),
+            text=text,
             titles=[stems for stems in map(tokens.stems, (plan.title, key)) if stems],
             topics=tokens.stems("\n".join(_HEADING_OR_TASK.findall(text))),
             messages={found.strip(" '").lower() for found in messages},
@@ -70,6 +86,31 @@ class Clues:
             rival=_rival(key),
             key=key,
         )
+
+    @cached_property
+    def code_words(self) -> set[bytes]:
+        return tokens.code_words(os.fsencode(self.text))
+
+    def to_remove(self, names: set[bytes]) -> set[bytes]:
+        """Those of these names that it says will go."""
+        return names and names & self._removals
+
+    def to_add(self, names: set[bytes]) -> set[bytes]:
+        """Those of these names that it says it will write."""
+        return names and names & self._additions
+
+    @cached_property
+    def _removals(self) -> set[bytes]:
+        return tokens.words(os.fsencode(" ".join(map("".join, _REMOVAL.findall(self.text)))))
+
+    @cached_property
+    def _additions(self) -> set[bytes]:
+        phrases = " ".join(f"{phrase}(" for phrase in _ADDITION.findall(self.text))
+        return set(map(os.fsencode, _BACKTICKED.findall(phrases)))
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return tokens.stems(self.text)
 
 
 def key_of(slug: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from planfile.drift.landing.runs import Run, Search
 from planfile.drift.landing.traces import Trace
+from planfile.drift.landing.weighing import strengths
 
 _MOST_SEEDS = 6
 # How many commits may lie between two of a run: as a rule, and if the later one is on its topic.
@@ -13,12 +14,17 @@ _ECHOES_A_TASK = 0.4
 
 
 def best_run(search: Search) -> Run | None:
-    alone = sorted((Run(search, [trace]) for trace in search.traces), key=lambda run: -run.score)
+    alone = sorted((Run(search, [trace]) for trace in search.traces), key=_rank, reverse=True)
     runs: list[Run] = []
     for seed in alone[:_MOST_SEEDS]:
         if not any(seed.traces[0] in run.traces for run in runs):
             runs.append(grow(search, seed.traces))
-    return max(runs, key=lambda run: run.score + run.is_tied, default=None)
+    return max(runs, key=lambda run: _rank(run) + run.is_tied, default=None)
+
+
+def _rank(run: Run) -> float:
+    """All signs count the same here, so the runs that the weights are fitted on stay the same."""
+    return sum(strengths(run.signs).values())
 
 
 def grow(search: Search, seeds: Sequence[Trace]) -> Run:
@@ -35,6 +41,8 @@ def grow(search: Search, seeds: Sequence[Trace]) -> Run:
 
 
 def _distance(run: Run, trace: Trace) -> int:
+    if not run.first <= trace.number <= run.last:
+        return max(run.first - trace.number, trace.number - run.last)
     return min(abs(trace.number - own.number) for own in run.traces)
 
 

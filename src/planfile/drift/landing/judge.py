@@ -12,12 +12,13 @@ from planfile.drift.comparison import compare
 from planfile.drift.history import History
 from planfile.drift.landing.blocks import BlockWork, find_block_work, has_moved_on
 from planfile.drift.landing.growth import best_run, grow
-from planfile.drift.landing.kinds import is_code, may_be_left
-from planfile.drift.landing.runs import Run, Search
+from planfile.drift.landing.inference import evidence, infer, is_near_miss, is_work_on_it
+from planfile.drift.landing.kinds import is_code, required
+from planfile.drift.landing.presence import Tree
+from planfile.drift.landing.progress import Progress, find_progress
+from planfile.drift.landing.runs import Search
 from planfile.drift.landing.search import search_all
 from planfile.drift.landing.timeline import Timeline
-from planfile.drift.landing.traces import ON_TOPIC
-from planfile.drift.landing.weighing import is_work_on_it, weigh
 from planfile.drift.model import Landing, WorkState
 from planfile.drift.pausing import resumed
 from planfile.drift.work import find_work
@@ -35,22 +36,43 @@ class OwnWork(NamedTuple):
     is_near_miss: bool = False  # Some commits point to the plan, but not surely enough.
     perhaps_own: frozenset[str] = frozenset()  # Created by commits that have some sign of it.
 
+    @property
+    def is_over(self) -> bool:
+        """Whether it has landed, or was mostly done. Then nothing is a reason to re-plan."""
+        if self.landing is None:
+            return False
+        return self.work == "landed" or (not self.landing.exact and self.landing.was_mostly_done)
+
 
 def judge_work(space: Workspace, history: History, drifts: Sequence[Drift]) -> dict[Drift, OwnWork]:
     known = {drift: _from_task(space, history, drift) or _untouched(drift) for drift in drifts}
     found = {drift: own for drift, own in known.items() if own}
-    others = [drift for drift in drifts if drift not in found]
-    if others:
-        timeline = Timeline(space, history, [drift.baseline for drift in others])
-        searches = search_all(space, timeline, others)
-        for drift, search, blocks in zip(
-            others, searches, find_block_work(timeline, others), strict=True
-        ):
-            if drift.edits:
-                found[drift] = _from_blocks(timeline, drift, search, blocks)
+    # A task's record has the files that it changed, but not whether its commits still hold.
+    others = [drift for drift, own in known.items() if own is None or _is_committed(own)]
+    if not others:
+        return found
+    timeline = Timeline(space, history, [drift.baseline for drift in others])
+    tree = Tree(space, timeline)
+    searches = search_all(space, timeline, others)
+
+    def judge(chosen: dict[Drift, Search]) -> None:
+        blocks = find_block_work(timeline, tree, chosen)
+        for drift, search in chosen.items():
+            if own := known[drift]:
+                found[drift] = _without_undone(timeline, tree, search, own)
+            elif drift.edits:
+                found[drift] = _from_blocks(timeline, tree, drift, search, blocks[drift])
             else:
-                found[drift] = _inferred(timeline, drift, search)
+                found[drift] = _inferred(timeline, tree, drift, search)
+
+    judge(searches)
+    waiting = tree.read_earlier()  # What seemed to be gone may have moved.
+    judge({drift: search for drift, search in searches.items() if search.clues in waiting})
     return found
+
+
+def _is_committed(own: OwnWork) -> bool:
+    return own.work == "landed" and bool(own.commits)
 
 
 def _planned(drift: Drift) -> list[str]:
@@ -91,6 +113,16 @@ def _from_task(space: Workspace, history: History, drift: Drift) -> OwnWork | No
     return OwnWork("partial" if left else "landed", landing, commits, frozenset(commits))
 
 
+def _without_undone(timeline: Timeline, tree: Tree, search: Search, own: OwnWork) -> OwnWork:
+    traces = [each for each in search.traces if timeline.commits[each.number].id in own.commits]
+    undone = find_progress(tree, search, traces, {trace.number for trace in traces}).undone
+    if not undone or own.landing is None:
+        return own
+    done = [path for path in own.landing.done if path not in undone]
+    lists = {"done": done, "left": sorted(undone), "undone": sorted(undone)}
+    return own._replace(work="partial", landing=own.landing.model_copy(update=lists))
+
+
 def _untouched(drift: Drift) -> OwnWork | None:
     """The answer that needs no history, if there is one."""
     if drift.edits and not has_moved_on(drift):
@@ -106,10 +138,13 @@ def _untouched(drift: Drift) -> OwnWork | None:
     return None
 
 
-def _from_blocks(timeline: Timeline, drift: Drift, search: Search, blocks: BlockWork) -> OwnWork:
+def _from_blocks(
+    timeline: Timeline, tree: Tree, drift: Drift, search: Search, blocks: BlockWork
+) -> OwnWork:
     """The files that have no block are done if the same run of commits has changed them."""
-    prose = [path for path in _planned(drift) if path not in drift.edits]
-    numbers, done = set(blocks.numbers), set(blocks.done)
+    prose = {path for path in _planned(drift) if path not in drift.edits}
+    numbers, done, undone = set(blocks.numbers), blocks.progress.done, blocks.progress.undone
+    signs = [f"{count(len(done), 'file')} with all blocks applied"] if done else []
     run = None
     if blocks.begun:
         seeds = [trace for trace in search.traces if trace.number in numbers]
@@ -119,47 +154,34 @@ def _from_blocks(timeline: Timeline, drift: Drift, search: Search, blocks: Block
         if run is None or not is_work_on_it(run) or run.files.isdisjoint(prose):
             return OwnWork("pending")
     if run:
-        done |= run.files.intersection(prose)
-        numbers |= {
-            trace.number for trace in run.traces if not trace.files.keys().isdisjoint(prose)
-        }
-    left = [path for path in _planned(drift) if path not in done]
-    is_complete = all(path in prose and may_be_left(path) for path in left)
-    evidence = [f"{count(len(blocks.done), 'file')} with all blocks applied"] if blocks.done else []
+        progress = find_progress(tree, search, run.traces, numbers)
+        done, undone = done | (progress.done & prose), undone | (progress.undone & prose)
+        numbers |= {trace.number for trace in run.traces if not prose.isdisjoint(trace.files)}
+    if undone and not done:
+        return OwnWork("pending")
+    is_complete = done >= {*drift.edits, *required(_planned(drift))}
     work: WorkState = "landed" if is_complete else "partial"
-    return _own_work(timeline, drift, work, numbers, done, evidence, exact=not prose)
+    return _own_work(timeline, drift, work, numbers, Progress(done, undone), signs, exact=not prose)
 
 
-def _inferred(timeline: Timeline, drift: Drift, search: Search) -> OwnWork:
-    run = best_run(search)
-    work = weigh(run, strict=drift.file.is_native) if run else "pending"
+def _inferred(timeline: Timeline, tree: Tree, drift: Drift, search: Search) -> OwnWork:
     suspects = [each for each in search.traces if each.names_the_plan or each.names or each.lines]
     perhaps_own = frozenset(path for trace in suspects for path in trace.created)
-    if run is None or work in ("pending", "unknown"):
-        can_tell = search.clues.files and not drift.baseline.missing
-        is_near_miss = run is not None and run.is_tied and work == "unknown"
-        answer = work if can_tell else "unknown"
-        return OwnWork(answer, is_near_miss=is_near_miss, perhaps_own=perhaps_own)
-    numbers = [trace.number for trace in run.traces]
-    touched = {path for number in numbers for path in timeline.commits[number].paths}
-    done = run.files | (touched - search.clues.files.keys())
-    own = _own_work(timeline, drift, work, numbers, done, _evidence(run), exact=False)
-    return own._replace(perhaps_own=perhaps_own)
-
-
-def _evidence(run: Run) -> list[str]:
-    signs = {
-        f"{count(len(run.as_promised), 'file')} created or deleted as planned": run.as_promised,
-        f"{len(run.names)} of its names": run.names,
-        f"{len(run.lines)} of its lines of code": run.lines,
-        "a commit message that it specifies": run.messages,
-        "its name or number in a commit message": run.marked,
-        "its title in a commit message": run.title > ON_TOPIC and not run.marked,
-        "committed together with the plan": run.with_plan,
-        "marked as done": run.search.clues.is_closed,
-        "but started before the plan existed": run.is_earlier,
-    }
-    return [text for text, sign in signs.items() if sign]
+    run = best_run(search)
+    work: WorkState = "unknown" if run and is_near_miss(run) else "pending"
+    if run and is_work_on_it(run):
+        progress = find_progress(tree, search, run.traces)
+        work = infer(run, progress)
+        if work in ("landed", "partial"):
+            numbers = [trace.number for trace in run.traces]
+            touched = {path for number in numbers for path in timeline.commits[number].paths}
+            progress.done.update(touched - search.clues.files.keys())
+            own = _own_work(timeline, drift, work, numbers, progress, evidence(run), exact=False)
+            return own._replace(perhaps_own=perhaps_own)
+    may_be_own = run is not None and run.is_tied and (work == "unknown" or is_work_on_it(run))
+    can_tell = search.clues.files and not drift.baseline.missing
+    answer = work if can_tell else "unknown"
+    return OwnWork(answer, is_near_miss=may_be_own, perhaps_own=perhaps_own)
 
 
 def _own_work(
@@ -167,8 +189,8 @@ def _own_work(
     drift: Drift,
     work: WorkState,
     numbers: Collection[int],
-    done: Collection[str],
-    evidence: list[str],
+    progress: Progress,
+    signs: list[str],
     *,
     exact: bool,
 ) -> OwnWork:
@@ -176,10 +198,11 @@ def _own_work(
     merged = [each for commit in commits for each in timeline.brought_by(commit)]
     landing = Landing(
         exact=exact,
-        done=[path for path in _planned(drift) if path in done],
-        left=[path for path in _planned(drift) if path not in done],
+        done=[path for path in _planned(drift) if path in progress.done],
+        left=[path for path in _planned(drift) if path not in progress.done],
+        undone=[path for path in _planned(drift) if path in progress.undone],
         uncommitted=timeline.today in numbers,
-        evidence=evidence,
+        evidence=signs,
     )
     ids = [commit.id for commit in commits]
     return OwnWork(work, landing, ids, frozenset([*ids, *(each.id for each in merged)]))

@@ -12,7 +12,9 @@ from planfile.drift.landing.traces import Trace, find_traces, read_contents
 from planfile.workspace.workspace import Workspace
 
 
-def search_all(space: Workspace, timeline: Timeline, drifts: Sequence[Drift]) -> list[Search]:
+def search_all(
+    space: Workspace, timeline: Timeline, drifts: Sequence[Drift]
+) -> dict[Drift, Search]:
     found = []
     for drift in drifts:
         clues = Clues.of(drift.file)
@@ -25,22 +27,20 @@ def search_all(space: Workspace, timeline: Timeline, drifts: Sequence[Drift]) ->
     @cache
     def today(path: str) -> tuple[set[bytes], set[bytes]]:
         text = (space.read(path) or b"")[:LARGEST_FILE]
-        return tokens.identifiers(text), tokens.lines_in(text)
+        return tokens.words(text), tokens.lines_in(text)
 
     def unkept(drift: Drift, clues: Clues, traces: list[Trace]) -> Unkept:
         names, lines = set(clues.names), set(clues.lines)
         for trace in traces:
-            names -= trace.names
-            lines -= trace.lines
+            names -= trace.names | trace.removed
+            lines -= trace.lines | trace.removed
         for path in [*clues.files, *drift.file.plan.cites]:
             if traces and (names or lines):
                 names, lines = names - today(path)[0], lines - today(path)[1]
-        to_create = [path for path, action in clues.files.items() if action == "create"]
-        return Unkept(
-            [path for path in to_create if not space.exists(path)], len(names), len(lines)
-        )
+        to_create = [path for path in clues.required if clues.files[path] == "create"]
+        return Unkept([path for path in to_create if not space.exists(path)], names, len(lines))
 
-    return [
-        Search(clues, traces, unkept(drift, clues, traces), written)
+    return {
+        drift: Search(clues, traces, unkept(drift, clues, traces), written)
         for drift, (clues, traces, written) in zip(drifts, found, strict=True)
-    ]
+    }

@@ -10,6 +10,7 @@ from planfile.drift.history import History
 from planfile.drift.landing import tokens
 from planfile.drift.landing.clues import key_of
 from planfile.drift.landing.kinds import is_code, is_planning
+from planfile.formats.patterns import Patterns, is_folder_or_glob
 from planfile.git import Commit, Git
 from planfile.task.task import Baseline
 from planfile.workspace.finding import name_of
@@ -79,6 +80,25 @@ class Timeline:
                 found[id] = self._space.read(id.removeprefix(_ON_DISK)) or b""
         return {id: text for id, text in found.items() if len(text) <= LARGEST_FILE}
 
+    def real_paths(self, planned: str) -> list[str]:
+        """The touched paths that a planned one stands for. Work often puts a new file elsewhere."""
+        if planned in self.by_path:
+            return [planned]
+        if is_folder_or_glob(planned):
+            return list(filter(Patterns([planned]).match, self.by_path))
+        namesakes = self._by_name.get(planned.rpartition("/")[2], [])
+        if not namesakes or self._space.exists(planned):
+            return []
+        longer = [
+            path
+            for path in namesakes
+            if path.endswith(f"/{planned}") or planned.endswith(f"/{path}")
+        ]
+        return longer or (namesakes if len(namesakes) == 1 else [])
+
+    def changes_after(self, number: int, path: str) -> list[int]:
+        return [later for later in self.by_path.get(path, ()) if later > number]
+
     @cached_property
     def by_path(self) -> dict[str, list[int]]:
         index = defaultdict(list)
@@ -88,7 +108,7 @@ class Timeline:
         return dict(index)
 
     @cached_property
-    def by_name(self) -> dict[str, list[str]]:
+    def _by_name(self) -> dict[str, list[str]]:
         """The paths that were touched, by their last part."""
         index = defaultdict(list)
         for path in filter(is_code, self.by_path):

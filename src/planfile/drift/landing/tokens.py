@@ -6,6 +6,7 @@ _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # Far quicker than a sear
 _SHORTEST_NAME = 6
 # `applyCoupon`, `apply_coupon` or `CouponRule`, but no ordinary word.
 _COMPOUND = re.compile(rb"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]")
+_IN_CODE = re.compile(rb"`(?:[\w.]+\.)?([A-Za-z_]\w{3,})(?:\([^`\n]*\))?`")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W\d_a-zA-Z]+")
 _ENDING = re.compile(r"(?:ations?|ions?|ing|ed|es|s|e)$")
 _FORMATTING = b" \t\r;,'\"`"  # What a formatter may change.
@@ -20,22 +21,30 @@ _EMPTY_WORDS = """
 _EMPTY = frozenset(_EMPTY_WORDS.split())
 
 
-def identifiers(text: bytes) -> set[bytes]:
-    words = {word.lstrip(b"0123456789") for word in set(text.translate(_ONLY_WORDS).split())}
-    return {word for word in words if len(word) >= _SHORTEST_NAME}
+def words(text: bytes) -> set[bytes]:
+    return set(text.translate(_ONLY_WORDS).split())
 
 
 def names_in(text: bytes) -> set[bytes]:
-    return set(filter(_COMPOUND.search, identifiers(text)))
+    return {word for word in words(text) if len(word) >= _SHORTEST_NAME and _COMPOUND.search(word)}
+
+
+def code_words(text: bytes) -> set[bytes]:
+    """The names in a plan, and the plain words that it sets as code."""
+    return names_in(text) | set(_IN_CODE.findall(text))
+
+
+def without_formatting(text: bytes) -> bytes:
+    return text.translate(None, _FORMATTING)
 
 
 def lines_in(text: bytes) -> set[bytes]:
     """The lines that are long enough to be told apart, without their formatting."""
-    lines = text.translate(None, _FORMATTING).split(b"\n")
+    lines = without_formatting(text).split(b"\n")
     return {line for line in lines if len(line) >= _SHORTEST_LINE}
 
 
 def stems(text: str) -> set[str]:
     """The words of a title or a subject that say something, without their endings."""
-    words = {word.lower() for word in _WORD.findall(text)} - _EMPTY
-    return {(_ENDING.sub("", word) or word)[:_STEM_LENGTH] for word in words if len(word) > 1}
+    found = {word.lower() for word in _WORD.findall(text)} - _EMPTY
+    return {(_ENDING.sub("", word) or word)[:_STEM_LENGTH] for word in found if len(word) > 1}

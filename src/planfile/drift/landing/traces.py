@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from planfile.drift.affected import Drift
 from planfile.drift.landing import tokens
 from planfile.drift.landing.clues import Clues
 from planfile.drift.landing.timeline import Timeline
-from planfile.formats.patterns import Patterns, is_folder_or_glob
 
 ON_TOPIC = 0.45  # A message with more of the title than this is about the plan.
 _HINT_OF_TITLE = 0.3
@@ -29,8 +29,10 @@ class Trace:
     files: dict[str, str] = field(default_factory=dict)  # The real path for each planned one.
     created: set[str] = field(default_factory=set)  # Planned paths.
     deleted: set[str] = field(default_factory=set)
-    names: set[bytes] = field(default_factory=set)
-    lines: set[bytes] = field(default_factory=set)
+    texts: dict[str, tuple[bytes, bytes]] = field(default_factory=dict)  # Before it and after.
+    names: set[bytes] = field(default_factory=set)  # Brought, or removed as planned.
+    lines: set[bytes] = field(default_factory=set)  # Brought.
+    removed: set[bytes] = field(default_factory=set)  # The plan's names and lines, planned or not.
     title: float = 0  # How much of the plan's title its message has.
     messages: set[str] = field(default_factory=set)
     marked: bool = False  # Its message has the plan's name or number.
@@ -61,10 +63,10 @@ class _Traces(dict[int, Trace]):
     def __init__(self, timeline: Timeline, plan_path: str, start: int) -> None:
         self._timeline = timeline
         self._plan_path = plan_path
-        self._start = start
+        self.start = start
 
     def at(self, numbers: Iterable[int]) -> list[Trace]:
-        return [self[number] for number in numbers if number >= self._start]
+        return [self[number] for number in numbers if number >= self.start]
 
     def __missing__(self, number: int) -> Trace:
         code = self._timeline.code[number]  # A plan in an unusual place is taken for code there.
@@ -97,7 +99,7 @@ def find_traces(timeline: Timeline, clues: Clues, drift: Drift, start: int) -> l
 
 def _note_files(traces: _Traces, timeline: Timeline, clues: Clues, drift: Drift) -> None:
     for planned in clues.files:
-        for real in _real_paths(timeline, planned):
+        for real in timeline.real_paths(planned):
             numbers = set(timeline.by_path[real])
             if timeline.today in numbers and not timeline.is_edited_since(drift.baseline, real):
                 numbers.discard(timeline.today)
@@ -114,9 +116,11 @@ def _note_files(traces: _Traces, timeline: Timeline, clues: Clues, drift: Drift)
 
 def _note_titles(traces: _Traces, timeline: Timeline, clues: Clues) -> None:
     for title in clues.titles:
-        said = Counter(number for stem in title for number in timeline.by_stem.get(stem, ()))
+        said = Counter(chain.from_iterable(timeline.by_stem.get(stem, ()) for stem in title))
         shares = {}
         for number, times in said.items():
+            if number < traces.start:
+                continue
             # One shared word says little, unless the message has no other.
             length = len(title) if times > 1 else max(len(title), len(timeline.stems[number]))
             shares[number] = times / (length + 0.5)
@@ -137,27 +141,13 @@ def _note_message(trace: Trace, timeline: Timeline, clues: Clues) -> None:
     trace.for_another = trace.numbered_otherwise or (edits_other_plans and not trace.marked)
 
 
-def _real_paths(timeline: Timeline, planned: str) -> list[str]:
-    """The touched paths that a planned one stands for. Work often puts a new file elsewhere."""
-    if planned in timeline.by_path:
-        return [planned]
-    if is_folder_or_glob(planned):
-        return list(filter(Patterns([planned]).match, timeline.by_path))
-    namesakes = timeline.by_name.get(planned.rpartition("/")[2], [])
-    longer = [
-        path for path in namesakes if path.endswith(f"/{planned}") or planned.endswith(f"/{path}")
-    ]
-    return longer or (namesakes if len(namesakes) == 1 else [])
-
-
 class _Edit(NamedTuple):
     """What a commit did to one file's text."""
 
-    old: bytes
-    new: bytes
     added_names: set[bytes]
     removed_names: set[bytes]
-    lines: set[bytes]  # Those added and those removed.
+    added_lines: set[bytes]
+    removed_lines: set[bytes]
 
 
 def read_contents(timeline: Timeline, searches: Collection[tuple[Clues, list[Trace]]]) -> None:
@@ -166,16 +156,21 @@ def read_contents(timeline: Timeline, searches: Collection[tuple[Clues, list[Tra
     for clues, traces in searches:
         for trace in traces:
             for path in _paths_to_read(timeline, trace):
-                readers[timeline.ids(trace.number, path)].append((clues, trace))
+                readers[timeline.ids(trace.number, path)].append((clues, trace, path))
     blobs = timeline.read({id for pair in readers for id in pair})
     blobs[""] = b""
     for (old_id, new_id), interested in readers.items():
-        if old_id in blobs and new_id in blobs:
-            edit = _edit(blobs[old_id], blobs[new_id])
-            for clues, trace in interested:
-                trace.lines |= edit.lines & clues.lines
-                trace.names.update(n for n in edit.added_names & clues.names if n not in edit.old)
-                trace.names.update(n for n in edit.removed_names & clues.names if n not in edit.new)
+        old, new = blobs.get(old_id), blobs.get(new_id)
+        if old is None or new is None or b"\0" in old or b"\0" in new:
+            continue
+        edit = _edit(old, new)
+        for clues, trace, path in interested:
+            dropped = {name for name in edit.removed_names & clues.names if name not in new}
+            trace.texts[path] = old, new
+            trace.lines |= edit.added_lines & clues.lines
+            trace.removed |= dropped | (edit.removed_lines & clues.lines)
+            trace.names.update(name for name in edit.added_names & clues.names if name not in old)
+            trace.names |= clues.to_remove(dropped)
 
 
 def _paths_to_read(timeline: Timeline, trace: Trace) -> set[str]:
@@ -188,9 +183,7 @@ def _paths_to_read(timeline: Timeline, trace: Trace) -> set[str]:
 
 
 def _edit(old: bytes, new: bytes) -> _Edit:
-    if b"\0" in old or b"\0" in new:
-        return _Edit(b"", b"", set(), set(), set())
     old_lines, new_lines = set(old.split(b"\n")), set(new.split(b"\n"))
     added, removed = b"\n".join(new_lines - old_lines), b"\n".join(old_lines - new_lines)
-    lines = tokens.lines_in(added) ^ tokens.lines_in(removed)
-    return _Edit(old, new, tokens.identifiers(added), tokens.identifiers(removed), lines)
+    came, went = tokens.lines_in(added), tokens.lines_in(removed)
+    return _Edit(tokens.words(added), tokens.words(removed), came - went, went - came)

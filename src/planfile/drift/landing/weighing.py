@@ -1,44 +1,73 @@
-"""From the best run of commits to an answer."""
+"""How surely a run of commits is work on a plan.
 
-from planfile.drift.landing.runs import ENOUGH, Run
-from planfile.drift.model import WorkState
+`benchmarks/fit_landing.py` fits the weights and thresholds, and a test holds them to its result.
+"""
 
-# A run's score from which it is the whole work, and from which it may be.
-_LANDED, _NEAR_MISS = 5.7, 4.0
-_BELONGS = 2.6  # From this `belonging` on, a run that has too little is part of the work.
-_FEW_FILES = 4
+from typing import NamedTuple
 
-
-def weigh(run: Run, *, strict: bool) -> WorkState:
-    """`unknown` stands for a near miss. With `strict`, only tests and docs may be left out."""
-    is_complete = run.has_all_code if strict else _has_enough(run)
-    if not run.is_tied:
-        is_like_the_work = is_complete and len(run.files) > 1 and not run.is_earlier
-        return "unknown" if is_like_the_work and run.score >= _NEAR_MISS else "pending"
-    if run.score >= _LANDED:
-        return "landed" if is_complete else "partial"
-    if is_work_on_it(run) and not is_complete:
-        return "partial"
-    if run.search.clues.is_begun and run.with_plan and run.files:  # Its ticks and git agree.
-        return "partial"
-    return "unknown" if run.score >= _NEAR_MISS or run.search.clues.is_closed else "pending"
-
-
-def is_work_on_it(run: Run) -> bool:
-    if not run.files or not run.is_tied or run.is_earlier:
-        return False
-    creates_as_planned = bool(run.as_promised) and len(run.names) + len(run.lines) > 1
-    return creates_as_planned or run.belonging >= _BELONGS
+WEIGHTS = {
+    "title": 2.01,
+    "echo": 0.6,
+    "focus": 0.52,
+    "files": 2.47,
+    "marked": 0.43,
+    "with_plan": 2.0,
+    "closed": 1.69,
+    "as_promised": 1.37,
+    "names": 2.52,
+    "lines": 0.73,
+    "for_another": 0.79,
+    "builds": 1.26,
+}
+# The scores from which a run may be the plan's work, and from which it is taken to be.
+POSSIBLE, SURE = 3.98, 4.65
+_FEW = 2
 
 
-def _has_enough(run: Run) -> bool:
-    """Work often goes into other files than planned. Its names, lines or ticks can show that."""
-    clues = run.search.clues
-    lacks_code = not run.has_all_code and run.search.unkept.names > 0
-    if len(clues.files) <= _FEW_FILES and lacks_code and not clues.is_closed:
-        return False
-    if not clues.files or run.share_of_files >= ENOUGH:
-        return True
-    if len(clues.files) > _FEW_FILES and run.share >= ENOUGH:
-        return True
-    return clues.is_closed and run.share >= 0.55 and len(run.never_created) < 2
+class Signs(NamedTuple):
+    """What was measured of a run. Each `float` is a share."""
+
+    title: float  # Of the plan's title, in one message.
+    echo: float  # Of the subjects' words, in the plan's headings and tasks.
+    focus: float  # Of the changed files, in the plan.
+    files: float  # Of the plan's files, changed.
+    for_another: float  # Of the commits, that name or edit another plan.
+    builds: (
+        float  # Of the plan's files that it changes, created though the plan takes them as given.
+    )
+    marked: bool  # A message has the plan's name or number, or is one that the plan dictates.
+    with_plan: bool  # A commit also adds or edits the plan.
+    closed: bool  # The plan is ticked, or marked as done.
+    as_promised: int  # Files created or deleted as planned.
+    names: int
+    lines: int
+    unkept_files: int
+    unkept_names: int
+    unkept_lines: int
+
+
+def strengths(signs: Signs) -> dict[str, float]:
+    """From 0 to 1 for each sign, or to -1 if it speaks against the run."""
+    return {
+        "title": signs.title,
+        "echo": signs.echo,
+        "focus": signs.focus,
+        "files": signs.files,
+        "marked": signs.marked,
+        "with_plan": signs.with_plan,
+        "closed": signs.closed,
+        "as_promised": _share(signs.as_promised, signs.unkept_files),
+        "names": _share(signs.names, signs.unkept_names),
+        "lines": _share(signs.lines, signs.unkept_lines),
+        "for_another": -signs.for_another,
+        "builds": -signs.builds,
+    }
+
+
+def score(signs: Signs) -> float:
+    return sum(WEIGHTS[sign] * strength for sign, strength in strengths(signs).items())
+
+
+def _share(kept: int, unkept: int) -> float:
+    """Of the promises of one kind. Small counts are trusted less."""
+    return kept / (kept + unkept + _FEW)
