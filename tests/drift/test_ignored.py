@@ -79,6 +79,8 @@ def test_so_is_a_new_one_even_after_another_approval(repo, out, path):
 
 def test_caches_and_packages_are_not_protected_by_chance(repo):
     approve(repo, "config/, *.pem, *.json, .planfile/")
+    repo.git("worktree", "add", "-q", "local/tree")
+    repo.write("local/tree/package.json", "{}\n")
     repo.write(".cache/.gitignore", "*\n")
     repo.write(".cache/data.json", "{}\n")
     for path in ("config/__pycache__/a.txt", "config/fast.o", "config/a.log", "node_modules/a.pem"):

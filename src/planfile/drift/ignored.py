@@ -18,7 +18,7 @@ from planfile.workspace.workspace import Workspace
 _MOST_NOTED = 1000  # The hook reads these before each call. The others are judged by their time.
 _MOST_IN_A_FOLDER = 20_000
 _MADE_BY_TOOLS = re.compile(
-    r"(?:^|/)(?:[^/]*cache[^/]*|node_modules|\.?venv|\.tox|\.gradle|\.terraform|\.git|[^/]*\.egg-info"
+    r"(?:^|/)(?:[^/]*cache[^/]*|node_modules|\.?venv|\.tox|\.gradle|\.terraform|[^/]*\.egg-info"
     r"|dist|build|target|out|obj|bin|\.next|\.nuxt|\.svelte-kit|\.turbo|coverage|htmlcov|logs?|tmp)/"
     r"|\.(?:py[co]|[oad]|so|class|map|log|tsbuildinfo|swp|DS_Store|coverage|\w*cache)$"
 )
@@ -84,6 +84,8 @@ def _fixed_start(entry: str) -> str:
 def _files_in(space: Workspace, folder: str) -> Iterator[str]:
     for place, folders, names in os.walk(space.absolute(folder)):
         inner = os.path.relpath(place, space.root)
-        if _MADE_BY_TOOLS.search(f"{inner}/"):
+        is_work_tree = ".git" in (*folders, *names)
+        if is_work_tree or _MADE_BY_TOOLS.search(f"{inner}/"):
             folders.clear()
-        yield from (f"{inner}/{name}" for name in names)
+        if not is_work_tree:
+            yield from (f"{inner}/{name}" for name in names)

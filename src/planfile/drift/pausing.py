@@ -31,10 +31,10 @@ def pause(space: Workspace, task: Task) -> None:
         changed = changed_since(git, task.baseline).keys()
         uncommitted = (changed & git.dirty.keys()) | git.stashed_since(task.baseline.time)
         uncommitted |= git.ignored((changed & task.baseline.dirty.keys()) - git.files)
-        uncommitted |= (
-            _protected_since(space, task, task.baseline.time) - task.baseline.dirty.keys()
-        )
-        own_paths = uncommitted - Authorship(git, task).not_own(changed & uncommitted).keys()
+        authorship = Authorship(git, task)
+        own_paths = uncommitted - authorship.not_own(changed & uncommitted).keys()
+        unnoted = _protected_since(space, task, task.baseline.time) - task.baseline.dirty.keys()
+        own_paths |= unnoted - authorship.edited_by_others(unnoted).keys()
         space.save_task(task.pause(space.snapshot(), own_paths, own_commits(git, task)))
     space.set_task_aside(task)
 
