@@ -57,9 +57,9 @@ def test_a_plan_may_list_such_a_file(branch):
 
 
 def test_a_landed_plans_commits_do_not_hide_it(repo):
-    steps = "- [ ] Create `src/coupons.py`\n- [ ] Create `src/prices.py`\n"
+    steps = "- [ ] Create `src/coupons.py` with `add_coupon`\n- [ ] Create `src/prices.py`\n"
     repo.commit({"docs/plans/coupons.md": STEPS + steps})
-    work = dict.fromkeys([APP, "src/coupons.py", "src/prices.py"], "x\n")
+    work = dict.fromkeys([APP, "src/coupons.py", "src/prices.py"], "add_coupon()\n")
     own = repo.commit(work | {"specs/002-y/conftest.py": "", "specs/002-y/spec.md": ""}, "Coupons")
     result = planfile.verify("docs/plans/coupons.md", cwd=repo)
     assert (result.own_commits, result.unplanned) == ([own], ["specs/002-y/conftest.py"])
