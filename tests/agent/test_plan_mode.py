@@ -1,6 +1,7 @@
 """A free-form plan from the host's own plan mode: from the first prompt to the approval."""
 
 from pathlib import Path
+from threading import Timer
 
 import pytest
 from chat import SILENCE, WITH_DIALOG, Claude, Codex, Copilot, Gemini, OpenCode, only
@@ -238,6 +239,16 @@ def test_an_approval_that_clears_the_context_carries_the_task_over(chat, repo):
     assert saved(chat) in chat.approve_and_clear().notice
     assert (repo.mode, planfile.show(cwd=repo).head) == ("act", base)
     assert "not in the approved plan" in chat.write("README.md").notice
+
+
+@only(Claude)
+def test_so_does_one_that_reaches_the_transcript_after_the_first_call(chat, repo):
+    chat.ask_for_plan()
+    chat.present(PLAN)
+    chat.clear()
+    entry = {"type": "user", "origin": {"kind": "auto-continuation"}, "planContent": PLAN}
+    Timer(0.5, chat.record, [entry]).start()
+    assert saved(chat) in chat.call("Read", file_path="README.md").notice
 
 
 @only(Claude)

@@ -6,9 +6,15 @@ Its format is the host's own business and may change. What cannot be read is pas
 from __future__ import annotations
 
 import os
+import time
 
 from planfile import quick_json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_LONGEST_WAIT, _POLL = 2.0, 0.02
 _MOST_BYTES = 8 * 1024 * 1024  # A plan stands in it a few times over.
 
 
@@ -26,6 +32,14 @@ def entries(path: str, word: str, *, from_end: bool) -> list[object]:
     wanted = word.encode(errors="replace")
     found = [_parse(line) for line in lines if wanted in line]
     return found[::-1] if from_end else found
+
+
+def wait_for(look: Callable[[], list[object]]) -> list[object]:
+    """A transcript lags a little, so look until there are entries, or it has taken too long."""
+    deadline = time.monotonic() + _LONGEST_WAIT
+    while not (found := look()) and time.monotonic() < deadline:
+        time.sleep(_POLL)
+    return found
 
 
 def _parse(line: bytes) -> object:

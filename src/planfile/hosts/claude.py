@@ -112,14 +112,17 @@ class Claude(Host):
         return Approval(text=text, edited=value_at(response, "planWasEdited") is True)
 
     def carried_approval(self, event: Event) -> Approval | None:
-        from planfile.hosts._transcripts import entries
+        from planfile.hosts._transcripts import entries, wait_for
 
-        for entry in entries(text_at(event.payload, "transcript_path"), "user", from_end=False):
-            if text_at(entry, "type") == "user" and not value_at(entry, "isMeta"):
-                text = text_at(entry, "planContent")
-                is_approval = text and text_at(entry, "origin", "kind") == "auto-continuation"
-                return Approval(text=text, cleared=True) if is_approval else None
-        return None
+        def messages() -> list[object]:
+            found = entries(text_at(event.payload, "transcript_path"), "user", from_end=False)
+            from_user = (entry for entry in found if text_at(entry, "type") == "user")
+            return [entry for entry in from_user if not value_at(entry, "isMeta")]
+
+        first = next(iter(wait_for(messages)), None)
+        text = text_at(first, "planContent")
+        is_approval = text and text_at(first, "origin", "kind") == "auto-continuation"
+        return Approval(text=text, cleared=True) if is_approval else None
 
     def user_path(self, path: str) -> str:
         return moved_by("CLAUDE_CONFIG_DIR", ".claude", path)

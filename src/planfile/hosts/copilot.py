@@ -8,7 +8,6 @@ hooks in the user's settings for Claude Code.
 from __future__ import annotations
 
 import os
-import time
 
 from planfile import quick_json
 from planfile.files import read_text
@@ -76,7 +75,6 @@ _OWN_PROMPTS = (
 )
 # "Plan approved!" alone is also said of an exit without running it, and where nobody was asked.
 _APPROVAL, _GO_AHEAD = "Plan approved!", "implementing the plan now"
-_LONGEST_WAIT, _POLL = 2.0, 0.02
 # A long summary makes the dialog cover the screen, so planfile's note goes at the summary's end.
 _ROWS_BESIDE_NOTE, _COLUMNS = 8, 80
 # If the hook exits at once, Copilot opens its dialog first, and draws the note a second later.
@@ -274,18 +272,12 @@ def _milliseconds(event: Event) -> object:
 
 
 def _records(event: Event, kind: str) -> list[object]:
-    """The transcript's records of one type, the latest first.
-
-    The transcript lags a little, so this waits until the event itself stands in it.
-    """
-    from planfile.hosts._transcripts import entries
+    """The transcript's records of one type, the latest first, once it has the event itself."""
+    from planfile.hosts._transcripts import entries, wait_for
 
     path = text_at(event.payload, "transcript_path")
-    deadline = time.monotonic() + _LONGEST_WAIT
-    while os.path.isfile(path) and time.monotonic() < deadline:
-        if entries(path, str(_milliseconds(event)), from_end=True):
-            break
-        time.sleep(_POLL)
+    if os.path.isfile(path):
+        wait_for(lambda: entries(path, str(_milliseconds(event)), from_end=True))
     return [each for each in entries(path, kind, from_end=True) if text_at(each, "type") == kind]
 
 
