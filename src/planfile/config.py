@@ -150,9 +150,8 @@ def _expected(key: str, value: Any) -> str | None:
         return "a string"
     if key in ("max_age", "timeout") and _parse_duration(value) is None:
         return 'a duration such as "90m", "24h" or "7d"'
-    if key == "dir" and os.path.normpath(value).split("/")[0] in _NOT_FOR_PLANS:
-        return f"a folder {_INSIDE}"
-    if key in ("dir", "templates") and _leads_out(value):
+    is_reserved = key == "dir" and os.path.normpath(value).split("/")[0] in _NOT_FOR_PLANS
+    if is_reserved or (key in ("dir", "templates") and _leads_out(value)):
         return f"a folder {_INSIDE}"
     return None
 

@@ -74,8 +74,9 @@ def write_text(path: str, text: str, *, private: bool = False) -> None:
 
 def write_texts(texts: dict[str, str], *, private: bool = False) -> None:
     """Write all of these files or, if one cannot be written, none."""
-    for path in filter(is_read_only, texts):
-        raise Refusal("read-only", f"{path} is read-only", "Make it writable, then try again.")
+    for path in texts:
+        if is_read_only(path):
+            raise Refusal("read-only", f"{path} is read-only", "Make it writable, then try again.")
     try:
         replace({path: text.encode() for path, text in texts.items()}, private=private)
     except OSError as error:

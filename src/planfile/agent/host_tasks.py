@@ -97,7 +97,7 @@ def approve(run: HookRun, draft: Draft | None, text: str) -> Reply:
 
 def _obstacle(run: HookRun, space: Workspace) -> str | None:
     """Why the work tree's one task cannot give way to a new one."""
-    space.store.writable(RECORD)
+    space.store.require_writable(RECORD)
     task = space.task
     if task is None or task.talk.resting:
         return None

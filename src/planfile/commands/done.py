@@ -25,7 +25,7 @@ from planfile.workspace.records import closing_keys
 from planfile.workspace.saving import save, text_to_save
 from planfile.workspace.workspace import Workspace
 
-_PAUSE_INSTEAD = "Nothing was changed; `planfile done --pause` leaves a task all the same."
+_PAUSE_INSTEAD = "To leave a task without closing its plan, run `planfile done --pause`."
 _SHORTFALLS = {
     "differs": "the last `verify` failed: the work did not match the plan",
     "validator-failed": "the last `verify` failed: a validator did not pass",

@@ -69,7 +69,7 @@ def init(
         root, start = Path(paths.require_root(cwd)), Path(cwd or os.curdir).resolve()
         wanted = _removed if remove else _installed
         for host in [] if check else chosen:  # The same here.
-            require_inside(root, wanted(host, root, local))
+            require_inside(root, outdated(root, wanted(host, root, local)))
         results = [_init_in(root, host, check, remove, local, start) for host in chosen]
     return Installation(
         ok=all(result.ok for result in results),

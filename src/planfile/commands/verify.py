@@ -185,12 +185,11 @@ def _verify_branch(
 ) -> Verification:
     branch = Branch(space, base, ref_span(space, base, until))
     branch.require_history()
-    comparison, earlier, reports, files = compare_branch(branch, phase)
+    comparison, earlier, reports, files, unapplied = compare_branch(branch, phase)
     if files:
         _require_phase(max((file.plan for file in files), key=lambda plan: len(plan.phases)), phase)
     matches = comparison.in_scope and not comparison.missing
     has_plans = bool(reports) or not require_plan
-    unapplied = {path for file in files for path in branch.span.unapplied(space, file, phase)}
     return Verification(
         ok=matches and has_plans and not any(report.error for report in reports),
         path=reports[0].path if len(reports) == 1 else "",
@@ -199,7 +198,7 @@ def _verify_branch(
         inferred_from=None,
         until=branch.span.until,
         pulled=[],
-        unapplied=sorted(unapplied.intersection(comparison.missing)),
+        unapplied=unapplied,
         validators=[],
         manual_checks=[check for file in files for check in file.plan.manual_checks],
         phase=phase,

@@ -40,12 +40,14 @@ def find_work(
     counts = work_filter(space, file, leftovers)
     changes = changed_since(space.git, baseline)
     changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
-    others = Authorship(space.git, task).not_own(changed) if task else {}
-    changed -= others.keys()
+    others: dict[str, Origin] = {}
     if task:
+        authorship = Authorship(space.git, task)
+        others = authorship.not_own(changed)
+        changed -= others.keys()
         touched = touched_since(space, file.plan.scope.out, baseline.time, task.talk.written)
         unnoted = set(filter(counts, touched - baseline.dirty.keys()))
-        changed |= unnoted - Authorship(space.git, task).edited_by_others(unnoted).keys()
+        changed |= unnoted - authorship.edited_by_others(unnoted).keys()
     if file.plan.scope.out:
         inner = changed_in_submodules(space.git, baseline, changed)
         changed.update(path for path in inner if forbidden.match(path))

@@ -167,7 +167,7 @@ def _refuse_if_unsafe(store: Store, journal: Mapping[str, Any]) -> None:
     paths = [path for step in journal["steps"] for path in (step["path"], step["staged"]) if path]
     for path in [*paths, *journal["created"], *journal["emptied"]]:
         if _is_state(path):
-            store.writable(path.removeprefix(f"{STATE_DIR}/"))
+            store.require_writable(path.removeprefix(f"{STATE_DIR}/"))
         elif why := why_unsafe(store.root, path):
             raise Refusal("unsafe-path", f"{path} {why}", "Nothing was changed.")
 

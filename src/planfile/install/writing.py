@@ -23,9 +23,9 @@ def outdated(root: Path, texts: Texts) -> list[str]:
     return differing
 
 
-def require_inside(root: Path, texts: Texts) -> None:
+def require_inside(root: Path, changed: list[str]) -> None:
     """Not even the user's own link is written through: it may lead to their home's settings."""
-    for path in outdated(root, texts):
+    for path in changed:
         reason = paths.why_unsafe(str(root), path)
         if reason:
             hint = "Replace the symbolic link with a real file or folder. Nothing was changed."
@@ -34,8 +34,9 @@ def require_inside(root: Path, texts: Texts) -> None:
 
 def write(root: Path, texts: Texts) -> list[str]:
     """Write or delete the outdated files, provided that all are safe, and return their paths."""
-    require_inside(root, texts)
-    return _write(root, texts, outdated(root, texts))
+    changed = outdated(root, texts)
+    require_inside(root, changed)
+    return _write(root, texts, changed)
 
 
 def write_in_home(texts: Texts) -> list[str]:

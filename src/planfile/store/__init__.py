@@ -35,6 +35,7 @@ class Store:
         self.root = root
         self.folder = os.path.join(root, folder)
         self._name = folder
+        self._is_in_work_tree = folder == STATE_DIR  # Then git may have put files there.
         self._wait = wait
         self._lock = -1
         self._depth = 0
@@ -61,11 +62,14 @@ class Store:
 
         from planfile.store import lock
 
-        for name in filter(self._is_diverted, (".", ".gitignore")):
-            raise self._not_ours(name)
+        for name in (".", ".gitignore"):
+            if self._is_behind_link(name):
+                raise self._not_ours(name)
         try:
             if b"*" not in (files.read_bytes(self.path(".gitignore")) or b"").split():
-                self.writable(".gitignore")  # A committed one would get the records committed.
+                self.require_writable(
+                    ".gitignore"
+                )  # A committed one would get the records committed.
             os.makedirs(self.folder, exist_ok=True)
             self._lock = lock.acquire(self.path("lock"), wait=self._wait)
         except OSError as error:
@@ -87,29 +91,27 @@ class Store:
     def has(self, name: str) -> bool:
         file = self.path(name)
         try:
-            if not os.path.lexists(file) or self._is_diverted(name):
+            if not os.path.lexists(file) or self._is_behind_link(name):
                 return False
-            return self._name != STATE_DIR or not trust.came_from_git(file)
+            return not (self._is_in_work_tree and trust.came_from_git(file))
         except FileNotFoundError:  # Another process has just removed it.
             return False
 
-    def _is_diverted(self, name: str) -> bool:
+    def _is_behind_link(self, name: str) -> bool:
         """Whether a link lies on the way. The user may have made the folder itself one."""
         folder = self.folder
         if os.path.islink(folder):
-            if self._name == STATE_DIR and not trust.is_own_folder_link(folder):
+            if self._is_in_work_tree and not trust.is_own_folder_link(folder):
                 return True
             folder = os.path.realpath(folder)
         return name != "." and resolved(folder, name) != name
 
-    def writable(self, name: str) -> str:
-        """Where a record may be written."""
+    def require_writable(self, name: str) -> str:
+        """A record's path, unless a link or a committed file is in its place."""
         file = self.path(name)
-        if self._is_diverted(name):
+        if self._is_behind_link(name):
             raise self._not_ours(name)
-        is_in_doubt = (
-            self._name == STATE_DIR and os.path.lexists(file) and not trust.is_marked(file)
-        )
+        is_in_doubt = self._is_in_work_tree and os.path.lexists(file) and not trust.is_marked(file)
         if is_in_doubt and trust.is_tracked(file):
             raise self._not_ours(name)
         return file
@@ -154,7 +156,7 @@ class Store:
         """It is private, since most records quote a plan."""
         with self:
             try:
-                files.replace({self.writable(name): text.encode()}, private=True)
+                files.replace({self.require_writable(name): text.encode()}, private=True)
                 trust.mark(self.path(name))
             except OSError as error:
                 raise self._cannot_write(error) from error
@@ -168,7 +170,7 @@ class Store:
 
     def rename(self, name: str, new_name: str) -> None:
         try:
-            os.replace(self.path(name), self.writable(new_name))
+            os.replace(self.path(name), self.require_writable(new_name))
         except OSError as error:
             raise self._cannot_write(error) from error
 

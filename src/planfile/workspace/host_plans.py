@@ -52,6 +52,6 @@ def save(space: Workspace, path: str, host: str, stamp: Stamp, text: str) -> Pla
         keep_revision(space, load(space, path))
     elif space.config.host_plans != "commit":
         space.write_plan(f"{os.path.dirname(path)}/.gitignore", "*\n")
-    space.write_plan(path, stamped, private=True)  # As a conversation is.
+    space.write_plan(path, stamped, private=True)  # It comes from a private conversation.
     space.look_again()
     return load(space, path)

@@ -9,7 +9,7 @@ from planfile.workspace.workspace import Workspace
 
 def refuse_if_busy(space: Workspace, path: str) -> None:
     """A task from a host's own plan mode is no obstacle: it is paused when another starts."""
-    space.store.writable(RECORD)
+    space.store.require_writable(RECORD)
     if space.task and space.task.plan != path and not space.task.hosted:
         hint = (
             "Continue it (`planfile act`, or `go` to the agent), "

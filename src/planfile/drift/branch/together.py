@@ -22,6 +22,7 @@ class BranchComparison(NamedTuple):
     earlier: list[str]  # Planned, and done before the fork.
     reports: list[PlanReport]
     files: list[PlanFile]  # The plans that the work is held to.
+    unapplied: list[str]  # Missing, with a block still to apply.
 
 
 def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
@@ -33,7 +34,10 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
         for path, file in files.items()
         if _promises_work(file)
     }
-    comparisons = {path: _compare(branch, files[path], targets[path], phase) for path in targets}
+    skipped = {path: branch.span.unapplied(branch.space, files[path], phase) for path in targets}
+    comparisons = {
+        path: _compare(branch, files[path], targets[path], phase, skipped[path]) for path in targets
+    }
     if not comparisons:
         comparisons = {path: _all_unplanned(branch, file) for path, file in files.items()}
     whole = _combine(comparisons, _documents(branch, plans, readable.values()))
@@ -50,7 +54,8 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     earlier = set().union(*(target.earlier for target in targets.values()))
     earlier -= {*branch.changed, *whole.missing}
     held_to = [files[path] for path in targets]
-    return BranchComparison(whole, sorted(earlier), list(reports.values()), held_to)
+    unapplied = sorted(set(whole.missing) & set().union(*skipped.values()))
+    return BranchComparison(whole, sorted(earlier), list(reports.values()), held_to, unapplied)
 
 
 def _read(
@@ -84,7 +89,13 @@ def _all_unplanned(branch: Branch, file: PlanFile) -> Comparison:
     return Comparison([], [], paths, [], [], dict.fromkeys(paths, why))
 
 
-def _compare(branch: Branch, file: PlanFile, target: OnTarget, phase: int | None) -> Comparison:
+def _compare(
+    branch: Branch,
+    file: PlanFile,
+    target: OnTarget,
+    phase: int | None,
+    unapplied: Mapping[str, str],
+) -> Comparison:
     work = branch.span.work(branch.space, file, ())
     before = target.earlier - set(work.paths)
     settled = target.settled - branch.changed
@@ -93,7 +104,6 @@ def _compare(branch: Branch, file: PlanFile, target: OnTarget, phase: int | None
         not_own=dict.fromkeys(target.moved or (), "pulled"),
         files=work.files,
     )
-    unapplied = branch.span.unapplied(branch.space, file, phase)
     found = compare(branch.space, file, with_earlier, phase, unapplied)
     return found._replace(
         done=[path for path in found.done if path not in before],

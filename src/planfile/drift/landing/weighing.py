@@ -32,9 +32,7 @@ class Signs(NamedTuple):
     focus: float  # Of the changed files, in the plan.
     files: float  # Of the plan's files, changed.
     for_another: float  # Of the commits, that name or edit another plan.
-    builds: (
-        float  # Of the plan's files that it changes, created though the plan takes them as given.
-    )
+    builds: float  # Of the planned files that it changes, created though said to exist.
     marked: bool  # A message has the plan's name or number, or is one that the plan dictates.
     with_plan: bool  # A commit also adds or edits the plan.
     closed: bool  # The plan is ticked, or marked as done.
