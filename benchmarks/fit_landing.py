@@ -1,4 +1,4 @@
-"""Fit the weights and thresholds in src/planfile/drift/landing/weighing.py, and print them.
+"""Fit the weights and thresholds in src/planfile/judge/landing/weighing.py, and print them.
 
 They are fitted on labels/signs.jsonl, which has the signs of the likeliest run of commits for each
 plan of labels/tuned.jsonl, in each situation that landing.py judges. With --clones, that file is
@@ -13,9 +13,9 @@ from unittest import mock
 
 from landing import find_clone, measure, read_labels
 
-from planfile.drift.landing import judge
-from planfile.drift.landing.growth import best_run
-from planfile.drift.landing.weighing import Signs, strengths
+from planfile.judge.landing import judge
+from planfile.judge.landing.growth import best_run
+from planfile.judge.landing.weighing import Signs, strengths
 
 LABELS = Path(__file__).parent / "labels"
 SIGNS = LABELS / "signs.jsonl"

@@ -14,7 +14,8 @@ import yaml
 from support import BIN, PROJECT, Repo, block
 
 import planfile
-from planfile import cli, config
+from planfile import cli
+from planfile.base import config
 from planfile.commands.schema import OUTPUTS
 from planfile.formats.rules import Rule
 

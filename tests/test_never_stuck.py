@@ -18,7 +18,7 @@ import planfile
 
 HOLD = """
 import sys
-from planfile.store import Store
+from planfile.base.store import Store
 sys.argv = ["planfile", "apply", "secret"]
 with Store("."):
     print(flush=True)

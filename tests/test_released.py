@@ -11,7 +11,8 @@ import click
 from support import FIVE, PLAN, Repo
 
 import planfile
-from planfile import cli, config
+from planfile import cli
+from planfile.base import config
 from planfile.commands.schema import OUTPUTS
 from planfile.formats.rules import Rule
 

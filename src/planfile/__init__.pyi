@@ -1,8 +1,7 @@
 """The public names. `__init__.py` reads this list, and imports each name on first use."""
 
-from planfile.checks.diagnostics import Diagnostic as Diagnostic
-from planfile.checks.diagnostics import PlanCheck as PlanCheck
-from planfile.checks.validators import ValidatorRun as ValidatorRun
+from planfile.base.errors import PlanfileError as PlanfileError
+from planfile.base.errors import Refusal as Refusal
 from planfile.commands.act import Gate as Gate
 from planfile.commands.act import Question as Question
 from planfile.commands.act import act as act
@@ -37,15 +36,6 @@ from planfile.commands.status import StatusReport as StatusReport
 from planfile.commands.status import status as status
 from planfile.commands.verify import Verification as Verification
 from planfile.commands.verify import verify as verify
-from planfile.drift.branch.model import PlanReport as PlanReport
-from planfile.drift.branch.model import Size as Size
-from planfile.drift.model import AffectedFile as AffectedFile
-from planfile.drift.model import BlockStatus as BlockStatus
-from planfile.drift.model import CommitInfo as CommitInfo
-from planfile.drift.model import Landing as Landing
-from planfile.drift.model import Staleness as Staleness
-from planfile.errors import PlanfileError as PlanfileError
-from planfile.errors import Refusal as Refusal
 from planfile.formats.model import Block as Block
 from planfile.formats.model import Change as Change
 from planfile.formats.model import Finding as Finding
@@ -59,6 +49,16 @@ from planfile.formats.model import Validator as Validator
 from planfile.formats.native.plan import parse as parse
 from planfile.formats.native.record import TaskRecord as TaskRecord
 from planfile.formats.native.render import render as render
+from planfile.judge.branch.model import PlanReport as PlanReport
+from planfile.judge.branch.model import Size as Size
+from planfile.judge.checks.diagnostics import Diagnostic as Diagnostic
+from planfile.judge.checks.diagnostics import PlanCheck as PlanCheck
+from planfile.judge.checks.validators import ValidatorRun as ValidatorRun
+from planfile.judge.model import AffectedFile as AffectedFile
+from planfile.judge.model import BlockStatus as BlockStatus
+from planfile.judge.model import CommitInfo as CommitInfo
+from planfile.judge.model import Landing as Landing
+from planfile.judge.model import Staleness as Staleness
 from planfile.task.log import Answer as Answer
 from planfile.task.log import Decision as Decision
 from planfile.workspace.finding import Unlisted as Unlisted

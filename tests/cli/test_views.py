@@ -1,7 +1,7 @@
 """The person and the agent are both shown actions, phases and manual checks."""
 
 import planfile
-from planfile.agent import briefing
+from planfile.hook import briefing
 
 PARTS = {
     "changes": (

@@ -6,8 +6,8 @@ import pytest
 from support import FIVE, NUMBERED, PLAN, block, fields, refused
 
 import planfile
+from planfile.base.store import Store
 from planfile.edits import transaction
-from planfile.store import Store
 
 
 def approve(repo, path, *pairs):

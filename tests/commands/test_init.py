@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from planfile import hosts, init
-from planfile.errors import PlanfileError
+from planfile.base.errors import PlanfileError
 
 AGENTS = hosts.NAMES
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh é"}]}

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 import planfile
-from planfile import config
+from planfile.base import config
 
 OFFER = re.compile(r"with this line (?P<place>.*?) (?P<file>\S+\.toml), .*?: `(?P<line>.*?)`")
 

@@ -6,7 +6,7 @@ import pytest
 
 import planfile
 from planfile import hosts
-from planfile.config import Config
+from planfile.base.config import Config
 from planfile.install import skills
 
 UNENFORCED = "A task is still active, and is no longer enforced in Claude Code."

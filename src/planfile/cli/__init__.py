@@ -14,10 +14,10 @@ from itertools import pairwise
 import click
 
 from planfile import __version__
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.files import how_to_fix
 from planfile.cli import streams
 from planfile.cli.output import say, say_json, style
-from planfile.errors import PlanfileError, Refusal
-from planfile.files import how_to_fix
 
 # Each command's summary, by section of `--help`. Its function's docstring holds any further help.
 _SECTIONS = {
@@ -88,7 +88,7 @@ class _SectionedGroup(click.Group):
 @click.version_option(__version__, prog_name="planfile", message="%(prog)s %(version)s")
 def planfile() -> None:
     """A coding agent's plan.md: checked, tied to a commit, approved and verified."""
-    from planfile.store import lock
+    from planfile.base import lock
 
     lock.on_wait = lambda news: say(style(news, "faint"), err=True)
 

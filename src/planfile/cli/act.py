@@ -5,10 +5,10 @@ from typing import Literal, get_args
 import click
 
 import planfile
+from planfile.base.text import listing
 from planfile.cli import options, views
 from planfile.cli.output import can_ask, from_here, respond, say, say_diff, style, warn
 from planfile.task.words import normalize
-from planfile.text import listing
 
 IfStale = Literal["ask", "proceed", "replan", "fail"]
 

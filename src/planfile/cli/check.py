@@ -5,9 +5,9 @@ from itertools import chain, zip_longest
 import click
 
 import planfile
+from planfile.base.text import count, listing, one_line
 from planfile.cli import markup, options, views
 from planfile.cli.output import from_here, respond, say, say_lines, spinner, style
-from planfile.text import count, listing, one_line
 
 
 @options.command("check", "check add-coupons --fix", "check --strict --format github")

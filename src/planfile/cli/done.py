@@ -3,10 +3,10 @@ from __future__ import annotations
 import click
 
 import planfile
+from planfile.base.text import count
 from planfile.cli import options
 from planfile.cli.output import can_ask, confirm, from_here, respond, say, style, warn
-from planfile.drift import describe
-from planfile.text import count
+from planfile.judge import describe
 
 
 @options.command("done", "done old-idea --abandon", "done --landed", "done --pause")

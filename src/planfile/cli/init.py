@@ -7,11 +7,11 @@ import click
 
 import planfile
 from planfile import hosts
+from planfile.base.errors import PlanfileError
+from planfile.base.paths import require_root
 from planfile.cli import options
 from planfile.cli.output import can_ask, confirm, from_here, output_format, respond, say, style
-from planfile.errors import PlanfileError
 from planfile.install import discovery
-from planfile.paths import require_root
 
 
 @options.command(

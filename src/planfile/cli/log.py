@@ -6,9 +6,9 @@ from itertools import islice
 import click
 
 import planfile
+from planfile.base.text import count
 from planfile.cli import options
 from planfile.cli.output import output_format, say, say_long_json, say_table, warn
-from planfile.text import count
 
 _ROWS_PER_TABLE = 1000
 

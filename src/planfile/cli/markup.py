@@ -4,8 +4,8 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
+from planfile.base.text import one_line, printable
 from planfile.cli.output import say_lines
-from planfile.text import one_line, printable
 
 MOST_ANNOTATIONS = 10  # GitHub keeps the first so many of each level in a step.
 _MOST_UNITS = 4096  # Of UTF-16, in a message. GitHub drops the rest.

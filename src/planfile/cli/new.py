@@ -5,12 +5,12 @@ from contextlib import suppress
 import click
 
 import planfile
+from planfile.base.errors import PlanfileError
+from planfile.base.files import MAX_BYTES, decode
+from planfile.base.text import listing
 from planfile.cli import options
 from planfile.cli.output import from_here, respond, say, warn
-from planfile.drift import describe
-from planfile.errors import PlanfileError
-from planfile.files import MAX_BYTES, decode
-from planfile.text import listing
+from planfile.judge import describe
 
 
 @options.command(

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from planfile.errors import PlanfileError
-from planfile.paths import require_root
+from planfile.base.errors import PlanfileError
+from planfile.base.paths import require_root
 
 BY = "command"  # How the log says that a decision arrived.
 JOBS = min(os.cpu_count() or 1, 4)  # Beyond that, start-up is most of the time.
@@ -35,7 +35,7 @@ def _complete_plan(context: click.Context, parameter: click.Parameter, typed: st
     """The slugs that start with what was typed, or else file names."""
     from click.shell_completion import CompletionItem
 
-    from planfile import config
+    from planfile.base import config
 
     try:
         root = require_root(None)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from planfile.paths import require_root
-from planfile.text import one_line
+from planfile.base.paths import require_root
+from planfile.base.text import one_line
 
 if TYPE_CHECKING:
-    from planfile.model import Model
+    from planfile.base.model import Model
 
 Result = TypeVar("Result", bound="Model")
 Styled = tuple[str, str]  # A text and its tone, which is a key of `_STYLES` or empty.
@@ -168,7 +168,7 @@ def say_long_json(key: str, items: Iterable[object], fields: dict[str, Any]) -> 
 
 
 def _envelope() -> dict[str, Any]:
-    from planfile.model import JSON_SCHEMA_VERSION
+    from planfile.base.model import JSON_SCHEMA_VERSION
 
     return {"schema": JSON_SCHEMA_VERSION, "ok": True}
 

@@ -6,10 +6,10 @@ from typing import Literal, get_args
 import click
 
 import planfile
+from planfile.base.text import count, fence_for
 from planfile.cli import markup, options, views
 from planfile.cli.output import from_here, respond, say, say_diff, say_lines, spinner, style
-from planfile.drift import describe
-from planfile.text import count, fence_for
+from planfile.judge import describe
 
 FailOn = Literal["stale", "review", "replan", "never"]
 _MOST_IN_FULL = 10

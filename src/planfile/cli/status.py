@@ -6,11 +6,11 @@ from collections import Counter
 import click
 
 import planfile
+from planfile.base.text import count, excerpt, listing
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_table, spinner, style, warn
-from planfile.drift import describe
 from planfile.formats.foreign.labels import dialect_label
-from planfile.text import count, excerpt, listing
+from planfile.judge import describe
 
 _MOST_ROWS = 15
 _MOST_WARNINGS = 5  # Of each kind.

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import planfile
+from planfile.base.text import excerpt
 from planfile.cli.output import say, style
-from planfile.text import excerpt
 
 _MOST_LINES = 20
 _MOST_COLUMNS = 200

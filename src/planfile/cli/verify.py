@@ -6,14 +6,14 @@ from contextlib import contextmanager
 import click
 
 import planfile
+from planfile.base.errors import PlanfileError
+from planfile.base.text import count, excerpt, listing
 from planfile.cli import options
 from planfile.cli.output import output_format, respond, say, spinner, style, warn
 from planfile.cli.report import github, page, wording
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
-from planfile.drift.describe import CLUES, commit_range
-from planfile.errors import PlanfileError
-from planfile.text import count, excerpt, listing
+from planfile.judge.describe import CLUES, commit_range
 
 
 @options.command(

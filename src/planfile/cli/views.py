@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import planfile
+from planfile.base.text import count, excerpt, listing, printable
 from planfile.cli.output import from_here, say, say_lines, style, tone_of
-from planfile.drift import describe
 from planfile.formats.foreign.labels import dialect_label
-from planfile.text import count, excerpt, listing, printable
+from planfile.judge import describe
 
 NO_PLANS = "No open plans found."
 _MOST_PATHS = 30

@@ -5,21 +5,21 @@ from typing import Any, Literal, get_args
 
 from pydantic import Field
 
-from planfile.checks.diagnostics import Diagnostic, check_plan
+from planfile.base.errors import Refusal, require_choice
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
 from planfile.commands.plan import plan as replan
 from planfile.commands.rebase import rebase
-from planfile.drift.affected import Drift
-from planfile.drift.baselines import looked_up
-from planfile.drift.changes import changed_since
-from planfile.drift.model import Staleness, log_details
-from planfile.drift.starting import approved, enter_plan_mode
-from planfile.drift.verdicts import Judge
 from planfile.edits.diff import unified
-from planfile.errors import Refusal, require_choice
 from planfile.formats.model import NATIVE, Plan
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike
+from planfile.judge.affected import Drift
+from planfile.judge.baselines import looked_up
+from planfile.judge.changes import changed_since
+from planfile.judge.checks.diagnostics import Diagnostic, check_plan
+from planfile.judge.model import Staleness, log_details
+from planfile.judge.starting import approved, enter_plan_mode
+from planfile.judge.verdicts import Judge
 from planfile.task.log import Answer, Mode
 from planfile.task.task import Task, paused_record
 from planfile.task.words import APPROVALS, STALE_QUESTION, normalize

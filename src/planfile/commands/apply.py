@@ -7,16 +7,16 @@ from contextlib import nullcontext
 
 from pydantic import Field
 
-from planfile.drift.baselines import plan_baseline
-from planfile.drift.versions import planned_files, resolve_files
+from planfile.base.errors import Refusal
+from planfile.base.model import Model
+from planfile.base.paths import PathLike, resolved, respelt, why_unsafe
 from planfile.edits import transaction
 from planfile.edits.diff import unified
 from planfile.edits.mismatch import explain
 from planfile.edits.resolve import Resolution
-from planfile.errors import Refusal
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike, resolved, respelt, why_unsafe
+from planfile.judge.baselines import plan_baseline
+from planfile.judge.versions import planned_files, resolve_files
 from planfile.task.undo import Undo
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from planfile.checks.diagnostics import PlanCheck, check_plans
-from planfile.errors import Refusal
-from planfile.files import read_text
+from planfile.base.errors import Refusal
+from planfile.base.files import read_text
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
+from planfile.base.system import in_parallel
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike
-from planfile.system import in_parallel
+from planfile.judge.checks.diagnostics import PlanCheck, check_plans
 from planfile.workspace.finding import Unlisted
 from planfile.workspace.loading import load_all, parse_plan
 from planfile.workspace.saving import save

@@ -6,19 +6,19 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from planfile.drift.model import Staleness
-from planfile.drift.pausing import pause
-from planfile.drift.verdicts import Judge
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.files import read_text, write_texts
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
+from planfile.base.trust import plan_place, safe_path
 from planfile.edits import transaction
-from planfile.errors import PlanfileError, Refusal
-from planfile.files import read_text, write_texts
 from planfile.formats.model import Plan, Status
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike
+from planfile.judge.model import Staleness
+from planfile.judge.pausing import pause
+from planfile.judge.verdicts import Judge
 from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
-from planfile.trust import plan_place, safe_path
 from planfile.workspace.loading import load, load_all
 from planfile.workspace.plan_files import is_surely_plan
 from planfile.workspace.records import closing_keys

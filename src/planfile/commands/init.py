@@ -7,18 +7,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from planfile import config, hosts, paths
-from planfile.errors import PlanfileError
-from planfile.git import Git
+from planfile import hosts
+from planfile.base import config, paths
+from planfile.base.errors import PlanfileError
+from planfile.base.git import Git
+from planfile.base.model import Model
+from planfile.base.trust import is_tracked
 from planfile.guard.allow_line import how_to_allow
 from planfile.hosts import Host
 from planfile.hosts._lines import SCRIPT, SHARED, Install
 from planfile.hosts._settings import Settings
 from planfile.install import explore, runners, script, skills, user_wide
 from planfile.install.writing import Texts, outdated, require_inside, write, write_in_home
-from planfile.model import Model
 from planfile.task.task import has_task
-from planfile.trust import is_tracked
 
 # What the hooks are for that an older install may lack.
 _USES = {

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from planfile.model import Model
-from planfile.paths import PathLike
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
 from planfile.task.log import Decision, Decisions
 from planfile.workspace.workspace import open_workspace
 

@@ -4,11 +4,11 @@ import os
 import re
 import unicodedata
 
-from planfile.errors import PlanfileError, Refusal
-from planfile.files import is_private, require_readable
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.files import is_private, require_readable
+from planfile.base.paths import PathLike, path_from_root
 from planfile.formats.model import Plan
 from planfile.formats.native import draft
-from planfile.paths import PathLike, path_from_root
 from planfile.task.task import paused_record
 from planfile.task.undo import forget_undo
 from planfile.workspace.loading import parse_foreign, parse_plan

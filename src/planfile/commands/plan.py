@@ -2,14 +2,14 @@
 
 import os
 
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
 from planfile.commands.new import new
-from planfile.drift.model import Staleness, log_details
-from planfile.drift.starting import enter_plan_mode
-from planfile.drift.verdicts import Judge
-from planfile.drift.versions import note_applied_blocks
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike
+from planfile.judge.model import Staleness, log_details
+from planfile.judge.starting import enter_plan_mode
+from planfile.judge.verdicts import Judge
+from planfile.judge.versions import note_applied_blocks
 from planfile.task.log import Event
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load, parse_plan

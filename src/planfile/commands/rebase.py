@@ -7,22 +7,22 @@ from contextlib import nullcontext
 
 from pydantic import Field
 
-from planfile.checks.diagnostics import check_plan
-from planfile.drift.affected import Drift
-from planfile.drift.baselines import plan_baseline
-from planfile.drift.model import Staleness, log_details
-from planfile.drift.verdicts import Judge
+from planfile.base.errors import Refusal
+from planfile.base.files import require_readable
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
 from planfile.edits import transaction
 from planfile.edits.diff import unified
 from planfile.edits.generate import rebased_blocks
-from planfile.errors import Refusal
-from planfile.files import require_readable
 from planfile.formats.model import Block
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.rewrite import rewrite
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike
+from planfile.judge.affected import Drift
+from planfile.judge.baselines import plan_baseline
+from planfile.judge.checks.diagnostics import check_plan
+from planfile.judge.model import Staleness, log_details
+from planfile.judge.verdicts import Judge
 from planfile.task.undo import Undo
 from planfile.workspace.loading import load, parse_plan
 from planfile.workspace.modes import refuse_if_closed

@@ -2,14 +2,14 @@
 
 import os
 
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.fingerprints import fingerprint_bytes
+from planfile.base.model import Model
+from planfile.base.paths import PathLike, why_unsafe
+from planfile.base.text import listing
 from planfile.edits import transaction
-from planfile.errors import PlanfileError, Refusal
-from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Plan
-from planfile.model import Model
-from planfile.paths import PathLike, why_unsafe
 from planfile.task.undo import Undo
-from planfile.text import listing
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load
 from planfile.workspace.workspace import open_workspace

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from planfile.base.errors import PlanfileError
+from planfile.base.model import JSON_SCHEMA_VERSION, Model
 from planfile.commands.act import Gate
 from planfile.commands.apply import Application
 from planfile.commands.check import CheckReport
@@ -14,9 +16,7 @@ from planfile.commands.rollback import Rollback
 from planfile.commands.stale import StaleReport
 from planfile.commands.status import StatusReport
 from planfile.commands.verify import Verification
-from planfile.errors import PlanfileError
 from planfile.formats.model import Plan
-from planfile.model import JSON_SCHEMA_VERSION, Model
 
 
 class Problem(Model):

@@ -1,7 +1,7 @@
 """`show`: read a plan."""
 
+from planfile.base.paths import PathLike
 from planfile.formats.model import Plan
-from planfile.paths import PathLike
 from planfile.workspace.loading import cited_paths, load
 from planfile.workspace.workspace import open_workspace
 

@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import get_args
 
-from planfile.drift.model import FailOn, Staleness
-from planfile.drift.verdicts import Judge
-from planfile.errors import require_choice
-from planfile.model import Model
-from planfile.paths import PathLike
+from planfile.base.errors import require_choice
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
+from planfile.judge.model import FailOn, Staleness
+from planfile.judge.verdicts import Judge
 from planfile.workspace.finding import Unlisted
 from planfile.workspace.loading import load_all
 from planfile.workspace.workspace import Workspace, open_workspace
@@ -54,9 +54,9 @@ def stale(
 
 def _branch_work(space: Workspace, base: str) -> dict[str, frozenset[str]]:
     """For each plan of the branch, the files that the branch changed."""
-    from planfile.drift.branch.branch import Branch
-    from planfile.drift.branch.plans import BranchPlans
-    from planfile.drift.spans import ref_span
+    from planfile.judge.branch.branch import Branch
+    from planfile.judge.branch.plans import BranchPlans
+    from planfile.judge.spans import ref_span
 
     branch = Branch(space, base, ref_span(space, base, None))
     branch.require_history()

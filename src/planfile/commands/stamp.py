@@ -1,8 +1,8 @@
 """`stamp`: tie a plan to this moment and commit."""
 
-from planfile.drift.versions import note_applied_blocks
+from planfile.base.paths import PathLike
 from planfile.formats.model import Plan
-from planfile.paths import PathLike
+from planfile.judge.versions import note_applied_blocks
 from planfile.workspace.loading import load
 from planfile.workspace.saving import restamp
 from planfile.workspace.workspace import open_workspace

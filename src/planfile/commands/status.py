@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from planfile.checks.diagnostics import check_plans
-from planfile.drift.model import Advice, Landing, Reason, Staleness, WorkState
-from planfile.drift.verdicts import Judge
-from planfile.errors import PlanfileError
+from planfile.base.errors import PlanfileError
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
+from planfile.base.system import in_parallel
 from planfile.formats.model import NATIVE, Progress, Status
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike
-from planfile.system import in_parallel
+from planfile.judge.checks.diagnostics import check_plans
+from planfile.judge.model import Advice, Landing, Reason, Staleness, WorkState
+from planfile.judge.verdicts import Judge
 from planfile.task.log import Mode
 from planfile.task.task import paused_record
 from planfile.workspace.finding import Unlisted, name_of

@@ -5,27 +5,27 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from planfile import config
-from planfile.checks.validators import ValidatorRun, file_lists, run_validator
-from planfile.drift.block_files import paths_with_blocks, require_small
-from planfile.drift.branch.branch import Branch
-from planfile.drift.branch.model import PlanReport, Size
-from planfile.drift.branch.plans import BranchPlans
-from planfile.drift.branch.reports import report_plan, report_with_history
-from planfile.drift.branch.sizes import find_sizes
-from planfile.drift.branch.target import look_at_target
-from planfile.drift.branch.together import compare_branch
-from planfile.drift.comparison import Comparison, compare, require_comparable
-from planfile.drift.leftovers import Leftovers
-from planfile.drift.model import InferredFrom
-from planfile.drift.spans import Since, find_span, ref_span
-from planfile.errors import PlanfileError
+from planfile.base import config
+from planfile.base.errors import PlanfileError
+from planfile.base.model import Model
+from planfile.base.paths import PathLike
+from planfile.base.text import count
 from planfile.formats.model import ManualCheck, Plan, Validator
 from planfile.formats.protocol import PlanFile
-from planfile.model import Model
-from planfile.paths import PathLike
+from planfile.judge.block_files import paths_with_blocks, require_small
+from planfile.judge.branch.branch import Branch
+from planfile.judge.branch.model import PlanReport, Size
+from planfile.judge.branch.plans import BranchPlans
+from planfile.judge.branch.reports import report_plan, report_with_history
+from planfile.judge.branch.sizes import find_sizes
+from planfile.judge.branch.target import look_at_target
+from planfile.judge.branch.together import compare_branch
+from planfile.judge.checks.validators import ValidatorRun, file_lists, run_validator
+from planfile.judge.comparison import Comparison, compare, require_comparable
+from planfile.judge.leftovers import Leftovers
+from planfile.judge.model import InferredFrom
+from planfile.judge.spans import Since, find_span, ref_span
 from planfile.task.task import Task
-from planfile.text import count
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval
 from planfile.workspace.workspace import Workspace, open_workspace

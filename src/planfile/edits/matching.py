@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from planfile.base.fingerprints import fingerprint_bytes
 from planfile.edits.hunks import hunks_between
-from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block
 from planfile.formats.source import Source, Splice
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from difflib import get_close_matches
 
+from planfile.base.text import excerpt
 from planfile.edits.matching import FileText, Mismatch, split_lines
 from planfile.edits.state import looks_applied
 from planfile.formats.rules import Rule, Violation
-from planfile.text import excerpt
 
 _MAX_QUOTED_LINES = 12
 # Limits that keep the search for the nearest text quick.

@@ -8,9 +8,9 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from planfile.base.fingerprints import fingerprint_bytes
 from planfile.edits.matching import FileText, Mismatch, Placed, overlaps, split_lines
 from planfile.edits.state import APPLIED, BaseText, BlockState, Judgement, judge, judge_alone
-from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block
 
 

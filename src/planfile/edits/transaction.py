@@ -13,13 +13,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from planfile.errors import PlanfileError, Refusal
-from planfile.files import is_read_only, remove, stage
-from planfile.fingerprints import fingerprint, fingerprint_bytes
-from planfile.paths import STATE_DIR, why_unsafe
-from planfile.store import Store
-from planfile.text import listing
-from planfile.trust import mark
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.files import is_read_only, remove, stage
+from planfile.base.fingerprints import fingerprint, fingerprint_bytes
+from planfile.base.paths import STATE_DIR, why_unsafe
+from planfile.base.store import Store
+from planfile.base.text import listing
+from planfile.base.trust import mark
 
 _STAGING = "staging.json"
 _COMMITTED = "committed.json"

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 
-from planfile.errors import Refusal
+from planfile.base.errors import Refusal
 from planfile.formats.header import CHOICES, KEYS, WRAPPING, Entry, Header, parse_value, read_header
 from planfile.formats.source import Source, Splice
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from planfile.model import Model
+from planfile.base.model import Model
 
 Kind = Literal["implement", "review", "fix"]
 Status = Literal["open", "done", "abandoned"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from planfile.errors import PlanfileError
+from planfile.base.errors import PlanfileError
 from planfile.formats.header_edit import Keys
 from planfile.formats.model import Plan
 from planfile.formats.rules import Violation

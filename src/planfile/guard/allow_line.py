@@ -3,7 +3,7 @@
 import os
 import re
 
-from planfile import config
+from planfile.base import config
 
 
 def how_to_allow(root: str, in_force: list[str], patterns: list[str]) -> str:

@@ -6,9 +6,9 @@ text that they came from.
 
 import os
 
-from planfile import config
-from planfile.errors import PlanfileError
-from planfile.store import Store
+from planfile.base import config
+from planfile.base.errors import PlanfileError
+from planfile.base.store import Store
 
 _RECORD = "settings.json"
 _SHAPE = {"source": [str], "settings": {str: (str, [str])}}

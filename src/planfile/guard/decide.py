@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from planfile.paths import STATE_DIR
+from planfile.base.paths import STATE_DIR
+from planfile.base.trust import plan_place
 from planfile.task.words import APPROVAL_CANCELLED, HOW_TO_CONTINUE
-from planfile.trust import plan_place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def for_visitor(host: Host, call: Event, root: str) -> str | None:
 
 
 def other_tree(root: str) -> str:
-    from planfile.text import one_line
+    from planfile.base.text import one_line
 
     return (
         f"planfile: denied: {one_line(root)} is another work tree, whose task is in plan mode. "
@@ -74,7 +74,7 @@ def in_plan_mode(
     if objection is None:
         return None
     if not objection.isprintable():
-        from planfile.text import one_line
+        from planfile.base.text import one_line
 
         objection = one_line(objection)
     reason = f"planfile: denied in plan mode: {objection}"

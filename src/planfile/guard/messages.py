@@ -3,8 +3,8 @@
 On the hook's path: only a message that names a skill needs `re`.
 """
 
+from planfile.base.record import Record
 from planfile.hosts import Host
-from planfile.record import Record
 from planfile.task.words import APPROVALS, normalize
 
 _INTENTS = {

@@ -8,9 +8,12 @@ from __future__ import annotations
 
 import os
 
-from planfile import quick_json
-from planfile.errors import PlanfileError
-from planfile.files import read_bytes
+from planfile.base import quick_json
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_bytes
+from planfile.base.paths import relative
+from planfile.base.record import Record
+from planfile.base.trust import safe_path, why_refused
 from planfile.hosts._events import (
     SILENCE,
     Approval,
@@ -21,9 +24,6 @@ from planfile.hosts._events import (
     Write,
     text_at,
 )
-from planfile.paths import relative
-from planfile.record import Record
-from planfile.trust import safe_path, why_refused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any
 
+    from planfile.base.paths import PathLike
     from planfile.hosts._settings import Settings
-    from planfile.paths import PathLike
 
 __all__ = ["SILENCE", "Approval", "Event", "HookOutput", "Host", "Proposal", "Reply", "Write"]
 

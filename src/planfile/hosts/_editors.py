@@ -6,7 +6,7 @@ that are known to write are judged, and all others pass. That is too little to s
 
 from __future__ import annotations
 
-from planfile import quick_json
+from planfile.base import quick_json
 from planfile.hosts import Host, load
 from planfile.hosts._events import Event, HookOutput, Reply, Write, text_at
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from planfile.record import Record
+from planfile.base.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

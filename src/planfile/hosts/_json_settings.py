@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from planfile.errors import PlanfileError
+from planfile.base.errors import PlanfileError
 from planfile.hosts import Host
 from planfile.hosts._json_text import spliced, without_comments
 from planfile.hosts._lines import Install, folder_in, hook_line

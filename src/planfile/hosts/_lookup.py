@@ -6,11 +6,11 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any
 
-from planfile.errors import PlanfileError
-from planfile.files import read_text
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_text
+from planfile.base.paths import PathLike
 from planfile.hosts._events import value_at
 from planfile.hosts._json_text import without_comments
-from planfile.paths import PathLike
 
 
 def read(path: PathLike) -> dict[str, Any]:

@@ -5,8 +5,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from planfile.errors import PlanfileError
-from planfile.files import read_text, template_dir
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_text, template_dir
 from planfile.hosts import Host
 from planfile.hosts._lines import Install, folder_in, hook_line
 from planfile.hosts._settings import Hook, Settings

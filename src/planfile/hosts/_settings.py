@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from planfile.files import read_text
+from planfile.base.files import read_text
+from planfile.base.system import require_posix
 from planfile.hosts import Host
 from planfile.hosts._lines import Install
-from planfile.system import require_posix
 
 
 class Hook(NamedTuple):

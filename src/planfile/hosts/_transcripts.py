@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import time
 
-from planfile import quick_json
+from planfile.base import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

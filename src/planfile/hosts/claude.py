@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from planfile import quick_json
+from planfile.base import quick_json
 from planfile.hosts import (
     LEAVES,
     OWN_PLAN_MODE,
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any
 
-    from planfile.paths import PathLike
+    from planfile.base.paths import PathLike
 
 _HARMLESS_TOOLS = """
     Read Grep Glob LS LSP NotebookRead WebFetch WebSearch AskUserQuestion Agent Task ListAgents

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from planfile.files import read_text
+from planfile.base.files import read_text
 from planfile.hosts import LEAVES, SCHEDULES, Host, moved_by, project_files
 from planfile.hosts._events import Approval, Event, Proposal, Write, text_at, value_at
 

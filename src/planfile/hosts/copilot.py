@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import os
 
-from planfile import quick_json
-from planfile.files import read_text
+from planfile.base import quick_json
+from planfile.base.files import read_text
 from planfile.hosts import SCHEDULES, SECOND_SHELL, Host, moved_by, project_files
 from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, text_at, value_at
 
@@ -282,7 +282,7 @@ def _records(event: Event, kind: str) -> list[object]:
 
 
 def _with_note(event: Event, notice: str) -> dict[str, object]:
-    from planfile.text import fenced
+    from planfile.base.text import fenced
 
     return {**event.arguments, "summary": event.argument("summary") + _NOTE_LABEL + fenced(notice)}
 
@@ -291,7 +291,7 @@ def _progress(notice: str) -> str:
     """The line that shows a text to the person. It is rendered as Markdown."""
     if not notice:
         return ""
-    from planfile.text import fenced
+    from planfile.base.text import fenced
 
     return quick_json.dumps({"type": "progress", "message": fenced(notice)}) + "\n"
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 
-from planfile import quick_json
-from planfile.files import read_text
+from planfile.base import quick_json
+from planfile.base.files import read_text
 from planfile.hosts import OWN_PLAN_MODE, Host, leads_out, project_files
 from planfile.hosts._events import Approval, Event, HookOutput, Proposal, Reply, Write, text_at
 

@@ -11,11 +11,11 @@ from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Table
 
-from planfile import config
-from planfile.errors import PlanfileError
-from planfile.files import read_text
+from planfile.base import config
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_text
+from planfile.base.trust import safe_path
 from planfile.install.writing import Texts
-from planfile.trust import safe_path
 
 _BOM = "\ufeff"
 _MARK = "  # added by planfile init"

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from planfile.files import MAX_BYTES
+from planfile.base.files import MAX_BYTES
+from planfile.base.trust import why_refused
 from planfile.guard.shell import allow
 from planfile.guard.shell.values import TEXT
-from planfile.trust import why_refused
 
 _PYTEST_FILES = "pytest.ini .pytest.ini pytest.toml conftest.py tests/conftest.py test/conftest.py"
 _MAY_NAME_PYTEST = """

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from planfile.base.system import SHELL
 from planfile.hosts._lines import SCRIPT, extend_path
-from planfile.system import SHELL
 
 
 def folder() -> str:

@@ -5,10 +5,10 @@ from pathlib import Path
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from planfile.config import Config
-from planfile.files import read_bytes, template_dir
+from planfile.base.config import Config
+from planfile.base.files import read_bytes, template_dir
+from planfile.base.trust import why_refused
 from planfile.hosts import Host
-from planfile.trust import why_refused
 
 
 def render(host: Host, settings: Config) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from planfile.config import Config
+from planfile.base.config import Config
 from planfile.hosts import Host
 from planfile.hosts._lines import Install
 from planfile.hosts._settings import Settings

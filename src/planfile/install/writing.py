@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from planfile import paths
-from planfile.errors import PlanfileError
-from planfile.files import read_bytes, write_text
+from planfile.base import paths
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_bytes, write_text
 
 # The text of each file, by its path from the root. None stands for no file.
 Texts = Mapping[str, str | None]

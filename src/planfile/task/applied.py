@@ -6,11 +6,11 @@ The new base has them, so nothing else tells an insertion that was made from one
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
+from planfile.base.errors import PlanfileError
+from planfile.base.fingerprints import fingerprint_bytes
+from planfile.base.store import Store, record_name
 from planfile.edits.matching import FileText
-from planfile.errors import PlanfileError
-from planfile.fingerprints import fingerprint_bytes
 from planfile.formats.model import Block
-from planfile.store import Store, record_name
 
 _PREFIX = "notes/applied-"
 _SHAPE = {"blocks": [str]}

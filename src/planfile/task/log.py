@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from planfile.model import Model
-from planfile.store import Store, dumps, refuse_if_later
-from planfile.trust import mark
+from planfile.base.model import Model
+from planfile.base.store import Store, dumps, refuse_if_later
+from planfile.base.trust import mark
 
 _FILE = "log.jsonl"
 Event = Literal[

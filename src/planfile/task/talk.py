@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from planfile.record import Record
+from planfile.base.record import Record
 
 OWNER_SHAPE = {"session": str, "host": str, "process": int | None, "since": int | float}
 TALK_SHAPE = {

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import os
 
-from planfile.errors import PlanfileError
-from planfile.files import read_text
-from planfile.record import Record
-from planfile.store import Store, record_name
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_text
+from planfile.base.record import Record
+from planfile.base.store import Store, record_name
+from planfile.base.trust import plan_place
 from planfile.task.talk import NO_TALK, OWNER_SHAPE, TALK_SHAPE, Owner, Talk
-from planfile.trust import plan_place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from planfile.base.errors import PlanfileError
+from planfile.base.paths import STATE_DIR
+from planfile.base.store import Store, dumps, record_name
 from planfile.edits.resolve import AppliedFile, Round
-from planfile.errors import PlanfileError
 from planfile.formats.model import Block
-from planfile.paths import STATE_DIR
-from planfile.store import Store, dumps, record_name
 
 _FIRST_RECORD = "undo.json"
 _FOLDER = "undo"  # For further plans, while one has the first record.

@@ -6,8 +6,8 @@ it changes and how, since such plans also serve as a log of the work.
 
 import os
 
-from planfile.errors import PlanfileError
-from planfile.git import Git
+from planfile.base.errors import PlanfileError
+from planfile.base.git import Git
 from planfile.task.task import Task
 
 

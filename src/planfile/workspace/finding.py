@@ -5,13 +5,13 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from planfile.config import Config
-from planfile.errors import PlanfileError
-from planfile.git import Git
-from planfile.model import Model
-from planfile.paths import PathLike, path_from_root
-from planfile.text import closest, count, listing
-from planfile.trust import plan_place, why_refused
+from planfile.base.config import Config
+from planfile.base.errors import PlanfileError
+from planfile.base.git import Git
+from planfile.base.model import Model
+from planfile.base.paths import PathLike, path_from_root
+from planfile.base.text import closest, count, listing
+from planfile.base.trust import plan_place, why_refused
 from planfile.workspace.globs import expand
 from planfile.workspace.plan_files import can_be_plan
 from planfile.workspace.plan_folder import plans_below

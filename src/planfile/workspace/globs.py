@@ -5,8 +5,8 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from planfile.errors import PlanfileError
-from planfile.trust import why_refused
+from planfile.base.errors import PlanfileError
+from planfile.base.trust import why_refused
 
 _MOST_STEPS = 300_000  # One for each folder that is searched, and each name that matches.
 _STEPS_FOR_A_REFUSAL = 500  # Git may have been asked.

@@ -5,7 +5,7 @@ They lie a level below planfile's own plans, which `check` holds to the seven se
 
 import os
 
-from planfile.files import require_readable
+from planfile.base.files import require_readable
 from planfile.formats.header_edit import set_keys
 from planfile.formats.native.dialect import PLANNED_IN
 from planfile.formats.protocol import PlanFile

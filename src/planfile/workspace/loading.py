@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from planfile.errors import PlanfileError
+from planfile.base.errors import PlanfileError
 from planfile.formats.native.dialect import is_native
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.protocol import PlanFile

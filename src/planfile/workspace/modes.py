@@ -1,6 +1,6 @@
 """What a command requires of a plan and the task before it goes on."""
 
-from planfile.errors import Refusal
+from planfile.base.errors import Refusal
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import RECORD

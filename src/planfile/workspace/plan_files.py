@@ -3,15 +3,15 @@
 import os
 import re
 
-from planfile.errors import PlanfileError, Refusal
-from planfile.files import read_text
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.files import read_text
+from planfile.base.trust import plan_place
 from planfile.formats.foreign.labels import FREE_FORM
 from planfile.formats.foreign.places import home_of, is_instruction
 from planfile.formats.header import read_header
 from planfile.formats.native.dialect import is_native
 from planfile.formats.protocol import PlanFile
 from planfile.formats.source import Source
-from planfile.trust import plan_place
 
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _NAMED_AS_PLAN = re.compile(r"/plans?/[^/]*$|(?<![a-z])plan(?![a-z])[^/]*$")

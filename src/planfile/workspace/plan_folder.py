@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 
-from planfile.trust import why_refused
+from planfile.base.trust import why_refused
 from planfile.workspace.globs import entries_of
 
 _PLAN = "plan.md"

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from itertools import count
 
-from planfile.errors import Refusal
+from planfile.base.errors import Refusal
 from planfile.formats.protocol import PlanFile
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load, parse_plan

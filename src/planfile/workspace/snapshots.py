@@ -3,8 +3,8 @@
 import os
 import time
 
-from planfile.fingerprints import quick_fingerprint
-from planfile.git import Git
+from planfile.base.fingerprints import quick_fingerprint
+from planfile.base.git import Git
 from planfile.task.task import Baseline
 
 

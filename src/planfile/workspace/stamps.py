@@ -7,11 +7,11 @@ written into the header. For another tool's plan it is the only one that a task 
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
-from planfile.errors import PlanfileError, Refusal
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.store import record_name
 from planfile.formats.header import format_time, parse_time
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
-from planfile.store import record_name
 from planfile.task.task import Baseline, Task, paused_record
 from planfile.workspace.workspace import Workspace
 

@@ -6,12 +6,12 @@ A team's template is a small program that came with the repository, and the hook
 import os
 from collections.abc import Mapping
 
-from planfile.errors import PlanfileError, Refusal
-from planfile.files import MAX_BYTES, read_text, template_dir
+from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.files import MAX_BYTES, read_text, template_dir
+from planfile.base.system import within_limits
+from planfile.base.trust import safe_path
 from planfile.formats.lexer import BOM, split_lines
 from planfile.formats.native.sections import heading_key
-from planfile.system import within_limits
-from planfile.trust import safe_path
 
 _EXTENSIONS = (".md", ".md.j2", ".md.jinja")
 _MAY_BE_INCLUDED = (".md", ".j2", ".jinja")  # Any other file may be a secret, such as `.env`.

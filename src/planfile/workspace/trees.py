@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from planfile.errors import PlanfileError
-from planfile.files import decode
-from planfile.git import Git
+from planfile.base.errors import PlanfileError
+from planfile.base.files import decode
+from planfile.base.git import Git
 from planfile.workspace.plan_files import read_document
 from planfile.workspace.workspace import Workspace
 

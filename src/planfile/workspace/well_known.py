@@ -5,8 +5,8 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 
+from planfile.base.paths import resolved
 from planfile.formats.foreign.places import INSTRUCTION_NAMES, home_of
-from planfile.paths import resolved
 
 # A project below such a folder is a sample or somebody else's.
 _NOT_OUR_PROJECT = re.compile(

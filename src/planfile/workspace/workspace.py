@@ -7,18 +7,18 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from planfile import config
+from planfile.base import config
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_bytes, write_text
+from planfile.base.fingerprints import quick_fingerprint
+from planfile.base.git import Git
+from planfile.base.paths import PathLike, require_root, why_unsafe
+from planfile.base.store import Store
+from planfile.base.trust import plan_place
 from planfile.edits import transaction
-from planfile.errors import PlanfileError
-from planfile.files import read_bytes, write_text
-from planfile.fingerprints import quick_fingerprint
 from planfile.formats.model import Plan
-from planfile.git import Git
-from planfile.paths import PathLike, require_root, why_unsafe
-from planfile.store import Store
 from planfile.task.log import Decision, Event, Mode, append_decision
 from planfile.task.task import RECORD, Baseline, Task, paused_record
-from planfile.trust import plan_place
 from planfile.workspace import approvals
 from planfile.workspace.finding import PlanFinder
 from planfile.workspace.snapshots import snapshot

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import planfile
+from planfile.base.errors import PlanfileError
+from planfile.base.text import one_line
 from planfile.cli import markup
 from planfile.cli.output import say
 from planfile.cli.report import wording
-from planfile.errors import PlanfileError
-from planfile.text import one_line
 
 
 class _Annotation(NamedTuple):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import planfile
+from planfile.base.errors import PlanfileError
+from planfile.base.text import count, excerpt
 from planfile.cli.markup import code, prose, table_lines
 from planfile.cli.output import say_lines
 from planfile.cli.report import wording
-from planfile.errors import PlanfileError
-from planfile.text import count, excerpt
 
 # A comment holds 65,536 characters, and leaves room here for a workflow's own words. Summaries
 # and outputs hold more.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import planfile
-from planfile.text import count
+from planfile.base.text import count
 
 Quote = Callable[[str], str]
 

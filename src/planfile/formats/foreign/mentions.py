@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from planfile.errors import Refusal
+from planfile.base.errors import Refusal
 from planfile.formats.foreign.dialects import Dialect
 from planfile.formats.foreign.names import is_root_file
 from planfile.formats.foreign.path_index import PathIndex, folders_above

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, NoReturn
 
-from planfile.errors import Refusal
+from planfile.base.errors import Refusal
 from planfile.formats.foreign import completion, metadata
 from planfile.formats.foreign.completion import Read
 from planfile.formats.foreign.dialects import recognise

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from planfile.errors import PlanfileError
+from planfile.base.errors import PlanfileError
+from planfile.base.text import fence_for
 from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.header import KEYS, read_header
 from planfile.formats.header_edit import Keys, set_keys
@@ -13,7 +14,6 @@ from planfile.formats.native.record import record_keys
 from planfile.formats.native.render_changes import change_text
 from planfile.formats.native.sections import CHANGES
 from planfile.formats.source import Source, Splice
-from planfile.text import fence_for
 
 
 def is_native_body(text: str, added: Collection[str]) -> bool:

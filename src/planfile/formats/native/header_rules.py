@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from planfile.errors import Refusal
+from planfile.base.errors import Refusal
+from planfile.base.text import closest, excerpt
 from planfile.formats.header import CHOICES, KEYS, Entry, Header, parse_time, parse_value
 from planfile.formats.header_edit import Keys, edit_header
 from planfile.formats.native.record import is_record_entry
 from planfile.formats.rules import Rule, Violation, stray_text
 from planfile.formats.source import Splice
-from planfile.text import closest, excerpt
 
 
 def check_header(header: Header, folder: str | None) -> Iterator[Violation]:

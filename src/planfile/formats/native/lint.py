@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from planfile.base.text import excerpt
 from planfile.formats.lexer import BULLET, CHECKBOX
 from planfile.formats.markup import hide_code
 from planfile.formats.model import Change, Plan
@@ -12,7 +13,6 @@ from planfile.formats.native.entries import FILE_LISTS, malformed_file_list, quo
 from planfile.formats.native.sections import CHANGES, CONTENT, VALIDATORS
 from planfile.formats.patterns import Patterns
 from planfile.formats.rules import Rule, Violation
-from planfile.text import excerpt
 
 CLOCK_SKEW = timedelta(minutes=5)
 # `<words>`, but not `List<T>`, `<a href="x">` or `<me@example.com>`.

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from planfile.base.text import excerpt
 from planfile.formats.lexer import BULLET, CHECKBOX, TICKS
 from planfile.formats.markup import could_be_path, is_clearly_file
 from planfile.formats.model import (
@@ -30,7 +31,6 @@ from planfile.formats.native.prose import is_manual_heading, manual_text
 from planfile.formats.native.scope import read_scope
 from planfile.formats.native.sections import CHANGES, CONTENT, QUESTIONS, VALIDATORS, Section
 from planfile.formats.rules import Rule, Violation, stray_text
-from planfile.text import excerpt
 
 
 class Parser:

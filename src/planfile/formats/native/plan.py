@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
-from planfile.errors import PlanfileError, Refusal
+from planfile.base.errors import PlanfileError, Refusal
 from planfile.formats.actions import says_modify
 from planfile.formats.header import read_header
 from planfile.formats.header_edit import Keys, set_keys

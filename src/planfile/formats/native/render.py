@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain, repeat
 
+from planfile.base.text import fence_for
 from planfile.formats.header import KEYS, format_time
 from planfile.formats.lexer import BULLET
 from planfile.formats.markup import as_code
@@ -14,7 +15,6 @@ from planfile.formats.native.findings import NO_PATH, read_finding
 from planfile.formats.native.prose import manual_text
 from planfile.formats.native.render_changes import change_text, group_by_bullet
 from planfile.formats.native.sections import CHANGES, QUESTIONS, REQUIRED, VALIDATORS
-from planfile.text import fence_for
 
 _DEFAULTS = {"kind": "implement", "status": "open"}
 _BOXES = {None: "", False: "[ ] ", True: "[x] "}

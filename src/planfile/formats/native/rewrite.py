@@ -4,7 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from planfile.errors import Refusal
+from planfile.base.errors import Refusal
+from planfile.base.text import excerpt, fence_for, printable
 from planfile.formats.markup import CODE_SPAN, as_code
 from planfile.formats.model import Block, Plan
 from planfile.formats.native.blocks import write_block
@@ -14,7 +15,6 @@ from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.render_changes import path_text
 from planfile.formats.native.sections import VALIDATORS
 from planfile.formats.source import Splice
-from planfile.text import excerpt, fence_for, printable
 
 # By the line of a block's first marker, counted from 1: the blocks that take its place, if any.
 Replacements = Mapping[int, Sequence[Block]]

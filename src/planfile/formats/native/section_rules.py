@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from planfile.base.text import excerpt
 from planfile.formats.native.document import Document
 from planfile.formats.native.sections import CONTENT, QUESTIONS, REQUIRED, Section, heading_key
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Splice
-from planfile.text import excerpt
 
 
 def check_sections(document: Document, kind: str) -> Iterator[Violation]:

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
+from planfile.base.text import closest
 from planfile.formats.native.outline import Heading, Item
-from planfile.text import closest
 
 CHANGES, VALIDATORS, QUESTIONS = "changes-by-file", "validators to run", "open questions"
 REQUIRED = {

@@ -4,7 +4,7 @@ import os
 import re
 from fnmatch import fnmatchcase
 
-from planfile.paths import STATE_DIR, find_root
+from planfile.base.paths import STATE_DIR, find_root
 
 from .denials import Denied
 from .finder import MAX_BARE_WORDS, Finder, program_name

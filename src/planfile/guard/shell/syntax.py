@@ -6,7 +6,7 @@ command is checked as if it did.
 
 from __future__ import annotations
 
-from planfile.record import Record
+from planfile.base.record import Record
 
 MAX_DEPTH = 24
 

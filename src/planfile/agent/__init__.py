@@ -1,1 +1,0 @@
-"""The conversation with a coding agent, and what the agent is told."""

@@ -1,0 +1,1 @@
+"""What the rest is built on: git, the store, settings, paths, the system and errors."""

@@ -1,0 +1,58 @@
+"""A file's fingerprint: the id that git would give its bytes, or a large file's size and time."""
+
+import hashlib
+import os
+
+from planfile.base.paths import resolved
+
+LARGE_BYTES = 8 * 1024 * 1024
+_LARGE = "large"
+
+
+def fingerprint_bytes(content: bytes | None, algorithm: str = "sha1") -> str:
+    """The fingerprint of no file is the empty string."""
+    if content is None:
+        return ""
+    blob = b"blob %d\0%s" % (len(content), content)
+    return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest()
+
+
+def quick_fingerprint(root: str, path: str) -> str:
+    """One that takes no time, however large the file. Outside the work tree there is none."""
+    if resolved(root, os.path.dirname(path) or ".") is None:
+        return ""
+    return fingerprint(os.path.join(root, path), quick=True)
+
+
+def still_has(root: str, path: str, noted: str) -> bool:
+    """Whether a file has a fingerprint of either kind."""
+    now = quick_fingerprint(root, path)
+    if noted and now.startswith(_LARGE) and not noted.startswith(_LARGE):
+        now = fingerprint(os.path.join(root, path))
+    return now == noted
+
+
+def fingerprint(path: str, algorithm: str = "sha1", *, quick: bool = False) -> str:
+    """As `fingerprint_bytes`, for a file, a link or a submodule's folder."""
+    digest = hashlib.new(algorithm, usedforsecurity=False)
+    try:
+        if os.path.islink(path):
+            return fingerprint_bytes(os.fsencode(os.readlink(path)), algorithm)
+        if os.path.isfile(path):
+            status = os.stat(path)
+            if quick and status.st_size > LARGE_BYTES:
+                return f"{_LARGE} {status.st_size} {status.st_mtime_ns}"
+            digest.update(b"blob %d\0" % status.st_size)
+            with open(path, "rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+        elif os.path.isdir(path):
+            names = sorted(set(os.listdir(path)) - {".git"})
+            inner = {name: fingerprint(os.path.join(path, name), quick=quick) for name in names}
+            digest.update(os.fsencode("".join(f"{name}\0{inner[name]}" for name in names)))
+            if any(each.startswith(_LARGE) for each in inner.values()):
+                return f"{_LARGE} {digest.hexdigest()}"
+        else:
+            return ""
+    except PermissionError:
+        return f"unreadable since {os.lstat(path).st_ctime_ns}"
+    return digest.hexdigest()

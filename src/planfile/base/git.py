@@ -1,0 +1,611 @@
+"""Named questions to git. No other module runs it.
+
+Every question only reads: none takes a lock, refreshes the index or fetches. One that git cannot
+answer raises, so that it never passes for "nothing changed". A question about many commits or
+files takes one process.
+"""
+
+import io
+import os
+import re
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from planfile.base.errors import PlanfileError
+from planfile.base.fingerprints import LARGE_BYTES
+
+# Inside a git hook these describe the repository or index of the hook, and they outrank `git -C`.
+_INHERITED = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_DIFF_OPTS",  # The user's own, which outranks `-U`.
+)
+# Older git ignores GIT_NO_LAZY_FETCH, but cannot fetch when no protocol is allowed.
+_READ_ONLY = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_LFS_SKIP_SMUDGE": "1",
+}
+_LOG = ("log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
+_FUNCTION_PATTERNS = os.path.join(os.path.dirname(__file__), "functions.gitattributes")
+_WITH_SUBMODULES = "--ignore-submodules=none"
+_EMPTY_TREE_BY_ID_LENGTH = {
+    40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
+# A commit to compare with. None stands for the time before the first commit.
+Base = str | None
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    time: int
+    author: str
+    subject: str
+    paths: list[str]
+    body: str = ""
+    entries: Sequence[str] = ()  # For each path, git's `:MODE MODE OLD-ID NEW-ID STATUS`.
+
+    def ids_of(self, path: str) -> tuple[str, str]:
+        """The id of one of its paths before and after it. That of no file is empty."""
+        return _ids_in(self.entries[self.paths.index(path)])
+
+    def new_ids(self) -> dict[str, str]:
+        """The id of each of its paths after it."""
+        pairs = zip(self.paths, self.entries, strict=True)
+        return {path: _ids_in(entry)[1] for path, entry in pairs}
+
+
+class HeadMove(NamedTuple):
+    """HEAD came to `commit` at `time`. `why` is the reflog's message."""
+
+    time: int
+    commit: str
+    why: str = ""
+
+
+class _Difference(NamedTuple):
+    """One file of a diff. `old_id` is empty for a file that was added."""
+
+    old_id: str
+    old_path: str
+    new_path: str
+
+
+class Git:
+    """One look at a repository: each property is asked once, and its answer is kept."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    @cached_property
+    def head(self) -> str | None:
+        """None before the first commit."""
+        return self._optional("rev-parse", "-q", "--verify", "HEAD^{commit}")
+
+    @cached_property
+    def branch(self) -> str | None:
+        ref = self._optional("symbolic-ref", "-q", "HEAD")
+        return ref.removeprefix("refs/heads/") if ref else None
+
+    @cached_property
+    def user(self) -> str | None:
+        return self._optional("config", "user.name")
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        """Tracked files, and untracked ones that are not ignored."""
+        output = self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return frozenset(_fields(output))
+
+    @cached_property
+    def dirty(self) -> dict[str, bool]:
+        """Each staged, unstaged or untracked path, and whether HEAD has it.
+
+        A work tree that lies within this one is no part of it.
+        """
+        flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", _WITH_SUBMODULES)
+        in_head: dict[str, bool] = {}
+        for entry in _fields(self._run("status", *flags)):
+            code, path = entry[:2], entry[3:].removesuffix("/")
+            if entry.endswith("/") and _is_linked_worktree(os.path.join(self.root, path)):
+                continue
+            is_new = code == "??" or "A" in code
+            # After `git rm --cached`, a path is listed both as deleted and as untracked.
+            in_head[path] = in_head.get(path, False) or not is_new
+        return in_head
+
+    @cached_property
+    def skipped(self) -> frozenset[str]:
+        """The tracked files that a sparse checkout leaves out."""
+        entries = _fields(self._run("ls-files", "-z", "-t"))
+        return frozenset(entry[2:] for entry in entries if entry.startswith("S"))
+
+    @cached_property
+    def shallow(self) -> frozenset[str]:
+        """The commits at which a shallow clone's history is cut off."""
+        path = os.path.join(self.root, self._text("rev-parse", "--git-path", "shallow"))
+        if not os.path.exists(path):
+            return frozenset()
+        with open(path, encoding="ascii") as file:
+            return frozenset(file.read().split())
+
+    @cached_property
+    def partial(self) -> bool:
+        """Whether this clone was made with `--filter`, and so may lack older files' content."""
+        settings = r"^remote\..*\.promisor$|^extensions\.partialclone$"
+        return self._optional("config", "--get-regexp", settings) is not None
+
+    @cached_property
+    def reflog(self) -> list[HeadMove]:
+        """Where HEAD has been in this work tree, latest first."""
+        if self.head is None:
+            return []
+        flags = ("--walk-reflogs", "--date=unix", "--format=%gd %H %gs")
+        moves = []
+        for entry in _fields(self._run(*_LOG, *flags, "HEAD", "--")):
+            selector, commit, why = entry.split(" ", 2)  # The selector is `HEAD@{TIME}`.
+            moves.append(HeadMove(int(selector.partition("{")[2][:-1]), commit, why))
+        return moves
+
+    @cached_property
+    def first_parents(self) -> list[HeadMove]:
+        """HEAD's first parents with their commit times, latest first."""
+        if self.head is None:
+            return []
+        output = self._text("rev-list", "--first-parent", "--timestamp", self.head, "--")
+        return [HeadMove(int(time), commit) for time, commit in map(str.split, output.splitlines())]
+
+    def tracks(self, path: str) -> bool:
+        """Whether the index has a path. The disk may ignore letter case, so this does too."""
+        return bool(self._run("ls-files", "--", f":(icase,literal){path}"))
+
+    def once_had(self, path: str) -> bool:
+        """Whether HEAD's history has a file with the content that it has on disk."""
+        if not os.path.isfile(os.path.join(self.root, path)):
+            return False
+        id = self._text("hash-object", "--no-filters", "--", path)
+        if self.head is None or self._object_ids([id]) == [None]:
+            return False
+        query = (
+            f"--find-object={id}",
+            "--full-history",
+            self.head,
+            "--",
+            f":(icase,literal){path}",
+        )
+        return bool(self._run(*_LOG, "--format=%H", "-1", *query))
+
+    def worktrees(self) -> list[str]:
+        lines = _fields(self._run("worktree", "list", "--porcelain", "-z"))
+        return [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
+
+    def full_ids(self, ids: Collection[str]) -> dict[str, str]:
+        """The full id for each of these ids, whole or abbreviated, that names a commit here."""
+        found = zip(ids, self._object_ids([f"{id}^{{commit}}" for id in ids]), strict=True)
+        # A full id that starts otherwise is that of a branch with a hexadecimal name.
+        return {id: full for id, full in found if full and full.startswith(id)}
+
+    def resolve(self, ref: str) -> str | None:
+        if "\n" in ref:
+            return None
+        return self._object_ids([f"{ref}^{{commit}}"])[0]
+
+    def merge_base(self, commits: Collection[str]) -> str | None:
+        """A latest ancestor of them all."""
+        return self._optional("merge-base", "--octopus", *commits)
+
+    def unpublished(self, base: Base) -> set[str]:
+        """HEAD's commits since `base` that no remote is known to have."""
+        return self._not_fetched(base, "--remotes")
+
+    def written_by_user(self, base: Base) -> set[str]:
+        """HEAD's commits since `base` that have this user as author, and were not just fetched."""
+        if self.user is None:
+            return set()
+        return self._not_fetched(base, "--fixed-strings", f"--author={self.user} <")
+
+    def _not_fetched(self, base: Base, *flags: str) -> set[str]:
+        known = ["FETCH_HEAD", base] if base else ["FETCH_HEAD"]
+        query = ("--ignore-missing", "HEAD", "--not", *flags, *known, "--")
+        return set(self._text("rev-list", *query).split())
+
+    def commits(self, ids: Collection[str]) -> list[Commit]:
+        """These commits, latest first, without the merges."""
+        if not ids:
+            return []
+        flags = ("--no-walk", "--no-merges", "--name-only", "--no-renames", _WITH_SUBMODULES)
+        return list(self._log(*flags, "--ignore-missing", "--stdin", stdin=_lines(ids)))
+
+    def commits_between(self, base: str, tip: str) -> list[Commit]:
+        """Those that `tip` has and `base` has not, parents first, without the merges."""
+        flags = ("--topo-order", "--reverse", "--no-merges")
+        return list(self._log_with_ids(*flags, tip, f"^{base}", "--"))
+
+    def changed_by(self, ids: Collection[str]) -> set[str]:
+        """The paths that these commits changed. A merge is compared with its first parent."""
+        if not ids:
+            return set()
+        commits = self._log_with_ids("--no-walk", "--stdin", stdin=_lines(ids))
+        return {path for commit in commits for path in commit.paths}
+
+    def last_commit_until(self, tip: str, time: float) -> str | None:
+        """The latest of a commit and its first parents that was committed by then."""
+        flags = ("--first-parent", "--max-count=1", f"--min-age={max(int(time), 1)}")
+        return self._text("rev-list", *flags, tip, "--") or None
+
+    def stashed_since(self, time: float) -> set[str]:
+        """The paths in the stashes that were made since then."""
+        paths = set()
+        for line in self._text("stash", "list", "--format=%ct %H").splitlines():
+            made, id = line.split()
+            if int(made) >= int(time):
+                flags = ("--include-untracked", "--name-only", "--no-renames", "-z")
+                paths.update(_fields(self._run("stash", "show", *flags, id)))
+        return paths
+
+    def differing(self, base: str) -> set[str]:
+        """The tracked paths that would differ from `base` if they were committed now."""
+        return set(self.line_counts(base, None))
+
+    def line_counts(self, base: str, tip: str | None) -> dict[str, tuple[int | None, int | None]]:
+        """The lines added and removed up to a commit or the work tree; None in a binary file."""
+        flags = ("--numstat", "--no-renames", "-z")
+        command = ("diff-tree", "-r", *flags, base, tip) if tip else ("diff-index", *flags, base)
+        counts: dict[str, tuple[int | None, int | None]] = {}
+        for entry in _fields(self._run(*command, "--")):
+            added, removed, path = entry.split("\t", 2)
+            counts[path] = (None, None) if added == "-" else (int(added), int(removed))
+        return counts
+
+    def file_ids(self, path: str, commits: Sequence[str]) -> list[str | None]:
+        """The id of a file in each of these commits."""
+        if not _can_look_up(path):
+            return [None for _ in commits]
+        return self._object_ids([f"{commit}:{path}" for commit in commits])
+
+    def submodule_commit(self, path: str, commit: Base) -> str | None:
+        """The commit at which a submodule stood in this one."""
+        if commit is None:
+            return None
+        entry = self._text("--literal-pathspecs", "ls-tree", "-z", commit, "--", path).split()
+        return entry[2] if entry[1:2] == ["commit"] else None
+
+    def history(self, tips: Collection[str], base: Base) -> dict[str, Commit]:
+        """The commits since `base`, latest first. A merge is compared with its first parent."""
+        revisions = [*tips, f"^{base}"] if base else tips
+        commits = self._log_with_ids("--stdin", stdin=_lines(revisions))
+        return {commit.id: commit for commit in commits}
+
+    def first_parent_history(self, tip: str, most: int) -> list[Commit]:
+        """As `history`, for a commit and its first parents."""
+        return list(self._log_with_ids("--first-parent", f"--max-count={most}", tip, "--"))
+
+    def additions(self, paths: Collection[str]) -> dict[str, Commit]:
+        """The commit that added each path, under this or an earlier name."""
+        found = self._additions(paths)
+        # A file that came with a merge itself shows only against the merge's first parent.
+        return found | self._additions(set(paths) - found.keys(), "--first-parent")
+
+    def _additions(self, paths: Collection[str], *flags: str) -> dict[str, Commit]:
+        if self.head is None or not paths:
+            return {}
+        globs = {f"*{os.path.splitext(path)[1]}" for path in paths}
+        query = (*flags, "--name-status", "--diff-filter=AR", self.head, "--", *globs)
+        try:
+            commits = list(self._log("-M", *query))
+        except PlanfileError:  # A partial clone lacks the blobs that similarity is measured on.
+            commits = list(self._log("-M100%", *query))
+        path_by_old_name = {path: path for path in paths}
+        found = {}
+        for commit in commits:
+            fields = iter(commit.paths)  # `A NAME`, or `R100 NAME NEW-NAME`.
+            for status in fields:
+                name = next(fields)
+                if status != "A":
+                    new_name = next(fields)
+                    if new_name in path_by_old_name:
+                        path_by_old_name[name] = path_by_old_name.pop(new_name)
+                elif name in path_by_old_name:
+                    found[path_by_old_name.pop(name)] = commit
+        return found
+
+    def differences(self, bases: Collection[Base]) -> dict[Base, dict[str, str]]:
+        """For each base, the paths that differ in HEAD, each with its id at the base or ""."""
+        found = self._diff_trees(bases, "--no-renames")
+        return {base: {file.old_path: file.old_id for file in found[base]} for base in found}
+
+    def renames(self, bases: Collection[Base]) -> dict[Base, dict[str, str]]:
+        """For each base, the names in HEAD of the files that have moved."""
+        try:
+            found = self._diff_trees(bases, "-M", "-l7000", "--diff-filter=R")
+        except PlanfileError:  # As in `additions`.
+            found = self._diff_trees(bases, "-M100%", "--diff-filter=R")
+        return {base: {file.old_path: file.new_path for file in found[base]} for base in found}
+
+    def blobs(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
+        """The content of each (commit, path) that this clone has."""
+        places = [(commit, path) for commit, path in wanted if _can_look_up(path)]
+        found = self._read_blobs([f"{commit}:{path}" for commit, path in places])
+        return {place: found[":".join(place)] for place in places if ":".join(place) in found}
+
+    def sizes(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], int]:
+        """As `blobs`, but only how many bytes each has."""
+        places = [(commit, path) for commit, path in wanted if _can_look_up(path)]
+        output = self._cat_file("--batch-check=%(objectsize)", [":".join(each) for each in places])
+        found = zip(places, output.split(b"\n"), strict=False)
+        return {place: int(size) for place, size in found if size.isdigit()}
+
+    def small_blobs(self, ids: Collection[str], most_bytes: int) -> dict[str, bytes]:
+        """The content of each of these that this clone has, unless it is larger."""
+        lines = self._cat_file("--batch-check=%(objectname) %(objectsize)", ids).decode()
+        sizes = dict(map(str.split, lines.splitlines()))
+        return self._read_blobs(
+            [id for id, size in sizes.items() if size.isdigit() and int(size) <= most_bytes]
+        )
+
+    def _read_blobs(self, names: Sequence[str]) -> dict[str, bytes]:
+        output = io.BytesIO(self._cat_file("--batch", names))
+        found = {}
+        for name, line in zip(names, output, strict=False):
+            header = line.split()  # `ID TYPE SIZE`, or `NAME missing`.
+            if header[-1].isdigit():
+                content = output.read(int(header[-1]))
+                output.readline()
+                if header[1] == b"blob":
+                    found[name] = content
+        return found
+
+    def _cat_file(self, mode: str, names: Collection[str]) -> bytes:
+        try:
+            return self._run("cat-file", mode, stdin=_lines(names)) if names else b""
+        except PlanfileError:
+            if self.partial:  # Older git gives up at the first blob that it may not fetch.
+                return b""
+            raise
+
+    def hunk_headers(self, base: str, paths: Collection[str]) -> dict[str, list[str]]:
+        """For each path, the first lines of the functions in which it differs from `base`."""
+        settings = ("--literal-pathspecs", "-c", f"core.attributesFile={_FUNCTION_PATTERNS}")
+        command = ("diff-index", "-p", "-U0", "--no-prefix", base, "--", *paths)
+        found: dict[str, list[str]] = {}
+        for patch in self._text(*settings, "-c", "core.quotePath=false", *command).split("\ndiff "):
+            heading, *hunks = patch.split("\n@@ ")
+            path = heading.rpartition("\n+++ ")[2].removesuffix("\t")
+            found[path] = [hunk.partition("\n")[0].partition("@@")[2].strip() for hunk in hunks]
+        return found
+
+    def files_with_words(self, words: Collection[str]) -> dict[str, list[str]]:
+        """For each of these words, the text files that have it. Ignored files are not read."""
+        found: dict[str, list[str]] = {}
+        if words:
+            flags = ("--untracked", "--no-recurse-submodules", "-I", "-w", "-F", "-f", "-")
+            layout = ("-z", "-o", "--no-color", "--no-line-number", "--no-column")
+            large = [f":(exclude,literal){path}" for path in self.dirty if self._is_large(path)]
+            output = self._run(
+                "grep", *flags, *layout, "--", *large, stdin=_lines(words), ok=(0, 1)
+            )
+            for line in set(os.fsdecode(output).split("\n")):
+                path, _, word = line.rpartition("\0")
+                found.setdefault(word, []).append(path)
+        return found
+
+    def _is_large(self, path: str) -> bool:
+        file = os.path.join(self.root, path)
+        return os.path.isfile(file) and os.path.getsize(file) > LARGE_BYTES
+
+    def at(self, commit: str) -> "Git":
+        """A look at the repository as if this commit were checked out, with nothing changed."""
+        then = Git(self.root)
+        files = frozenset(_fields(self._run("ls-tree", "-r", "-z", "--name-only", commit)))
+        vars(then).update(head=commit, dirty={}, files=files)
+        return then
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        """Those of these paths that git ignores. It refuses to say for one in a submodule."""
+        names = b"".join(os.fsencode(f"./{path}\0") for path in paths)
+        output = self._run("check-ignore", "-z", "--stdin", stdin=names, ok=(0, 1, 128))
+        return {name.removeprefix("./") for name in _fields(output)}
+
+    def ignored_entries(self) -> list[str]:
+        """What matches an ignore rule. A folder ends in a slash, and stands for all that it has."""
+        flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
+        entries = _fields(self._run("status", *flags, "--ignore-submodules=all"))
+        return [entry[3:] for entry in entries if entry.startswith("!!")]
+
+    def attributes(self, name: str, paths: Collection[str]) -> dict[str, str]:
+        """The value of an attribute, for those paths that have it."""
+        return {path: value for path, _, value in self._attributes([name], paths)}
+
+    def converted(self, paths: Collection[str]) -> set[str]:
+        """The paths whose text git changes on checkout, in more than its line ends."""
+        names = ["filter", "ident", "working-tree-encoding"]
+        return {path for path, _, _ in self._attributes(names, paths)}
+
+    def checked_out(self, commit: str, path: str) -> bytes:
+        """A file as a checkout of this commit would write it."""
+        return self._run("cat-file", "--filters", f"{commit}:{path}")
+
+    def _attributes(self, names: list[str], paths: Collection[str]) -> list[tuple[str, str, str]]:
+        if not paths:
+            return []
+        request = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        fields = os.fsdecode(self._run("check-attr", "-z", "--stdin", *names, stdin=request))
+        parts = fields.split("\0")
+        found = zip(parts[0::3], parts[1::3], parts[2::3], strict=False)
+        return [each for each in found if each[2] not in ("unspecified", "unset")]
+
+    def _object_ids(self, names: Sequence[str]) -> list[str | None]:
+        if not names:
+            return []
+        output = self._run("cat-file", "--batch-check=%(objectname)", stdin=_lines(names))
+        return [None if b" " in line else line.decode() for line in output.split(b"\n")[:-1]]
+
+    def _log(self, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
+        # No path starts with a slash, so one marks where a commit starts.
+        output = self._run(*_LOG, "--format=/%H %at %P%x00:%aN%x00:%s%x00:%b", *args, stdin=stdin)
+        for record in os.fsdecode(b"\0" + output).split("\0/")[1:]:
+            ids, author, subject, body, *paths = record.removesuffix("\0").split("\0")
+            id, time, parents = ids.split(" ", 2)
+            if paths:
+                paths[0] = paths[0].removeprefix("\n")
+            made = int(time or 0)
+            yield Commit(id, parents.split(), made, author[1:], subject[1:], paths, body[1:])
+
+    def _log_with_ids(self, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
+        flags = ("--raw", "--no-abbrev", "--no-renames", "--diff-merges=first-parent")
+        for commit in self._log(*flags, _WITH_SUBMODULES, *args, stdin=stdin):
+            yield commit._replace(paths=commit.paths[1::2], entries=commit.paths[0::2])
+
+    def _diff_trees(self, bases: Collection[Base], *flags: str) -> dict[Base, list[_Difference]]:
+        """How HEAD differs from each base."""
+        found: dict[Base, list[_Difference]] = {base: [] for base in bases}
+        others = [base for base in found if base != self.head]
+        if not others:
+            return found
+        empty_tree = _EMPTY_TREE_BY_ID_LENGTH[len(self.head or others[0] or "")]
+        names = [f"{commit or empty_tree}^{{tree}}" for commit in (self.head, *others)]
+        head_tree, *trees = self._object_ids(names)
+        if head_tree is None or None in trees:
+            hint = "Run `git fetch --refetch`."
+            raise PlanfileError("git", "this clone lacks the files of a commit", hint)
+        request = _lines([f"{tree} {head_tree}" for tree in trees])
+        command = ("diff-tree", "--stdin", "-r", "-z", _WITH_SUBMODULES, *flags)
+        fields = iter(_fields(self._run(*command, stdin=request)))
+        pair_number = -1
+        for field in fields:
+            *echoed_pairs, record = field.split("\n")  # Git echoes each pair before its records.
+            pair_number += len(echoed_pairs)
+            _, _, old_id, _, status = record.split()
+            old_path = new_path = next(fields)
+            if status.startswith("R"):
+                new_path = next(fields)
+            if status == "A":
+                old_id = ""
+            found[others[pair_number]].append(_Difference(old_id, old_path, new_path))
+        return found
+
+    def _optional(self, *args: str) -> str | None:
+        """The answer to a question that git answers with status 1 if there is none."""
+        return self._text(*args, ok=(0, 1)) or None
+
+    def _text(self, *args: str, ok: Collection[int] = (0,)) -> str:
+        return os.fsdecode(self._run(*args, ok=ok)).removesuffix("\n")
+
+    def _run(self, *args: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes:
+        from subprocess import PIPE
+
+        try:
+            from git.cmd import Git as Runner
+        except ImportError as error:  # GitPython's way of saying that there is no git.
+            raise PlanfileError("git", "git was not found", "Install git 2.38 or later.") from error
+
+        command = ["git", "-C", self.root, *args]
+        unset = [f"-u{name}" for name in _INHERITED if name in os.environ]
+        if unset:  # GitPython can set variables but not unset them.
+            command = ["env", *unset, *command]
+        process = Runner().execute(command, istream=PIPE, as_process=True, env=_READ_ONLY)
+        output, errors = process.communicate(stdin)
+        if process.returncode not in ok:
+            _require_version(Runner().execute(["git", "version"], with_exceptions=False))
+            reason = " ".join(os.fsdecode(errors).split()).removeprefix("fatal: ")
+            raise PlanfileError("git", f"git failed: {reason}")
+        return bytes(output)
+
+
+def merge(jobs: Sequence[tuple[bytes, bytes, bytes]]) -> list[bytes | None]:
+    """Merge each (base, ours, theirs) as `git merge` would; None where it conflicts.
+
+    The jobs become the files of three commits in a scratch repository, so that four processes
+    serve any number of them and nothing is written to the user's.
+    """
+    if not jobs:
+        return []
+    from tempfile import TemporaryDirectory
+
+    stream = []
+    for side, branch in enumerate((b"base", b"ours", b"theirs")):
+        stream.append(b"commit refs/heads/%s\ncommitter - <-> 0 +0000\ndata 0\n" % branch)
+        if branch != b"base":
+            stream.append(b"from refs/heads/base\n")
+        for number, job in enumerate(jobs):
+            stream.append(
+                b"M 100644 inline %d\ndata %d\n%s\n" % (number, len(job[side]), job[side])
+            )
+    names = [str(number) for number in range(len(jobs))]
+    settings = ("-c", f"core.attributesFile={os.devnull}", "-c", "merge.default=text")
+    command = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", "ours", "theirs")
+    with TemporaryDirectory(prefix="planfile-") as folder:
+        scratch = Git(folder)
+        scratch._run("init", "--quiet", "--template=")
+        scratch._run("fast-import", "--quiet", stdin=b"".join(stream))
+        tree, *conflicted = _fields(scratch._run(*settings, *command, ok=(0, 1)))
+        merged = scratch.blobs([(tree, name) for name in set(names) - set(conflicted)])
+    return [merged.get((tree, name)) for name in names]
+
+
+def changed_lines(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[list[int]]:
+    """The start and end in `old`, then in `new`, of each hunk that git finds.
+
+    Git gets a number for each line, so that no setting on line ends or binary files has a say.
+    """
+    from tempfile import TemporaryDirectory
+
+    numbers = {line: str(number) for number, line in enumerate(dict.fromkeys([*old, *new]))}
+    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--text", "--diff-algorithm=myers")
+    layout = ("-U0", "--inter-hunk-context=0", f"-O{os.devnull}")
+    no_filters = (f"--git-dir={os.devnull}", "-c", f"core.attributesFile={os.devnull}")
+    command = (*no_filters, "diff", "--no-index", *plain, *layout, "old", "new")
+    with TemporaryDirectory(prefix="planfile-") as folder:
+        for name, lines in (("old", old), ("new", new)):
+            with open(os.path.join(folder, name), "wb") as file:
+                file.write(_lines([numbers[line] for line in lines]))
+        patch = Git(folder)._text(*command, ok=(0, 1))
+    headers = re.findall(r"(?m)^@@ -(\S+) \+(\S+) @@", patch)
+    return [[*_bounds(before), *_bounds(after)] for before, after in headers]
+
+
+def _bounds(hunk_range: str) -> tuple[int, int]:
+    """Git writes `FIRST,COUNT` and counts from 1. An empty range names the line above it."""
+    first, _, count = hunk_range.partition(",")
+    start = int(first) if count == "0" else int(first) - 1
+    return start, start + int(count or 1)
+
+
+def _require_version(banner: object) -> None:
+    """Blame a failure on git's age, if it is too old. `banner` is what `git version` prints."""
+    version = re.search(r"(\d+)\.(\d+)[.\d]*", str(banner))
+    if version and (int(version[1]), int(version[2])) < (2, 38):
+        message = f"planfile needs git 2.38 or later, and this is git {version[0].rstrip('.')}"
+        raise PlanfileError("git", message, "Install a later git, and put it first on PATH.")
+
+
+def _ids_in(entry: str) -> tuple[str, str]:
+    _, _, old, new, status = entry.split()
+    return "" if status == "A" else old, "" if status == "D" else new
+
+
+def _is_linked_worktree(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, ".git"))
+
+
+def _can_look_up(path: str) -> bool:
+    """A newline would end the request, and git takes a path that starts with `./` from its cwd."""
+    return "\n" not in path and not path.startswith(("./", "../"))
+
+
+def _lines(items: Collection[str]) -> bytes:
+    return os.fsencode("".join(f"{item}\n" for item in items))
+
+
+def _fields(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]

@@ -1,0 +1,145 @@
+"""Finding the baseline from which changes are counted: a plan's, a ref's or an approval's."""
+
+import os
+import time
+from collections.abc import Sequence
+
+from planfile.base.errors import PlanfileError
+from planfile.base.fingerprints import fingerprint_bytes
+from planfile.base.git import Commit, Git
+from planfile.base.paths import respelt
+from planfile.formats.model import Plan
+from planfile.formats.patterns import Patterns
+from planfile.formats.protocol import PlanFile
+from planfile.judge.changes import changed_in_submodules, changed_since
+from planfile.judge.ignored import protected_fingerprints
+from planfile.task.task import Baseline
+from planfile.task.undo import Undo
+from planfile.workspace.stamps import Stamp, noted_edits, stamp_of
+from planfile.workspace.workspace import Workspace
+
+_FETCH_IT = "Fetch it; in CI, use `fetch-depth: 0`."
+UNSHALLOW = (
+    "This clone is shallow. In CI, use `fetch-depth: 0` (on GitLab, `GIT_DEPTH: 0`); elsewhere, "
+    "run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`."
+)
+
+
+def plan_baseline(space: Workspace, file: PlanFile) -> Baseline:
+    return plan_baselines(space, [file])[file.path]
+
+
+def plan_baselines(space: Workspace, files: Sequence[PlanFile]) -> dict[str, Baseline]:
+    """The work tree that each plan was made against: the one it records, or else the likeliest."""
+    git = space.git
+    stamps = {file.path: stamp_of(space, file) for file in files}
+    heads = {stamp.head for stamp in stamps.values() if stamp.head and stamp.head != "none"}
+    full_ids = git.full_ids(heads)
+    undated = [path for path, stamp in stamps.items() if stamp.generated is None]
+    committed = [path for path in undated if path in git.files and git.dirty.get(path, True)]
+    added_by = git.additions(committed)
+    baselines = {}
+    for path, stamp in stamps.items():
+        saved = os.path.getmtime(space.absolute(path))
+        baseline = _from_stamp(git, stamp, full_ids, added_by.get(path), saved)
+        baselines[path] = baseline.with_files(noted_edits(space, path, stamp))
+    return baselines
+
+
+def _from_stamp(
+    git: Git, stamp: Stamp, full_ids: dict[str, str], added_by: Commit | None, saved: float
+) -> Baseline:
+    made = saved
+    if stamp.generated:
+        made = stamp.generated.timestamp()
+    elif added_by:
+        made = added_by.time
+    baseline = Baseline(time=made, head=None, dirty={})
+
+    if stamp.head == "none":
+        return baseline
+    if stamp.head in full_ids:
+        return baseline._replace(head=full_ids[stamp.head])
+    if stamp.head:
+        return baseline._replace(head=stamp.head, missing=True)
+    if added_by:  # Plans often arrive together with their work, so take that commit's parent.
+        parent = added_by.parents[0] if added_by.parents else None
+        return baseline._replace(
+            head=parent, missing=added_by.id in git.shallow, inferred_from="added"
+        )
+
+    # A time without seconds is a whole minute, and the file may know where in it.
+    if stamp.generated and not stamp.generated.second and made <= saved < made + 60:
+        made = saved
+    head = _head_at(git, made)
+    missing = head is None and bool(git.shallow)
+    source = "generated" if stamp.generated else "saved"
+    return baseline._replace(head=head, missing=missing, inferred_from=source)
+
+
+def _head_at(git: Git, moment: float) -> str | None:
+    for move in git.reflog:
+        if move.time <= moment:
+            return move.commit
+    for move in git.first_parents:
+        if move.time <= moment:
+            return move.commit
+    return None
+
+
+def looked_up(git: Git, baseline: Baseline) -> Baseline:
+    """A stored baseline, which says whether git has pruned its commit since."""
+    missing = baseline.head is not None and not git.full_ids([baseline.head])
+    return baseline._replace(missing=missing)
+
+
+def require_commit(git: Git, ref: str) -> str:
+    commit = git.resolve(ref)
+    if commit is None:
+        raise PlanfileError("no-base", f"`{ref}` is not a commit in this clone", _how_to_fetch(git))
+    return commit
+
+
+def _how_to_fetch(git: Git) -> str:
+    return UNSHALLOW if git.shallow else _FETCH_IT
+
+
+def ref_baseline(git: Git, ref: str, until: str | None = None) -> Baseline:
+    """Where HEAD, or `until`, left `ref`. What has landed there since is not this work."""
+    commit, end = require_commit(git, ref), until or git.head
+    fork = git.merge_base([commit, end]) if end else None
+    if fork is None:
+        message = f"`{ref}` and {until or 'HEAD'} have no common commit in this clone"
+        raise PlanfileError("no-base", message, _how_to_fetch(git))
+    if fork == until and fork != commit:
+        raise PlanfileError("usage", f"`{ref}` comes after the end of the range")
+    return Baseline(time=time.time(), head=fork, dirty={})
+
+
+def approval_baseline(
+    space: Workspace, plan: Plan, earlier: Baseline | None, now: Baseline
+) -> Baseline:
+    """Where a task's work starts. A second approval keeps the baseline of the first."""
+    baseline = earlier
+    if baseline is None:  # What `apply` wrote before the plan was abandoned is still its work.
+        applied = Undo.load(space.store, plan.path).files
+        baseline = now.with_files(
+            {path: fingerprint_bytes(applied[path].original) for path in applied}
+        )
+        # Of the files that are already changed within submodules, `verify` would report these.
+        inner = changed_in_submodules(space.git, now, now.dirty)
+        forbidden = filter(Patterns(plan.scope.out).match, inner)
+        baseline = baseline.with_files({path: space.fingerprint(path) for path in forbidden})
+
+    # Git says nothing of ignored files and those in submodules, so note the planned ones.
+    seen = {*changed_since(space.git, baseline), *baseline.dirty}
+    unseen = {}
+    for change in plan.changes:
+        if change.path in seen or change.path in space.git.files or change.path.endswith("/"):
+            continue
+        if respelt(space.root, change.path):  # That is another file, which git knows.
+            continue
+        if space.is_file(change.path) or not space.exists(change.path):
+            unseen[change.path] = space.fingerprint(change.path)
+    protected = protected_fingerprints(space, plan.scope.out, baseline)
+    return baseline.with_files(protected | baseline.dirty | unseen)

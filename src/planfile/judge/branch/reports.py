@@ -1,0 +1,45 @@
+"""What the report says of one plan."""
+
+from collections.abc import Collection, Sequence
+
+from planfile.formats.native.record import read_record
+from planfile.formats.protocol import PlanFile
+from planfile.judge.branch.branch import Branch
+from planfile.judge.branch.model import PlanReport
+from planfile.judge.branch.target import OnTarget
+from planfile.judge.branch.widening import find_widening
+
+
+def report_plan(file: PlanFile) -> PlanReport:
+    """What its own text says."""
+    plan = file.plan
+    has_record = file.is_native and plan.status != "open"
+    return PlanReport(
+        path=file.path,
+        slug=plan.slug,
+        dialect=plan.dialect,
+        status=plan.status,
+        title=plan.title,
+        goal=plan.goal,
+        lines={change.path: change.at.line for change in reversed(plan.changes)},
+        risks=list(plan.risks),
+        manual_checks=list(plan.manual_checks),
+        record=read_record(file.native().document.header) if has_record else None,
+    )
+
+
+def report_with_history(
+    branch: Branch, file: PlanFile, names: Sequence[str], work: Collection[str], target: OnTarget
+) -> PlanReport:
+    """`names` are the paths that the plan has had, and `work` the files that may be its work."""
+    begun = bool(target.earlier or target.settled)
+    widening = find_widening(branch, file.plan, names, work, begun=begun)
+    history = {
+        "widened": widening.widened,
+        "files_added": list(widening.files_added),
+        "scope_in_added": list(widening.scope_in_added),
+        "scope_out_removed": list(widening.scope_out_removed),
+        "moved": target.moved,
+        "notes": [note for note in (widening.note, target.note) if note],
+    }
+    return report_plan(file).model_copy(update=history)

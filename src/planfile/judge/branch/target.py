@@ -1,0 +1,109 @@
+"""What has happened to a plan's files on the target: others' changes, and its own earlier work."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from planfile.base.errors import PlanfileError
+from planfile.base.git import Commit
+from planfile.formats.patterns import Patterns
+from planfile.formats.protocol import PlanFile
+from planfile.judge.affected import Drift
+from planfile.judge.baselines import UNSHALLOW
+from planfile.judge.branch.branch import Branch
+from planfile.judge.branch.versions import is_replaced
+from planfile.judge.model import InferredFrom
+from planfile.judge.verdicts import Judge
+from planfile.task.task import Baseline
+from planfile.workspace.loading import cited_paths
+
+_UNKNOWN = "Git cannot show which of its files the target has changed"
+_CLOSED = "It was closed on the target already."
+
+
+class OnTarget(NamedTuple):
+    """`moved` is None if git cannot tell. `note` says so, or how it was inferred."""
+
+    moved: list[str] | None
+    earlier: frozenset[str] = frozenset()  # Planned, and changed by the plan's own commits.
+    settled: frozenset[str] = frozenset()  # Listed when the plan was closed there.
+    note: str = ""
+
+
+def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTarget:
+    """`names` are the paths that the plan has had."""
+    theirs = _on_target(branch, file, names)
+    if theirs and theirs.plan.status == "done":
+        settled = frozenset(change.path for change in theirs.plan.changes)
+        return OnTarget(None, settled=settled, note=_CLOSED)
+    git = branch.space.git
+    baseline = _baseline(branch, file, names, on_target=theirs is not None)
+    common = git.merge_base([baseline.head, branch.target]) if baseline.head else None
+    if common is None:
+        why = f". {UNSHALLOW}" if git.shallow else ": its base is not in the target's history."
+        return OnTarget(None, note=_UNKNOWN + why)
+
+    # The base may have commits that the target has got since, in a squash.
+    differences = branch.at(branch.target).differences({common, baseline.head})
+    changed = differences[common].keys() & differences[baseline.head].keys()
+    planned = Patterns(change.path for change in file.plan.changes)
+    earlier = set(filter(planned.match, _earlier_work(branch, theirs, baseline) if theirs else ()))
+    cited = set(cited_paths(branch.space, file))
+    moved = [
+        path
+        for path in sorted(changed - earlier - set(names))
+        if (planned.match(path) or path in cited) and not file.has_companion(path)
+    ]
+    note = ""
+    if file.plan.head and baseline.inferred_from:
+        note = "Its base is not in this clone, so the target is compared from the plan's date."
+    return OnTarget(moved, frozenset(earlier), note=note)
+
+
+def _on_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> PlanFile | None:
+    """The target's version, unless this is a new plan of the same name."""
+    try:
+        theirs = branch.version(names, branch.fork)
+    except PlanfileError:  # Then none of its work is taken for done.
+        return None
+    if theirs and is_replaced(theirs.plan, file.plan):
+        return None
+    return theirs
+
+
+def _baseline(branch: Branch, file: PlanFile, names: Sequence[str], *, on_target: bool) -> Baseline:
+    """The commit that the plan records, or else the target as it was when the plan was made."""
+    git, plan = branch.space.git, file.plan
+    recorded = git.full_ids([plan.head]).get(plan.head) if plan.head else None
+    made = plan.generated.timestamp() if plan.generated else None
+    if recorded:
+        return Baseline(time=made or time.time(), head=recorded, dirty={})
+
+    # A rebase gives the commit that added the plan another parent, but keeps its author's time.
+    arrival = _arrival(branch, names, on_target=on_target)
+    made = made or (arrival.time if arrival else time.time())
+    parent = next(iter(arrival.parents), None) if arrival else branch.tip
+    latest = git.merge_base([parent, branch.target]) if parent else None
+    head = git.last_commit_until(latest, made) if latest else None
+    source: InferredFrom = "generated" if plan.generated else "added"
+    return Baseline(time=made, head=head, dirty={}, inferred_from=source)
+
+
+def _arrival(branch: Branch, names: Sequence[str], *, on_target: bool) -> Commit | None:
+    """The commit that added the plan."""
+    if not on_target:
+        return branch.first_to_change(names)
+    fork = branch.at(branch.fork)
+    additions = fork.additions(fork.files.intersection(names)).values()
+    return next(iter(additions), None) or branch.first_to_change(names)
+
+
+def _earlier_work(branch: Branch, file: PlanFile, baseline: Baseline) -> set[str]:
+    """The planned files that its own commits changed before the fork, as lower in a stack."""
+    git = branch.space.git
+    (verdict,) = Judge(branch.space, brief=True).drifts([Drift(file, baseline)])
+    if not verdict.own_commits:
+        return set()
+    later = git.history(verdict.own_commits, branch.fork)
+    changed = git.changed_by([id for id in verdict.own_commits if id not in later])
+    return set(filter(Patterns(change.path for change in file.plan.changes).match, changed))

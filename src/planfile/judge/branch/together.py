@@ -1,0 +1,154 @@
+"""A branch's work against all of its plans together."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from planfile.base.errors import PlanfileError
+from planfile.base.text import listing
+from planfile.formats.protocol import PlanFile
+from planfile.judge.block_files import paths_with_blocks, require_small
+from planfile.judge.branch.branch import Branch
+from planfile.judge.branch.model import PlanReport
+from planfile.judge.branch.plans import BranchPlans, parts_of
+from planfile.judge.branch.reports import report_plan, report_with_history
+from planfile.judge.branch.target import OnTarget, look_at_target
+from planfile.judge.comparison import Comparison, compare, require_comparable
+from planfile.judge.work import Work
+from planfile.workspace.finding import name_of
+
+
+class BranchComparison(NamedTuple):
+    comparison: Comparison
+    earlier: list[str]  # Planned, and done before the fork.
+    reports: list[PlanReport]
+    files: list[PlanFile]  # The plans that the work is held to.
+    unapplied: list[str]  # Missing, with a block still to apply.
+
+
+def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
+    plans = BranchPlans(branch)
+    reports, readable = _read(branch, plans.changed)
+    files = {path: file for path, file in readable.items() if not reports[path].error}
+    targets = {
+        path: look_at_target(branch, file, plans.names_of(path))
+        for path, file in files.items()
+        if _promises_work(file)
+    }
+    skipped = {path: branch.span.unapplied(branch.space, files[path], phase) for path in targets}
+    comparisons = {
+        path: _compare(branch, files[path], targets[path], phase, skipped[path]) for path in targets
+    }
+    if not comparisons:
+        comparisons = {path: _all_unplanned(branch, file) for path, file in files.items()}
+    whole = _combine(comparisons, _documents(branch, plans, readable.values()))
+
+    work = {*whole.done, *whole.unplanned, *whole.forbidden, *whole.missing} & branch.changed
+    for path, target in targets.items():
+        for_others = set(whole.done) - set(comparisons[path].done)
+        names = plans.names_of(path)
+        report = report_with_history(branch, files[path], names, work - for_others, target)
+        overruled = for_others & set(comparisons[path].forbidden)
+        notes = [*report.notes, *_exemptions(target, overruled)]
+        reports[path] = report.model_copy(update={"notes": notes})
+
+    earlier = set().union(*(target.earlier for target in targets.values()))
+    earlier -= {*branch.changed, *whole.missing}
+    held_to = [files[path] for path in targets]
+    unapplied = sorted(set(whole.missing) & set().union(*skipped.values()))
+    return BranchComparison(whole, sorted(earlier), list(reports.values()), held_to, unapplied)
+
+
+def _read(
+    branch: Branch, paths: Sequence[str]
+) -> tuple[dict[str, PlanReport], dict[str, PlanFile]]:
+    """A report on each plan, and those that can be read. An error in one hides no other."""
+    reports, files = {}, {}
+    for path in paths:
+        reports[path] = PlanReport(path=path, slug=name_of(path))
+        try:
+            file = branch.plan(path)
+            if file is None:
+                raise PlanfileError("unreadable", f"{path} is not a file in this checkout")
+            reports[path], files[path] = report_plan(file), file
+            if _promises_work(file):
+                require_comparable(file)
+                require_small(branch.space, paths_with_blocks(file.plan))
+        except PlanfileError as error:
+            reports[path] = reports[path].model_copy(update={"error": error.message})
+    return reports, files
+
+
+def _promises_work(file: PlanFile) -> bool:
+    return file.plan.status != "abandoned" and file.plan.kind != "review"
+
+
+def _all_unplanned(branch: Branch, file: PlanFile) -> Comparison:
+    """The work beside a plan that promises none."""
+    paths = branch.span.work(branch.space, file, ()).paths
+    why = "changed, but the plan is " + ("a review" if file.plan.kind == "review" else "abandoned")
+    return Comparison([], [], paths, [], [], dict.fromkeys(paths, why))
+
+
+def _compare(
+    branch: Branch,
+    file: PlanFile,
+    target: OnTarget,
+    phase: int | None,
+    unapplied: Mapping[str, str],
+) -> Comparison:
+    work = branch.span.work(branch.space, file, ())
+    before = target.earlier - set(work.paths)
+    settled = target.settled - branch.changed
+    with_earlier = Work(
+        paths=sorted([*work.paths, *before]),
+        not_own=dict.fromkeys(target.moved or (), "pulled"),
+        files=work.files,
+    )
+    found = compare(branch.space, file, with_earlier, phase, unapplied)
+    return found._replace(
+        done=[path for path in found.done if path not in before],
+        forbidden=[path for path in found.forbidden if path not in before],
+        missing=[path for path in found.missing if path not in settled],
+    )
+
+
+def _exemptions(target: OnTarget, overruled: set[str]) -> Iterator[str]:
+    """Notes on what a plan says, but the work is not held to."""
+    if target.settled:
+        yield "The changes that it listed when it was closed are not expected here."
+    if overruled:
+        yield f"Another plan lists files in its scope.out: {listing(sorted(overruled))}."
+
+
+def _documents(branch: Branch, plans: BranchPlans, files: Collection[PlanFile]) -> set[str]:
+    """The changed files that are plans or belong with one. They are work only where planned."""
+    found = {part for path in (*plans.changed, *plans.gone) for part in parts_of(path)}
+    for file in files:
+        if not file.is_native:
+            found.update(filter(file.has_companion, branch.changed))
+    return found
+
+
+def _combine(comparisons: Mapping[str, Comparison], documents: set[str]) -> Comparison:
+    """Each path goes to the first list below that any plan has it in."""
+    whole = Comparison([], [], [], [], [], {})
+    seen: set[str] = set()
+    for name in ("missing", "done", "forbidden", "tolerated", "unplanned"):
+        if name == "forbidden":
+            seen |= documents
+        for plan, comparison in comparisons.items():
+            paths = [path for path in getattr(comparison, name) if path not in seen]
+            seen.update(paths)
+            getattr(whole, name).extend(paths)
+            names_plan = len(comparisons) > 1 and name != "unplanned"
+            prefix = f"{name_of(plan)}: " if names_plan else ""
+            for path in comparison.reasons.keys() & paths:
+                whole.reasons[path] = prefix + comparison.reasons[path]
+    return Comparison(
+        done=sorted(whole.done),
+        missing=whole.missing,
+        unplanned=sorted(whole.unplanned + whole.tolerated),
+        forbidden=sorted(whole.forbidden),
+        tolerated=sorted(whole.tolerated),
+        reasons=dict(sorted(whole.reasons.items())),
+    )

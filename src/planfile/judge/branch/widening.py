@@ -1,0 +1,113 @@
+"""Whether a plan came to allow more after its work began."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from planfile.base.errors import PlanfileError
+from planfile.formats.model import Plan
+from planfile.formats.patterns import Patterns
+from planfile.judge.baselines import UNSHALLOW
+from planfile.judge.branch.branch import Branch
+from planfile.judge.branch.versions import is_replaced
+
+_UNKNOWN = "Git cannot show whether its files or scope grew"
+
+
+class Widening(NamedTuple):
+    """The fields of a `PlanReport`. `note` says why `widened` is None."""
+
+    widened: bool | None
+    files_added: Sequence[str] = ()
+    scope_in_added: Sequence[str] = ()
+    scope_out_removed: Sequence[str] = ()
+    note: str = ""
+
+
+def find_widening(
+    branch: Branch, plan: Plan, names: Sequence[str], work: Collection[str], *, begun: bool
+) -> Widening:
+    """`names` are the paths that the plan has had. With `begun`, some work is on the target."""
+    if not work and not begun:
+        return Widening(False)
+    if branch.is_cut_off:
+        return Widening(None, note=f"{_UNKNOWN}. {UNSHALLOW}")
+    start = branch.fork if begun else _last_commit_before(branch, set(work))
+    try:
+        versions = _Versions(branch, plan, names)
+        on_target = versions.at(branch.fork)
+        before = versions.at(start)
+        first = before or versions.first_on_branch()
+    except PlanfileError as error:
+        return Widening(None, note=f"{_UNKNOWN}: {error.message}. {error.hint}".rstrip())
+
+    # What the target's version allows was not this branch's doing.
+    widening = _widening(plan, [old for old in (first, on_target) if old])
+    if widening.widened:
+        return widening
+    if before is None:
+        why = "it was not committed under this name before the work"
+        return Widening(None, note=f"{_UNKNOWN}: {why}.")
+    if not begun and _has_work_in_a_merge(branch, work):
+        return Widening(None, note=f"{_UNKNOWN}: some of the work was done in a merge commit.")
+    return widening
+
+
+class _Versions:
+    """A plan as it stood in any commit. One that it replaced on the target is no version of it."""
+
+    def __init__(self, branch: Branch, plan: Plan, names: Sequence[str]) -> None:
+        self._branch = branch
+        self._names = names
+        theirs = branch.version(names, branch.fork)
+        self._replaced = theirs.plan if theirs and is_replaced(theirs.plan, plan) else None
+
+    def at(self, commit: str | None) -> Plan | None:
+        file = self._branch.version(self._names, commit)
+        if file is None:
+            return None
+        if self._replaced and not is_replaced(self._replaced, file.plan):
+            return None
+        return file.plan
+
+    def first_on_branch(self) -> Plan | None:
+        names = set(self._names)
+        edits = [each for each in self._branch.commits if not names.isdisjoint(each.paths)]
+        return next(filter(None, (self.at(commit.id) for commit in edits)), None)
+
+
+def _last_commit_before(branch: Branch, work: set[str]) -> str | None:
+    """What the target has got since, as by squashing the branch below, did not begin the work."""
+    first_changes: dict[str, int] = {}
+    for number, commit in enumerate(branch.commits):
+        for path, new_id in commit.new_ids().items():
+            if new_id == branch.ids_at_fork.get(path):
+                first_changes.pop(path, None)
+            elif path in work:
+                first_changes.setdefault(path, number)
+    if not first_changes:
+        return branch.tip
+    return next(iter(branch.commits[min(first_changes.values())].parents), None)
+
+
+def _has_work_in_a_merge(branch: Branch, work: Collection[str]) -> bool:
+    """Whether a file differs at the tip, though none of the branch's own commits changed it."""
+    committed = branch.ids_at_fork.keys() & work
+    return bool(committed.difference(*(commit.paths for commit in branch.commits)))
+
+
+def _widening(plan: Plan, earlier: Sequence[Plan]) -> Widening:
+    """What a plan allows that none of its earlier versions did."""
+    if not earlier:
+        return Widening(False)
+    listed = [change.path for old in earlier for change in old.changes]
+    files = _not_covered((change.path for change in plan.changes), listed)
+    scope_in = _not_covered(plan.scope.in_, [entry for old in earlier for entry in old.scope.in_])
+    scope_out = _not_covered(earlier[0].scope.out, plan.scope.out)
+    for old in earlier[1:]:
+        scope_out = list(filter(Patterns(old.scope.out).covers, scope_out))
+    return Widening(bool(files or scope_in or scope_out), files, scope_in, scope_out)
+
+
+def _not_covered(entries: Iterable[str], by: Iterable[str]) -> list[str]:
+    patterns = Patterns(by)
+    return [entry for entry in dict.fromkeys(entries) if not patterns.covers(entry)]

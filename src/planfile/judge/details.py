@@ -1,0 +1,108 @@
+"""What others' changes mean for a plan with work left: which functions, and which names."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from planfile.base.text import listing
+from planfile.judge.affected import Drift
+from planfile.judge.landing import tokens
+from planfile.judge.landing.kinds import is_code, is_often_left_out, is_prose
+from planfile.judge.landing.timeline import LARGEST_FILE
+from planfile.judge.model import AffectedFile, Staleness
+from planfile.workspace.workspace import Workspace
+
+_MOST_FILES = 500  # Read for one plan.
+_WORD = re.compile(rb"[A-Za-z_]\w{3,}")
+# What a hunk header names: the word after a keyword, or else the last one before a bracket or `=`.
+_DECLARED = re.compile(
+    r"\b(?:def|class|fn|function\*?|func(?: \([^)]*\))?|struct|enum|interface|trait|module|type"
+    r"|impl(?:<[^>]*>)?(?: \S+ for)?|defp|defmodule|sub) +(?:self\.)?([\w.]+)"
+)
+_CALLED = re.compile(r"(\w+)(?:<[^>]*>)?\s*(?:\(|(?::[^=]*)?= *(?:async |\(|function))")
+
+
+def with_details(
+    space: Workspace, verdicts: dict[Drift, Staleness], is_alone: bool
+) -> dict[Drift, Staleness]:
+    """Unless a plan is judged alone, names are looked up only where they can change the advice."""
+    pending = [
+        drift
+        for drift, verdict in verdicts.items()
+        if verdict.status == "open"
+        and not verdict.landing
+        and (is_alone or verdict.advice == "proceed")
+    ]
+    updates: dict[Drift, dict[str, object]] = {drift: {} for drift in verdicts}
+    for drift, names in _vanished_names(space, pending).items():
+        updates[drift]["vanished"] = names
+        if names and verdicts[drift].advice == "proceed":
+            why = f"it relies on {listing(names)}, which the code no longer has"
+            updates[drift] |= {"advice": "review", "why": why}
+    if is_alone and pending:
+        updates[pending[0]]["files"] = _with_functions(
+            space, pending[0], verdicts[pending[0]].files
+        )
+    return {
+        drift: verdict.model_copy(update=updates[drift]) if updates[drift] else verdict
+        for drift, verdict in verdicts.items()
+    }
+
+
+def _with_functions(
+    space: Workspace, drift: Drift, files: list[AffectedFile]
+) -> list[AffectedFile]:
+    modified = [
+        file.path for file in files if file.status == "modified" and not is_prose(file.path)
+    ]
+    if drift.baseline.head is None or not modified or space.git.partial:
+        return files
+    headers = space.git.hunk_headers(drift.baseline.head, modified[:_MOST_FILES])
+    found = []
+    for file in files:
+        lines = headers.get(file.path, ())
+        matches = (_DECLARED.search(line) or _CALLED.search(line) for line in lines)
+        functions = list(dict.fromkeys(match[1] for match in matches if match))
+        found.append(file.model_copy(update={"functions": functions}))
+    return found
+
+
+def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, list[str]]:
+    """The names in each plan that the code had at its base, and has no longer."""
+    names = {drift: _names(drift) for drift in drifts}
+    old_ids = {drift: _old_ids(space, drift) for drift in drifts if names[drift]}
+    ids = {id for files in old_ids.values() for id in files.values()}
+    blobs = space.git.small_blobs(ids, LARGEST_FILE)
+
+    removed: dict[tuple[str, str], set[bytes]] = {}
+    suspects: dict[Drift, set[bytes]] = {}
+    for drift, files in old_ids.items():
+        for path, id in files.items():
+            if (path, id) not in removed:
+                then, today = blobs.get(id, b""), space.read(path) or b""
+                removed[path, id] = set(_WORD.findall(then)) - set(_WORD.findall(today))
+        suspects[drift] = {name for file in files.items() for name in removed[file] & names[drift]}
+
+    wanted = {name.decode() for each in suspects.values() for name in each}
+    places = space.git.files_with_words(wanted)
+    kept = {name for name in places if any(map(_is_source, places[name]))}
+    return {
+        drift: sorted({name.decode() for name in each} - kept) for drift, each in suspects.items()
+    }
+
+
+def _names(drift: Drift) -> set[bytes]:
+    text = os.fsencode(drift.file.full_text())
+    file_words = _WORD.findall(os.fsencode(" ".join(each.path for each in drift.file.plan.changes)))
+    return tokens.code_words(text) - set(file_words)
+
+
+def _old_ids(space: Workspace, drift: Drift) -> dict[str, str]:
+    """The id at the base of each source file that has changed since."""
+    paths = [path for path, id in drift.committed.items() if id and _is_source(path)]
+    paths.sort(key=lambda path: path not in drift.affected)
+    return {path: drift.committed[path] for path in paths[:_MOST_FILES]}
+
+
+def _is_source(path: str) -> bool:
+    return is_code(path) and not is_often_left_out(path)

@@ -1,0 +1,208 @@
+"""How much of each plan was carried out.
+
+A task's own record and a plan's blocks are exact, and come first. All else is an inference.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from planfile.base.text import count
+from planfile.judge.affected import Drift
+from planfile.judge.authorship import own_commits
+from planfile.judge.comparison import compare
+from planfile.judge.history import History
+from planfile.judge.landing.blocks import BlockWork, find_block_work, has_moved_on
+from planfile.judge.landing.growth import best_run, grow
+from planfile.judge.landing.inference import evidence, infer, is_near_miss, is_work_on_it
+from planfile.judge.landing.kinds import is_code, required
+from planfile.judge.landing.presence import Tree
+from planfile.judge.landing.progress import Progress, find_progress
+from planfile.judge.landing.runs import Search
+from planfile.judge.landing.search import search_all
+from planfile.judge.landing.timeline import Timeline
+from planfile.judge.model import Landing, WorkState
+from planfile.judge.pausing import resumed
+from planfile.judge.work import find_work
+from planfile.workspace.workspace import Workspace
+
+
+class OwnWork(NamedTuple):
+    """What was found of one plan's work."""
+
+    work: WorkState
+    landing: Landing | None = None
+    commits: Sequence[str] = ()  # The plan's own, oldest first.
+    all_commits: frozenset[str] = frozenset()  # Those, and all that their merges brought.
+    is_near_miss: bool = False  # Some commits point to the plan, but not surely enough.
+    perhaps_own: frozenset[str] = frozenset()  # Created by commits that have some sign of it.
+
+    @property
+    def is_over(self) -> bool:
+        """Whether it has landed, or was mostly done. Then nothing is a reason to re-plan."""
+        if self.landing is None:
+            return False
+        return self.work == "landed" or (not self.landing.exact and self.landing.was_mostly_done)
+
+
+def judge_work(space: Workspace, history: History, drifts: Sequence[Drift]) -> dict[Drift, OwnWork]:
+    known = {drift: _from_task(space, history, drift) or _untouched(drift) for drift in drifts}
+    found = {drift: own for drift, own in known.items() if own}
+    # A task's record has the files that it changed, but not whether its commits still hold.
+    others = [drift for drift, own in known.items() if own is None or _is_committed(own)]
+    if not others:
+        return found
+    timeline = Timeline(space, history, [drift.baseline for drift in others])
+    tree = Tree(space, timeline)
+    searches = search_all(space, timeline, others)
+
+    def judge(chosen: dict[Drift, Search]) -> None:
+        blocks = find_block_work(timeline, tree, chosen)
+        for drift, search in chosen.items():
+            if own := known[drift]:
+                found[drift] = _without_undone(timeline, tree, search, own)
+            elif drift.edits:
+                found[drift] = _from_blocks(timeline, tree, drift, search, blocks[drift])
+            else:
+                found[drift] = _inferred(timeline, tree, drift, search)
+
+    judge(searches)
+    waiting = tree.read_earlier()  # What seemed to be gone may have moved.
+    judge({drift: search for drift, search in searches.items() if search.clues in waiting})
+    return found
+
+
+def _is_committed(own: OwnWork) -> bool:
+    return own.work == "landed" and bool(own.commits)
+
+
+def _planned(drift: Drift) -> list[str]:
+    return list(dict.fromkeys(change.path for change in drift.file.plan.changes))
+
+
+def _from_task(space: Workspace, history: History, drift: Drift) -> OwnWork | None:
+    """None unless the plan has a task that has done something."""
+    task = space.task_for(drift.file.path)
+    if task and not task.acting:  # It is being planned again, and the work has stopped.
+        return None
+    task = task or resumed(space, drift.file.path)
+    baseline = task.baseline if task else None
+    if (
+        task is None
+        or baseline is None
+        or (baseline.head and not space.git.full_ids([baseline.head]))
+    ):
+        return None
+    comparison = compare(space, drift.file, find_work(space, drift.file, baseline, task), None)
+    if not comparison.done:
+        return None
+    unapplied = {path for path, edits in drift.edits.items() if edits.having("applies")}
+    left = [path for path in _planned(drift) if path in comparison.missing or path in unapplied]
+    own = own_commits(space.git, task) & history.since(drift.baseline.head)
+    commits = [
+        commit.id
+        for commit in reversed(history.commits.values())
+        if commit.id in own and len(commit.parents) < 2 and any(map(is_code, commit.paths))
+    ]
+    landing = Landing(
+        exact=True,
+        done=[path for path in _planned(drift) if path not in left],
+        left=left,
+        uncommitted=any(path in space.git.dirty for path in comparison.done),
+        evidence=["the task's own record"],
+    )
+    return OwnWork("partial" if left else "landed", landing, commits, frozenset(commits))
+
+
+def _without_undone(timeline: Timeline, tree: Tree, search: Search, own: OwnWork) -> OwnWork:
+    traces = [each for each in search.traces if timeline.commits[each.number].id in own.commits]
+    undone = find_progress(tree, search, traces, {trace.number for trace in traces}).undone
+    if not undone or own.landing is None:
+        return own
+    done = [path for path in own.landing.done if path not in undone]
+    lists = {"done": done, "left": sorted(undone), "undone": sorted(undone)}
+    return own._replace(work="partial", landing=own.landing.model_copy(update=lists))
+
+
+def _untouched(drift: Drift) -> OwnWork | None:
+    """The answer that needs no history, if there is one."""
+    if drift.edits and not has_moved_on(drift):
+        prose = [path for path in drift.affected if path not in drift.edits]
+        if not any(drift.affected[path].role == "changes" for path in prose):
+            return OwnWork("pending")
+    if drift.baseline.inferred_from or drift.baseline.missing or drift.edits:
+        return None
+    if not drift.file.plan.changes:
+        return OwnWork("unknown") if drift.file.is_native else None
+    if all(file.role == "cites" for file in drift.affected.values()) and drift.file.is_native:
+        return OwnWork("pending")
+    return None
+
+
+def _from_blocks(
+    timeline: Timeline, tree: Tree, drift: Drift, search: Search, blocks: BlockWork
+) -> OwnWork:
+    """The files that have no block are done if the same run of commits has changed them."""
+    prose = {path for path in _planned(drift) if path not in drift.edits}
+    numbers, done, undone = set(blocks.numbers), blocks.progress.done, blocks.progress.undone
+    signs = [f"{count(len(done), 'file')} with all blocks applied"] if done else []
+    run = None
+    if blocks.begun:
+        seeds = [trace for trace in search.traces if trace.number in numbers]
+        run = grow(search, seeds) if seeds and prose else None
+    else:
+        run = best_run(search)
+        if run is None or not is_work_on_it(run) or run.files.isdisjoint(prose):
+            return OwnWork("pending")
+    if run:
+        progress = find_progress(tree, search, run.traces, numbers)
+        done, undone = done | (progress.done & prose), undone | (progress.undone & prose)
+        numbers |= {trace.number for trace in run.traces if not prose.isdisjoint(trace.files)}
+    if undone and not done:
+        return OwnWork("pending")
+    is_complete = done >= {*drift.edits, *required(_planned(drift))}
+    work: WorkState = "landed" if is_complete else "partial"
+    return _own_work(timeline, drift, work, numbers, Progress(done, undone), signs, exact=not prose)
+
+
+def _inferred(timeline: Timeline, tree: Tree, drift: Drift, search: Search) -> OwnWork:
+    suspects = [each for each in search.traces if each.names_the_plan or each.names or each.lines]
+    perhaps_own = frozenset(path for trace in suspects for path in trace.created)
+    run = best_run(search)
+    work: WorkState = "unknown" if run and is_near_miss(run) else "pending"
+    if run and is_work_on_it(run):
+        progress = find_progress(tree, search, run.traces)
+        work = infer(run, progress)
+        if work in ("landed", "partial"):
+            numbers = [trace.number for trace in run.traces]
+            touched = {path for number in numbers for path in timeline.commits[number].paths}
+            progress.done.update(touched - search.clues.files.keys())
+            own = _own_work(timeline, drift, work, numbers, progress, evidence(run), exact=False)
+            return own._replace(perhaps_own=perhaps_own)
+    may_be_own = run is not None and run.is_tied and (work == "unknown" or is_work_on_it(run))
+    can_tell = search.clues.files and not drift.baseline.missing
+    answer = work if can_tell else "unknown"
+    return OwnWork(answer, is_near_miss=may_be_own, perhaps_own=perhaps_own)
+
+
+def _own_work(
+    timeline: Timeline,
+    drift: Drift,
+    work: WorkState,
+    numbers: Collection[int],
+    progress: Progress,
+    signs: list[str],
+    *,
+    exact: bool,
+) -> OwnWork:
+    commits = [timeline.commits[number] for number in sorted(numbers) if number != timeline.today]
+    merged = [each for commit in commits for each in timeline.brought_by(commit)]
+    landing = Landing(
+        exact=exact,
+        done=[path for path in _planned(drift) if path in progress.done],
+        left=[path for path in _planned(drift) if path not in progress.done],
+        undone=[path for path in _planned(drift) if path in progress.undone],
+        uncommitted=timeline.today in numbers,
+        evidence=signs,
+    )
+    ids = [commit.id for commit in commits]
+    return OwnWork(work, landing, ids, frozenset([*ids, *(each.id for each in merged)]))

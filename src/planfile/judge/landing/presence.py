@@ -1,0 +1,94 @@
+"""Whether what was once done to a file is in the work tree now."""
+
+from collections.abc import Iterator
+
+from planfile.judge.landing import tokens
+from planfile.judge.landing.clues import Clues
+from planfile.judge.landing.kinds import is_prose, may_be_left
+from planfile.judge.landing.patches import Code, Patch
+from planfile.judge.landing.timeline import LARGEST_FILE, Timeline
+from planfile.workspace.workspace import Workspace
+
+_MOST_HEIRS = 100
+
+
+class Tree:
+    """Today's files. Each is read once, for all plans.
+
+    It takes a file's earlier text to tell that code has moved into it. Those texts are only noted
+    at first, so that git is asked once. After `read_earlier`, `holds` finds the moves.
+    """
+
+    def __init__(self, space: Workspace, timeline: Timeline) -> None:
+        self._space = space
+        self._timeline = timeline
+        self._codes: dict[tuple[bytes, bool], Code] = {}
+        self._today: dict[str, Code] = {}
+        self._earlier = {"": b""}
+        self._wanted: set[tuple[Clues, str]] = set()
+
+    def read_earlier(self) -> set[Clues]:
+        """Return the plans that were waiting for those texts."""
+        self._earlier |= self._timeline.read({id for _, id in self._wanted})
+        return {clues for clues, _ in self._wanted}
+
+    def code(self, path: str, content: bytes) -> Code:
+        key = content, is_prose(path)
+        if key not in self._codes:
+            self._codes[key] = Code(content, is_prose=is_prose(path))
+        return self._codes[key]
+
+    def today(self, path: str) -> Code:
+        if path not in self._today:
+            self._today[path] = self.code(path, (self._space.read(path) or b"")[:LARGEST_FILE])
+        return self._today[path]
+
+    def has(self, path: str) -> bool:
+        return self._space.exists(path)
+
+    def is_unchanged(self, path: str, number: int) -> bool:
+        """Whether a file is as that commit left it."""
+        if number == self._timeline.today:
+            return True
+        return not self._timeline.changes_after(number, path) and path not in self._space.git.dirty
+
+    def holds(self, path: str, patch: Patch, clues: Clues) -> bool:
+        """Whether a patch is still there. It may have been edited or moved."""
+        if self.is_unchanged(path, patch.number):
+            return True
+        now = self.today(path)
+        dropped = patch.dropped_words(clues.code_words)
+        if dropped and clues.to_remove(dropped & now.words):
+            return False
+        lost = patch.added & patch.after.beyond(now)
+        names = patch.new_words(clues.code_words) - now.words if lost else set()
+        if not names and patch.survives(now, lost):
+            return True
+        for heir, later in self._heirs(path, patch.number):
+            there = self.today(heir)
+            if there.lines.keys().isdisjoint(lost.keys()) and there.words.isdisjoint(names):
+                continue
+            old_id, _ = self._timeline.ids(later, heir)
+            if old_id not in self._earlier:
+                self._wanted.add((clues, old_id))
+                continue
+            then = self.code(heir, self._earlier[old_id])
+            moved = lost & there.beyond(then)
+            lost -= moved
+            names -= tokens.words(there.text_of(moved)) | (there.words - then.words)
+        return not names and patch.survives(now, lost)
+
+    def _heirs(self, path: str, number: int) -> Iterator[tuple[str, int]]:
+        """The files to which its code may have moved, each with the commit that changed both."""
+        seen, todo = {path}, [(path, number)]
+        for source, since in todo:
+            for later in self._timeline.changes_after(since, source):
+                for heir in self._timeline.code[later]:
+                    if heir in seen or may_be_left(heir) != may_be_left(path):
+                        continue
+                    if len(seen) > _MOST_HEIRS:
+                        return
+                    seen.add(heir)
+                    if not self.today(heir).lines:  # It has moved on in turn.
+                        todo.append((heir, later))
+                    yield heir, later

@@ -1,0 +1,107 @@
+"""The work that `verify` holds to a plan: what changed since a baseline, and is nobody else's."""
+
+import os
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from planfile.base.git import Base, Git
+from planfile.formats.foreign.places import is_document
+from planfile.formats.patterns import Patterns
+from planfile.formats.protocol import PlanFile
+from planfile.judge.authorship import Authorship, Origin
+from planfile.judge.changes import FileStatus, changed_in_submodules, changed_since
+from planfile.judge.ignored import touched_since
+from planfile.judge.landing.kinds import is_planning
+from planfile.task.task import Baseline, Task
+from planfile.workspace.workspace import Workspace
+
+
+class Work(NamedTuple):
+    paths: list[str]
+    not_own: dict[str, Origin]  # These changed too.
+    by_validators: frozenset[str] = frozenset()  # Of `paths`. They can be blamed, but do no work.
+    reverted: frozenset[str] = frozenset()  # Of `paths`: an edit from before is gone, no more.
+    files: frozenset[str] | None = None  # All that there were at its end, unless that is today.
+
+    def after(self, earlier: "Work") -> "Work":
+        """This work, given how it stood before the validators ran."""
+        return self._replace(by_validators=frozenset(self.paths) - set(earlier.paths))
+
+
+def find_work(
+    space: Workspace,
+    file: PlanFile,
+    baseline: Baseline,
+    task: Task | None,
+    leftovers: Collection[str] = (),
+) -> Work:
+    """Only a task can tell whose a change is. Plans and `leftovers` count only if planned."""
+    forbidden = Patterns(file.plan.scope.out)
+    counts = work_filter(space, file, leftovers)
+    changes = changed_since(space.git, baseline)
+    changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
+    others: dict[str, Origin] = {}
+    if task:
+        authorship = Authorship(space.git, task)
+        others = authorship.not_own(changed)
+        changed -= others.keys()
+        touched = touched_since(space, file.plan.scope.out, baseline.time, task.talk.written)
+        unnoted = set(filter(counts, touched - baseline.dirty.keys()))
+        changed |= unnoted - authorship.edited_by_others(unnoted).keys()
+    if file.plan.scope.out:
+        inner = changed_in_submodules(space.git, baseline, changed)
+        changed.update(path for path in inner if forbidden.match(path))
+    return Work(sorted(changed), others, reverted=_reverted(space.git, baseline, changed))
+
+
+def committed_work(
+    space: Workspace, file: PlanFile, base: Base, until: str, commits: Collection[str] = ()
+) -> Work:
+    """What changed from one commit to another; with `commits`, only what those changed."""
+    then = space.git.at(until)
+    changed = set(then.differences([base])[base])
+    if commits:
+        between = then.history([until], base)
+        changed &= {path for id in commits for path in between[id].paths}
+        # Other plans often arrive with the work.
+        documents = {path for path in changed if is_planning(path) and is_document(path)}
+        changed -= documents - {each.path for each in file.plan.changes}
+    return Work(sorted(filter(work_filter(space, file, ()), changed)), {}, files=then.files)
+
+
+def work_filter(
+    space: Workspace, file: PlanFile, leftovers: Collection[str]
+) -> Callable[[str], bool]:
+    """Tells whether a change to a path can be work."""
+    planned = {change.path for change in file.plan.changes}
+    forbidden = Patterns(file.plan.scope.out)
+
+    def counts(path: str) -> bool:
+        if path in planned:
+            return path != file.path
+        if path in leftovers:
+            return bool(forbidden.match(path))
+        return not (path == file.path or space.plans.includes(path) or file.has_companion(path))
+
+    return counts
+
+
+def _reverted(git: Git, baseline: Baseline, changed: set[str]) -> frozenset[str]:
+    clean = {path for path in changed & baseline.dirty.keys() if path not in git.dirty}
+    if not clean:
+        return frozenset()
+    committed = git.differences([baseline.head])[baseline.head]
+    return frozenset((clean & git.files) - committed.keys())
+
+
+def _only_converted(git: Git, baseline: Baseline, changes: Mapping[str, FileStatus]) -> set[str]:
+    """The files that git would store as they were, such as an `eol=crlf` one put back."""
+    edited = {
+        path
+        for path, status in changes.items()
+        if status == "modified" and git.dirty.get(path) and path not in baseline.dirty
+    }
+    if not edited or baseline.head is None or git.partial:
+        return set()
+    unchanged = edited - git.differing(baseline.head)
+    return {path for path in unchanged if os.path.isfile(os.path.join(git.root, path))}
