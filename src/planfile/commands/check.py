@@ -45,8 +45,8 @@ def check(
 
     def check_share(paths: Sequence[str]) -> tuple[list[PlanCheck], list[str]]:
         found = load_all(space, paths, closed=bool(plans))
-        loaded = found if plans else found.where(lambda file: file.is_native)
-        fixed = _fix_all(space, loaded.native()) if fix else {}
+        loaded = found if plans else found.where(lambda file: file.has_rules)
+        fixed = _fix_all(space, loaded.with_rules()) if fix else {}
         loaded.files |= fixed
         checks = [
             result.model_copy(update={"fixed": True}) if result.path in fixed else result

@@ -48,7 +48,7 @@ def stale(
         ok=not failed and (bool(verdicts or branch_work) or not require_plan),
         stale=any(verdict.stale for verdict in verdicts),
         plans=verdicts,
-        unlisted=None if plans or loaded.errors or loaded.native() else space.plans.unlisted(),
+        unlisted=None if plans or loaded.errors or loaded.with_rules() else space.plans.unlisted(),
     )
 
 

@@ -112,9 +112,9 @@ def status(
 
 def _entries(space: Workspace, paths: Sequence[str]) -> list[_Entry]:
     loaded = load_all(space, paths, closed=True)
-    native = loaded.where(lambda file: file.is_native)
+    checked = loaded.where(lambda file: file.has_rules)
     still_open = loaded.where(lambda file: file.plan.status == "open")
-    valid = {result.path: result.ok for result in check_plans(space, native)}
+    valid = {result.path: result.ok for result in check_plans(space, checked)}
     verdicts = {verdict.path: verdict for verdict in _judge(space, still_open)}
     entries = []
     for path in paths:

@@ -21,7 +21,7 @@ from planfile.judge.branch.sizes import find_sizes
 from planfile.judge.branch.target import look_at_target
 from planfile.judge.branch.together import compare_branch
 from planfile.judge.checks.validators import ValidatorRun, file_lists, run_validator
-from planfile.judge.comparison import Comparison, compare, require_comparable
+from planfile.judge.comparison import Comparison, compare
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.model import InferredFrom
 from planfile.judge.spans import Since, find_span, ref_span
@@ -223,12 +223,12 @@ def _require_phase(plan: Plan, phase: int | None) -> None:
 def _require_verifiable(
     space: Workspace, file: PlanFile, run: bool, yes: bool, *, for_branch: bool
 ) -> None:
-    if file.is_native and run and not yes:  # Another tool's plan has no validators.
+    if file.has_rules and run and not yes:  # No other plan has validators.
         alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
         if for_branch:
             alternative += " To compare the branch's plans instead, run `planfile done --pause`."
         require_approval(space, file, alternative)
-    require_comparable(file, validators=run)
+    file.require_readable_entries(validators=run)
     require_small(space, paths_with_blocks(file.plan))
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from planfile.base.errors import PlanfileError
 from planfile.formats.header_edit import Keys
 from planfile.formats.model import Plan
+from planfile.formats.native.record import TaskRecord
 from planfile.formats.rules import Violation
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ class PlanFile(Protocol):
     text: str
     plan: Plan
     is_native: bool
+    has_rules: bool  # Whether `check` validates it. A plan without rules is taken as it is.
+    is_inferred: bool  # Whether its changes are inferred from its wording, and may be wrong.
+    holds_stamp: bool  # Whether a task writes its stamp into the header, or only keeps it.
+    approval_binds: Literal["text", "files"]  # What must stay the same for an approval to hold.
 
     def native(self) -> NativePlan:
         """This plan, for work that needs planfile's own format. Any other is refused."""
@@ -45,6 +50,15 @@ class PlanFile(Protocol):
 
     def knows_its_changes(self) -> bool:
         """False if the list of changes is empty only because none could be found."""
+
+    def require_readable_entries(self, *, validators: bool) -> None:
+        """Refuse a plan whose scope or changes are not known, or with `validators`, those."""
+
+    def record(self) -> TaskRecord | None:
+        """The record that it was closed with, if it is closed and has one."""
+
+    def record_keys(self, record: TaskRecord | None) -> dict[str, str | None]:
+        """The header keys that set this record, or remove it. Empty if it takes no record."""
 
     def stamp_error(self) -> PlanfileError | None:
         """Why the plan's time or base cannot be read from its header, if it cannot."""

@@ -25,7 +25,7 @@ def advise_on_work(
     files = [file for file in files if file.path not in done]
     blocks = [block for block in blocks if block.path not in done]
     advice, why = advise(drift, files, blocks)
-    if advice == "replan" and not drift.file.is_native:
+    if advice == "replan" and drift.file.is_inferred:
         others = [file for file in files if not _may_be_own(file, own)]
         if advise(drift, others, blocks)[0] != "replan":
             return "review", f"{why}, but that may be its own work"
@@ -99,4 +99,4 @@ def _only_edits(drift: Drift, path: str) -> bool:
     """Whether a file's blocks, or else the plan's words, show that it is expected to exist."""
     if path in drift.edits:
         return all(block.search for block in drift.edits[path].blocks)
-    return not drift.file.is_native and drift.file.expects_to_exist(path)
+    return drift.file.is_inferred and drift.file.expects_to_exist(path)

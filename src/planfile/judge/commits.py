@@ -26,7 +26,7 @@ class CommitIndex:
         self._apart = apart
         shared = [file for file in files if not apart or space.plans.includes(file.path)]
         self._judged = {file.path for file in shared}
-        self._foreign = [file for file in shared if not file.is_native]
+        self._shared = shared
         self._infos: dict[str, CommitInfo] = {}
 
     def count(self, drift: Drift, since: frozenset[str]) -> int:
@@ -82,4 +82,4 @@ class CommitIndex:
     def _is_plan(self, path: str) -> bool:
         if path in self._judged or self._space.plans.includes(path):
             return True
-        return any(file.has_companion(path) for file in self._foreign)
+        return any(file.has_companion(path) for file in self._shared)

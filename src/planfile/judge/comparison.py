@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from planfile.base.errors import Refusal
 from planfile.base.paths import resolved, respelt
 from planfile.formats.model import Change
 from planfile.formats.patterns import Patterns, is_glob, with_parents
@@ -33,16 +32,6 @@ class Comparison(NamedTuple):
     @property
     def in_scope(self) -> bool:
         return not self.forbidden and self.unplanned == self.tolerated
-
-
-def require_comparable(file: PlanFile, *, validators: bool = False) -> None:
-    """Refuse a plan whose scope or changes are not known, or with `validators`, those."""
-    if not file.knows_its_changes():
-        message = f"which files {file.path} changes is unknown: it names none"
-        hint = "Convert it with `planfile new SLUG --from PATH`, and list them."
-        raise Refusal("unknown-files", message, hint)
-    if file.is_native:
-        file.native().require_readable_entries(validators=validators)
 
 
 def compare(
@@ -156,8 +145,8 @@ class _Expectations:
                 return "renamed only on the disk, which ignores letter case; use `git mv`"
             origins = [self._work.not_own[name] for name in names if name in self._work.not_own]
             return _CHANGED_BY_OTHERS[origins[0]] if origins else "planned, but not changed"
-        # Another tool's plan often says only that a file is concerned.
-        must_stay = change.action == "modify" and self._file.is_native
+        # Prose often says only that a file is concerned.
+        must_stay = change.action == "modify" and not self._file.is_inferred
         if must_stay and path in self._changed and not self._is_there(path):
             return "planned to be modified, but deleted; to delete it, write `(delete)`"
         return None

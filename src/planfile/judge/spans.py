@@ -69,7 +69,7 @@ def _own_commits(space: Workspace, file: PlanFile) -> list[str]:
         return []
     if verdict.work == "landed":
         return verdict.own_commits
-    if file.is_native or landing.undone:
+    if not file.is_inferred or landing.undone:
         return []
     may_go_on = any(changed.path in landing.left for changed in verdict.files)
     return [] if may_go_on and not landing.was_mostly_done else verdict.own_commits
@@ -77,7 +77,7 @@ def _own_commits(space: Workspace, file: PlanFile) -> list[str]:
 
 def _has_left_its_scope(space: Workspace, file: PlanFile, baseline: Baseline) -> bool:
     """Whether a forbidden file has changed since the base. An inference must not hide that."""
-    if not file.is_native or baseline.missing:
+    if not file.plan.scope.out or baseline.missing:
         return False
     changed = find_work(space, file, baseline, None).paths
     return any(map(Patterns(file.plan.scope.out).match, changed))

@@ -23,12 +23,12 @@ def unapproved(space: Workspace, file: PlanFile, stamp: Stamp | None = None) -> 
     record = (stamp or _own_stamp(space, file)).record()
     task = space.task_for(file.path) or resumed(space, file.path)
     task = (task or Task.start(file.path, file.plan.slug, record, now)).restamp(record).replan(now)
-    return task if file.is_native else task.with_parts(file.other_parts())
+    return task if file.approval_binds == "text" else task.with_parts(file.other_parts())
 
 
 def _own_stamp(space: Workspace, file: PlanFile) -> Stamp:
     """An inferred base is pinned, as it would move each time that the plan is saved."""
-    return Stamp.in_header(file.plan) if file.is_native else Stamp.at(plan_baseline(space, file))
+    return Stamp.in_header(file.plan) if file.holds_stamp else Stamp.at(plan_baseline(space, file))
 
 
 def make_active(space: Workspace, task: Task) -> None:

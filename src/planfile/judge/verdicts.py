@@ -234,4 +234,5 @@ def _is_only_applied(drift: Drift, own: OwnWork) -> bool:
 
 def _can_wait(space: Workspace, drift: Drift) -> bool:
     """Whether a plan's work can be judged before its drift is known."""
-    return not (drift.file.is_native or drift.baseline.missing or space.task_for(drift.file.path))
+    file = drift.file
+    return file.is_inferred and not (drift.baseline.missing or space.task_for(file.path))

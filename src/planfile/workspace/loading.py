@@ -48,8 +48,8 @@ class LoadedPlans:
         paths = [path for path in self.paths if path in files or path in self.errors]
         return LoadedPlans(paths, files, self.errors)
 
-    def native(self) -> list[PlanFile]:
-        return [file for file in self.files.values() if file.is_native]
+    def with_rules(self) -> list[PlanFile]:
+        return [file for file in self.files.values() if file.has_rules]
 
 
 def load_all(space: Workspace, paths: Sequence[str], *, closed: bool) -> LoadedPlans:

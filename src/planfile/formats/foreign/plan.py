@@ -1,7 +1,7 @@
 """A plan that another tool wrote."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from planfile.base.errors import Refusal
 from planfile.formats.foreign import completion, metadata
@@ -15,6 +15,7 @@ from planfile.formats.foreign.places import home_of, is_document
 from planfile.formats.header import read_header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan, Progress, Status
+from planfile.formats.native.record import TaskRecord
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
 
@@ -37,6 +38,10 @@ class ForeignPlan:
     """
 
     is_native = False
+    has_rules = False
+    is_inferred = True
+    holds_stamp = False
+    approval_binds: Literal["text", "files"] = "files"  # Such a plan is also a log of the work.
 
     def __init__(
         self,
@@ -111,6 +116,18 @@ class ForeignPlan:
 
     def knows_its_changes(self) -> bool:
         return bool(self.plan.changes)
+
+    def require_readable_entries(self, *, validators: bool) -> None:
+        if not self.plan.changes:
+            message = f"which files {self.path} changes is unknown: it names none"
+            hint = "Convert it with `planfile new SLUG --from PATH`, and list them."
+            raise Refusal("unknown-files", message, hint)
+
+    def record(self) -> None:
+        """planfile keeps no record in another tool's plan."""
+
+    def record_keys(self, record: TaskRecord | None) -> dict[str, str | None]:
+        return {}
 
     def stamp_error(self) -> None:
         """Without a stamp, the base is inferred."""

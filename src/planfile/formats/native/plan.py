@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from typing import Literal
 
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.formats.actions import says_modify
@@ -16,7 +17,7 @@ from planfile.formats.native.document import Document
 from planfile.formats.native.header_rules import check_header
 from planfile.formats.native.lint import lint
 from planfile.formats.native.parser import Parser
-from planfile.formats.native.record import record_keys
+from planfile.formats.native.record import TaskRecord, read_record, record_keys
 from planfile.formats.native.section_rules import check_sections
 from planfile.formats.native.sections import CHANGES, REQUIRED, VALIDATORS
 from planfile.formats.rules import Rule, Violation
@@ -52,6 +53,10 @@ class NativePlan:
     """
 
     is_native = True
+    has_rules = True
+    is_inferred = False
+    holds_stamp = True
+    approval_binds: Literal["text", "files"] = "text"
 
     def __init__(
         self, text: str, path: str = "", folder: str | None = None, added: Collection[str] = ()
@@ -90,6 +95,12 @@ class NativePlan:
     def knows_its_changes(self) -> bool:
         return True
 
+    def record(self) -> TaskRecord | None:
+        return None if self.plan.status == "open" else read_record(self.document.header)
+
+    def record_keys(self, record: TaskRecord | None) -> dict[str, str | None]:
+        return record_keys(self.document.header, record)
+
     def stamp_error(self) -> PlanfileError | None:
         header = self.document.header
         lines = {entry.line_index for entry in header.entries if entry.key in ("generated", "head")}
@@ -105,7 +116,7 @@ class NativePlan:
 
     def with_stamp(self, stamp: Keys) -> str:
         if stamp.get("status", self.plan.status) == "open":  # A record is of an earlier attempt.
-            stamp = {**record_keys(self.document.header, None), **stamp}
+            stamp = {**self.record_keys(None), **stamp}
         try:
             return self.with_keys(stamp)
         except Refusal as refusal:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from planfile.formats.native.record import read_record
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.model import PlanReport
@@ -13,7 +12,6 @@ from planfile.judge.branch.widening import find_widening
 def report_plan(file: PlanFile) -> PlanReport:
     """What its own text says."""
     plan = file.plan
-    has_record = file.is_native and plan.status != "open"
     return PlanReport(
         path=file.path,
         slug=plan.slug,
@@ -24,7 +22,7 @@ def report_plan(file: PlanFile) -> PlanReport:
         lines={change.path: change.at.line for change in reversed(plan.changes)},
         risks=list(plan.risks),
         manual_checks=list(plan.manual_checks),
-        record=read_record(file.native().document.header) if has_record else None,
+        record=file.record(),
     )
 
 

@@ -12,7 +12,7 @@ from planfile.judge.branch.model import PlanReport
 from planfile.judge.branch.plans import BranchPlans, parts_of
 from planfile.judge.branch.reports import report_plan, report_with_history
 from planfile.judge.branch.target import OnTarget, look_at_target
-from planfile.judge.comparison import Comparison, compare, require_comparable
+from planfile.judge.comparison import Comparison, compare
 from planfile.judge.work import Work
 from planfile.workspace.finding import name_of
 
@@ -71,7 +71,7 @@ def _read(
                 raise PlanfileError("unreadable", f"{path} is not a file in this checkout")
             reports[path], files[path] = report_plan(file), file
             if _promises_work(file):
-                require_comparable(file)
+                file.require_readable_entries(validators=False)
                 require_small(branch.space, paths_with_blocks(file.plan))
         except PlanfileError as error:
             reports[path] = reports[path].model_copy(update={"error": error.message})
@@ -124,8 +124,7 @@ def _documents(branch: Branch, plans: BranchPlans, files: Collection[PlanFile]) 
     """The changed files that are plans or belong with one. They are work only where planned."""
     found = {part for path in (*plans.changed, *plans.gone) for part in parts_of(path)}
     for file in files:
-        if not file.is_native:
-            found.update(filter(file.has_companion, branch.changed))
+        found.update(filter(file.has_companion, branch.changed))
     return found
 
 

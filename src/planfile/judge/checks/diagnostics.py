@@ -41,7 +41,7 @@ def check_plan(space: Workspace, file: PlanFile) -> PlanCheck:
 
 def check_plans(space: Workspace, loaded: LoadedPlans, *, strict: bool = False) -> list[PlanCheck]:
     """With `strict`, a warning fails too."""
-    against_repository = repository_violations(space, loaded.native())
+    against_repository = repository_violations(space, loaded.with_rules())
     checks = {path: unreadable(path, error) for path, error in loaded.errors.items()}
     for path, file in loaded.files.items():
         violations = file.violations() + against_repository.get(path, [])

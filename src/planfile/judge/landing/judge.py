@@ -132,8 +132,9 @@ def _untouched(drift: Drift) -> OwnWork | None:
     if drift.baseline.inferred_from or drift.baseline.missing or drift.edits:
         return None
     if not drift.file.plan.changes:
-        return OwnWork("unknown") if drift.file.is_native else None
-    if all(file.role == "cites" for file in drift.affected.values()) and drift.file.is_native:
+        return None if drift.file.is_inferred else OwnWork("unknown")
+    only_cited = all(file.role == "cites" for file in drift.affected.values())
+    if only_cited and not drift.file.is_inferred:
         return OwnWork("pending")
     return None
 
