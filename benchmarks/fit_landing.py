@@ -13,7 +13,7 @@ from unittest import mock
 
 from landing import find_clone, measure, read_labels
 
-from planfile.judge.landing import judge
+from planfile.judge.landing import verdict
 from planfile.judge.landing.growth import best_run
 from planfile.judge.landing.weighing import Signs, strengths
 
@@ -27,7 +27,7 @@ STEPS, STEP_SIZE = 500, 3
 
 def extract(clones: Path) -> None:
     lines = []
-    with mock.patch.object(judge, "best_run", wraps=best_run) as spy:
+    with mock.patch.object(verdict, "best_run", wraps=best_run) as spy:
         for label in read_labels(LABELS / "tuned.jsonl"):
             for result in measure(find_clone(clones, label.repo), label):
                 run = spy.called and best_run(*spy.call_args.args)

@@ -6,7 +6,7 @@ import planfile
 from planfile.base.text import count
 from planfile.cli import options
 from planfile.cli.output import can_ask, confirm, from_here, respond, say, style, warn
-from planfile.judge import describe
+from planfile.judge.stale import describe
 
 
 @options.command("done", "done old-idea --abandon", "done --landed", "done --pause")

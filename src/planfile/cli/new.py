@@ -10,7 +10,7 @@ from planfile.base.files import MAX_BYTES, decode
 from planfile.base.text import listing
 from planfile.cli import options
 from planfile.cli.output import from_here, respond, say, warn
-from planfile.judge import describe
+from planfile.judge.stale import describe
 
 
 @options.command(

@@ -9,7 +9,7 @@ import planfile
 from planfile.base.text import count, fence_for
 from planfile.cli import markup, options, views
 from planfile.cli.output import from_here, respond, say, say_diff, say_lines, spinner, style
-from planfile.judge import describe
+from planfile.judge.stale import describe
 
 FailOn = Literal["stale", "review", "replan", "never"]
 _MOST_IN_FULL = 10

@@ -10,7 +10,7 @@ from planfile.base.text import count, excerpt, listing
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_table, spinner, style, warn
 from planfile.formats.foreign.labels import dialect_label
-from planfile.judge import describe
+from planfile.judge.stale import describe
 
 _MOST_ROWS = 15
 _MOST_WARNINGS = 5  # Of each kind.

@@ -13,7 +13,7 @@ from planfile.cli.output import output_format, respond, say, spinner, style, war
 from planfile.cli.report import github, page, wording
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
-from planfile.judge.describe import CLUES, commit_range
+from planfile.judge.stale.describe import CLUES, commit_range
 
 
 @options.command(

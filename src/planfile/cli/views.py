@@ -11,7 +11,7 @@ import planfile
 from planfile.base.text import count, excerpt, listing, printable
 from planfile.cli.output import from_here, say, say_lines, style, tone_of
 from planfile.formats.foreign.labels import dialect_label
-from planfile.judge import describe
+from planfile.judge.stale import describe
 
 NO_PLANS = "No open plans found."
 _MOST_PATHS = 30

@@ -13,13 +13,13 @@ from planfile.commands.rebase import rebase
 from planfile.edits.diff import unified
 from planfile.formats.model import NATIVE, Plan
 from planfile.formats.protocol import PlanFile
-from planfile.judge.affected import Drift
-from planfile.judge.baselines import looked_up
-from planfile.judge.changes import changed_since
-from planfile.judge.checks.diagnostics import Diagnostic, check_plan
-from planfile.judge.model import Staleness, log_details
+from planfile.judge.changes.baselines import looked_up
+from planfile.judge.changes.drift import Drift
+from planfile.judge.changes.work_tree import changed_since
+from planfile.judge.check.diagnostics import Diagnostic, check_plan
+from planfile.judge.stale.model import Staleness, log_details
+from planfile.judge.stale.verdict import Judge
 from planfile.judge.starting import approved, enter_plan_mode
-from planfile.judge.verdicts import Judge
 from planfile.task.log import Answer, Mode
 from planfile.task.task import Task, paused_record
 from planfile.task.words import APPROVALS, STALE_QUESTION, normalize

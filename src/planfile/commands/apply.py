@@ -15,8 +15,8 @@ from planfile.edits.diff import unified
 from planfile.edits.mismatch import explain
 from planfile.edits.resolve import Resolution
 from planfile.formats.protocol import PlanFile
-from planfile.judge.baselines import plan_baseline
-from planfile.judge.versions import planned_files, resolve_files
+from planfile.judge.changes.baselines import plan_baseline
+from planfile.judge.changes.blocks import planned_files, resolve_files
 from planfile.task.undo import Undo
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval

@@ -10,7 +10,7 @@ from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.base.system import in_parallel
 from planfile.formats.protocol import PlanFile
-from planfile.judge.checks.diagnostics import PlanCheck, check_plans
+from planfile.judge.check.diagnostics import PlanCheck, check_plans
 from planfile.workspace.finding import Unlisted
 from planfile.workspace.loading import load_all, parse_plan
 from planfile.workspace.saving import save

@@ -14,9 +14,9 @@ from planfile.base.trust import plan_place, safe_path
 from planfile.edits import transaction
 from planfile.formats.model import Plan, Status
 from planfile.formats.protocol import PlanFile
-from planfile.judge.model import Staleness
 from planfile.judge.pausing import pause
-from planfile.judge.verdicts import Judge
+from planfile.judge.stale.model import Staleness
+from planfile.judge.stale.verdict import Judge
 from planfile.task.task import RECORD, Task, paused_record
 from planfile.task.undo import can_undo, forget_undo
 from planfile.workspace.loading import load, load_all

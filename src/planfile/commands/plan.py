@@ -6,10 +6,10 @@ from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.commands.new import new
 from planfile.formats.protocol import PlanFile
-from planfile.judge.model import Staleness, log_details
+from planfile.judge.changes.blocks import note_applied_blocks
+from planfile.judge.stale.model import Staleness, log_details
+from planfile.judge.stale.verdict import Judge
 from planfile.judge.starting import enter_plan_mode
-from planfile.judge.verdicts import Judge
-from planfile.judge.versions import note_applied_blocks
 from planfile.task.log import Event
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load, parse_plan

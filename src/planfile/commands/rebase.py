@@ -18,11 +18,11 @@ from planfile.formats.model import Block
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.rewrite import rewrite
 from planfile.formats.protocol import PlanFile
-from planfile.judge.affected import Drift
-from planfile.judge.baselines import plan_baseline
-from planfile.judge.checks.diagnostics import check_plan
-from planfile.judge.model import Staleness, log_details
-from planfile.judge.verdicts import Judge
+from planfile.judge.changes.baselines import plan_baseline
+from planfile.judge.changes.drift import Drift
+from planfile.judge.check.diagnostics import check_plan
+from planfile.judge.stale.model import Staleness, log_details
+from planfile.judge.stale.verdict import Judge
 from planfile.task.undo import Undo
 from planfile.workspace.loading import load, parse_plan
 from planfile.workspace.modes import refuse_if_closed

@@ -6,8 +6,8 @@ from typing import get_args
 from planfile.base.errors import require_choice
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
-from planfile.judge.model import FailOn, Staleness
-from planfile.judge.verdicts import Judge
+from planfile.judge.stale.model import FailOn, Staleness
+from planfile.judge.stale.verdict import Judge
 from planfile.workspace.finding import Unlisted
 from planfile.workspace.loading import load_all
 from planfile.workspace.workspace import Workspace, open_workspace

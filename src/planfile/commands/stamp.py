@@ -2,7 +2,7 @@
 
 from planfile.base.paths import PathLike
 from planfile.formats.model import Plan
-from planfile.judge.versions import note_applied_blocks
+from planfile.judge.changes.blocks import note_applied_blocks
 from planfile.workspace.loading import load
 from planfile.workspace.saving import restamp
 from planfile.workspace.workspace import open_workspace

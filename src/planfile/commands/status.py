@@ -12,9 +12,10 @@ from planfile.base.paths import PathLike
 from planfile.base.system import in_parallel
 from planfile.formats.model import NATIVE, Progress, Status
 from planfile.formats.protocol import PlanFile
-from planfile.judge.checks.diagnostics import check_plans
-from planfile.judge.model import Advice, Landing, Reason, Staleness, WorkState
-from planfile.judge.verdicts import Judge
+from planfile.judge.check.diagnostics import check_plans
+from planfile.judge.landing.model import Landing, WorkState
+from planfile.judge.stale.model import Advice, Reason, Staleness
+from planfile.judge.stale.verdict import Judge
 from planfile.task.log import Mode
 from planfile.task.task import paused_record
 from planfile.workspace.finding import Unlisted, name_of

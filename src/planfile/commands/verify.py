@@ -12,19 +12,19 @@ from planfile.base.paths import PathLike
 from planfile.base.text import count
 from planfile.formats.model import ManualCheck, Plan, Validator
 from planfile.formats.protocol import PlanFile
-from planfile.judge.block_files import paths_with_blocks, require_small
 from planfile.judge.branch.branch import Branch
+from planfile.judge.branch.comparison import compare_branch
 from planfile.judge.branch.model import PlanReport, Size
 from planfile.judge.branch.plans import BranchPlans
 from planfile.judge.branch.reports import report_plan, report_with_history
 from planfile.judge.branch.sizes import find_sizes
 from planfile.judge.branch.target import look_at_target
-from planfile.judge.branch.together import compare_branch
-from planfile.judge.checks.validators import ValidatorRun, file_lists, run_validator
-from planfile.judge.comparison import Comparison, compare
+from planfile.judge.changes.size_limit import paths_with_blocks, require_small
 from planfile.judge.leftovers import Leftovers
-from planfile.judge.model import InferredFrom
 from planfile.judge.spans import Since, find_span, ref_span
+from planfile.judge.stale.model import InferredFrom
+from planfile.judge.verify.comparison import Comparison, compare
+from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
 from planfile.task.task import Task
 from planfile.workspace.loading import load
 from planfile.workspace.modes import require_approval

@@ -11,10 +11,10 @@ from planfile.hook import notices
 from planfile.hook.gate import ends_with_question
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
-from planfile.judge.comparison import Comparison, compare
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.pausing import set_aside
 from planfile.judge.spans import Span
+from planfile.judge.verify.comparison import Comparison, compare
 from planfile.task.task import Task
 from planfile.workspace import approvals
 from planfile.workspace.loading import load_approved

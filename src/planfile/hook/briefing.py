@@ -11,9 +11,9 @@ from planfile.commands.rebase import Rebase
 from planfile.formats.model import Plan
 from planfile.hook.planning_hints import both_modes
 from planfile.hook.run import HookRun
-from planfile.judge.checks.diagnostics import Diagnostic, PlanCheck
-from planfile.judge.describe import report
-from planfile.judge.model import Staleness
+from planfile.judge.check.diagnostics import Diagnostic, PlanCheck
+from planfile.judge.stale.describe import report
+from planfile.judge.stale.model import Staleness
 from planfile.task.words import APPROVAL_CANCELLED, HOW_TO_CONTINUE, STALE_QUESTION
 
 _MAX_DIAGNOSTICS = 20

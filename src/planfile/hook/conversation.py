@@ -17,7 +17,7 @@ from planfile.hook.gate import Gatekeeper
 from planfile.hook.run import HookRun
 from planfile.hook.skills import run_skill
 from planfile.hosts import SILENCE, Reply
-from planfile.judge.verdicts import Judge
+from planfile.judge.stale.verdict import Judge
 from planfile.task.log import Answer
 from planfile.task.task import RECORD, Task, has_task
 from planfile.workspace.loading import load, load_all

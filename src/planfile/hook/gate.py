@@ -15,7 +15,7 @@ from planfile.guard.messages import Message
 from planfile.hook import briefing, notices
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
-from planfile.judge.checks.diagnostics import PlanCheck, unreadable
+from planfile.judge.check.diagnostics import PlanCheck, unreadable
 from planfile.task.last_words import asks_something_else
 from planfile.task.task import Task, is_same_plan
 from planfile.workspace.loading import load

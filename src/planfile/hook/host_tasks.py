@@ -15,11 +15,11 @@ from planfile.hook.run import HookRun
 from planfile.hook.slugs import slugify
 from planfile.hook.windows import is_owner, is_visitor, owned
 from planfile.hosts import Reply
-from planfile.judge.affected import Drift
-from planfile.judge.baselines import looked_up
-from planfile.judge.model import Staleness, log_details
+from planfile.judge.changes.baselines import looked_up
+from planfile.judge.changes.drift import Drift
+from planfile.judge.stale.model import Staleness, log_details
+from planfile.judge.stale.verdict import Judge
 from planfile.judge.starting import approved, make_active, unapproved
-from planfile.judge.verdicts import Judge
 from planfile.task.task import RECORD, Baseline, Task
 from planfile.workspace import host_plans
 from planfile.workspace.loading import load_approved, parse_foreign

@@ -11,9 +11,9 @@ from planfile.formats.model import Plan
 from planfile.formats.patterns import is_folder_or_glob
 from planfile.formats.protocol import PlanFile
 from planfile.hook.drafts import Draft
-from planfile.judge import describe
-from planfile.judge.comparison import Comparison
-from planfile.judge.model import Staleness
+from planfile.judge.stale import describe
+from planfile.judge.stale.model import Staleness
+from planfile.judge.verify.comparison import Comparison
 from planfile.task.task import Task
 from planfile.task.words import STALE_QUESTION
 

@@ -32,8 +32,8 @@ def check_scope(run: HookRun, task: Task, paths: list[str]) -> Reply:
 def _findings(run: HookRun, task: Task, paths: list[str]) -> str:
     """What `verify` would have against these files, in a sentence. Empty if nothing."""
     from planfile.formats.patterns import Patterns
-    from planfile.judge.comparison import compare
-    from planfile.judge.work import Work, work_filter
+    from planfile.judge.verify.comparison import compare
+    from planfile.judge.verify.work import Work, work_filter
     from planfile.workspace.loading import load_approved
     from planfile.workspace.workspace import Workspace
 

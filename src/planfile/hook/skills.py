@@ -15,9 +15,9 @@ from planfile.hook.gate import Gatekeeper
 from planfile.hook.requests import SkillRequest, names_plan, read_request, review_to_fix
 from planfile.hook.run import HookRun
 from planfile.hosts import Reply
-from planfile.judge.checks.diagnostics import check_plan
+from planfile.judge.check.diagnostics import check_plan
+from planfile.judge.stale.verdict import Judge
 from planfile.judge.starting import enter_plan_mode
-from planfile.judge.verdicts import Judge
 from planfile.workspace.loading import load
 from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
 from planfile.workspace.workspace import Workspace

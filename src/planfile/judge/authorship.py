@@ -17,7 +17,7 @@ from planfile.base.fingerprints import fingerprint_bytes, still_has
 from planfile.base.git import Commit, Git, HeadMove, merge
 from planfile.base.paths import why_unsafe
 from planfile.base.store import Store
-from planfile.judge.history import History
+from planfile.judge.changes.history import History
 from planfile.task.task import Baseline, Task
 from planfile.task.undo import Undo
 

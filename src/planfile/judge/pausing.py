@@ -8,8 +8,8 @@ from contextlib import suppress
 from planfile.base.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.judge.authorship import Authorship, own_commits
-from planfile.judge.changes import changed_since
-from planfile.judge.ignored import touched_since, was_touched
+from planfile.judge.changes.ignored_files import touched_since, was_touched
+from planfile.judge.changes.work_tree import changed_since
 from planfile.task.task import Task, paused_record
 from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from planfile.base.errors import PlanfileError
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
-from planfile.judge.baselines import plan_baseline, ref_baseline, require_commit
+from planfile.judge.changes.baselines import plan_baseline, ref_baseline, require_commit
 from planfile.judge.pausing import resumed
-from planfile.judge.unapplied import unapplied
-from planfile.judge.verdicts import Judge
-from planfile.judge.work import Work, committed_work, find_work
+from planfile.judge.stale.verdict import Judge
+from planfile.judge.verify.skipped_blocks import unapplied
+from planfile.judge.verify.work import Work, committed_work, find_work
 from planfile.task.task import Baseline, Task
 from planfile.workspace.stamps import require_stamp
 from planfile.workspace.workspace import Workspace

@@ -1,7 +1,7 @@
 """Starting a task, and approving its plan. Call these under the lock."""
 
 from planfile.formats.protocol import PlanFile
-from planfile.judge.baselines import approval_baseline, plan_baseline
+from planfile.judge.changes.baselines import approval_baseline, plan_baseline
 from planfile.judge.pausing import resumed, set_aside
 from planfile.task.task import Task, paused_record
 from planfile.workspace import approvals

@@ -6,8 +6,8 @@ from functools import cached_property
 from planfile.base.errors import PlanfileError
 from planfile.base.git import Commit, Git
 from planfile.formats.protocol import PlanFile
-from planfile.judge.baselines import UNSHALLOW, require_commit
-from planfile.judge.changes import changed_since
+from planfile.judge.changes.baselines import UNSHALLOW, require_commit
+from planfile.judge.changes.work_tree import changed_since
 from planfile.judge.spans import Span
 from planfile.workspace.loading import parse_plan
 from planfile.workspace.trees import Tree, commit_tree, disk_tree

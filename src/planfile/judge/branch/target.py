@@ -8,12 +8,12 @@ from planfile.base.errors import PlanfileError
 from planfile.base.git import Commit
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
-from planfile.judge.affected import Drift
-from planfile.judge.baselines import UNSHALLOW
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.versions import is_replaced
-from planfile.judge.model import InferredFrom
-from planfile.judge.verdicts import Judge
+from planfile.judge.changes.baselines import UNSHALLOW
+from planfile.judge.changes.drift import Drift
+from planfile.judge.stale.model import InferredFrom
+from planfile.judge.stale.verdict import Judge
 from planfile.task.task import Baseline
 from planfile.workspace.loading import cited_paths
 

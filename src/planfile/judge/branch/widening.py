@@ -6,9 +6,9 @@ from typing import NamedTuple
 from planfile.base.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.formats.patterns import Patterns
-from planfile.judge.baselines import UNSHALLOW
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.versions import is_replaced
+from planfile.judge.changes.baselines import UNSHALLOW
 
 _UNKNOWN = "Git cannot show whether its files or scope grew"
 

@@ -1,4 +1,4 @@
-"""Whether a plan was carried out, and by which commits. `judge.py` is the way in.
+"""Whether a plan was carried out, and by which commits. `verdict.py` is the way in.
 
 The search covers the first parents of HEAD since the plan's base, so a merge stands for its branch.
 If the base is inferred, it also covers `LOOK_BACK` commits before it. A run of commits is grown

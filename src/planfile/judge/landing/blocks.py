@@ -7,7 +7,7 @@ from planfile.edits.matching import FileText, split_lines
 from planfile.edits.resolve import Resolution
 from planfile.edits.state import judge
 from planfile.formats.model import Block
-from planfile.judge.affected import Drift
+from planfile.judge.changes.drift import Drift
 from planfile.judge.landing.patches import Patch
 from planfile.judge.landing.presence import Tree
 from planfile.judge.landing.progress import Progress

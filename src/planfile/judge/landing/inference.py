@@ -1,11 +1,11 @@
 """From the best run of commits, and what is there of its work, to an answer."""
 
 from planfile.base.text import count
+from planfile.judge.landing.model import WorkState
 from planfile.judge.landing.progress import Progress
 from planfile.judge.landing.runs import Run
 from planfile.judge.landing.traces import ON_TOPIC
 from planfile.judge.landing.weighing import POSSIBLE, SURE, score
-from planfile.judge.model import WorkState
 
 _NAMES_FOR_FILES = 3  # So many can stand in for a list of files.
 

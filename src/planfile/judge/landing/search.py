@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from planfile.judge.affected import Drift
+from planfile.judge.changes.drift import Drift
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
 from planfile.judge.landing.runs import Search, Unkept

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from planfile.base.git import Commit, Git
 from planfile.formats.patterns import Patterns, is_folder_or_glob
-from planfile.judge.history import History
+from planfile.judge.changes.history import History
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import key_of
 from planfile.judge.landing.kinds import is_code, is_planning

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from planfile.judge.affected import Drift
+from planfile.judge.changes.drift import Drift
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
 from planfile.judge.landing.timeline import Timeline

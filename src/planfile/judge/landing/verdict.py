@@ -7,22 +7,22 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from planfile.base.text import count
-from planfile.judge.affected import Drift
 from planfile.judge.authorship import own_commits
-from planfile.judge.comparison import compare
-from planfile.judge.history import History
+from planfile.judge.changes.drift import Drift
+from planfile.judge.changes.history import History
 from planfile.judge.landing.blocks import BlockWork, find_block_work, has_moved_on
 from planfile.judge.landing.growth import best_run, grow
 from planfile.judge.landing.inference import evidence, infer, is_near_miss, is_work_on_it
 from planfile.judge.landing.kinds import is_code, required
+from planfile.judge.landing.model import Landing, WorkState
 from planfile.judge.landing.presence import Tree
 from planfile.judge.landing.progress import Progress, find_progress
 from planfile.judge.landing.runs import Search
 from planfile.judge.landing.search import search_all
 from planfile.judge.landing.timeline import Timeline
-from planfile.judge.model import Landing, WorkState
 from planfile.judge.pausing import resumed
-from planfile.judge.work import find_work
+from planfile.judge.verify.comparison import compare
+from planfile.judge.verify.work import find_work
 from planfile.workspace.workspace import Workspace
 
 

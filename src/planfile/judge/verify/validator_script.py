@@ -7,7 +7,7 @@ result is then unknown. So each writer gets a relay, which reads on when the rea
 import re
 
 from planfile.base.system import SHELL, find_bash
-from planfile.judge.checks.pipelines import Pipeline, rewrite_pipelines
+from planfile.judge.verify.pipelines import Pipeline, rewrite_pipelines
 
 # It runs in bash 3.2, and stands on one line so that the shell's messages still say "line 1".
 # The relay returns 141, as for SIGPIPE, only if it cut off a writer that seems to have no end.

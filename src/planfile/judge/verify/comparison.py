@@ -9,7 +9,7 @@ from planfile.base.paths import resolved, respelt
 from planfile.formats.model import Change
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
-from planfile.judge.work import Work
+from planfile.judge.verify.work import Work
 from planfile.workspace.workspace import Workspace
 
 _CHANGED_BY_OTHERS = {

@@ -13,9 +13,9 @@ from planfile.edits.state import BaseText
 from planfile.formats.model import Block, blocks_by_file
 from planfile.formats.protocol import PlanFile
 from planfile.judge.authorship import Authorship
-from planfile.judge.baselines import plan_baseline
-from planfile.judge.block_files import read_committed, require_small
-from planfile.judge.changes import changed_since
+from planfile.judge.changes.baselines import plan_baseline
+from planfile.judge.changes.size_limit import read_committed, require_small
+from planfile.judge.changes.work_tree import changed_since
 from planfile.task.applied import note_applied, noted_as_applied
 from planfile.task.task import Baseline
 from planfile.task.undo import all_undo_data

@@ -11,8 +11,8 @@ from planfile.base.paths import respelt
 from planfile.formats.model import Plan
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
-from planfile.judge.changes import changed_in_submodules, changed_since
-from planfile.judge.ignored import protected_fingerprints
+from planfile.judge.changes.ignored_files import protected_fingerprints
+from planfile.judge.changes.work_tree import changed_in_submodules, changed_since
 from planfile.task.task import Baseline
 from planfile.task.undo import Undo
 from planfile.workspace.stamps import Stamp, noted_edits, stamp_of

@@ -10,9 +10,9 @@ from planfile.edits.matching import FileText, join_lines
 from planfile.edits.state import BaseText, Judgement, judge
 from planfile.formats.model import Block, blocks_by_file
 from planfile.formats.protocol import PlanFile
-from planfile.judge.baselines import plan_baseline
-from planfile.judge.block_files import paths_with_blocks, read_committed
-from planfile.judge.versions import planned_files, resolve_files
+from planfile.judge.changes.baselines import plan_baseline
+from planfile.judge.changes.blocks import planned_files, resolve_files
+from planfile.judge.changes.size_limit import paths_with_blocks, read_committed
 from planfile.workspace.workspace import Workspace
 
 

@@ -9,16 +9,16 @@ from planfile.base import config
 from planfile.edits.diff import unified
 from planfile.formats.native.lint import CLOCK_SKEW
 from planfile.formats.protocol import PlanFile
-from planfile.judge.advice import advise, advise_on_branch, advise_on_work
-from planfile.judge.affected import Drift, find_drift, follow_renames
 from planfile.judge.authorship import own_commits
-from planfile.judge.baselines import plan_baselines
-from planfile.judge.block_files import paths_with_blocks, size_error
-from planfile.judge.commits import CommitIndex
-from planfile.judge.details import with_details
-from planfile.judge.history import History, Relation
-from planfile.judge.landing.judge import OwnWork, judge_work
-from planfile.judge.model import AffectedFile, BlockStatus, Reason, Staleness
+from planfile.judge.changes.baselines import plan_baselines
+from planfile.judge.changes.drift import Drift, find_drift, follow_renames
+from planfile.judge.changes.history import History, Relation
+from planfile.judge.changes.size_limit import paths_with_blocks, size_error
+from planfile.judge.landing.verdict import OwnWork, judge_work
+from planfile.judge.stale.advice import advise, advise_on_branch, advise_on_work
+from planfile.judge.stale.changed_names import with_details
+from planfile.judge.stale.commits_since import CommitIndex
+from planfile.judge.stale.model import AffectedFile, BlockStatus, Reason, Staleness
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import LoadedPlans
 from planfile.workspace.stamps import stamp_error

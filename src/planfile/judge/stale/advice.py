@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from planfile.base.text import count, listing
-from planfile.judge.affected import Drift
-from planfile.judge.landing.judge import OwnWork
+from planfile.judge.changes.drift import Drift
 from planfile.judge.landing.kinds import is_planning
-from planfile.judge.model import Advice, AffectedFile, BlockStatus
+from planfile.judge.landing.verdict import OwnWork
+from planfile.judge.stale.model import Advice, AffectedFile, BlockStatus
 
 
 def advise_on_work(

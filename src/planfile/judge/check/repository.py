@@ -14,10 +14,10 @@ from planfile.formats.model import Block, Change, Finding, Plan, blocks_by_file
 from planfile.formats.patterns import is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule, Violation
-from planfile.judge.baselines import plan_baselines
-from planfile.judge.block_files import size_error
-from planfile.judge.checks.near_miss import NearMisses
-from planfile.judge.versions import PlannedFile, resolve_files
+from planfile.judge.changes.baselines import plan_baselines
+from planfile.judge.changes.blocks import PlannedFile, resolve_files
+from planfile.judge.changes.size_limit import size_error
+from planfile.judge.check.near_miss import NearMisses
 from planfile.workspace.workspace import Workspace
 
 _MAX_SUGGESTIONS = 20  # In one file.

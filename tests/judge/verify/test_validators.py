@@ -9,7 +9,7 @@ import pytest
 from support import BIN, fields
 
 import planfile
-from planfile.judge.checks.validators import run_validator
+from planfile.judge.verify.validators import run_validator
 
 
 def run(repo, **options):

@@ -9,8 +9,8 @@ from planfile.formats.foreign.places import is_document
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.judge.authorship import Authorship, Origin
-from planfile.judge.changes import FileStatus, changed_in_submodules, changed_since
-from planfile.judge.ignored import touched_since
+from planfile.judge.changes.ignored_files import touched_since
+from planfile.judge.changes.work_tree import FileStatus, changed_in_submodules, changed_since
 from planfile.judge.landing.kinds import is_planning
 from planfile.task.task import Baseline, Task
 from planfile.workspace.workspace import Workspace

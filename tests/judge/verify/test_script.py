@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import planfile
-from planfile.judge.checks.pipelines import rewrite_pipelines
-from planfile.judge.checks.validators import run_validator
+from planfile.judge.verify.pipelines import rewrite_pipelines
+from planfile.judge.verify.validators import run_validator
 
 FAILING = r"""
     false 2>&1 | tail -5

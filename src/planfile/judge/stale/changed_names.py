@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 
 from planfile.base.text import listing
-from planfile.judge.affected import Drift
+from planfile.judge.changes.drift import Drift
 from planfile.judge.landing import tokens
 from planfile.judge.landing.kinds import is_code, is_often_left_out, is_prose
 from planfile.judge.landing.timeline import LARGEST_FILE
-from planfile.judge.model import AffectedFile, Staleness
+from planfile.judge.stale.model import AffectedFile, Staleness
 from planfile.workspace.workspace import Workspace
 
 _MOST_FILES = 500  # Read for one plan.

@@ -7,7 +7,7 @@ from planfile.base.model import Model
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule, Severity, Violation
 from planfile.formats.source import Source
-from planfile.judge.checks.repository import repository_violations
+from planfile.judge.check.repository import repository_violations
 from planfile.workspace.loading import LoadedPlans
 from planfile.workspace.workspace import Workspace
 

@@ -11,7 +11,7 @@ from planfile.base.system import run_script
 from planfile.formats.model import Validator
 from planfile.formats.native.entries import FILE_LISTS
 from planfile.formats.patterns import Patterns, is_glob
-from planfile.judge.checks.script import shell_command
+from planfile.judge.verify.validator_script import shell_command
 from planfile.workspace.workspace import Workspace
 
 _TIMED_OUT = 124  # As `timeout` reports it.

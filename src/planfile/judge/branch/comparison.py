@@ -6,14 +6,14 @@ from typing import NamedTuple
 from planfile.base.errors import PlanfileError
 from planfile.base.text import listing
 from planfile.formats.protocol import PlanFile
-from planfile.judge.block_files import paths_with_blocks, require_small
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.model import PlanReport
 from planfile.judge.branch.plans import BranchPlans, parts_of
 from planfile.judge.branch.reports import report_plan, report_with_history
 from planfile.judge.branch.target import OnTarget, look_at_target
-from planfile.judge.comparison import Comparison, compare
-from planfile.judge.work import Work
+from planfile.judge.changes.size_limit import paths_with_blocks, require_small
+from planfile.judge.verify.comparison import Comparison, compare
+from planfile.judge.verify.work import Work
 from planfile.workspace.finding import name_of
 
 

@@ -7,11 +7,11 @@ from pydantic import Field
 from planfile.base.model import Model
 from planfile.edits.state import BlockState
 from planfile.formats.model import Status
+from planfile.judge.landing.model import Landing, WorkState
 
 InferredFrom = Literal["generated", "added", "saved"]
 Reason = Literal["age", "commits", "rewritten", "base-missing"]
 Advice = Literal["proceed", "review", "replan"]
-WorkState = Literal["pending", "partial", "landed", "unknown"]
 FailOn = Literal["stale", "review", "replan", "never"]
 
 
@@ -42,27 +42,6 @@ class BlockStatus(Model):
     path: str
     line: int
     state: BlockState
-
-
-class Landing(Model):
-    """What was found of a plan's work.
-
-    `done` and `left` are the plan's files. Unless it is `exact`, it is inferred from `evidence`.
-    `undone` are those of `left` whose work was there once.
-    With `uncommitted`, some of the work is only in the work tree.
-    """
-
-    exact: bool
-    done: list[str]
-    left: list[str]
-    uncommitted: bool
-    evidence: list[str]
-    undone: list[str] = Field(default_factory=list)
-
-    @property
-    def was_mostly_done(self) -> bool:
-        """Whether two thirds of its files were done at some time. Work often skips a few."""
-        return len(self.done) + len(self.undone) >= 2 * (len(self.left) - len(self.undone))
 
 
 class Staleness(Model):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from planfile.base.text import count, excerpt, listing, one_line
 
 if TYPE_CHECKING:  # A command's `--help` imports this module, and must not load pydantic.
-    from planfile.judge.model import AffectedFile, Staleness
+    from planfile.judge.stale.model import AffectedFile, Staleness
 
 CLUES = {
     "generated": "its `generated` time",

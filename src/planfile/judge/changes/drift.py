@@ -11,9 +11,9 @@ from planfile.edits.resolve import Resolution
 from planfile.formats.model import blocks_by_file
 from planfile.formats.patterns import Patterns, is_folder_or_glob, with_parents
 from planfile.formats.protocol import PlanFile
-from planfile.judge.changes import Changes, FileStatus
-from planfile.judge.renames import UncommittedRenames
-from planfile.judge.versions import PlannedFile, resolve_files
+from planfile.judge.changes.blocks import PlannedFile, resolve_files
+from planfile.judge.changes.renames import UncommittedRenames
+from planfile.judge.changes.work_tree import Changes, FileStatus
 from planfile.task.task import Baseline
 from planfile.workspace.loading import cited_paths
 from planfile.workspace.workspace import Workspace

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from planfile.formats.patterns import with_parents
 from planfile.formats.protocol import PlanFile
-from planfile.judge.affected import Drift, FileDrift
-from planfile.judge.history import History
+from planfile.judge.changes.drift import Drift, FileDrift
+from planfile.judge.changes.history import History
 from planfile.judge.landing.kinds import may_be_left
-from planfile.judge.model import AffectedFile, CommitInfo
+from planfile.judge.stale.model import AffectedFile, CommitInfo
 from planfile.workspace.workspace import Workspace
 
 

@@ -1,0 +1,1 @@
+"""Whether a plan is valid: by the rules, and against the repository."""

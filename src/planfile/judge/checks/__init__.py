@@ -1,1 +1,0 @@
-"""Checking a plan against the rules and the repository, and the work against its validators."""

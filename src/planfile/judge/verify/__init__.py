@@ -1,0 +1,1 @@
+"""Whether the work matches its plan, and passes its validators."""
