@@ -1,8 +1,6 @@
 """One window of each host: the events that it sends to the real hook, in their real order."""
 
 import json
-import os
-import subprocess
 import time
 import uuid
 from datetime import UTC, datetime
@@ -10,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from support import BIN
+from programs import run_hook
 
 
 class Said(NamedTuple):
@@ -39,6 +37,7 @@ class Chat:
     def __init__(self, repo, installs=([],)):
         self.repo = repo
         self.installs = installs
+        self.in_process = repo.in_process
         self.planning = False
         self.env = {}
         self.new_session()
@@ -62,9 +61,7 @@ class Chat:
         return payload | self.extras() | fields
 
     def run_hook(self, arguments, payload):
-        command = [BIN / "planfile-hook", *arguments]
-        options = {"cwd": self.repo, "env": os.environ | self.env, "text": True}
-        done = subprocess.run(command, input=json.dumps(payload), capture_output=True, **options)
+        done = run_hook(arguments, self.repo, self.env, json.dumps(payload), self.in_process)
         assert done.returncode == (2 if done.stderr else 0), done.stderr
         return self.read_answer(done)
 

@@ -1,5 +1,7 @@
 import os
+import time
 from contextlib import suppress
+from functools import lru_cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,6 +28,13 @@ def pytest_addoption(parser):
     parser.addoption(
         "--cases", type=int, default=500, help="How many files to hold against the oracle."
     )
+    parser.addoption(
+        "--processes", action="store_true", help="Start a process for each command and event."
+    )
+
+
+def pytest_configure(config):
+    Repo.in_process = not config.getoption("--processes")
 
 
 @pytest.fixture(autouse=True)
@@ -44,13 +53,24 @@ def sealed(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
 
 
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory):
+    @lru_cache(maxsize=1)
+    def made_in(second):
+        made = Repo.create(tmp_path_factory.mktemp("prepared") / "repo")
+        for sample in made.path.glob(".git/hooks/*.sample"):
+            sample.unlink()
+        files = {"src/app.py": NUMBERED, "src/util.py": "helper = 1\n", "README.md": "# app\n"}
+        made.commit(files, "Start")
+        return made
+
+    return made_in
+
+
 @pytest.fixture
-def repo(tmp_path):
-    made = Repo.create(tmp_path / "repo")
-    made.commit(
-        {"src/app.py": NUMBERED, "src/util.py": "helper = 1\n", "README.md": "# app\n"}, "Start"
-    )
-    return made
+def repo(prepared, tmp_path):
+    """A repository whose one commit was made just now. The tests of one second get copies."""
+    return prepared(int(time.time())).copy(tmp_path / "repo")
 
 
 @pytest.fixture

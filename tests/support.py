@@ -2,17 +2,18 @@
 
 import json
 import os
+import shutil
 import subprocess
-import sys
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from programs import BIN as BIN
+from programs import run_command, run_hook
 
 import planfile
 
-BIN = Path(sys.executable).parent
 PROJECT = Path(__file__).parent.parent
 NUMBERED = "".join(f"line {n}\n" for n in range(1, 21))
 PLAN = ".temp/task/plan.md"
@@ -79,6 +80,8 @@ def cannot_run(code, match=None):
 
 
 class Repo:
+    in_process = True  # See programs.py.
+
     def __init__(self, path):
         self.path = Path(path)
 
@@ -94,6 +97,12 @@ class Repo:
         repo = cls(path)
         repo.git("init", "-q", "-b", "main", *flags)
         return repo
+
+    def copy(self, path):
+        shutil.copytree(self, path, symlinks=True)
+        copied = Repo(path)
+        copied.git("update-index", "-q", "--refresh")  # The index knows files by their inodes.
+        return copied
 
     def clone(self, path, *flags):
         self.git("clone", "-q", *flags, f"file://{self.path}", str(path))
@@ -188,10 +197,7 @@ class Repo:
         return found
 
     def run(self, *args, input="", cwd=".", **env):
-        command = [BIN / "planfile", *args]
-        done = subprocess.run(
-            command, cwd=self / cwd, env=os.environ | env, input=input.encode(), capture_output=True
-        )
+        done = run_command(args, self / cwd, env, input.encode(), self.in_process)
         done.out, done.err = (
             stream.decode(errors="surrogateescape") for stream in (done.stdout, done.stderr)
         )
@@ -205,6 +211,4 @@ class Repo:
 
     def hook(self, host, event, **fields):
         payload = json.dumps({"cwd": str(self.path), "hook_event_name": event, **fields})
-        return subprocess.run(
-            [BIN / "planfile-hook", host], cwd=self, input=payload, capture_output=True, text=True
-        )
+        return run_hook([host], self, {}, payload, self.in_process)

@@ -42,6 +42,7 @@ def test_a_failure_is_json_too(repo, command):
 def test_outside_a_repository_and_without_git(repo, tmp_path):
     assert Repo(tmp_path).json("check", status=2)["error"]["code"] == "no-repository"
     repo.plan()
+    repo.in_process = False  # GitPython looks for git when it is imported.
     assert (
         repo.json("stale", status=2, PATH=str(tmp_path))["error"]["message"] == "git was not found"
     )

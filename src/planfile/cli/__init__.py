@@ -97,7 +97,7 @@ def main() -> int:
     """Run the command line, report any failure, and return the exit status."""
     gc.disable()  # Importing and parsing make many objects, and next to no cycles.
     stdout = streams.protect()
-    status = _run()
+    status = run()
     sys.stdout.flush()
     gc.freeze()  # Spares the collection at exit.
     if stdout.error:
@@ -106,7 +106,7 @@ def main() -> int:
     return status
 
 
-def _run() -> int:
+def run() -> int:
     try:
         return int(planfile.main(prog_name="planfile", standalone_mode=False) or 0)
     except click.ClickException as error:
