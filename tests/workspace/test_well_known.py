@@ -57,14 +57,14 @@ def crowded(repo):
 
 def test_each_plan_is_found_once_and_nothing_else(crowded):
     finder = open_workspace(crowded).plans
-    assert finder.well_known == PLANS.split()
+    assert finder.all(widely=True) == PLANS.split()
     assert finder.all() == []
 
 
 def test_a_plan_behind_a_link_is_found_once(repo):
     repo.write("docs/plans/tolls.md", STEP)
     (repo / "plans").symlink_to("docs/plans")
-    assert open_workspace(repo).plans.well_known == ["docs/plans/tolls.md"]
+    assert open_workspace(repo).plans.all(widely=True) == ["docs/plans/tolls.md"]
 
 
 def test_the_suggested_setting_takes_in_what_was_found(crowded):

@@ -72,7 +72,7 @@ def done(
         return _close_all(space, names, status, by)
     if abandon:
         raise PlanfileError("usage", "a plan that has landed is closed as done, not as abandoned")
-    loaded = load_all(space, space.plans.select_widely(names), closed=False)
+    loaded = load_all(space, space.plans.select(names, widely=True), closed=False)
     found = [each for each in Judge(space, brief=True).plans(loaded) if each.work == "landed"]
     if not found or not (yes or (confirm and confirm(found))):
         return Closing(path=None, status=None, ok=not found, landed=found)

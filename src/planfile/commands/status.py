@@ -87,7 +87,7 @@ def status(
     """
     space = open_workspace(cwd)
     task = space.task
-    paths = space.plans.select_widely(plans)
+    paths = space.plans.select(plans, widely=True)
     if task and not plans and task.plan not in paths:  # It is gone, or lies elsewhere.
         paths.append(task.plan)
 

@@ -6,6 +6,8 @@ the hook's path: standard library only.
 
 import re
 
+from planfile.formats.fences import fence_line
+
 BOM = "\ufeff"
 RECORD_KEYS = ("approved_at", "amended", "last_verify")  # `done` writes these.
 OWN_KEYS = ("mode", "status", "generated", "head", "branch", *RECORD_KEYS)  # planfile sets these.
@@ -21,7 +23,6 @@ _TITLE_COMMENT = re.compile(r"<!--|\s#\s")
 # `key: `, also as a bullet, in bold or in backticks.
 _BARE_KEY = re.compile(r"\s*+(?:[-*+]\s+)?[*_`]*+(\w[\w-]*+)[*_`]*+\s*:(?:\*\*)?\s*")
 _YAML_KEY = re.compile(r"""["']?(\w[\w-]*+)["']?\s*:(?:\s+|$)""")
-_FENCE = re.compile(r"[ \t]*+(?P<marks>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)")
 _OPENER = re.compile(r"([ \t]*+)(<{5,}+)[ \t]*+SEARCH>?[ \t]*", re.I)
 _CLOSER = re.compile(r"([ \t]*+)(>{5,}+)[ \t]*+REPLACE[ \t]*", re.I)
 _MOST_RECOVERIES = 20  # Each has the rest of the text read again.
@@ -92,7 +93,7 @@ class HeaderLines:
             elif title and self.title_index is None:
                 self.title_index = index
                 self.slug = _TITLE_COMMENT.split(title["slug"] or "")[0].strip(" \t`*#") or None
-            elif line.startswith(("#", "```", "~~~", "<<<<<")):
+            elif line.startswith(("#", "<<<<<")) or fence_line(line):
                 return
             elif key:
                 self.keys[index] = key
@@ -161,17 +162,17 @@ class BodyLines:
         opener = _OPENER.fullmatch(line)
         if opener:
             return self._read_block(BlockSpan(index, opener, fence))
-        found = _FENCE.fullmatch(line)
+        found = fence_line(line)
         if _CLOSER.fullmatch(line):
             self.malformed.append(index)
             self.masked[index] = ""
         elif fence:
-            if found and found["marks"].startswith(fence.marks) and not found["info"].strip():
+            if found and found.marks.startswith(fence.marks) and not found.info.strip():
                 self._close_fence(fence, index)
             elif fence.has_blocks and line.startswith("## "):
                 self._abandon_fence()
-        elif found:
-            self._fence = Fence(index, found["marks"])
+        elif found and found.can_open:
+            self._fence = Fence(index, found.marks)
         elif line.lstrip().startswith("<!--") and index <= self._last_comment_end:
             return self._read_comment(index)
         return index + 1

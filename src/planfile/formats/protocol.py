@@ -10,6 +10,7 @@ from planfile.formats.header_edit import Keys
 from planfile.formats.model import Plan
 from planfile.formats.native.record import TaskRecord
 from planfile.formats.rules import Violation
+from planfile.formats.wording import Wording
 
 if TYPE_CHECKING:
     from planfile.formats.native.plan import NativePlan
@@ -35,6 +36,10 @@ class PlanFile(Protocol):
 
     def mentions(self) -> Sequence[str]:
         """The words that could name files. Only a repository can say which of them do."""
+
+    @property
+    def wording(self) -> Wording:
+        """The steps, the code and the names that the reader saw."""
 
     def full_text(self) -> str:
         """The text, followed by that of the plan's other parts, such as its `tasks.md`."""

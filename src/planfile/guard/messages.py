@@ -101,7 +101,9 @@ def _mentioned_skill(text: str, host: Host) -> Message | None:
         return None
     import re
 
-    prose = "```".join(text.split("```")[::2])  # What is pasted in a fence is not asked for.
+    from planfile.formats.fences import without_fences
+
+    prose = without_fences(text.split("\n"))  # What is pasted in a fence is not asked for.
     mention = re.search(_NOT_IN_PATH + re.escape(host.sigil) + _MENTION, prose)
     if not mention:
         return None

@@ -12,9 +12,10 @@ from planfile.base.model import Model
 from planfile.base.paths import PathLike, path_from_root
 from planfile.base.text import closest, count, listing
 from planfile.base.trust import plan_place, why_refused
-from planfile.workspace.globs import expand
+from planfile.formats.foreign.places import WELL_KNOWN, home_of, is_archived
 from planfile.workspace.plan_files import can_be_plan
-from planfile.workspace.plan_folder import plans_below
+from planfile.workspace.walking import expand, plans_below
+from planfile.workspace.well_known import is_well_known, one_per_plan, only_plans
 
 
 class Unlisted(Model):
@@ -43,7 +44,7 @@ def name_of(path: str) -> str:
 
 
 class PlanFinder:
-    """The plans at `<dir>/<slug>/plan.md` or deeper, and those that the `plans` setting adds."""
+    """The settings include each `<dir>/<slug>/plan.md` or deeper, and what `plans` adds."""
 
     def __init__(self, root: str, cwd: str, config: Config, git: Git) -> None:
         self._root = root
@@ -70,41 +71,32 @@ class PlanFinder:
         is_below = name == "plan.md" and folder.startswith(f"{self._config.dir}/")
         return is_below or path in self.configured
 
-    def all(self) -> list[str]:
-        configured: Collection[str] = self.configured
-        if any(path.endswith("/tasks.md") for path in configured):
-            from planfile.workspace.well_known import one_per_plan
+    def among(self, paths: Collection[str]) -> list[str]:
+        """One file for each plan among these: those included, and those in tools' usual places."""
+        others = [path for path in paths if is_well_known(path)]
+        return one_per_plan([*filter(self.includes, paths), *only_plans(self._root, others)])
 
-            configured = one_per_plan(configured)
-        return sorted({*plans_below(self._root, self._config.dir), *configured})
+    def all(self, *, widely: bool = False) -> list[str]:
+        """The plans that the settings include; `widely`, those in the usual places too."""
+        paths = {*plans_below(self._root, self._config.dir), *self.configured}
+        return self.among(paths | self._in_usual_places if widely else paths)
 
     @cached_property
-    def well_known(self) -> list[str]:
-        """Every plan in the usual places of other tools, open or closed, whatever the settings."""
-        from planfile.formats.foreign.places import WELL_KNOWN
-        from planfile.workspace.well_known import is_well_known, only_plans
-
-        # Git finds the projects within the repository, and the disk the plans that git ignores.
-        listed = [path for path in self._git.files if path.endswith(".md") and is_well_known(path)]
+    def _in_usual_places(self) -> set[str]:
+        """Git finds the projects within the repository, and the disk the plans that git ignores."""
         paths = expand(self._root, WELL_KNOWN)
-        paths.update(path for path in set(listed) - paths if not why_refused(self._root, path))
-        return only_plans(self._root, self._only_files(paths))
+        listed = set(filter(is_well_known, self._git.files)) - paths
+        paths.update(path for path in listed if not why_refused(self._root, path))
+        return self._only_files(paths)
 
-    def select(self, names: Sequence[PathLike]) -> list[str]:
+    def select(self, names: Sequence[PathLike], *, widely: bool = False) -> list[str]:
         """The plans named, or else all of them. A folder stands for the plans in it."""
         paths = [path for name in names for path in self._plans_named(name, may_guess=True)]
-        return list(dict.fromkeys(paths)) or self.all()
-
-    def select_widely(self, names: Sequence[PathLike]) -> list[str]:
-        """The plans named, or else all of them and those in the usual places too."""
-        return self.select(names) if names else sorted({*self.all(), *self.well_known})
+        return list(dict.fromkeys(paths)) or self.all(widely=widely)
 
     def unlisted(self) -> Unlisted | None:
-        from planfile.formats.foreign.completion import is_archived
-        from planfile.formats.foreign.places import home_of
-
-        listed = set(self.all())
-        paths = [path for path in self.well_known if path not in listed and not is_archived(path)]
+        found = self.all(widely=True)
+        paths = [path for path in found if not (self.includes(path) or is_archived(path))]
         if not paths:
             return None
         patterns = dict.fromkeys([*self._config.plans, *(home_of(path).glob for path in paths)])
@@ -134,7 +126,7 @@ class PlanFinder:
                 inside = self._plans_in(folder, may_guess)
                 if inside:
                     return inside
-            named = [path for path in self.well_known if name_of(path) == name]
+            named = [path for path in self.all(widely=True) if name_of(path) == name]
         if len(named) > 1:
             hint = f"Name one: {listing(named)}."
             raise PlanfileError("usage", f"several plans are called `{name}`", hint)
@@ -147,11 +139,9 @@ class PlanFinder:
 
     def _plans_in(self, folder: str, may_guess: bool) -> list[str]:
         """The known plans below a folder. If it has none, its documents may be taken for plans."""
-        from planfile.workspace.well_known import only_plans
-
         path = path_from_root(self._root, folder)
         start = "" if path == os.curdir else f"{path}/"
-        known = sorted(plan for plan in {*self.all(), *self.well_known} if plan.startswith(start))
+        known = [plan for plan in self.all(widely=True) if plan.startswith(start)]
         if known or not start or not may_guess:
             return known
         names = expand(os.path.realpath(plan_place(self._root, path)), ("*.md", "*/plan.md"))

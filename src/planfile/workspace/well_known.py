@@ -36,6 +36,8 @@ _TOP_BYTES = 4096
 
 def is_well_known(path: str) -> bool:
     """Whether a file is in a tool's usual place, in the repository or in a project within it."""
+    if not path.endswith(".md"):
+        return False
     home = home_of(path)
     if not home.glob or not home.project:
         return bool(home.glob)

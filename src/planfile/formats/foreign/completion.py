@@ -1,10 +1,8 @@
-"""Whether a plan is closed: by its status, its ticks, its folder, or its tool's own records."""
+"""Whether a plan is closed: by its status, its ticks, or its tool's own records."""
 
 import posixpath
 import re
 from collections.abc import Callable
-from itertools import pairwise
-from pathlib import PurePosixPath
 
 from planfile.formats.foreign.markdown import Element, Markdown
 from planfile.formats.foreign.phrases import rule
@@ -25,8 +23,6 @@ _STATUSES: dict[Status, re.Pattern[str]] = {
     "abandoned": rule(rf"\W*+{_ABANDONED}{_END_OF_STATUS}"),
 }
 _PREREQUISITES = rule("constitution", "pre-?(?:requisite|condition|flight)", r"\bgates?\b")
-_ARCHIVE_FOLDER = re.compile(r"_?(?:archived?|done|completed?)")
-_PLANS_FOLDER = re.compile(r".*(?:plans?|specs|changes)|conductor")
 
 
 def status_in(words: str) -> Status | None:
@@ -60,17 +56,6 @@ def _has_ticked_work(elements: list[Element]) -> bool:
         if element.ticked and not skipped_level:
             return True
     return False
-
-
-def is_archived(path: str) -> bool:
-    """Whether a plan is right in a folder such as `done/`, or anywhere below `plans/done/`."""
-    folder = PurePosixPath(path.lower()).parent
-    for outer, inner in pairwise(folder.parts):
-        if _PLANS_FOLDER.fullmatch(outer) and _ARCHIVE_FOLDER.fullmatch(inner):
-            return True
-        if (outer, inner) == (".planning", "milestones"):
-            return True
-    return bool(_ARCHIVE_FOLDER.fullmatch(folder.name))
 
 
 def recorded_status(dialect: str, path: str, read: Read) -> Status | None:

@@ -5,15 +5,17 @@ length, leave them open, stack `**Label**:` lines, and use `[Files]` as a headin
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from planfile.formats.fences import find_fences, without_fences
 from planfile.formats.foreign.phrases import starts_instruction
 from planfile.formats.front_matter import read_front_matter
 from planfile.formats.lexer import TICKS
+from planfile.formats.wording import is_code_fence
 
-_FENCE = re.compile(r"\s*+(?:[-*] |\d{1,3}\. )?(?P<marker>`{3,}+|~{3,}+)(?P<language>(?!.*```).*)")
 _HEADING = re.compile(r" {0,3}(?P<hashes>#{1,6})\s(?P<text>.*)")
 _BRACKETED_HEADING = re.compile(r"\[[A-Z][A-Za-z ]{2,30}\]")
 # Any one sign may stand in a box, but `[x](target)` is a link. Kiro stars an optional task.
@@ -25,8 +27,6 @@ _SECTION_TAG = re.compile(
     r"<(?P<name>objective|execution_context|context|tasks|verification|success_criteria|output)>"
 )
 _FILES_TAG = re.compile(r"<files>((?:(?!</?files>).)*+)</files>", re.DOTALL)
-# What follows the marks of a fence that opens: "python", "ts title=a.ts". Not "and then".
-_LANGUAGE = re.compile(r"[a-z][\w+#-]*(?:$|\s*[{:,]|\s.*[=./]\S)|\{")
 _RULER = re.compile(r"[-*_=|: ]+")  # A horizontal rule, or the line under a title or table header.
 _LABEL = re.compile(r"\*\*|[A-Z][\w ]{1,32}:(?: |$)")
 _TREE_BRANCH = re.compile(r"[│| ]*+[├└]")
@@ -40,6 +40,8 @@ class Element:
     depth: int = 0  # A heading's level, or the indent of anything else.
     ticked: bool | None = None  # None if it has no checkbox.
     optional: bool = False  # Whether the plan can be done without this task.
+    numbered: bool = False
+    is_source: bool = False  # Whether it is a fence that may hold source code.
 
     @property
     def text(self) -> str:
@@ -57,6 +59,15 @@ class Markdown:
     elements: list[Element]
     lists: dict[str, str]  # Each value of the front matter, with a line for each entry.
     file_tags: list[str]  # The text of each `<files>` tag.
+
+    def steps(self) -> Iterator[str]:
+        """The first line of each heading, task and numbered item. GSD names its tasks in a tag."""
+        for element in self.elements:
+            if element.type == "heading" or element.numbered or element.ticked is not None:
+                yield element.lines[0]
+            names = (line.strip() for line in element.lines if "<name>" in line)
+            yield from (name.removeprefix("<name>") for name in names)
+        yield from (todo.get("content", "") for todo in self.todos)
 
 
 def read_markdown(lines: list[str]) -> Markdown:
@@ -87,10 +98,7 @@ def _file_tags(lines: list[str]) -> list[str]:
     """A tag in a fence or in backticks is only an example."""
     if not any("<files>" in line for line in lines):
         return []
-    prose = list(lines)
-    for opening, closing in _find_fences(lines, nested=True):
-        prose[opening:closing] = [""] * (closing - opening)
-    return _FILES_TAG.findall("\n".join(prose).replace("`<files>", ""))
+    return _FILES_TAG.findall(without_fences(lines).replace("`<files>", ""))
 
 
 def _strings(data: object) -> dict[str, str]:
@@ -128,40 +136,13 @@ def _read_elements(lines: list[str]) -> list[Element]:
     expanded = [line.expandtabs(4) for line in lines]
     elements: list[Element] = []
     start = 0
-    for opening, closing in _find_fences(lines, nested=True):
+    for opening, closing in find_fences(lines):
         elements += _read_prose(expanded[start:opening])
-        elements.append(Element("code", expanded[opening + 1 : closing], _indent(lines[opening])))
+        code, is_source = expanded[opening + 1 : closing], is_code_fence(lines[opening])
+        elements.append(Element("code", code, _indent(lines[opening]), is_source=is_source))
         expanded[closing] = expanded[closing].lstrip().lstrip("`~").strip()  # Words after it.
         start = closing
     return elements + _read_prose(expanded[start:])
-
-
-def _find_fences(lines: list[str], *, nested: bool) -> list[tuple[int, int]]:
-    """The opening and closing line of each fence. One that is never closed counts as text.
-
-    If `nested`, a fence that names a language inside fenced Markdown opens an inner block.
-    """
-    fences = []
-    opening, marker, depth, can_nest = 0, "", 0, False
-    for index, line in enumerate(lines):
-        fence = ("```" in line or "~~~" in line) and _FENCE.fullmatch(line)
-        if not fence or (depth and not fence["marker"].startswith(marker)):
-            continue
-        language = fence["language"].strip()
-        if depth == 0 and "`" in language:
-            continue
-        if depth == 0:
-            opening, marker, depth = index, fence["marker"], 1
-            can_nest = nested and language in ("markdown", "md", "mdx")
-        elif not _LANGUAGE.match(language if can_nest else fence["language"]):
-            depth -= 1
-            if depth == 0:
-                fences.append((opening, index))
-        elif can_nest:
-            depth += 1
-    if depth and nested:
-        return _find_fences(lines, nested=False)
-    return fences
 
 
 def _read_prose(lines: list[str]) -> list[Element]:
@@ -202,7 +183,9 @@ def _read_line(line: str) -> Element | None:
         return None
     bullet = _BULLET.match(text)
     if bullet:
-        return _with_box("item", text[bullet.end() :], _indent(line))
+        item = _with_box("item", text[bullet.end() :], _indent(line))
+        item.numbered = text[0].isdigit()
+        return item
     return Element("row" if text.startswith("|") else "paragraph", [text], _indent(line))
 
 

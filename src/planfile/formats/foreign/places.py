@@ -4,6 +4,8 @@ import posixpath
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 
@@ -84,6 +86,8 @@ _DOCUMENT = re.compile(
     r"|/(?:\.specify/feature|\.planning/config|\.kiro/specs/.*/(?:spec|tasks\.meta))\.json$"
     r"|/conductor/.*/(?:metadata|implement_state)\.json$"
 )
+_ARCHIVE_FOLDER = re.compile(r"_?(?:archived?|done|completed?)")
+_PLANS_FOLDER = re.compile(r".*(?:plans?|specs|changes)|conductor")
 _GLOB_PARTS = {"**/": "(?:[^/]+/)*", "*": "[^/]*", ".": r"\."}
 _ANYWHERE = Place(())
 _PLAN_IN_A_FOLDER = Place((), parts=("plan.md", "tasks.md"))
@@ -120,6 +124,17 @@ def is_document(path: str) -> bool:
 def is_instruction(path: str) -> bool:
     """Whether an agent takes a file for standing orders."""
     return bool(_INSTRUCTION.search(f"/{path.lower()}"))
+
+
+def is_archived(path: str) -> bool:
+    """Whether a plan is right in a folder such as `done/`, or anywhere below `plans/done/`."""
+    folder = PurePosixPath(path.lower()).parent
+    for outer, inner in pairwise(folder.parts):
+        if _PLANS_FOLDER.fullmatch(outer) and _ARCHIVE_FOLDER.fullmatch(inner):
+            return True
+        if (outer, inner) == (".planning", "milestones"):
+            return True
+    return bool(_ARCHIVE_FOLDER.fullmatch(folder.name))
 
 
 def home_of(path: str) -> Home:

@@ -1,6 +1,7 @@
 """A plan that another tool wrote."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple, NoReturn
 
 from planfile.base.errors import Refusal
@@ -11,13 +12,14 @@ from planfile.formats.foreign.files import find_files
 from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
-from planfile.formats.foreign.places import home_of, is_document
+from planfile.formats.foreign.places import home_of, is_archived, is_document
 from planfile.formats.header import read_header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan, Progress, Status
 from planfile.formats.native.record import TaskRecord
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
+from planfile.formats.wording import Wording
 
 
 class _Part(NamedTuple):
@@ -61,7 +63,7 @@ class ForeignPlan:
         texts = {other: read(other) for other in self.other_parts()}
         own = _read_part(path, text)
         parts = [own, *(_read_part(other, body) for other, body in texts.items() if body)]
-        self._texts = [part.text for part in parts]
+        self._parts = list(parts)
         parts.sort(key=lambda part: part.path.endswith("/tasks.md"))
         lead = parts[0]
         dialect = recognise(lead.markdown, lead.path)
@@ -101,8 +103,15 @@ class ForeignPlan:
     def mentions(self) -> Sequence[str]:
         return self.plan.cites
 
+    @cached_property
+    def wording(self) -> Wording:
+        steps = [step for part in self._parts for step in part.markdown.steps()]
+        elements = [element for part in self._parts for element in part.markdown.elements]
+        code = [line for element in elements if element.is_source for line in element.lines]
+        return Wording(self.full_text(), steps, code)
+
     def full_text(self) -> str:
-        return "\n\n".join(self._texts)
+        return "\n\n".join(part.text for part in self._parts)
 
     def other_parts(self) -> list[str]:
         return [part for part in home_of(self.path).parts if part != self.path]
@@ -171,6 +180,6 @@ def _status(parts: list[_Part], tasks: _Part) -> Status | None:
         # Above a list of tasks, "Complete" may only mean that the list is.
         if status and (part is parts[0] or "status" in part.markdown.front_matter):
             return status
-    if completion.is_archived(tasks.path) or completion.is_all_ticked(tasks.markdown):
+    if is_archived(tasks.path) or completion.is_all_ticked(tasks.markdown):
         return "done"
     return None

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Literal
 
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.formats.actions import says_modify
 from planfile.formats.header import read_header
 from planfile.formats.header_edit import Keys, set_keys
+from planfile.formats.lexer import CHECKBOX
 from planfile.formats.model import Plan
 from planfile.formats.native.blocks import explain_malformed
 from planfile.formats.native.citations import mentions
@@ -22,6 +24,7 @@ from planfile.formats.native.section_rules import check_sections
 from planfile.formats.native.sections import CHANGES, REQUIRED, VALIDATORS
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
+from planfile.formats.wording import Wording, is_code_fence
 
 _ENTRY_RULES = (
     Rule.EMPTY_SECTION,
@@ -74,6 +77,18 @@ class NativePlan:
 
     def mentions(self) -> Sequence[str]:
         return mentions(self.document, self.plan)
+
+    @cached_property
+    def wording(self) -> Wording:
+        lines = self.source.lines
+        headings = [heading for section in self.document.sections for heading in section.headings]
+        steps = [heading.title for heading in headings]
+        for bullet in (bullet for heading in headings for bullet in heading.bullets):
+            if CHECKBOX.match(bullet.text) or lines[bullet.index].lstrip()[0].isdigit():
+                steps.append(bullet.text)
+        fences = [fence for fence in self.document.body.fences if is_code_fence(lines[fence.start])]
+        code = [line for fence in fences for line in lines[fence.start + 1 : fence.end]]
+        return Wording(self.text, steps, code)
 
     def full_text(self) -> str:
         return self.text

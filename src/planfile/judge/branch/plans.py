@@ -6,7 +6,6 @@ from functools import cached_property
 from planfile.formats.foreign.places import home_of
 from planfile.judge.branch.branch import Branch
 from planfile.workspace.finding import name_of
-from planfile.workspace.well_known import is_well_known, one_per_plan, only_plans
 
 _DATE_PREFIX = re.compile(r"^\d{4}-?\d\d-?\d\d[-_]")  # An archive may put one before the name.
 
@@ -21,7 +20,7 @@ class BranchPlans:
     def changed(self) -> list[str]:
         """Those that the branch adds or changes, be it only in a part such as `tasks.md`."""
         branch = self._branch
-        plans = self._among(branch.files)
+        plans = branch.space.plans.among(branch.files)
         return [path for path in plans if not branch.changed.isdisjoint(parts_of(path))]
 
     @cached_property
@@ -29,18 +28,13 @@ class BranchPlans:
         """Those that were there at the fork or since, and are not at the end."""
         branch = self._branch
         touched = branch.changed.union(*(commit.paths for commit in branch.commits))
-        return self._among(touched - branch.files)
+        return branch.space.plans.among(touched - branch.files)
 
     def names_of(self, path: str) -> list[str]:
         """A plan's path, then any that it had before it was moved, as into an archive."""
         name = name_of(path)
         old_names = {name, _DATE_PREFIX.sub("", name)}
         return [path, *(old for old in self.gone if name_of(old) in old_names)]
-
-    def _among(self, paths: frozenset[str]) -> list[str]:
-        space = self._branch.space
-        usual = [path for path in paths if path.endswith(".md") and is_well_known(path)]
-        return one_per_plan([*filter(space.plans.includes, paths), *only_plans(space.root, usual)])
 
 
 def parts_of(path: str) -> set[str]:

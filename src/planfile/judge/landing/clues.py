@@ -8,30 +8,12 @@ from typing import Self
 
 from planfile.formats.model import Action
 from planfile.formats.protocol import PlanFile
+from planfile.formats.wording import Wording, words
 from planfile.judge.landing import tokens
 from planfile.judge.landing.kinds import is_code, is_often_left_out, required
 
-_FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*([\w+#-]*)[^\n]*\n(.*?)^[ \t]*\1", re.M | re.S)
-_NOT_CODE = {"bash", "sh", "shell", "console", "zsh", "text", "txt", "mermaid", "powershell"}
-_HEADING_OR_TASK = re.compile(r"^[ \t]*(?:#+ |[-*] \[.\]|- content:|<name>|\d+\. )(.{,200})", re.M)
+_LONGEST_STEP = 200
 _DIFF_MARK = re.compile(r"^[+-]", re.M)
-_COMMIT_MESSAGE = re.compile(
-    r"""(?:git commit [^"'\n]*["'](?:\$\(cat <<'?EOF'?\s*)?|[Cc]ommit(?: message)?\W{1,6}[`"])"""
-    r"""([^"`\n]{15,})"""
-)
-# The object of a verb that is not negated: what follows it, up to the end of its clause.
-_OBJECT = (
-    r"\b(?<!not )(?<!n't )(?<!never )(?:%s)s?\b(.{,200}?)"
-    r"(?=\b(?:with|by|to|from|in|for|of|that|which|but|then|use|using|calls?|keep|like)\b"
-    r"|[.;] |[(→]|->|$)"
-)
-_REMOVAL = re.compile(
-    _OBJECT % "remove|delete|drop|rename|replace|inline|retire"
-    + r"|`([^`\n]{,80})` (?:is|are|can be|will be) (?:removed|deleted|dropped|renamed|replaced)",
-    re.I | re.M,
-)
-_ADDITION = re.compile(_OBJECT % "add|create|write|define|implement|introduce", re.I | re.M)
-_BACKTICKED = re.compile(r"`(\w+)[`(]")
 _DATE = re.compile(r"\d{4}-?\d\d-?\d\d[-_]?|[-_]?\d{4}-?\d\d-?\d\d")
 # A plan's number in its file's name: an issue's, as in `GH-0516`, or a phase's, as in `03-02`.
 _ISSUE = re.compile(
@@ -50,7 +32,7 @@ class Clues:
     is_begun: bool  # Some are.
     names: set[bytes]
     lines: set[bytes]
-    text: str
+    wording: Wording
     titles: list[set[str]]  # The stems of its title, and of its file's name.
     topics: set[str]  # The stems of its headings and tasks.
     messages: set[str]  # Commit messages that it dictates, in lower case.
@@ -60,14 +42,12 @@ class Clues:
 
     @classmethod
     def of(cls, file: PlanFile) -> Self:
-        plan, text = file.plan, file.full_text()
+        plan, wording = file.plan, file.wording
         files = {change.path: change.action for change in plan.changes}
         files = {path: files[path] for path in files if is_code(path)} or files
-        code = [body for _, language, body in _FENCE.findall(text) if language not in _NOT_CODE]
         key = key_of(plan.slug)
         paths = " ".join(path for path in files if is_often_left_out(path))
         is_closed = plan.status == "done" or plan.progress.done >= 0.8 * plan.progress.total > 0
-        messages = _COMMIT_MESSAGE.findall(text) if "ommit" in text else []
         return cls(
             files=files,
             expected={
@@ -76,41 +56,32 @@ class Clues:
             required=required(files),
             is_closed=is_closed,
             is_begun=plan.progress.done > 0 and not is_closed,
-            names=tokens.names_in(os.fsencode(text)) - tokens.words(os.fsencode(paths)),
-            lines=tokens.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(code)))),
-            text=text,
+            names=wording.names - words(os.fsencode(paths)),
+            lines=tokens.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(wording.code)))),
+            wording=wording,
             titles=[stems for stems in map(tokens.stems, (plan.title, key)) if stems],
-            topics=tokens.stems("\n".join(_HEADING_OR_TASK.findall(text))),
-            messages={found.strip(" '").lower() for found in messages},
+            topics=tokens.stems("\n".join(step[:_LONGEST_STEP] for step in wording.steps)),
+            messages=wording.commit_messages,
             mark=_mark(key),
             rival=_rival(key),
             key=key,
         )
 
-    @cached_property
+    @property
     def code_words(self) -> set[bytes]:
-        return tokens.code_words(os.fsencode(self.text))
+        return self.wording.code_words
 
     def to_remove(self, names: set[bytes]) -> set[bytes]:
         """Those of these names that it says will go."""
-        return names and names & self._removals
+        return names and names & self.wording.removals
 
     def to_add(self, names: set[bytes]) -> set[bytes]:
         """Those of these names that it says it will write."""
-        return names and names & self._additions
-
-    @cached_property
-    def _removals(self) -> set[bytes]:
-        return tokens.words(os.fsencode(" ".join(map("".join, _REMOVAL.findall(self.text)))))
-
-    @cached_property
-    def _additions(self) -> set[bytes]:
-        phrases = " ".join(f"{phrase}(" for phrase in _ADDITION.findall(self.text))
-        return set(map(os.fsencode, _BACKTICKED.findall(phrases)))
+        return names and names & self.wording.additions
 
     @cached_property
     def stems(self) -> set[str]:
-        return tokens.stems(self.text)
+        return tokens.stems(self.wording.text)
 
 
 def key_of(slug: str) -> str:

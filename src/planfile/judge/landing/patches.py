@@ -6,10 +6,10 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 from itertools import pairwise
 
+from planfile.formats import wording
 from planfile.judge.landing import tokens
 
 _COMMENT = re.compile(rb"\n[ \t]*(?:#(?![\[!]|include|define|if)|//|/\*|\*[ /\n]|-- |<!--)[^\n]*")
-_WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
 class Code:
@@ -33,11 +33,11 @@ class Code:
         return b"\n".join(map(self._as_written.__getitem__, lines))
 
     def words_of(self, lines: Counter[bytes]) -> Counter[bytes]:
-        return Counter(_WORD.findall(self.text_of(lines.elements())))
+        return Counter(wording.split_words(self.text_of(lines.elements())))
 
     @cached_property
     def words(self) -> set[bytes]:
-        return tokens.words(self.text)
+        return wording.words(self.text)
 
     def beyond(self, other: "Code") -> Counter[bytes]:
         """The lines that it has more often."""
@@ -64,11 +64,11 @@ class Patch:
 
     def new_words(self, among: Set[bytes]) -> set[bytes]:
         """Those of these words that it brought into the file."""
-        words = tokens.words(self.after.text_of(self.added)) & among
+        words = wording.words(self.after.text_of(self.added)) & among
         return words and words - self.before.words
 
     def dropped_words(self, among: Set[bytes]) -> set[bytes]:
-        words = tokens.words(self.before.text_of(self.removed)) & among
+        words = wording.words(self.before.text_of(self.removed)) & among
         return words and words - self.after.words
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from planfile.judge.landing import tokens
+from planfile.formats import wording
 from planfile.judge.landing.clues import Clues
 from planfile.judge.landing.kinds import is_prose, may_be_left
 from planfile.judge.landing.patches import Code, Patch
@@ -75,7 +75,7 @@ class Tree:
             then = self.code(heir, self._earlier[old_id])
             moved = lost & there.beyond(then)
             lost -= moved
-            names -= tokens.words(there.text_of(moved)) | (there.words - then.words)
+            names -= wording.words(there.text_of(moved)) | (there.words - then.words)
         return not names and patch.survives(now, lost)
 
     def _heirs(self, path: str, number: int) -> Iterator[tuple[str, int]]:

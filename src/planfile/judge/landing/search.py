@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from planfile.formats import wording
 from planfile.judge.changes.drift import Drift
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
@@ -27,7 +28,7 @@ def search_all(
     @cache
     def today(path: str) -> tuple[set[bytes], set[bytes]]:
         text = (space.read(path) or b"")[:LARGEST_FILE]
-        return tokens.words(text), tokens.lines_in(text)
+        return wording.words(text), tokens.lines_in(text)
 
     def unkept(drift: Drift, clues: Clues, traces: list[Trace]) -> Unkept:
         names, lines = set(clues.names), set(clues.lines)

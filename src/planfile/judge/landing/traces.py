@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
+from planfile.formats import wording
 from planfile.judge.changes.drift import Drift
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
@@ -186,4 +187,4 @@ def _edit(old: bytes, new: bytes) -> _Edit:
     old_lines, new_lines = set(old.split(b"\n")), set(new.split(b"\n"))
     added, removed = b"\n".join(new_lines - old_lines), b"\n".join(old_lines - new_lines)
     came, went = tokens.lines_in(added), tokens.lines_in(removed)
-    return _Edit(tokens.words(added), tokens.words(removed), came - went, went - came)
+    return _Edit(wording.words(added), wording.words(removed), came - went, went - came)

@@ -5,15 +5,14 @@ import re
 from collections.abc import Sequence
 
 from planfile.base.text import listing
+from planfile.formats.wording import words
 from planfile.judge.changes.drift import Drift
-from planfile.judge.landing import tokens
 from planfile.judge.landing.kinds import is_code, is_often_left_out, is_prose
 from planfile.judge.landing.timeline import LARGEST_FILE
 from planfile.judge.stale.model import AffectedFile, Staleness
 from planfile.workspace.workspace import Workspace
 
 _MOST_FILES = 500  # Read for one plan.
-_WORD = re.compile(rb"[A-Za-z_]\w{3,}")
 # What a hunk header names: the word after a keyword, or else the last one before a bracket or `=`.
 _DECLARED = re.compile(
     r"\b(?:def|class|fn|function\*?|func(?: \([^)]*\))?|struct|enum|interface|trait|module|type"
@@ -80,7 +79,7 @@ def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, li
         for path, id in files.items():
             if (path, id) not in removed:
                 then, today = blobs.get(id, b""), space.read(path) or b""
-                removed[path, id] = set(_WORD.findall(then)) - set(_WORD.findall(today))
+                removed[path, id] = words(then) - words(today)
         suspects[drift] = {name for file in files.items() for name in removed[file] & names[drift]}
 
     wanted = {name.decode() for each in suspects.values() for name in each}
@@ -92,9 +91,8 @@ def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, li
 
 
 def _names(drift: Drift) -> set[bytes]:
-    text = os.fsencode(drift.file.full_text())
-    file_words = _WORD.findall(os.fsencode(" ".join(each.path for each in drift.file.plan.changes)))
-    return tokens.code_words(text) - set(file_words)
+    paths = " ".join(change.path for change in drift.file.plan.changes)
+    return drift.file.wording.code_words - words(os.fsencode(paths))
 
 
 def _old_ids(space: Workspace, drift: Drift) -> dict[str, str]:

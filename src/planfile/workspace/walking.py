@@ -1,4 +1,4 @@
-"""Expanding the globs that name plans, without leaving the repository or walking for ever."""
+"""Walking the disk for plans, without leaving the repository or walking for ever."""
 
 import glob
 import os
@@ -10,6 +10,13 @@ from planfile.base.trust import why_refused
 
 _MOST_STEPS = 300_000  # One for each folder that is searched, and each name that matches.
 _STEPS_FOR_A_REFUSAL = 500  # Git may have been asked.
+_MOST_FOLDERS = 5000  # Within each folder at the top, the nearest first.
+_SKIPPED = {"node_modules", "site-packages", "__pycache__"}
+# A folder with one of these is a project or a tool's, and any plans below it are not ours.
+_SIGNS_OF_ANOTHER_TREE = {
+    *(".git", ".hg", "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"),
+    *("pyproject.toml", "package.json", "Cargo.toml", "go.mod"),
+}
 
 
 def expand(root: str, patterns: Iterable[str]) -> set[str]:
@@ -47,12 +54,38 @@ def expand(root: str, patterns: Iterable[str]) -> set[str]:
 
 
 def _folders_in(root: str, folder: str) -> Iterator[str]:
-    for entry in entries_of(os.path.join(root, folder)):
+    for entry in _entries_of(os.path.join(root, folder)):
         if entry.is_dir(follow_symlinks=False) and entry.name != ".git":
             yield os.path.join(folder, entry.name)
 
 
-def entries_of(folder: str) -> list[os.DirEntry[str]]:
+def plans_below(root: str, folder: str) -> Iterator[str]:
+    """Each `plan.md` in a folder within `folder`, which may also hold checkouts and the like."""
+    if why_refused(root, folder):
+        return
+    for entry in _entries_of(os.path.join(root, folder)):
+        path = f"{folder}/{entry.name}"
+        if os.path.isdir(entry) and not (entry.is_symlink() and why_refused(root, path)):
+            yield from _plans_in(root, path)
+
+
+def _plans_in(root: str, top: str) -> Iterator[str]:
+    waiting = deque([top])
+    for _ in range(_MOST_FOLDERS):
+        if not waiting:
+            return
+        folder = waiting.popleft()
+        entries = _entries_of(os.path.join(root, folder))
+        names = {entry.name for entry in entries}
+        is_another_tree = not _SIGNS_OF_ANOTHER_TREE.isdisjoint(names)
+        if "plan.md" in names and (folder == top or not is_another_tree):
+            yield f"{folder}/plan.md"
+        if not is_another_tree and os.path.basename(folder) not in _SKIPPED:
+            inner = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+            waiting += (f"{folder}/{name}" for name in sorted(inner))
+
+
+def _entries_of(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as found:
             return list(found)
