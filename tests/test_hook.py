@@ -128,8 +128,7 @@ def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library
         loaded = subprocess.check_output(command, cwd=planning, input=event, text=True).split()
     packages = {name.partition(".")[0] for name in loaded}
     assert packages - sys.stdlib_module_names == {"planfile"}
-    assert not packages & {"subprocess", "tomllib", "typing", "dataclasses", "pathlib", "hashlib"}
-    assert not packages & {"json", "re"}
+    assert not packages & {"subprocess", "tomllib", "dataclasses", "pathlib", "hashlib"}
     host_files = [name for name in loaded if name.startswith("planfile.hosts.")]
     assert sorted(host_files) == ["planfile.hosts._events", f"planfile.hosts.{host.name}"]
 

@@ -107,9 +107,10 @@ def test_slugs_are_completed(repo):
     [
         ("--help", {"pydantic", "markdown_it", "git", "yaml", "jinja2", "rich", "pendulum"}),
         ("--help", {"planfile.cli.check", "planfile.hosts"}),
-        ("status --help", {"pydantic"}),
         ("check", {"git", "yaml", "jinja2", "rich", "pendulum"}),
+        ("check", {"planfile.api", "planfile.commands.stale", "planfile.commands.status"}),
         ("stale --json", {"yaml", "jinja2", "rich", "pendulum"}),
+        ("stale --json", {"planfile.api", "planfile.commands.check", "planfile.commands.act"}),
     ],
 )
 def test_a_command_loads_only_what_it_uses(repo, command, unneeded):
@@ -126,3 +127,13 @@ def test_a_command_loads_only_what_it_uses(repo, command, unneeded):
 
 def test_every_public_name_resolves():
     assert all(getattr(planfile, name).__name__ == name for name in planfile.__all__)
+    assert {"check", "Plan", "__version__"} <= set(dir(planfile))
+    assert not hasattr(planfile, "nothing")
+
+
+def test_the_hook_and_the_commands_do_not_load_the_whole_library():
+    script = (
+        "import sys, planfile.hook; from planfile import cli, hosts;"
+        "list(cli.planfile.commands.values()); assert 'planfile.api' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,7 +1,7 @@
 """The `planfile` command.
 
-Each subcommand is the module of its name. The other modules hold what several of them share.
-None of them loads the library until a command runs.
+Each subcommand is `NAME_command` in the module of its name, which imports only its own part of the
+library. The other modules hold what several of them share.
 """
 
 import gc
@@ -61,7 +61,7 @@ class _Commands(Mapping[str, click.Command]):
 
     def __getitem__(self, name: str) -> click.Command:
         summary = _SUMMARIES[name]
-        command: click.Command = getattr(import_module(f"planfile.cli.{name}"), name)
+        command: click.Command = getattr(import_module(f"planfile.cli.{name}"), f"{name}_command")
         command.help = f"{summary}\n\n{inspect.getdoc(command.callback) or ''}"
         return command
 

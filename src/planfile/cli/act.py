@@ -1,13 +1,11 @@
-from __future__ import annotations
-
 from typing import Literal, get_args
 
 import click
 
-import planfile
 from planfile.base.text import listing
 from planfile.cli import options, views
 from planfile.cli.output import can_ask, from_here, respond, say, say_diff, style, warn
+from planfile.commands.act import Gate, Question, act
 from planfile.task.words import normalize
 
 IfStale = Literal["ask", "proceed", "replan", "fail"]
@@ -31,7 +29,7 @@ _WAY_OUT = "`planfile done --abandon` drops the plan."
     default="ask",
     help="What to do if the plan is stale.",
 )
-def act(plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale) -> int:
+def act_command(plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale) -> int:
     if plan and from_plan:
         raise click.UsageError("Give PLAN or --from-plan, not both.")
     dialogue = Dialogue()
@@ -40,7 +38,7 @@ def act(plan: str | None, from_plan: str | None, yes: bool, if_stale: IfStale) -
         ask, by = dialogue.ask, "terminal"
     if yes:
         by = "--yes"
-    gate = planfile.act(plan or from_plan, yes=yes, if_stale=if_stale, ask=ask, by=by)
+    gate = act(plan or from_plan, yes=yes, if_stale=if_stale, ask=ask, by=by)
     return respond(gate, dialogue.finish)
 
 
@@ -49,7 +47,7 @@ class Dialogue:
 
     _shown: object = None
 
-    def ask(self, question: planfile.Question) -> str:
+    def ask(self, question: Question) -> str:
         gate = question.gate
         self._show(gate)
         if question.kind != "approve" or gate.questions == [question.text]:
@@ -60,14 +58,14 @@ class Dialogue:
             return _read("answer (or `go` to approve now, `cancel` to stop): ")
         return _read("Approve this plan? [y/N] ")
 
-    def finish(self, gate: planfile.Gate) -> None:
+    def finish(self, gate: Gate) -> None:
         if gate.outcome == "invalid":
             views.print_diagnostics(gate.path, gate.diagnostics)
         elif gate.staleness:
             self._show(gate)
         _print_outcome(gate)
 
-    def _show(self, gate: planfile.Gate) -> None:
+    def _show(self, gate: Gate) -> None:
         version = (gate.plan.generated, gate.staleness)
         if version != self._shown:
             self._shown = version
@@ -82,7 +80,7 @@ def _read(prompt: str) -> str:
         return "cancel"
 
 
-def _read_stale_answer(gate: planfile.Gate) -> str:
+def _read_stale_answer(gate: Gate) -> str:
     """Ask until the answer is a decision. `review` shows the diff, and Enter takes the advice."""
     verdict = gate.staleness
     assert verdict
@@ -102,7 +100,7 @@ def _read_stale_answer(gate: planfile.Gate) -> str:
             say("Type one of these words in full.")
 
 
-def _print_gate(gate: planfile.Gate) -> None:
+def _print_gate(gate: Gate) -> None:
     """Print all that an approval covers."""
     views.print_plan(gate.plan)
     for change in gate.plan.changes:
@@ -128,7 +126,7 @@ def _print_gate(gate: planfile.Gate) -> None:
         say()
 
 
-def _print_outcome(gate: planfile.Gate) -> None:
+def _print_outcome(gate: Gate) -> None:
     name = gate.slug if gate.plan.dialect == "native" else from_here(gate.path)
     match gate.outcome:
         case "approved":
@@ -152,7 +150,7 @@ def _print_outcome(gate: planfile.Gate) -> None:
             say(_NOT_APPROVED, f". Run `planfile act {name}` when it is ready; {_WAY_OUT}")
 
 
-def _first_step(gate: planfile.Gate) -> str:
+def _first_step(gate: Gate) -> str:
     if gate.plan.kind == "review":
         return "Post the findings"
     if gate.staleness and not gate.staleness.blocks_fit:

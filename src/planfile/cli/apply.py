@@ -1,12 +1,10 @@
-from __future__ import annotations
-
 import sys
 
 import click
 
-import planfile
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_diff
+from planfile.commands.apply import Application, apply
 
 
 @options.command("apply --dry-run", "apply")
@@ -14,12 +12,12 @@ from planfile.cli.output import respond, say, say_diff
 @click.option(
     "--dry-run", is_flag=True, help="Print a diff that `git apply` accepts, and write nothing."
 )
-def apply(plan: str | None, dry_run: bool) -> int:
-    result = planfile.apply(plan, dry_run=dry_run, by=options.BY)
+def apply_command(plan: str | None, dry_run: bool) -> int:
+    result = apply(plan, dry_run=dry_run, by=options.BY)
     return respond(result, print_diff if dry_run else print_text)
 
 
-def print_text(result: planfile.Application) -> None:
+def print_text(result: Application) -> None:
     views.print_paths("applied", result.changed, "good")
     views.print_paths(
         "emptied", result.emptied, "warn", " (if it should be deleted, delete it by hand)"
@@ -33,7 +31,7 @@ def print_text(result: planfile.Application) -> None:
     say("Next: `planfile verify`.", " To undo: `planfile rollback`." if result.changed else "")
 
 
-def print_diff(result: planfile.Application) -> None:
+def print_diff(result: Application) -> None:
     if not result.diff:
         say("There is nothing to apply.", err=True)
     elif sys.stdout.isatty():

@@ -1,13 +1,11 @@
-from __future__ import annotations
-
 from itertools import chain, zip_longest
 
 import click
 
-import planfile
 from planfile.base.text import count, listing, one_line
 from planfile.cli import markup, options, views
 from planfile.cli.output import from_here, respond, say, say_lines, spinner, style
+from planfile.commands.check import CheckReport, check
 
 
 @options.command("check", "check add-coupons --fix", "check --strict --format github")
@@ -16,15 +14,13 @@ from planfile.cli.output import from_here, respond, say, say_lines, spinner, sty
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @options.require_plan_option
 @options.format_option
-def check(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool) -> int:
+def check_command(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool) -> int:
     with spinner("Checking"):
-        report = planfile.check(
-            *plans, strict=strict, fix=fix, require_plan=require_plan, jobs=options.JOBS
-        )
+        report = check(*plans, strict=strict, fix=fix, require_plan=require_plan, jobs=options.JOBS)
     return respond(report, print_text, github=print_github, markdown=print_markdown)
 
 
-def print_text(report: planfile.CheckReport) -> None:
+def print_text(report: CheckReport) -> None:
     for plan in report.plans:
         if plan.fixed:
             say(style("fixed ", "good"), from_here(plan.path))
@@ -35,7 +31,7 @@ def print_text(report: planfile.CheckReport) -> None:
     views.print_plans_hint(report)
 
 
-def print_github(report: planfile.CheckReport) -> None:
+def print_github(report: CheckReport) -> None:
     """GitHub keeps only the first annotations, so the plans take turns, errors first."""
     for severity in ("error", "warning"):
         found = [
@@ -49,7 +45,7 @@ def print_github(report: planfile.CheckReport) -> None:
     say(_summary(report))
 
 
-def print_markdown(report: planfile.CheckReport) -> None:
+def print_markdown(report: CheckReport) -> None:
     say_lines(f"### planfile check\n\n{_summary(report)}")
     rows = []
     for plan in report.plans:
@@ -59,7 +55,7 @@ def print_markdown(report: planfile.CheckReport) -> None:
     markup.table(["Where", "Rule", "Problem", "Hint"], rows)
 
 
-def _summary(report: planfile.CheckReport) -> str:
+def _summary(report: CheckReport) -> str:
     if not report.plans:
         return views.NO_PLANS
     checked = f"Checked {count(len(report.plans), 'plan')}"

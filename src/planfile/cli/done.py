@@ -1,12 +1,11 @@
-from __future__ import annotations
-
 import click
 
-import planfile
 from planfile.base.text import count
 from planfile.cli import options
 from planfile.cli.output import can_ask, confirm, from_here, respond, say, style, warn
+from planfile.commands.done import Closing, cancel, done
 from planfile.judge.stale import describe
+from planfile.judge.stale.model import Staleness
 
 
 @options.command("done", "done old-idea --abandon", "done --landed", "done --pause")
@@ -19,36 +18,38 @@ from planfile.judge.stale import describe
 @click.option(
     "--pause", is_flag=True, help="Pause the task and keep the plan open; `act` resumes it."
 )
-def done(plans: tuple[str, ...], abandon: bool, landed: bool, yes: bool, pause: bool) -> int:
+def done_command(
+    plans: tuple[str, ...], abandon: bool, landed: bool, yes: bool, pause: bool
+) -> int:
     if pause:
         if plans or abandon or landed:
             raise click.UsageError(
                 "--pause applies to the active task, and takes no plan or other option"
             )
-        return respond(planfile.cancel(by=options.BY), print_text)
+        return respond(cancel(by=options.BY), print_text)
     if landed and can_ask() and not yes:
-        result = planfile.done(*plans, abandon=abandon, landed=True, confirm=_ask, by="terminal")
+        result = done(*plans, abandon=abandon, landed=True, confirm=_ask, by="terminal")
         return respond(result, print_text)
-    result = planfile.done(*plans, abandon=abandon, landed=landed, yes=yes, by=options.BY)
+    result = done(*plans, abandon=abandon, landed=landed, yes=yes, by=options.BY)
     return respond(result, _print_list_and_outcome)
 
 
-def _ask(landed: list[planfile.Staleness]) -> bool:
+def _ask(landed: list[Staleness]) -> bool:
     _print_list(landed)
     return confirm(f"Close {count(len(landed), 'plan')} as done?")
 
 
-def _print_list(landed: list[planfile.Staleness]) -> None:
+def _print_list(landed: list[Staleness]) -> None:
     for verdict in landed:
         say(style(f"{from_here(verdict.path)}: ", "strong"), describe.landing(verdict))
 
 
-def _print_list_and_outcome(result: planfile.Closing) -> None:
+def _print_list_and_outcome(result: Closing) -> None:
     _print_list(result.landed)
     print_text(result)
 
 
-def print_text(result: planfile.Closing) -> None:
+def print_text(result: Closing) -> None:
     if result.removed and result.path:
         say(f"Removed {from_here(result.path)}, which was never filled in.")
     elif result.status == "open" and result.path:

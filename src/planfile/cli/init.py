@@ -1,16 +1,14 @@
-from __future__ import annotations
-
 import os
 from functools import partial
 
 import click
 
-import planfile
 from planfile import hosts
 from planfile.base.errors import PlanfileError
 from planfile.base.paths import require_root
 from planfile.cli import options
 from planfile.cli.output import can_ask, confirm, from_here, output_format, respond, say, style
+from planfile.commands.init import Installation, init
 from planfile.install import discovery
 
 
@@ -31,9 +29,11 @@ from planfile.install import discovery
 @click.option("--remove", is_flag=True, help="Remove the hooks and skills.")
 @click.option("--local", is_flag=True, help="Use the agent's local settings file, if it has one.")
 @click.option("--user", is_flag=True, help="Install once for all your repositories.")
-def init(agents: tuple[str, ...], check: bool, remove: bool, local: bool, user: bool) -> int:
+def init_command(
+    agents: tuple[str, ...], check: bool, remove: bool, local: bool, user: bool
+) -> int:
     def run(*names: str) -> int:
-        result = planfile.init(names, check=check, remove=remove, local=local, user=user)
+        result = init(names, check=check, remove=remove, local=local, user=user)
         return respond(result, partial(print_text, check=check, remove=remove))
 
     if agents:
@@ -83,7 +83,7 @@ def _choose(found: dict[str, str], flags: list[str]) -> PlanfileError:
     return PlanfileError("usage", f"choose an agent with --agent; found {listed}", hint)
 
 
-def print_text(result: planfile.Installation, check: bool, remove: bool) -> None:
+def print_text(result: Installation, check: bool, remove: bool) -> None:
     for path in result.changed:
         is_gone = remove and not os.path.exists(from_here(path))
         say(style("removed  " if is_gone else "changed  ", "good"), path)

@@ -1,24 +1,21 @@
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import islice
 
 import click
 
-import planfile
 from planfile.base.text import count
 from planfile.cli import options
 from planfile.cli.output import output_format, say, say_long_json, say_table, warn
+from planfile.commands.log import Tally, open_log, summarize
+from planfile.task.log import Decision
 
 _ROWS_PER_TABLE = 1000
 
 
 @options.command("log", "log --summary")
 @click.option("--summary", is_flag=True, help="Show outcomes by plan kind and planning model.")
-def log(summary: bool) -> int:
+def log_command(summary: bool) -> int:
     # A log only grows, so it is printed as it is read.
-    from planfile.commands.log import open_log, summarize
-
     decisions = open_log()
     if decisions.is_blocked:
         warn("the log came with the repository, so it is not read or kept; `git rm` it", err=True)
@@ -36,7 +33,7 @@ def log(summary: bool) -> int:
     return 0
 
 
-def _print_summary(tallies: list[planfile.Tally]) -> None:
+def _print_summary(tallies: list[Tally]) -> None:
     if not tallies:
         say("No tasks yet.")
         return
@@ -44,7 +41,7 @@ def _print_summary(tallies: list[planfile.Tally]) -> None:
     say_table(header, [_tally_row(tally) for tally in tallies])
 
 
-def _print_decisions(decisions: Iterable[planfile.Decision]) -> None:
+def _print_decisions(decisions: Iterable[Decision]) -> None:
     rows = map(_decision_row, decisions)
     page = list(islice(rows, _ROWS_PER_TABLE))
     if not page:
@@ -56,7 +53,7 @@ def _print_decisions(decisions: Iterable[planfile.Decision]) -> None:
         say_table(header, page, continues=True)
 
 
-def _decision_row(decision: planfile.Decision) -> list[str]:
+def _decision_row(decision: Decision) -> list[str]:
     outcome = []
     if decision.outcome and decision.outcome not in ("stale", decision.event):
         outcome.append(decision.outcome)
@@ -68,7 +65,7 @@ def _decision_row(decision: planfile.Decision) -> list[str]:
     return [time, decision.slug, decision.event, ", ".join(outcome), decision.by or ""]
 
 
-def _tally_row(tally: planfile.Tally) -> list[str]:
+def _tally_row(tally: Tally) -> list[str]:
     replanned = _share(tally.replanned, tally.tasks)
     in_scope = _share(tally.in_scope, tally.verified)
     passed = _share(tally.passed, tally.validated)

@@ -4,12 +4,13 @@ from contextlib import suppress
 
 import click
 
-import planfile
 from planfile.base.errors import PlanfileError
 from planfile.base.files import MAX_BYTES, decode
 from planfile.base.text import listing
 from planfile.cli import options
 from planfile.cli.output import from_here, respond, say, warn
+from planfile.commands.new import new
+from planfile.commands.stale import stale
 from planfile.judge.stale import describe
 
 
@@ -25,12 +26,14 @@ from planfile.judge.stale import describe
     "--from", "source", metavar="FILE", help="Start from this text, or from stdin for `-`."
 )
 @click.option("--front-matter", is_flag=True, help="Write the header as YAML front matter.")
-def new(slug: str, template: str, goal: str | None, source: str | None, front_matter: bool) -> None:
+def new_command(
+    slug: str, template: str, goal: str | None, source: str | None, front_matter: bool
+) -> None:
     """It never overwrites, and does not enter plan mode: `plan` does that."""
     body = None
     if source == "-":
         body = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin")
-    plan = planfile.new(
+    plan = new(
         slug, template=template, goal=goal, body=body, source=source, front_matter=front_matter
     )
     respond(plan, lambda plan: say(from_here(plan.path)))
@@ -41,7 +44,7 @@ def new(slug: str, template: str, goal: str | None, source: str | None, front_ma
 
 def _warn_if_outdated(source: str) -> None:
     """Warn if the stamp vouches for text that was written against older code, or carried out."""
-    (verdict,) = planfile.stale(os.path.abspath(source)).plans
+    (verdict,) = stale(os.path.abspath(source)).plans
     if verdict.landing:
         warn(f"{source}: {describe.landing(verdict)}", err=True)
     if verdict.stale and verdict.files:

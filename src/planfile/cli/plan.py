@@ -1,10 +1,8 @@
-from __future__ import annotations
-
 from functools import partial
 
-import planfile
 from planfile.cli import options, views
 from planfile.cli.output import from_here, respond, say, style, warn
+from planfile.commands.plan import Planning, plan
 
 
 @options.command(
@@ -13,12 +11,12 @@ from planfile.cli.output import from_here, respond, say, style, warn
 @options.slug_argument
 @options.template_option
 @options.goal_option
-def plan(slug: str | None, template: str, goal: str | None) -> int:
-    result = planfile.plan(slug, template=template, goal=goal, by=options.BY)
+def plan_command(slug: str | None, template: str, goal: str | None) -> int:
+    result = plan(slug, template=template, goal=goal, by=options.BY)
     return respond(result, partial(print_text, customised=bool(goal) or template != "implement"))
 
 
-def print_text(result: planfile.Planning, customised: bool) -> None:
+def print_text(result: Planning, customised: bool) -> None:
     if customised and not result.created:
         warn("the plan exists, so --goal and --template were not used", err=True)
     if result.brief and result.revision:

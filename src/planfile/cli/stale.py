@@ -1,15 +1,14 @@
-from __future__ import annotations
-
 from functools import partial
 from typing import Literal, get_args
 
 import click
 
-import planfile
 from planfile.base.text import count, fence_for
 from planfile.cli import markup, options, views
 from planfile.cli.output import from_here, respond, say, say_diff, say_lines, spinner, style
+from planfile.commands.stale import StaleReport, stale
 from planfile.judge.stale import describe
+from planfile.judge.stale.model import Staleness
 
 FailOn = Literal["stale", "review", "replan", "never"]
 _MOST_IN_FULL = 10
@@ -33,7 +32,7 @@ _MOST_IN_BRIEF = 20
 @click.option("--base", metavar="REF", help="Treat the changes since REF as the branch's own work.")
 @options.require_plan_option
 @options.format_option
-def stale(
+def stale_command(
     plans: tuple[str, ...],
     max_age: str | None,
     fail_on: FailOn,
@@ -42,7 +41,7 @@ def stale(
     require_plan: bool,
 ) -> int:
     with spinner("Comparing"):
-        report = planfile.stale(
+        report = stale(
             *plans,
             max_age=max_age,
             fail_on=fail_on,
@@ -54,7 +53,7 @@ def stale(
     return respond(report, print_text, github=github, markdown=print_markdown)
 
 
-def print_text(report: planfile.StaleReport) -> None:
+def print_text(report: StaleReport) -> None:
     if not report.plans:
         say(views.NO_PLANS)
     if len(report.plans) > _MOST_IN_FULL and all(plan.diff is None for plan in report.plans):
@@ -70,7 +69,7 @@ def print_text(report: planfile.StaleReport) -> None:
     views.print_plans_hint(report)
 
 
-def _print_in_full(verdict: planfile.Staleness) -> None:
+def _print_in_full(verdict: Staleness) -> None:
     if verdict.status == "open":
         views.print_verdict(verdict)
     else:
@@ -81,7 +80,7 @@ def _print_in_full(verdict: planfile.Staleness) -> None:
     say_diff(verdict.diff or "")
 
 
-def _print_briefly(verdicts: list[planfile.Staleness]) -> None:
+def _print_briefly(verdicts: list[Staleness]) -> None:
     """Two lines each for the plans that most need a decision."""
     still_open = [verdict for verdict in verdicts if verdict.status == "open"]
     with_work = sorted((each for each in still_open if each.work != "landed"), key=views.urgency)
@@ -97,7 +96,7 @@ def _print_briefly(verdicts: list[planfile.Staleness]) -> None:
     say("Name a plan to see its evidence.")
 
 
-def print_github(report: planfile.StaleReport, fail_on: FailOn) -> None:
+def print_github(report: StaleReport, fail_on: FailOn) -> None:
     if not report.plans:
         markup.annotate("notice" if report.ok else "error", views.NO_PLANS, title="planfile")
     for verdict in sorted(report.plans, key=_importance):
@@ -110,12 +109,12 @@ def print_github(report: planfile.StaleReport, fail_on: FailOn) -> None:
         markup.annotate(level, describe.report(verdict), file=verdict.path, line=1, title=title)
 
 
-def _importance(verdict: planfile.Staleness) -> tuple[bool, bool, bool]:
+def _importance(verdict: Staleness) -> tuple[bool, bool, bool]:
     """GitHub keeps only the first annotations."""
     return verdict.advice != "replan", not verdict.error, verdict.advice == "proceed"
 
 
-def print_markdown(report: planfile.StaleReport) -> None:
+def print_markdown(report: StaleReport) -> None:
 
     say("### planfile stale")
     if not report.plans:

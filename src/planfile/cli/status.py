@@ -1,14 +1,12 @@
-from __future__ import annotations
-
 import shutil
 from collections import Counter
 
 import click
 
-import planfile
 from planfile.base.text import count, excerpt, listing
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_table, spinner, style, warn
+from planfile.commands.status import PlanStatus, StatusReport, status
 from planfile.formats.foreign.labels import dialect_label
 from planfile.judge.stale import describe
 
@@ -20,13 +18,13 @@ _SHORTEST_NAME = 24
 @options.command("status", "status --all")
 @options.plans_argument
 @click.option("--all", "closed", is_flag=True, help="List landed and closed plans too.")
-def status(plans: tuple[str, ...], closed: bool) -> int:
+def status_command(plans: tuple[str, ...], closed: bool) -> int:
     with spinner("Comparing"):
-        report = planfile.status(*plans, closed=closed, jobs=options.JOBS)
+        report = status(*plans, closed=closed, jobs=options.JOBS)
     return respond(report, lambda report: print_text(report, in_full=closed or bool(plans)))
 
 
-def print_text(report: planfile.StatusReport, in_full: bool) -> None:
+def print_text(report: StatusReport, in_full: bool) -> None:
     still_open = [plan for plan in report.plans if plan.status == "open"]
     if still_open or report.closed:
         say(style(views.tally(still_open, report.closed), "strong"))
@@ -52,13 +50,13 @@ def print_text(report: planfile.StatusReport, in_full: bool) -> None:
         say("Run `planfile init` to track your agent's plans, or `planfile new SLUG` to write one.")
 
 
-def _names(plans: list[planfile.PlanStatus]) -> dict[str, str]:
+def _names(plans: list[PlanStatus]) -> dict[str, str]:
     """A plan's slug, unless another has it too."""
     uses = Counter(plan.slug for plan in plans)
     return {plan.path: plan.slug if uses[plan.slug] == 1 else plan.path for plan in plans}
 
 
-def _print_table(plans: list[planfile.PlanStatus], names: dict[str, str], in_full: bool) -> None:
+def _print_table(plans: list[PlanStatus], names: dict[str, str], in_full: bool) -> None:
     """Where the window is too narrow, the least telling columns go, and then the names' ends."""
     columns: dict[str, list[str]] = {
         "plan": [names[plan.path] for plan in plans],
@@ -90,24 +88,24 @@ def _print_table(plans: list[planfile.PlanStatus], names: dict[str, str], in_ful
     say_table(list(columns), list(zip(*columns.values(), strict=True)))
 
 
-def _work(plan: planfile.PlanStatus) -> str:
+def _work(plan: PlanStatus) -> str:
     if plan.landing and plan.landing.left:
         done = len(plan.landing.done)
         return f"{plan.work} {done}/{done + len(plan.landing.left)}"
     return plan.work or ""
 
 
-def _check(plan: planfile.PlanStatus) -> str:
+def _check(plan: PlanStatus) -> str:
     return {True: "valid", False: "invalid", None: dialect_label(plan.dialect or "")}[plan.valid]
 
 
-def _staleness(plan: planfile.PlanStatus) -> str:
+def _staleness(plan: PlanStatus) -> str:
     if plan.error:
         return "unknown"
     return {True: f"stale ({', '.join(plan.reasons)})", False: "fresh", None: ""}[plan.stale]
 
 
-def _print_warnings(report: planfile.StatusReport) -> None:
+def _print_warnings(report: StatusReport) -> None:
     unreadable = [plan for plan in report.plans if plan.error]
     for plan in unreadable[:_MOST_WARNINGS]:
         warn(f"{plan.slug}: {plan.error}")

@@ -1,16 +1,14 @@
 """The text for one run of a validator."""
 
-from __future__ import annotations
-
-import planfile
 from planfile.base.text import excerpt
 from planfile.cli.output import say, style
+from planfile.judge.verify.validators import ValidatorRun
 
 _MOST_LINES = 20
 _MOST_COLUMNS = 200
 
 
-def print_run(run: planfile.ValidatorRun) -> None:
+def print_run(run: ValidatorRun) -> None:
     command = excerpt(run.command, _MOST_COLUMNS)
     if run.skipped:
         say(style("skipped    ", "warn"), f"{run.name}: {run.skipped}")
@@ -21,7 +19,7 @@ def print_run(run: planfile.ValidatorRun) -> None:
         _print_end(run.output)
 
 
-def _reason(run: planfile.ValidatorRun) -> str:
+def _reason(run: ValidatorRun) -> str:
     if run.timed_out:
         return f"timed out after {run.seconds:g} s; see --timeout"
     if run.exit_code and run.exit_code < 0:

@@ -1,11 +1,8 @@
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
-import planfile
 from planfile.base.errors import PlanfileError
 from planfile.base.text import count, excerpt, listing
 from planfile.cli import options
@@ -13,6 +10,9 @@ from planfile.cli.output import output_format, respond, say, spinner, style, war
 from planfile.cli.report import github, page, wording
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
+from planfile.commands.verify import Verification, verify
+from planfile.formats.model import Validator
+from planfile.judge.branch.model import PlanReport
 from planfile.judge.stale.describe import CLUES, commit_range
 
 
@@ -36,7 +36,7 @@ from planfile.judge.stale.describe import CLUES, commit_range
 )
 @options.require_plan_option
 @options.format_option
-def verify(
+def verify_command(
     plan: str | None,
     no_run: bool,
     base: str | None,
@@ -50,7 +50,7 @@ def verify(
     changes, and runs nothing.
     """
     with _failure_in_report(), spinner("Verifying"):
-        result = planfile.verify(
+        result = verify(
             plan,
             run=not no_run,
             base=base,
@@ -78,13 +78,13 @@ def _failure_in_report() -> Iterator[None]:
         raise
 
 
-def _note(validator: planfile.Validator) -> None:
+def _note(validator: Validator) -> None:
     """Say that a validator starts."""
     if output_format() == "text":
         say(style("running    ", "faint"), f"{validator.name}: {validator.command}", err=True)
 
 
-def print_text(result: planfile.Verification) -> None:
+def print_text(result: Verification) -> None:
     if not result.plans:
         say(f"{wording.verdict(result)}. {wording.no_plan(result, str)}")
         return
@@ -114,7 +114,7 @@ def print_text(result: planfile.Verification) -> None:
     _print_verdict(result, unplanned)
 
 
-def _print_plan(result: planfile.Verification, report: planfile.PlanReport) -> None:
+def _print_plan(result: Verification, report: PlanReport) -> None:
     goal = excerpt(" ".join((report.goal or report.title).split()), 200)
     say(style("plan       ", "strong"), report.path, f": {goal}" if goal else "")
     remarks = [(note, "faint") for note in report.notes]
@@ -130,7 +130,7 @@ def _print_plan(result: planfile.Verification, report: planfile.PlanReport) -> N
         say(" " * 11, remark)
 
 
-def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
+def _print_verdict(result: Verification, unplanned: list[str]) -> None:
     work = f": the work {_span(result)}"
     if result.own_commits:
         say("Only the commits that did its work count. `--base` and `--until` set another range.")
@@ -155,7 +155,7 @@ def _print_verdict(result: planfile.Verification, unplanned: list[str]) -> None:
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
 
 
-def _span(result: planfile.Verification) -> str:
+def _span(result: Verification) -> str:
     """Where the work is counted from, and to."""
     if len(result.own_commits) > 1:
         return f"in {len(result.own_commits)} commits of {commit_range(result.own_commits)}"

@@ -7,21 +7,27 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import planfile
 from planfile.base.text import count, excerpt, listing, printable
 from planfile.cli.output import from_here, say, say_lines, style, tone_of
 from planfile.formats.foreign.labels import dialect_label
+from planfile.formats.model import Change, Finding, Plan
+from planfile.judge.check.diagnostics import Diagnostic
 from planfile.judge.stale import describe
+from planfile.judge.stale.model import Staleness
 
 NO_PLANS = "No open plans found."
 _MOST_PATHS = 30
 _STANDINGS = ["not checked", "to re-plan", "partial", "pending", "unknown", "landed", "closed"]
 
-if TYPE_CHECKING:
-    Judged = planfile.Staleness | planfile.PlanStatus
+if TYPE_CHECKING:  # No command should load another.
+    from planfile.commands.check import CheckReport
+    from planfile.commands.stale import StaleReport
+    from planfile.commands.status import PlanStatus
+
+    Judged = Staleness | PlanStatus
 
 
-def print_plan(plan: planfile.Plan) -> None:
+def print_plan(plan: Plan) -> None:
     say(style(plan.title or plan.slug, "strong"), style(f"  {', '.join(_facts(plan))}", "faint"))
     for label, entries in _sections(plan).items():
         if any(entries):
@@ -30,7 +36,7 @@ def print_plan(plan: planfile.Plan) -> None:
                 label = ""
 
 
-def _facts(plan: planfile.Plan) -> list[str]:
+def _facts(plan: Plan) -> list[str]:
     kind = plan.kind if plan.dialect == "native" else f"{dialect_label(plan.dialect)} plan"
     facts = [kind, plan.status]
     if plan.generated:
@@ -43,7 +49,7 @@ def _facts(plan: planfile.Plan) -> list[str]:
     return facts
 
 
-def _sections(plan: planfile.Plan) -> dict[str, list[str]]:
+def _sections(plan: Plan) -> dict[str, list[str]]:
     scope = {"in": plan.scope.in_, "out": plan.scope.out}
     changes = _changes(plan)
     if not changes and plan.dialect != "native":
@@ -64,12 +70,12 @@ def _sections(plan: planfile.Plan) -> dict[str, list[str]]:
     }
 
 
-def _finding(finding: planfile.Finding) -> str:
+def _finding(finding: Finding) -> str:
     place = finding.path if finding.line is None else f"{finding.path}:{finding.line}"
     return ": ".join(filter(None, [place, finding.severity, finding.text]))
 
 
-def _changes(plan: planfile.Plan) -> list[str]:
+def _changes(plan: Plan) -> list[str]:
     if not plan.phases:
         return [_change(change) for change in plan.changes if _has_own_line(change)]
     phases = [[_phase_heading(number, title)] for number, title in enumerate(plan.phases, 1)]
@@ -85,12 +91,12 @@ def _phase_heading(number: int, title: str) -> str:
     return f"phase {number}: {title}"
 
 
-def _has_own_line(change: planfile.Change) -> bool:
+def _has_own_line(change: Change) -> bool:
     """A move is shown once, with its old path."""
     return not change.moved_from or bool(change.blocks)
 
 
-def _change(change: planfile.Change) -> str:
+def _change(change: Change) -> str:
     text = change.path
     if change.moved_to:
         text = f"move {change.path} -> {change.moved_to}"
@@ -103,7 +109,7 @@ def _change(change: planfile.Change) -> str:
     return text
 
 
-def print_diagnostics(path: str, diagnostics: list[planfile.Diagnostic]) -> None:
+def print_diagnostics(path: str, diagnostics: list[Diagnostic]) -> None:
     """Print each as a compiler does: the place, the message, the line with a caret, and a hint."""
     if not diagnostics:
         return
@@ -126,7 +132,7 @@ def print_diagnostics(path: str, diagnostics: list[planfile.Diagnostic]) -> None
         say()
 
 
-def print_verdict(verdict: planfile.Staleness) -> None:
+def print_verdict(verdict: Staleness) -> None:
     headline = style(describe.headline(verdict), "bad" if verdict.error else "")
     say(style(f"{from_here(verdict.path)}: ", "strong"), headline)
     for line in describe.evidence(verdict):
@@ -178,7 +184,7 @@ def print_paths(
         say(heading, f"and {count(len(paths) - _MOST_PATHS, 'more file')}")
 
 
-def print_plans_hint(report: planfile.CheckReport | planfile.StaleReport) -> None:
+def print_plans_hint(report: CheckReport | StaleReport) -> None:
     """Point to plans that the configuration leaves out, or else say how to start the first."""
     if report.unlisted:
         say_lines(str(report.unlisted))

@@ -1,16 +1,14 @@
 """The report as annotations for GitHub Actions, the most important first."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import planfile
 from planfile.base.errors import PlanfileError
 from planfile.base.text import one_line
 from planfile.cli import markup
 from planfile.cli.output import say
 from planfile.cli.report import wording
+from planfile.commands.verify import Verification
 
 
 class _Annotation(NamedTuple):
@@ -21,7 +19,7 @@ class _Annotation(NamedTuple):
     line: int = 1
 
 
-def print_annotations(result: planfile.Verification) -> None:
+def print_annotations(result: Verification) -> None:
     if not result.plans:
         message = f"{wording.verdict(result)}. {wording.no_plan(result, one_line)}"
         markup.annotate("notice" if result.ok else "error", message, title="planfile")
@@ -44,7 +42,7 @@ def print_failure(error: PlanfileError) -> None:
     markup.annotate("error", message.strip(), title="planfile")
 
 
-def _annotations(result: planfile.Verification) -> Iterator[_Annotation]:
+def _annotations(result: Verification) -> Iterator[_Annotation]:
     findings = wording.findings(result)
     for path in findings["forbidden"]:
         yield _on_file(result, "error", "forbidden", path)
@@ -71,7 +69,7 @@ def _annotations(result: planfile.Verification) -> Iterator[_Annotation]:
         yield _on_file(result, "notice", "in scope", path)
 
 
-def _on_plan(result: planfile.Verification, missing: str) -> _Annotation:
+def _on_plan(result: Verification, missing: str) -> _Annotation:
     """A missing file is not in the diff, but the plan that expects it is."""
     listed_in = [report for report in result.reports if missing in report.lines]
     in_force = [each for each in listed_in if not each.error and each.status != "abandoned"]
@@ -80,7 +78,7 @@ def _on_plan(result: planfile.Verification, missing: str) -> _Annotation:
     return annotation._replace(file=plan.path, line=plan.lines[missing])
 
 
-def _on_file(result: planfile.Verification, level: str, kind: str, path: str) -> _Annotation:
+def _on_file(result: Verification, level: str, kind: str, path: str) -> _Annotation:
     size = wording.size(result, [path])
     name = f"{path} ({size})" if size else path
     return _Annotation(level, kind, one_line(f"{name}: {result.reasons[path]}"), path)

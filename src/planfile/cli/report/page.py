@@ -1,15 +1,14 @@
 """The report as a page of Markdown, for a job summary or a comment."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
-import planfile
 from planfile.base.errors import PlanfileError
 from planfile.base.text import count, excerpt
 from planfile.cli.markup import code, prose, table_lines
 from planfile.cli.output import say_lines
 from planfile.cli.report import wording
+from planfile.commands.verify import Verification
+from planfile.judge.branch.model import PlanReport
 
 # A comment holds 65,536 characters, and leaves room here for a workflow's own words. Summaries
 # and outputs hold more.
@@ -22,7 +21,7 @@ _MOST_IN_A_NAME = 120
 Lines = Iterator[str]
 
 
-def print_page(result: planfile.Verification) -> None:
+def print_page(result: Verification) -> None:
     for most in _LIST_LENGTHS:
         text = "\n".join(_Page(result, most).lines())
         if len(text.encode()) <= _MOST_BYTES:
@@ -40,7 +39,7 @@ def print_failure(error: PlanfileError) -> None:
 class _Page:
     """No list on it has more than `most` entries."""
 
-    def __init__(self, result: planfile.Verification, most: int) -> None:
+    def __init__(self, result: Verification, most: int) -> None:
         self._result = result
         self._most = most
         self._most_in_sight = min(most, _MOST_IN_SIGHT)
@@ -136,7 +135,7 @@ class _Page:
             yield f"- {wording.more(len(entries) - self._most, noun)}"
 
 
-def _icon(result: planfile.Verification) -> str:
+def _icon(result: Verification) -> str:
     if not result.ok:
         return "❌"
     if not result.plans:
@@ -144,11 +143,11 @@ def _icon(result: planfile.Verification) -> str:
     return "⚠️" if any(each.widened or each.moved for each in result.reports) else "✅"
 
 
-def _urgency(report: planfile.PlanReport) -> tuple[bool, ...]:
+def _urgency(report: PlanReport) -> tuple[bool, ...]:
     return not report.error, not report.widened, not report.moved
 
 
-def _plan(result: planfile.Verification, report: planfile.PlanReport) -> Lines:
+def _plan(result: Verification, report: PlanReport) -> Lines:
     title = prose(excerpt(report.title or report.slug, _MOST_IN_A_NAME))
     goal = f": {_text(report.goal)}" if report.goal else ""
     yield f"\n<b>{title}</b>{goal}"
@@ -169,7 +168,7 @@ def _plan(result: planfile.Verification, report: planfile.PlanReport) -> Lines:
     yield from (f"- {remark}" for remark in remarks)
 
 
-def _standing(result: planfile.Verification, report: planfile.PlanReport) -> str:
+def _standing(result: Verification, report: PlanReport) -> str:
     """Where a plan is, and what has not happened to it."""
     if report.error:
         return f"{_name(report.path)} was not compared."
@@ -181,7 +180,7 @@ def _standing(result: planfile.Verification, report: planfile.PlanReport) -> str
     return " ".join(facts)
 
 
-def _reason(result: planfile.Verification, kind: str, path: str) -> str:
+def _reason(result: Verification, kind: str, path: str) -> str:
     if kind == "done earlier":
         return "its work looks done on the target"
     if kind == "in scope":
@@ -189,12 +188,12 @@ def _reason(result: planfile.Verification, kind: str, path: str) -> str:
     return result.reasons.get(path, "")
 
 
-def _failed_validators(result: planfile.Verification) -> list[str]:
+def _failed_validators(result: Verification) -> list[str]:
     failed = [run for run in result.validators if run.exit_code]
     return [f"❌ Validator {_text(run.name)} failed: {_name(run.command)}" for run in failed]
 
 
-def _footnote(result: planfile.Verification) -> str:
+def _footnote(result: Verification) -> str:
     start = code(result.base[:10]) if result.base else "the start"
     end = code(result.until[:10]) if result.until else "the work tree"
     ran = sum(run.exit_code is not None for run in result.validators)
@@ -213,7 +212,7 @@ def _fold(title: str, lines: Sequence[str] | Lines) -> Lines:
     yield "\n</details>"
 
 
-def _size(result: planfile.Verification, paths: Sequence[str]) -> str:
+def _size(result: Verification, paths: Sequence[str]) -> str:
     return wording.size(result, paths).replace(" ", "&nbsp;")
 
 

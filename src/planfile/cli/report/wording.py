@@ -1,11 +1,11 @@
 """The report's sentences. `quote` marks up each name in them, and makes it safe."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
-import planfile
 from planfile.base.text import count
+from planfile.commands.verify import Verification
+from planfile.formats.native.record import TaskRecord
+from planfile.judge.branch.model import PlanReport
 
 Quote = Callable[[str], str]
 
@@ -25,7 +25,7 @@ _LAST_VERIFY = {
 }
 
 
-def verdict(result: planfile.Verification) -> str:
+def verdict(result: Verification) -> str:
     """The answer to whether this is what was planned."""
     if not result.plans:
         return "This branch has no plan" if result.ok else "This branch has no plan, and needs one"
@@ -45,17 +45,17 @@ def verdict(result: planfile.Verification) -> str:
     return f"The work matches {plan}"
 
 
-def is_undecided(result: planfile.Verification) -> bool:
+def is_undecided(result: Verification) -> bool:
     """Whether a plan that was not compared leaves the verdict open. A forbidden file settles it."""
     return any(report.error for report in result.reports) and not result.forbidden
 
 
-def the_plan(result: planfile.Verification) -> str:
+def the_plan(result: Verification) -> str:
     plan = "the plan" if len(result.plans) == 1 else "the plans"
     return f"{plan} up to phase {result.phase}" if result.phase else plan
 
 
-def no_plan(result: planfile.Verification, quote: Quote) -> str:
+def no_plan(result: Verification, quote: Quote) -> str:
     target = quote(result.target or "")
     if result.base == result.until:
         return f"It has no commit that {target} lacks. Is the right branch checked out?"
@@ -67,15 +67,15 @@ def no_plan(result: planfile.Verification, quote: Quote) -> str:
     )
 
 
-def _in_part(result: planfile.Verification) -> str:
+def _in_part(result: Verification) -> str:
     return "" if all(report.error for report in result.reports) else " in full"
 
 
-def has_work(result: planfile.Verification) -> bool:
+def has_work(result: Verification) -> bool:
     return bool(result.done or result.unplanned or result.forbidden or result.sizes)
 
 
-def findings(result: planfile.Verification) -> dict[str, list[str]]:
+def findings(result: Verification) -> dict[str, list[str]]:
     """The files that fail, the most important kind first, and in it the largest change."""
     unplanned = set(result.unplanned) - set(result.tolerated)
     return {
@@ -85,7 +85,7 @@ def findings(result: planfile.Verification) -> dict[str, list[str]]:
     }
 
 
-def by_size(result: planfile.Verification, paths: Sequence[str]) -> list[str]:
+def by_size(result: Verification, paths: Sequence[str]) -> list[str]:
     def lines(path: str) -> int:
         size = result.sizes.get(path)
         return (size.added or 0) + (size.removed or 0) if size else 0
@@ -93,7 +93,7 @@ def by_size(result: planfile.Verification, paths: Sequence[str]) -> list[str]:
     return sorted(paths, key=lines, reverse=True)
 
 
-def tally(result: planfile.Verification) -> str:
+def tally(result: Verification) -> str:
     kinds = findings(result) | {
         "unlisted but in scope": result.tolerated,
         "as planned": result.done,
@@ -102,7 +102,7 @@ def tally(result: planfile.Verification) -> str:
     return ", ".join(f"{len(paths):,} {kind}" for kind, paths in kinds.items() if paths)
 
 
-def size(result: planfile.Verification, paths: Sequence[str]) -> str:
+def size(result: Verification, paths: Sequence[str]) -> str:
     """The size of change of these files together, or nothing if it is not known."""
     sizes = [result.sizes[path] for path in paths if path in result.sizes]
     if not sizes:
@@ -114,7 +114,7 @@ def size(result: planfile.Verification, paths: Sequence[str]) -> str:
     return f"+{added:,} −{removed:,}"
 
 
-def widening(report: planfile.PlanReport, quote: Quote) -> str:
+def widening(report: PlanReport, quote: Quote) -> str:
     ways = {
         "it now lists": report.files_added,
         "scope.in now has": report.scope_in_added,
@@ -124,14 +124,14 @@ def widening(report: planfile.PlanReport, quote: Quote) -> str:
     return f"Widened after the work began: {'; '.join(parts)}."
 
 
-def movement(result: planfile.Verification, report: planfile.PlanReport, quote: Quote) -> str:
+def movement(result: Verification, report: PlanReport, quote: Quote) -> str:
     target = quote(result.target or "")
     return (
         f"{target} has changed files that the plan depends on: {names(report.moved or [], quote)}."
     )
 
 
-def record(task: planfile.TaskRecord) -> str:
+def record(task: TaskRecord) -> str:
     approved = f"approved {task.approved_at:%Y-%m-%d %H:%M} UTC" if task.approved_at else None
     facts = [approved, _AMENDED.get(task.amended or ""), _LAST_VERIFY.get(task.last_verify or "")]
     return f"The author's own record, not proof: {'; '.join(filter(None, facts))}."

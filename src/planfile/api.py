@@ -1,4 +1,4 @@
-"""The public names. `__init__.py` reads this list, and imports each name on first use."""
+"""The public names, which the package offers as its own."""
 
 from planfile.base.errors import PlanfileError as PlanfileError
 from planfile.base.errors import Refusal as Refusal
@@ -62,5 +62,3 @@ from planfile.judge.verify.validators import ValidatorRun as ValidatorRun
 from planfile.task.log import Answer as Answer
 from planfile.task.log import Decision as Decision
 from planfile.workspace.finding import Unlisted as Unlisted
-
-__version__: str
