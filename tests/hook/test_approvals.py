@@ -84,7 +84,7 @@ class TestWords:
         assert "has not been presented" in other.say("lgtm").notice
         assert repo.mode == "plan"
 
-    @pytest.mark.parametrize("words", ["go?", "looks good I guess", "cancel that"])
+    @pytest.mark.parametrize("words", ["go?", "looks good I guess"])
     def test_a_near_miss_is_answered(self, presented, repo, words):
         said = presented.say(words)
         assert said.notice and "`go`" in said.context

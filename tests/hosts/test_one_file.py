@@ -32,13 +32,10 @@ HOST = Host(
 
 
 def test_no_other_module_names_a_host():
-    """`formats/foreign` is about the plans that these tools write, not about guarding them.
-
-    In `task/replies`, a person may call the agent by its name.
-    """
+    """`formats/foreign` is about the plans that these tools write, not about guarding them."""
     name = re.compile("|".join(hosts.NAMES), re.I)
     naming = {path.parent for path in SOURCE.rglob("*.py") if name.search(path.read_text())}
-    assert naming == {SOURCE / "hosts", SOURCE / "formats/foreign", SOURCE / "task/replies"}
+    assert naming == {SOURCE / "hosts", SOURCE / "formats/foreign"}
 
 
 def test_a_new_file_is_a_host_that_installs_and_guards(repo, tmp_path):

@@ -1,10 +1,11 @@
-"""What a person's message asks of planfile. Only a whole message counts.
+"""What a person's message asks of planfile. Only a whole message counts."""
 
-On the hook's path: only a message that names a skill needs `re`.
-"""
+import re
+from typing import NamedTuple
 
-from planfile.base.record import Record
+from planfile.formats.fences import without_fences
 from planfile.hosts import Host
+from planfile.task.replies import Meaning, read_reply
 from planfile.task.words import APPROVALS, normalize
 
 _INTENTS = {
@@ -26,7 +27,7 @@ _FROM_PLAN = "--from-plan"
 _BESIDE_FLAGS = ("and", "then", "please", *" ".join(APPROVALS).split())
 
 
-class Message(Record):
+class Message(NamedTuple):
     intent: str  # skill, go, proceed, replan, rebase, cancel or other.
     text: str
     skill: str = ""  # implement, review or act.
@@ -39,12 +40,10 @@ class Message(Record):
         return self.intent in ("go", "proceed") or "--act" in self.flags
 
     @property
-    def meaning(self) -> str:
-        """What it says of a plan: approval, yes, remark, unclear or other."""
+    def meaning(self) -> Meaning:
+        """What it says of a plan that has been presented."""
         if self.intent != "other":
             return "approval" if self.approves else "other"
-        from planfile.task.replies import read_reply
-
         return read_reply(self.text)
 
     @property
@@ -79,8 +78,6 @@ def read_message(prompt: str, host: Host) -> Message:
 
 def _typed_skill(text: str, host: Host) -> Message | None:
     """A message that starts with a skill, such as `/planfile-implement coupons --plan`."""
-    import re
-
     typed = re.match("[/$]" + _SKILL.format("implement|review|act"), text, re.IGNORECASE)
     if not typed:
         return None
@@ -99,10 +96,6 @@ def _mentioned_skill(text: str, host: Host) -> Message | None:
     """A skill named further on. That may start planning, but it never approves."""
     if not host.loads_mentioned_skills:
         return None
-    import re
-
-    from planfile.formats.fences import without_fences
-
     prose = without_fences(text.split("\n"))  # What is pasted in a fence is not asked for.
     mention = re.search(_NOT_IN_PATH + re.escape(host.sigil) + _MENTION, prose)
     if not mention:
@@ -137,8 +130,6 @@ def _skill_message(text: str, skill: str, arguments: str) -> Message:
 
 def _words(arguments: str) -> list[str]:
     """The arguments, with `--from-plan PATH` as one word."""
-    import re
-
     found = iter(re.findall(_ARGUMENT, arguments))
     return [f"{word} {next(found, '')}" if word.lower() == _FROM_PLAN else word for word in found]
 
@@ -154,8 +145,6 @@ def _without_approval(message: Message) -> Message:
 
 def _split_approval(text: str) -> tuple[str | None, str | None]:
     """The approving word and the rest, in `coupons and go` or `go: coupons`, but not `don't go`."""
-    import re
-
     said = normalize(text)
     for word in APPROVALS:
         negated = said.endswith((f"n't {word}", f"not {word}", f"never {word}"))

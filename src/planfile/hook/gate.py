@@ -1,6 +1,5 @@
 """The gate, as it is kept in a conversation: what the person is shown, and what approves."""
 
-import re
 from contextlib import suppress
 from hashlib import sha256
 from typing import Literal
@@ -16,7 +15,7 @@ from planfile.hook import briefing, notices
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
 from planfile.judge.check.diagnostics import PlanCheck, unreadable
-from planfile.task.last_words import asks_something_else
+from planfile.task.replies import invites_yes, other_question
 from planfile.task.task import Task, is_same_plan
 from planfile.workspace.loading import load
 from planfile.workspace.saving import load_repaired
@@ -25,8 +24,6 @@ from planfile.workspace.workspace import Workspace
 
 # What the agent is to ask before it acts: nothing, the plan's open questions, or at least one.
 Asks = Literal["nothing", "open", "any"]
-_LAST_WORDS_READ = 10_000
-_INVITATION = re.compile(r"\?|\b(?:go|proceed|approv\w+|ready|here.{1,12}plan)\b", re.IGNORECASE)
 
 
 class Gatekeeper:
@@ -97,9 +94,8 @@ class Gatekeeper:
         if self._run.event.last_words is None:
             self.note(awaits_yes=None)
             return
-        last_words = self._run.event.last_words[-_LAST_WORDS_READ:]
-        invites_yes = has_shown_plan or _INVITATION.search(last_words)
-        is_clear = invites_yes and not asks_something_else(last_words)
+        last_words = self._run.event.last_words
+        is_clear = (has_shown_plan or invites_yes(last_words)) and not other_question(last_words)
         self.note(awaits_yes=self._run.event.session if is_clear else None)
 
     def hear(self, message: Message) -> Reply:
@@ -112,11 +108,9 @@ class Gatekeeper:
             return self.decline(f"that may refer to a plan other than {task.plan}")
         if message.intent in ("go", "proceed"):
             return self.approve(asks="nothing", proceeds=self.answers_stale_question(message))
-        if meaning == "remark":
+        if meaning == "near":
             self.note(awaits_yes=None)
             return Reply(context=briefing.REMARK, notice=notices.REMARK)
-        if meaning == "unclear":
-            return self.decline("that is not clearly an approval")
         if self.is_invalid():
             return self.approve(asks="open", proceeds=False)  # The gate says what is wrong.
         if not self._was_presented(task):

@@ -45,7 +45,7 @@ def present(run: HookRun) -> Reply | None:
 
 def _present(run: HookRun, text: str) -> Reply | None:
     from planfile.hook import host_tasks
-    from planfile.task.last_words import asks_something_else
+    from planfile.task.replies import other_question
 
     task = run.load_task()
     if task and plan_mode.awaits_plan(run, task):
@@ -55,7 +55,7 @@ def _present(run: HookRun, text: str) -> Reply | None:
         return None
     if _is_laid_out(text, draft.shown) and host_tasks.names_files(run, text):
         remark = _REPLACES if draft.shown not in (None, text) else ""
-        awaits = "approval" if asks_something_else(text) else "yes"
+        awaits = "approval" if other_question(text) else "yes"
         draft = draft._replace(replied_at=run.event.replied_at)
     elif draft.shown:
         text, remark, awaits = draft.shown, _STILL_STANDS, "approval"

@@ -26,7 +26,7 @@ _LONGEST_DIFFERENCE = 2500
 
 HOW_TO_ANSWER = "Say `go` to approve it, say what to change, or `cancel`."
 STALE_IN_DIALOG = f"{STALE_QUESTION}\nTo proceed, approve it. To re-plan, reject it and say so."
-REMARK = "planfile: not approved yet, since that asks for more. You will be shown what changes."
+REMARK = "planfile: not approved yet, since that is not a plain yes. `go` approves the plan."
 MAY_GO_ON = "The changed files match the plan; the task stays open for your answer."
 STILL_OPEN = "The task is open until `planfile done`."
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from planfile.task.task import Task
 
 _GOING_ON = ("continue", "please continue", "keep going", "go on", "carry on", "go", "proceed")
-_LIKE_APPROVAL = ("approval", "yes", "remark")
+_LIKE_APPROVAL = ("approval", "yes", "near")
 
 
 def on_prompt(run: HookRun) -> Reply:
@@ -86,7 +86,7 @@ def _to_visitor(run: HookRun, task: Task, message: Message) -> Reply:
         return SILENCE
     text = windows.not_yours(run, task)
     context = f"{text} Treat the message as being about your own work, and leave that plan alone."
-    is_bare_yes = message.meaning in ("yes", "remark")
+    is_bare_yes = message.meaning in ("yes", "near")
     return Reply(context=context, notice="" if is_bare_yes else text)
 
 

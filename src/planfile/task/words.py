@@ -12,8 +12,3 @@ HOW_TO_CONTINUE = "The user can say `go` to approve the plan, or `cancel` to lea
 def normalize(message: str) -> str:
     """A message without its case, spacing and closing punctuation. A question stays a question."""
     return " ".join(message.lower().split()).rstrip(" .!,;:…。！").strip("`\"'")
-
-
-def table(entries: str) -> frozenset[str]:
-    """The entries of a text, which commas or line ends separate."""
-    return frozenset(filter(None, map(str.strip, entries.replace("\n", ",").split(","))))
