@@ -100,12 +100,6 @@ def test_changed_settings_take_effect_at_once(planning):
         assert done.returncode == status
 
 
-def test_a_damaged_settings_cache_is_replaced(planning):
-    planning.write(".planfile.toml", 'guard.tools = ["mcp__docs"]\n')
-    planning.write(".planfile/settings.json", "{")
-    assert planning.hook("claude", "PreToolUse", tool_name="mcp__docs").returncode == 0
-
-
 LIST_IMPORTS = """
 import sys
 before = set(sys.modules)
@@ -117,15 +111,13 @@ print(*set(sys.modules) - before)
 
 @pytest.mark.parametrize("host", hosts.load_all(), ids=hosts.NAMES)
 def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library(planning, host):
-    planning.write(".planfile.toml", 'guard.shell = "explore"\n')
-    arguments = {"command": "ls | head"}
+    arguments = {"command": "git status"}
     call = {"tool_name": host.shell_tool, "tool_input": arguments}
     if host.name == "opencode":
         call = {"input": {"tool": host.shell_tool}, "output": {"args": arguments}}
     event = json.dumps(call)
     command = [sys.executable, "-c", LIST_IMPORTS, host.name]
-    for _ in range(2):  # The first call parses the settings.
-        loaded = subprocess.check_output(command, cwd=planning, input=event, text=True).split()
+    loaded = subprocess.check_output(command, cwd=planning, input=event, text=True).split()
     packages = {name.partition(".")[0] for name in loaded}
     assert packages - sys.stdlib_module_names == {"planfile"}
     assert not packages & {"subprocess", "tomllib", "dataclasses", "pathlib", "hashlib"}

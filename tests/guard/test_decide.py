@@ -167,11 +167,11 @@ class TestPlanMode:
         ],
     )
     def test_a_command_that_is_more_than_a_patch_is_judged_as_a_command(self, planning, command):
-        assert "Use git status" in denial(planning, "codex", "Bash", command=command)
+        assert "`guard.allow`" in denial(planning, "codex", "Bash", command=command)
 
     def test_a_patch_means_nothing_to_a_host_without_patches(self, planning):
         command = here_document(f"*** Add File: {PLAN}")
-        assert "Use git status" in denial(planning, "claude", "Bash", command=command)
+        assert "`guard.allow`" in denial(planning, "claude", "Bash", command=command)
 
     @each_shell
     def test_a_command_that_reads_passes(self, planning, host, tool):
@@ -179,11 +179,10 @@ class TestPlanMode:
 
     @each_shell
     def test_a_command_that_writes_is_denied(self, planning, host, tool):
-        advice = "Use git status, log, diff or show, gh pr view or diff, or your read and search"
-        assert advice in denial(planning, host, tool, command="touch a")
+        assert "`guard.allow`" in denial(planning, host, tool, command="touch a")
 
     def test_a_command_that_is_no_text_is_denied(self, planning):
-        assert "Use git status" in denial(planning, "claude", "Bash", command=["rm", "a"])
+        assert "`guard.allow`" in denial(planning, "claude", "Bash", command=["rm", "a"])
 
     def test_the_agent_may_not_approve(self, planning):
         assert "plan mode" in denial(planning, "claude", "Bash", command="planfile act --yes")
@@ -197,12 +196,14 @@ class TestPlanMode:
         assert denial(*call, command=f"planfile check --fix ../{PLAN}", dir_path="src") is None
         assert denial(*call, command=f"planfile check --fix {PLAN}", dir_path="src")
 
-    def test_the_explore_list_applies_only_when_it_is_set(self, planning):
-        assert "Use git status" in denial(planning, "claude", "Bash", command="ls")
+    @each_shell
+    def test_the_host_chooses_the_list_unless_one_is_set(self, planning, host, tool):
+        assert bool(denial(planning, host, tool, command="ls")) == (host == "gemini")
+        planning.write(".planfile.toml", 'guard.shell = "strict"\n')
+        assert "Use git status" in denial(planning, host, tool, command="ls")
         planning.write(".planfile.toml", 'guard.shell = "explore"\n')
-        assert denial(planning, "claude", "Bash", command="ls") is None
-        reason = denial(planning, "claude", "Bash", command="touch a")
-        assert "Use simple commands that only read" in reason
+        assert denial(planning, host, tool, command="ls") is None
+        assert "Use simple commands" in denial(planning, host, tool, command="touch a")
 
     def test_an_allowed_command_passes(self, planning):
         planning.write(".planfile.toml", 'guard.allow = ["make lint"]\n')
@@ -241,7 +242,8 @@ class TestPlanMode:
         planning.write(".planfile.toml", "broken [")
         assert denial(planning, "claude", "Read") is None
         assert denial(planning, "claude", "Write", file_path=PLAN) is None
-        assert "not valid TOML" in denial(planning, "claude", "Bash", command="git status")
+        assert denial(planning, "claude", "Bash", command="git status") is None
+        assert "not valid TOML" in denial(planning, "claude", "Bash", command="ls")
 
 
 class TestAnotherWorkTree:

@@ -121,14 +121,6 @@ def test_a_folder_that_poses_as_a_repository_runs_nothing(approved, tmp_path):
     assert not ran.exists()
 
 
-def test_committed_settings_of_the_hook_are_not_the_projects(repo):
-    text = 'guard.shell = "strict"\n'
-    cache = {"format": 1, "source": [".planfile.toml", text], "settings": {"guard.allow": ["rm *"]}}
-    repo.commit({".planfile.toml": text, ".planfile/settings.json": json.dumps(cache)})
-    planfile.plan("task", cwd=repo)
-    assert "denied in plan mode" in Claude(repo).shell("rm README.md").refusal
-
-
 def test_no_task_starts_where_it_would_be_committed_and_the_fix_is_told(approved, tmp_path):
     stranger = publish(approved, tmp_path)
     with cannot_run("unwritable", "task.json is committed") as raised:
@@ -186,7 +178,7 @@ def test_the_user_may_keep_the_state_elsewhere(repo, link, tmp_path):
 @pytest.mark.parametrize("committed", [True, False])
 @pytest.mark.parametrize(
     "name",
-    ["settings.json", "log.jsonl", "undo.json", "leftovers.json", "task.json", "staging.json"],
+    ["log.jsonl", "undo.json", "leftovers.json", "task.json", "staging.json"],
 )
 def test_a_record_is_not_written_through_a_link(repo, outside, link, name, committed):
     repo.commit({".planfile.toml": 'guard.shell = "explore"\n'})

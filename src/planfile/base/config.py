@@ -1,17 +1,13 @@
 """Settings, from `.planfile.toml` or the `[tool.planfile]` table of `pyproject.toml`."""
 
-from __future__ import annotations
-
 import os
+import re
+from typing import Any, Literal
 
 from planfile.base.errors import PlanfileError
 from planfile.base.files import read_bytes, read_text
 from planfile.base.text import closest
 from planfile.base.trust import safe_path, why_refused
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, Literal
 
 DEFAULTS: dict[str, str | list[str]] = {
     "dir": ".temp",
@@ -57,8 +53,7 @@ class Config:
         self.ask_when: Literal["stale", "review", "replan"] = values["ask_when"]
         self.host_plans: str = values["host_plans"]
         self.scope: str = values["guard.scope"]
-        self.shell: str = values["guard.shell"]
-        self.sets_shell = "guard.shell" in settings
+        self.shell: str | None = settings.get("guard.shell")  # If it is not set, the host chooses.
         self.allow: list[str] = values["guard.allow"]
         self.tools: list[str] = values["guard.tools"]
         self.plan_model: str = values["models.plan"]
@@ -92,7 +87,7 @@ def read(path: str) -> str:
 
 def parse(path: str, text: str) -> dict[str, Any]:
     """The settings that a file makes, checked, under dotted keys."""
-    import tomllib
+    import tomllib  # It is slow to import, and many repositories have no settings.
 
     name = os.path.basename(path)
     try:
@@ -174,8 +169,6 @@ def seconds(duration: str) -> float:
 
 def _parse_duration(text: str) -> float | None:
     """Numbers with units, which may be shortened, as in `1h 30min`."""
-    import re
-
     before, *pieces = re.split(r"(\d{1,9}(?:\.\d+)?)", "".join(text.lower().split()))
     if before or not pieces:
         return None

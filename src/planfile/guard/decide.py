@@ -1,17 +1,16 @@
 """The decision on one tool call: a reason to deny it, or None."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
+from planfile.base import config
 from planfile.base.paths import STATE_DIR
+from planfile.base.text import one_line
 from planfile.base.trust import plan_place
-from planfile.task.words import APPROVAL_CANCELLED, HOW_TO_CONTINUE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from planfile.hosts import Event, Host, Write
-    from planfile.task.task import Task
+from planfile.guard import shell
+from planfile.hosts import Event, Host, Write
+from planfile.task.words import HOW_TO_CONTINUE
 
 _ALREADY_APPROVED = (
     "planfile: only the user approves a plan, and this one is approved already. Carry it out, "
@@ -49,69 +48,51 @@ def for_visitor(host: Host, call: Event, root: str) -> str | None:
 
 
 def other_tree(root: str) -> str:
-    from planfile.base.text import one_line
-
     return (
         f"planfile: denied: {one_line(root)} is another work tree, whose task is in plan mode. "
         "Its files may not change until the user approves or cancels that task."
     )
 
 
-def plan_files(task: Task, root: str) -> list[str]:
+def plan_files(root: str, plans: Sequence[str]) -> list[str]:
     """The real paths of the plan and its parts.
 
     A folder may be reached through a link, but a plan may not be a link to something else.
     """
-    places = [os.path.split(plan_place(root, path)) for path in (task.plan, *(task.parts or ()))]
+    places = [os.path.split(plan_place(root, path)) for path in plans]
     return [os.path.join(os.path.realpath(folder), name) for folder, name in places]
 
 
-def in_plan_mode(
-    host: Host, call: Event, task: Task, root: str, *, user_wide: bool = False
-) -> str | None:
-    """The agent may read, and write the plan."""
-    objection = _objection(host, call, task, root, user_wide)
+def in_plan_mode(host: Host, call: Event, root: str, plans: Sequence[str], slug: str) -> str | None:
+    """The agent may read, and write `plans`: the plan's path, then those of its further parts."""
+    objection = _objection(host, call, root, plans, slug)
     if objection is None:
         return None
     if not objection.isprintable():
-        from planfile.base.text import one_line
-
         objection = one_line(objection)
-    reason = f"planfile: denied in plan mode: {objection}"
-    reason += f" When the plan is ready, present it and stop. {HOW_TO_CONTINUE} {_AT_A_TERMINAL}"
-    if task.acting:
-        reason += f" {APPROVAL_CANCELLED}"
-    return reason
+    return (
+        f"planfile: denied in plan mode: {objection} When the plan is ready, present it and stop. "
+        f"{HOW_TO_CONTINUE} {_AT_A_TERMINAL}"
+    )
 
 
-def _objection(host: Host, call: Event, task: Task, root: str, user_wide: bool) -> str | None:
+def _objection(host: Host, call: Event, root: str, plans: Sequence[str], slug: str) -> str | None:
     """Why plan mode does not allow the call, and what to do instead."""
     if call.tool in host.harmless_tools:
         if call.arguments.get("isolation"):
             return "an isolated subagent gets a work tree of its own. Start it without isolation."
         return None
 
-    plans = plan_files(task, root)
-    plan = plans[0]
+    files = plan_files(root, plans)
     writes = host.writes(call)
     if writes is not None:
-        return _write_objection(host, call, writes, plans)
-
-    from planfile.guard.config_cache import load_config
-
-    config = load_config(root)
+        return _write_objection(host, call, writes, files)
     if call.tool == host.shell_tool:
-        # An install for the user cannot have set this in the project, as a project's does.
-        is_implied = user_wide and host.searches_by_shell and not config.sets_shell
-        explore = config.shell == "explore" or is_implied
-        return _shell_objection(host, call, task, root, explore, config.allow)
+        return _shell_objection(host, call, root, files[0], slug)
     if call.tool in host.forbidden_tools:
         why = host.forbidden_tools[call.tool]
-        return f"`{call.tool}` {why}. Go on without it. The plan is {plan}."
-
-    from fnmatch import fnmatchcase
-
-    if any(fnmatchcase(call.tool, pattern) for pattern in config.tools):
+        return f"`{call.tool}` {why}. Go on without it. The plan is {files[0]}."
+    if any(fnmatchcase(call.tool, pattern) for pattern in config.load(root).tools):
         return None
     return (
         f"`{call.tool}` is not known to be read-only. Go on without it. "
@@ -136,30 +117,25 @@ def _write_objection(host: Host, call: Event, writes: list[Write], plans: list[s
     return None
 
 
-def _shell_objection(
-    host: Host, call: Event, task: Task, root: str, explore: bool, allow: list[str]
-) -> str | None:
-    from planfile.guard import shell
-
+def _shell_objection(host: Host, call: Event, root: str, plan: str, slug: str) -> str | None:
     command = call.argument("command") or "\0"  # No command is allowed that holds a NUL.
     cwd = real_path(call, call.argument(host.shell_folder_key))
-    plan = plan_files(task, root)[0]
-    place = {"cwd": cwd, "root": root, "plan": plan, "slug": task.slug}
-    why = shell.objection(command, explore=explore, allow=allow, **place)
+    place = {"cwd": cwd, "root": root, "plan": plan, "slug": slug}
+    if not shell.objection(command, explore=False, allow=(), **place):
+        return None  # No setting denies it, so they need not be parsed.
+
+    settings = config.load(root)
+    explore = settings.shell == "explore" if settings.shell else host.searches_by_shell
+    why = shell.objection(command, explore=explore, allow=settings.allow, **place)
     if not why:
         return None
-
-    from planfile.guard.allow_line import how_to_allow
-
     allowed = "git status, log, diff or show, gh pr view or diff"
     if explore:
         allowed = "simple commands that only read"
-    advice = f"Use {allowed}, or your read and search tools."
-    patterns = shell.missing_patterns(command, explore=explore, allow=allow, **place)
-    if patterns:
-        how = how_to_allow(root, allow, patterns)
-        advice += f" If the plan needs this command, the user (not you) can {how}."
-    return f"{why}. {advice} {_ONLY_THE_PLAN.format(plan)}"
+    return (
+        f"{why}. Use {allowed}, or your read and search tools. If the plan needs this command, "
+        f"the user (not you) can add it to `guard.allow`. {_ONLY_THE_PLAN.format(plan)}"
+    )
 
 
 def _approves(host: Host, call: Event, root: str) -> bool:
@@ -171,10 +147,9 @@ def _approves(host: Host, call: Event, root: str) -> bool:
     command = call.argument("command")
     is_forbidden = call.tool in host.forbidden_tools
     if call.tool == host.shell_tool or (is_forbidden and command):
-        from planfile.guard import shell
-
         return shell.approves(command)
     if is_forbidden:
+        # Few calls get here, and the others are spared the tables of replies.
         from planfile.guard.messages import read_message
 
         return read_message(call.argument("prompt"), host).could_approve
@@ -184,16 +159,12 @@ def _approves(host: Host, call: Event, root: str) -> bool:
 def _ends_task(host: Host, call: Event) -> bool:
     if call.tool != host.shell_tool:
         return False
-    from planfile.guard import shell
-
     return shell.ends_task(call.argument("command"))
 
 
 def _removes_state(host: Host, call: Event, root: str) -> bool:
     if call.tool != host.shell_tool and call.tool not in host.forbidden_tools:
         return False
-    from planfile.guard import shell
-
     cwd = real_path(call, call.argument(host.shell_folder_key))
     return shell.removes_state(call.argument("command"), cwd=cwd, root=root)
 

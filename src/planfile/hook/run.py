@@ -20,11 +20,6 @@ class HookRun(Record):
     install: str  # The arguments of the line that started it, which tell installs apart.
 
     @property
-    def user_wide(self) -> bool:
-        """Whether it was started by the user's settings, and not by the project's."""
-        return self.install.endswith("--user")
-
-    @property
     def by(self) -> str:
         """How the log says that a decision arrived."""
         return f"message to {self.host.name}"

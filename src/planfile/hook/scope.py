@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from planfile.base import config
 from planfile.base.errors import PlanfileError
 from planfile.base.text import one_line
-from planfile.guard.config_cache import load_config
 from planfile.hook.duplicate_events import is_second_run
 from planfile.hosts import SILENCE, Reply
 
@@ -18,7 +18,7 @@ def check_scope(run: HookRun, task: Task, paths: list[str]) -> Reply:
     """`paths` are those of a call that the plan does not list by name."""
     new = [path for path in paths if path not in task.talk.written]
     try:
-        setting = load_config(run.root).scope
+        setting = config.load(run.root).scope
         if setting == "deny":
             return _denial(task, _findings(run, task, paths))
         if setting == "off" or not new or is_second_run(run):

@@ -16,6 +16,7 @@ from planfile.hook.run import HookRun
 from planfile.hook.windows import is_visitor, owned
 from planfile.hosts import SILENCE, Reply
 from planfile.task.task import has_task
+from planfile.task.words import APPROVAL_CANCELLED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,10 +33,14 @@ def guard_other_trees(run: HookRun) -> Reply:
     return SILENCE
 
 
+def _plans(task: Task) -> list[str]:
+    return [task.plan, *(task.parts or ())]
+
+
 def _is_locked(run: HookRun, path: str) -> bool:
     try:
         task = run.load_task()
-        if task is None or path in decide.plan_files(task, run.root):
+        if task is None or path in decide.plan_files(run.root, _plans(task)):
             return False
         return mode_of(task, run.root) == "plan" and _is_its_file(run, path)
     except PlanfileError:  # That is for the conversations in that tree to deal with.
@@ -62,7 +67,9 @@ def guard(run: HookRun, task: Task) -> Reply:
     if call.model and mode not in task.models and not call.in_subagent:
         run.change_task(task, lambda latest: latest.note_model(mode, call.model))
     if mode == "plan":
-        reason = decide.in_plan_mode(host, call, task, root, user_wide=run.user_wide)
+        reason = decide.in_plan_mode(host, call, root, _plans(task), task.slug)
+        if reason and task.acting:
+            reason += f" {APPROVAL_CANCELLED}"
         return Reply(refusal=reason or "")
     reason = None if task.talk.resting else decide.in_act_mode(host, call, root)
     return Reply(refusal=reason) if reason else _watch_writes(run, task)
@@ -74,7 +81,7 @@ def permit(run: HookRun, task: Task) -> Reply:
     if not run.host.in_plan_mode(call) or is_visitor(run, task):
         return SILENCE
     paths = {decide.real_path(call, write.path) for write in run.host.writes(call) or []}
-    is_the_plan = paths == {decide.plan_files(task, run.root)[0]}
+    is_the_plan = paths == {decide.plan_files(run.root, _plans(task))[0]}
     # A plan elsewhere may be a file that the person wants to be asked about.
     is_ours = is_the_plan and not task.is_foreign and not os.path.isabs(task.plan)
     return Reply(permits=is_ours and mode_of(task, run.root) == "plan")

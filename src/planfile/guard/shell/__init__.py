@@ -6,13 +6,9 @@ commands that are denied. A hook call seldom needs more than one of them, so eac
 it is used.
 """
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from planfile import hosts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 
 def objection(
@@ -23,16 +19,6 @@ def objection(
     from .planfile_cli import Context
 
     return Checker(explore, list(allow), Context(cwd, root, plan, slug)).reason_to_deny(command)
-
-
-def missing_patterns(
-    command: str, *, explore: bool, allow: Sequence[str], cwd: str, root: str, plan: str, slug: str
-) -> list[str]:
-    """What `guard.allow` lacks for a denied command that runs tests; nothing for any other."""
-    from .planfile_cli import Context
-    from .proposal import Proposer
-
-    return Proposer(explore, list(allow), Context(cwd, root, plan, slug)).missing_patterns(command)
 
 
 def approves(command: str) -> bool:
