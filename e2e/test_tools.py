@@ -23,7 +23,7 @@ def assert_known(host, offered, *others):
     known.add(table.shell_tool)
     assert table.shell_tool in offered
     missing = sorted(offered - known - set(others))
-    assert not missing, f"Add to hosts/{host.name}.py: {', '.join(missing)}"
+    assert not missing, f"Add to hosts/{host.name}/events.py: {', '.join(missing)}"
 
 
 def collect(host, make_steps, subagents):

@@ -121,8 +121,8 @@ def test_a_tool_call_loads_only_its_host_and_light_parts_of_the_standard_library
     packages = {name.partition(".")[0] for name in loaded}
     assert packages - sys.stdlib_module_names == {"planfile"}
     assert not packages & {"subprocess", "tomllib", "dataclasses", "pathlib", "hashlib"}
-    host_files = [name for name in loaded if name.startswith("planfile.hosts.")]
-    assert sorted(host_files) == ["planfile.hosts._events", f"planfile.hosts.{host.name}"]
+    assert [name for name in hosts.NAMES if f"planfile.hosts.{name}" in loaded] == [host.name]
+    assert not [name for name in loaded if name.endswith(".install")]
 
 
 def test_a_ticked_plan_is_parsed_once_and_a_later_edit_still_cancels_its_approval(repo):

@@ -14,6 +14,7 @@ import yaml
 
 from planfile import hosts, init
 from planfile.base.errors import PlanfileError
+from planfile.hosts.install.installer import installer_for
 
 AGENTS = hosts.NAMES
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh é"}]}
@@ -83,13 +84,13 @@ def test_other_settings_survive(agent, indent, end):
     host = hosts.load(agent)
     event = tool_events(host)[0]
     settings = {"theme": "dark", "hooks": {event: [THEIRS]}, "skills": {"disabled": ["theirs"]}}
-    settings |= host.settings_keys
+    settings["version"] = 1
     text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
-    write(host.settings, text.replace("\n", end))
+    write(host.settings_files[0], text.replace("\n", end))
     before = tree()
     init(agent)
-    assert read(host.settings)["hooks"][event][0] == THEIRS
-    assert set(read(host.settings)["hooks"]) == set(host.events)
+    assert read(host.settings_files[0])["hooks"][event][0] == THEIRS
+    assert set(read(host.settings_files[0])["hooks"]) == set(host.events)
     init(agent, remove=True)
     assert tree() == before
 
@@ -236,11 +237,11 @@ def test_check_before_installing(agent):
 
 
 def line_for(host, event, file=None):
-    file = Path(file or host.settings)
+    file = Path(file or host.settings_files[0])
     if host.name == "opencode":
         return json.loads(re.search("const LINE = (.*)", file.read_text())[1])
     (entry,) = read(file)["hooks"][event]
-    return entry["hooks"][0]["command"] if host.groups_handlers else entry["bash"]
+    return entry["hooks"][0]["command"] if "hooks" in entry else entry["bash"]
 
 
 class Hook:
@@ -326,7 +327,7 @@ class TestLines:
         write("state/task.json" if is_link else ".planfile/task.json", {})
         if is_link:
             Path(".planfile").symlink_to("state")
-        event, file = tool_events(host)[0], host.user_path(host.user_settings)
+        event, file = tool_events(host)[0], installer_for(host).user_settings
         assert hook.fire(host, event, shell, file=file).returncode == 2
         subprocess.run(["git", "add", "."], check=True)
         result = hook.fire(host, event, shell, file=file)
@@ -355,7 +356,7 @@ def test_private_lines_work_off_path_and_the_shared_ones_leave_it_to_them(hook, 
     assert problems("claude") == ""
     write(".planfile/task.json", {})
     hook.become('#!/bin/sh\necho "$@"\n')
-    file = host.local_settings if flag == "local" else host.user_path(host.user_settings)
+    file = host.settings_files[1] if flag == "local" else installer_for(host).user_settings
     assert hook.fire(host, "PreToolUse", file=file).stdout == f"claude --{flag}\n"
     assert hook.fire(host, "PreToolUse").returncode == 0
     hook.become(MISSING)
@@ -388,7 +389,7 @@ def test_a_local_file_that_git_would_share_is_named_or_gets_no_folder(hook):
 )
 def test_each_handler_has_the_hosts_key_for_windows(agent, key, value):
     init(agent)
-    for (entry,) in read(hosts.load(agent).settings)["hooks"].values():
+    for (entry,) in read(hosts.load(agent).settings_files[0])["hooks"].values():
         assert entry.get("hooks", [entry])[0][key] == value
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from chat import SILENCE, Claude, Codex, Gemini, only
+from chat import SILENCE, Claude, Codex, only
 from support import BIN, PLAN
 
 import planfile
@@ -145,12 +145,3 @@ def test_so_does_one_that_was_resumed_there(owner, other, repo):
     owner.say("cancel")
     planfile.plan("task", cwd=repo)
     assert other.write("README.md").refusal
-
-
-def test_and_one_whose_window_could_never_be_known_to_end(repo):
-    planfile.init("gemini", cwd=repo)
-    settings = json.loads(repo.read(".gemini/settings.json"))
-    del settings["hooks"]["SessionEnd"]
-    repo.write(".gemini/settings.json", json.dumps(settings))
-    Gemini(repo).skill("implement task")
-    assert Gemini(repo).write("README.md").refusal

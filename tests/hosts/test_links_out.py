@@ -38,7 +38,7 @@ def commit_link(repo, path, target):
 @pytest.mark.parametrize("host", hosts.load_all(), ids=hosts.NAMES)
 @pytest.mark.parametrize("flags", [[], ["--check"], ["--remove"]])
 def test_init_refuses_settings_that_are_a_link_out(repo, pipe, host, flags):
-    commit_link(repo, host.settings, pipe)
+    commit_link(repo, host.settings_files[0], pipe)
     before = repo.files()
     done = repo.run("init", "--agent", host.name, *flags)
     assert done.returncode and "is outside the repository" in done.err

@@ -9,7 +9,7 @@ from planfile.base.paths import require_root
 from planfile.cli import options
 from planfile.cli.output import can_ask, confirm, from_here, output_format, respond, say, style
 from planfile.commands.init import Installation, init
-from planfile.install import discovery
+from planfile.hosts.install import discovery
 
 
 @options.command(
@@ -65,7 +65,7 @@ def _find(check: bool, remove: bool, local: bool, user: bool) -> dict[str, str]:
         found = discovery.installed(root, user=user or check)
     else:
         found = discovery.in_use(root)
-    return {name: found[name] for name in found if hosts.load(name).local_settings or not local}
+    return {name: found[name] for name in found if hosts.load(name).settings_files[1:] or not local}
 
 
 def _choose(found: dict[str, str], flags: list[str]) -> PlanfileError:

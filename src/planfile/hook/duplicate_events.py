@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from planfile import hosts
 from planfile.base.errors import PlanfileError
 from planfile.hook.user_state import open_for_writing, record_for
+from planfile.hosts import installed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def is_second_run(run: HookRun) -> bool:
     """
     if run.host.runs_one_install:
         return False
-    installs = _installs(run)
+    installs = installed.installs(run.host, run.root)
     if installs in ([], [run.install]):
         return False
     import json
@@ -43,10 +43,3 @@ def is_second_run(run: HookRun) -> bool:
     except PlanfileError:  # Then the first install acts alone.
         return run.install != installs[0]
     return False
-
-
-def _installs(run: HookRun) -> list[str]:
-    """The installs whose hooks the host may run, each by the arguments of its line."""
-    sources = [run.host, *map(hosts.load, run.host.runs_hooks_of)]
-    installs = [install for host in sources for install in host.installs_in(run.root)]
-    return installs + [f"{host.name} --user" for host in sources if host.is_installed_for_user()]

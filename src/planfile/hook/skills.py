@@ -1,9 +1,7 @@
 """What a typed skill does: approve its plan, present an imported one, or start planning."""
 
-import os
 from contextlib import suppress
 
-from planfile import hosts
 from planfile.base.errors import PlanfileError
 from planfile.base.files import is_private
 from planfile.commands.done import cancel
@@ -15,6 +13,7 @@ from planfile.hook.gate import Gatekeeper
 from planfile.hook.requests import SkillRequest, names_plan, read_request, review_to_fix
 from planfile.hook.run import HookRun
 from planfile.hosts import Reply
+from planfile.hosts.installed import unloaded_skill
 from planfile.judge.check.diagnostics import check_plan
 from planfile.judge.stale.verdict import Judge
 from planfile.judge.starting import enter_plan_mode
@@ -36,19 +35,8 @@ def run_skill(run: HookRun, space: Workspace, message: Message) -> Reply:
         task = space.task
         if task and (before is None or before.id != task.id or task.owner):
             space.save_task(windows.owned(run, task))
-    skill_file = _unloaded_skill(run, message.skill)
+    skill_file = unloaded_skill(run.host, run.event, run.root, message.skill)
     return reply.then(Reply(context=briefing.read_the_skill(skill_file))) if skill_file else reply
-
-
-def _unloaded_skill(run: HookRun, skill: str) -> str | None:
-    """The file of a skill whose text the host has not given to the agent."""
-    host = run.host
-    sources = [host, *map(hosts.load, host.runs_hooks_of)]
-    paths = [next(iter(each.skill_files)).format(name=f"planfile-{skill}") for each in sources]
-    places = [*hosts.project_files(run.root, *paths), host.user_path(paths[0])]
-    files = [place for place in places if os.path.isfile(place)]
-    is_dropped = host.drops_twin_skills and len(set(map(os.path.realpath, files))) > 1
-    return files[0] if files and (is_dropped or not host.has_loaded_skill(run.event)) else None
 
 
 def _carry_out(run: HookRun, space: Workspace, message: Message, request: SkillRequest) -> Reply:

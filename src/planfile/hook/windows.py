@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import time
 
-from planfile.base.errors import PlanfileError
 from planfile.hosts import SILENCE, Reply
 from planfile.task.talk import Owner
 
@@ -48,25 +47,10 @@ def owned(run: HookRun, task: Task) -> Task:
     from planfile.base.system import processes
 
     process = _own_process(run.host, processes())
-    if process is None and _lacks_end_hook(run):  # Nothing would ever tell that it has ended.
+    if process is None and "end" not in run.host.events.values():  # Nothing would tell of its end.
         return _ownerless(task)
     owner = Owner(session=run.event.session, host=run.host.name, process=process, since=time.time())
     return task.belong_to(owner)
-
-
-def _lacks_end_hook(run: HookRun) -> bool:
-    """Whether the host has none, or the project's hooks are all from an `init` that knew none."""
-    host = run.host
-    if "end" not in host.events.values():
-        return True
-    if host.is_installed_for_user():
-        return False
-    try:
-        files = [host.read_project_settings(run.root, path) for path in host.settings_files]
-    except PlanfileError:
-        return True
-    kinds = {host.events.get(hook.event) for file in files for hook in file.hooks}
-    return bool(kinds) and "end" not in kinds
 
 
 def _ownerless(task: Task) -> Task:

@@ -1,0 +1,1 @@
+"""Claude Code. Other agents run its hooks too, without saying so."""

@@ -1,0 +1,109 @@
+"""How planfile is installed for Codex."""
+
+import hashlib
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from planfile.base.trust import safe_path
+from planfile.hosts.codex.events import HOST
+from planfile.hosts.events import value_at
+from planfile.hosts.install.json_settings import (
+    Hook,
+    Json,
+    JsonInstaller,
+)
+from planfile.hosts.lookup import last_set, read
+from planfile.hosts.places import project_files
+
+_CONFIG = ".codex/config.toml"
+_ON_WINDOWS = {"commandWindows": "exit 0"}  # planfile does not run there.
+
+
+class CodexInstaller(JsonInstaller):
+    host = HOST
+    signs = (".codex",)
+    notes = (
+        "A skill cannot switch Codex's model. Start on the one you want with `codex -m MODEL`; "
+        "the task survives a restart, so you can plan on one model and say `go` to another.",
+    )
+
+    def skill_templates(self) -> dict[str, str]:
+        policy = {".agents/skills/{name}/agents/openai.yaml": "codex.yaml"}
+        return super().skill_templates() | policy
+
+    def handler(self, event: str, line: str) -> Json:
+        handler = super().handler(event, line) | _ON_WINDOWS
+        if event == "SessionEnd":
+            handler["timeout"] = 3  # The most that it allows there.
+        return handler
+
+    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
+        yield from _switched_off(root)
+        main = _main_work_tree(root)
+        trust = _user_setting("projects", str(root), "trust_level")
+        if not trust:
+            trust = _user_setting("projects", str(main), "trust_level")
+        if trust != "trusted":
+            yield (
+                "Codex does not trust this project, so it skips its hooks. "
+                "Start `codex` here and trust it."
+            )
+
+        file = Path(safe_path(str(main), self.settings))
+        if not self.hooks(file):
+            yield (
+                f"In a linked work tree Codex reads {file}. "
+                f"Run `planfile init --agent codex` in {main}."
+            )
+        yield from self._unreviewed(file)
+
+    def user_traps(self, root: Path | None) -> Iterator[str]:
+        yield from _switched_off(root)
+        yield from self._unreviewed(Path(self.user_settings))
+
+    def _unreviewed(self, file: Path) -> Iterator[str]:
+        skipped = [hook.event for hook in self.hooks(file) if not _is_reviewed(hook, file)]
+        if skipped:
+            yield (
+                f"Codex skips hooks that are new, changed or switched off: {', '.join(skipped)}. "
+                "Start `codex` here and review them, or use `/hooks`."
+            )
+
+
+def _user_setting(*keys: str) -> object:
+    return value_at(read(HOST.user_path(_CONFIG), tomllib.loads), *keys)
+
+
+def _switched_off(root: Path | None) -> Iterator[str]:
+    files = [HOST.user_path(_CONFIG), *project_files(root, _CONFIG)]
+    enabled, path = last_set(files, "features", "hooks", parse=tomllib.loads)
+    if enabled is False:
+        yield f"{path} turns features.hooks off. Remove that key."
+
+
+def _is_reviewed(hook: Hook, file: Path) -> bool:
+    """A review is a digest of the handler as it runs here, filed under the hook's position."""
+    event = re.sub(r"\B[A-Z]", r"_\g<0>", hook.event).lower()  # PreToolUse is pre_tool_use.
+    handler = {key: value for key, value in hook.handler.items() if key not in _ON_WINDOWS}
+    identity = {"event_name": event, "hooks": [{"async": False, "timeout": 600, **handler}]}
+    canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    digest = f"sha256:{hashlib.sha256(canonical.encode()).hexdigest()}"
+    review = _user_setting("hooks", "state", f"{file}:{event}:{hook.group}:{hook.position}")
+    return value_at(review, "trusted_hash") == digest and value_at(review, "enabled") is not False
+
+
+def _main_work_tree(root: Path) -> Path:
+    """The checkout that a linked work tree belongs to; `root` for any other."""
+    if (root / ".git").is_file():
+        link = os.fsdecode((root / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        git_dir = (root / link).resolve()
+        if git_dir.match(".git/worktrees/*"):
+            return git_dir.parents[2]
+    return root
+
+
+INSTALLER = CodexInstaller()
