@@ -17,6 +17,7 @@ BULLET = re.compile(rf"\s*+{BULLET_MARK}\s+")
 TICKS = tuple("xX✓✔✅")
 _BOX = rf"\[([{''.join(TICKS)} ~/>!?-]?)\]"  # Also begun, skipped, put off and in doubt.
 CHECKBOX = re.compile(rf"{_BOX}\s+")
+HEADING = re.compile(r" {0,3}(?P<hashes>#{1,6})\s+(?P<text>.*)")
 
 _TITLE = re.compile(r"#{1,2}\s*plan\s*:(?P<slug>.*)|#(?!#)", re.I)
 _TITLE_COMMENT = re.compile(r"<!--|\s#\s")
@@ -46,6 +47,10 @@ def split_lines(text: str) -> list[str]:
     *ended, rest = text.removeprefix(BOM).split(line_end(text))
     lines = [line.removesuffix("\r") for line in ended]
     return [*lines, rest] if rest else lines
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def find_front_matter(lines: list[str]) -> tuple[int, int] | None:

@@ -21,8 +21,6 @@ def changes(text, path="docs/plans/p.md"):
     [
         # The repository's name.
         ("Update `shop/src/main.py`. Create `shop/docs/a.md`.", "src/main.py docs/a.md"),
-        ("Create `shop/src/tolls/night.py`.", "src/tolls/night.py"),
-        ("Update `src/src/tolls/rate.py`.", "src/tolls/rate.py"),
         ("Create `app/package.json` and `app/src/main.py`.", "app/package.json app/src/main.py"),
         # Where the plan's other files are.
         (
@@ -33,9 +31,7 @@ def changes(text, path="docs/plans/p.md"):
         ("Update `ui/sign.py`. Create `ui/gate.py`.", "web/src/ui/sign.py web/src/ui/gate.py"),
         ("Update `src/ui/sign.py`. Edit `src/a.py`.", "web/src/ui/sign.py web/src/a.py"),
         ("Update `src/a.py`.", "src/a.py"),
-        ("Update `Tags/Commands/Create.cs`.", "net/Shop.Tags/Commands/Create.cs"),
-        # A folder that the plan states.
-        ("Paths are relative to `web/`.\n\nUpdate `src/main.py`.", "web/src/main.py"),
+        # A folder that the plan names.
         ("### In `api/`\n- Update `src/a.py`", "api/src/a.py"),
         ("See `web/kit/`.\n\nCreate `kit/b.py`.", "web/kit/b.py"),
     ],
@@ -80,7 +76,7 @@ def test_a_class_stands_for_its_file_where_a_plan_names_hardly_any(text, paths):
         ("## Step 1\n**`src/main.py` tests** (line 3):", "src/main.py"),
         ("## Step 1\nStore the tolls in `day.json`.", ""),
         (
-            "## T1 Rates\nFiles: `src/main.py`\n## T2 Signs\n`web/src/ui/sign.py` has no text."
+            "## T1 Rates\nFiles: `src/main.py`\n## T2 Signs\nPut a text in `web/src/ui/sign.py`."
             "\n## T3 Booths\nWire the gate into `web/src/booth.py`.",
             "src/main.py web/src/ui/sign.py web/src/booth.py",
         ),
@@ -105,7 +101,6 @@ def test_the_repositorys_name_settles_a_doubt(name, path):
 @pytest.mark.parametrize(
     ("text", "path"),
     [
-        ("All paths are relative to `api/`.\n\n- Create `util/n.py`", "api/util/n.py"),
         ("- Create `web/src/`\n- Create `a.py`", "web/src/a.py"),
     ],
 )

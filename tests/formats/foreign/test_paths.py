@@ -29,7 +29,6 @@ def changes(text, files=(), path="docs/plans/p.md"):
         ("[a](src/a.py#L10)", "src/a.py"),
         ("`[a.py](src/a.py)`", "src/a.py"),
         ("[src/a.py](/Users/ann/shop/src/a.py)", "src/a.py"),
-        ("[a.py](https://github.com/o/r/blob/main/src/a.py)", "src/a.py"),
         ("`app/(shop)/[id]/page.tsx`", "app/(shop)/[id]/page.tsx"),
         ("`app/routes/posts.$id.tsx`", "app/routes/posts.$id.tsx"),
         ("`src/{a,b}.ts`", "src/a.ts src/b.ts"),
@@ -77,15 +76,12 @@ def test_entries(entry: str, paths: str) -> None:
         ("## Out of scope\n- Update `a/x.py`", ""),
         ("## Update references\n- Edit `a/x.py`", "a/x.py"),
         ("| File | Action |\n|--|--|\n| `a/x.py` | Trim |\n| `b/y.py` | Unchanged |", "a/x.py"),
-        ("## Key files\n- `a/x.py` - NEW\n- `b/y.py` - the parser", "a/x.py"),
         ("## Key files\n- `a/x.py` - the cache\n- `b/y.py` - reference", "a/x.py"),
-        ("```python\n# a/x.py\nx = 1\n```", "a/x.py"),
         ("```\nout/\n└── result.json\n```", ""),
         (
             "## File structure\n```\nshop/\n├── .github/\n│   └── ci.yml\n└── a.py\n```",
             ".github/ci.yml a.py",
         ),
-        ("## File structure\nsrc/\n├── a.py\n└── b.py", "src/a.py src/b.py"),
         ("```python\nx = 1\n\n## Files\n- `a/x.py`", "a/x.py"),
     ],
 )
@@ -103,7 +99,6 @@ def test_context(text: str, paths: str) -> None:
         ("tools/release", "tools/release"),
         ("src/cart", "src/cart/"),
         ("/home/ann/shop/src/cart/total.py", "src/cart/total.py"),
-        ("https://github.com/o/r/blob/main/src/cart/total.py#L3", "src/cart/total.py"),
     ],
 )
 def test_the_repository_completes_a_name_where_it_is_unique(name: str, path: str) -> None:
@@ -177,10 +172,6 @@ def test_repetition(piece: str) -> None:
         ("## New files\n- `total.py`", "total.py"),
         ("Create `total.py`.", "total.py"),
         ("- [ ] 1. Cache it\n  - _Files: a/b.ts, a/c.ts_", "a/b.ts a/c.ts"),
-        (
-            "## Files\n```\nshop/\n├── .env\n├── package.json\n└── a.ts\n```",
-            ".env package.json a.ts",
-        ),
         ("## Files\n```\nweb/\n├── .env\n└── package.json\n```", "web/.env web/package.json"),
     ],
 )
@@ -196,9 +187,7 @@ def test_wordings(text: str, paths: str) -> None:
         ("1. 在 `a/x.py` 中实现缓存", "a/x.py"),
         ("1. `ring()` in `a/x.py`: one more chime\n2. `mute()` in `b/y.py` stops it.", "a/x.py"),
         ("Write tests for `a/x.py`.", ""),
-        ('3. Note the fix in a/History.md under "Unreleased".', "a/History.md"),
         ("Mention the new flag in the `a/x.rst` and `b/y.md`.", "a/x.rst b/y.md"),
-        ("Changelog entry in `a/x.md`.", "a/x.md"),
         ("Note the naming rule in `a/x.md`.", ""),
         ("Explain the loop in `a/x.py`.", ""),
         ("Described in `a/x.md`.", ""),
@@ -240,11 +229,6 @@ def test_a_tree_may_start_at_the_repositorys_name(others: str, files: frozenset[
         ("### Step 1: `a/x.c` and `a/x.h`", "a/x.c a/x.h"),
         ("### Step 1: Leave `a/x.py` as-is", ""),
         (
-            "### Tolls\n**File**: `a/x.py`\n**Change**: None.\n### Fines\n**File**: `a/y.py`",
-            "a/y.py",
-        ),
-        ("### x.py\n**File**: `a/x.py`\n**Change**: Already rounds down, so no change needed", ""),
-        (
             "### Tolls\n**File**: `a/x.py`\n**Change**: No changes to rates, only to the rounding",
             "a/x.py",
         ),
@@ -252,17 +236,8 @@ def test_a_tree_may_start_at_the_repositorys_name(others: str, files: frozenset[
             "### Tolls\n**Files**: `a/x.py`, `a/y.py`\n\nThe schema:\n- Changes: none",
             "a/x.py a/y.py",
         ),
-        (
-            "## Files to create\n### `a/brief.md`\nModify files:\n- `b/y.py`\n### `a/x.py`",
-            "a/brief.md a/x.py",
-        ),
         ("## Files to modify (see `a/brief.md`)\n- Edit `a/x.py`\n", "a/x.py"),
         ("**File**: `a/x.py`\n## Fines\n- In `b/y.py`:\n  - double them", "a/x.py b/y.py"),
-        ("Small edits in `a/x.py`:\n1. Round down", "a/x.py"),
-        (
-            "Files: a/x.py, a/y.py\n## Cases\n```\n# a/test_x.py\n```\n```\n# a/demo.py\n```",
-            "a/x.py a/y.py a/test_x.py",
-        ),
         ("- **Modified code:** `a/x.py` (rates); the booth, `b/y.py`", "a/x.py b/y.py"),
         ("## Idea\n```\ntolls/\n  night.rs  ← NEW\n  day.rs\n```", "tolls/night.rs"),
         ("Work in `a/old/`.\n- Create `x.py`", "x.py"),

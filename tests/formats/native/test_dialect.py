@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from planfile.formats.native.dialect import is_native
@@ -46,11 +43,3 @@ def test_what_another_tool_could_write_is_not_native(text):
 def test_a_body_needs_no_header_if_it_has_only_the_standard_sections():
     assert is_native_body(GOAL_AND_SCOPE, ())
     assert not is_native_body(f"{GOAL_AND_SCOPE}## Steps", ())
-
-
-def test_telling_the_format_parses_no_markdown():
-    script = (
-        "import sys; from planfile.formats.native.dialect import is_native;"
-        "print(is_native('# Title\\n## Steps\\n- a'), 'markdown_it' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False False\n"

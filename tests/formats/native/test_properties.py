@@ -6,7 +6,6 @@ from support import block, plan_text
 
 import planfile
 from planfile.formats.header_edit import set_keys
-from planfile.formats.native.outline import parse_headings, skim_headings
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.rules import Rule
 
@@ -30,7 +29,6 @@ SHARDS = [
     "-",
     "`",
 ]
-OUTLINE = ["##a", "# b", "   ### c", "    # d", "\t## e", "- # f", "- g", "h", "", "- " * 21 + "i"]
 any_text = st.lists(
     st.lists(st.sampled_from(SHARDS) | st.text(max_size=8), max_size=2).map("".join)
 ).map("\n".join)
@@ -186,11 +184,3 @@ def test_a_splice_changes_nothing_else(ends, bom, final):
         "mode: plan", "mode: act"
     )
     assert set_keys(changed, {"mode": "plan", "status": None}) == text
-
-
-@settings(max_examples=300)
-@given(st.lists(st.sampled_from(OUTLINE)))
-def test_skimming_finds_the_headings_that_parsing_does(lines):
-    skimmed = [(heading.index, heading.level, heading.title) for heading in skim_headings(lines)]
-    parsed = [(heading.index, heading.level, heading.title) for heading in parse_headings(lines)]
-    assert skimmed == parsed

@@ -25,4 +25,5 @@ Known errors, in addition to those in docs/other-plans.md:
 - Commands in a quoted document count as the plan's own: `git add CHANGELOG.md` in a skill's text.
 - A name that only qualifies another word counts as changed: "Remove the `notes.md` export".
 - A change that only a passing remark adds to a list of files is missed: "`a.css` removal".
+- A folder that the plan says its paths start from is not heeded: "Paths are relative to `web/`".
 """

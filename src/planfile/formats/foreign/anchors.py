@@ -8,11 +8,9 @@ from functools import cached_property
 from planfile.formats.foreign.mentions import Mention, Strength
 from planfile.formats.foreign.names import is_root_file
 from planfile.formats.foreign.path_index import PathIndex, folders_above
-from planfile.formats.model import Action
 
 _MOST_NAMESAKES = 200
 _MOST_BASES = 8
-_ENOUGH_VOTES = 2
 
 
 class Anchors:
@@ -44,27 +42,12 @@ class Anchors:
         if self._home + path in self._repository:
             return self._home + path
         if path in self._repository:
-            return self._from_only_base(path) or path
-        top, slash, rest = path.partition("/")
-        if slash and top in self._project_names and self._fits_better(rest, path):
-            return rest
+            return path
         if "/" not in path.rstrip("/"):
             return self._resolve_name(path, is_new)
         return self._resolve_path(path, is_new)
 
-    def _from_only_base(self, path: str) -> str | None:
-        """A path that the root has too, in a plan whose other paths all start somewhere else."""
-        if "/" not in path or path.endswith(".md") or self._bases[""] > 1:
-            return None
-        base = self._likely_bases[0] if self._likely_bases else ""
-        return base + path if self._bases[base] > 1 and base + path in self._repository else None
-
-    def _fits_better(self, path: str, other: str) -> bool:
-        if path in self._repository or f"{other.partition('/')[0]}/" not in self._repository:
-            return True
-        return self._depth(path) > self._depth(other)
-
-    def _depth(self, path: str, base: str = "") -> int:
+    def _depth(self, path: str, base: str) -> int:
         """How many of a path's folders there are below `base`."""
         return _count_in(self._repository, (base + folder for folder in folders_above(path)))
 
@@ -97,26 +80,21 @@ class Anchors:
         fits = self._repository.completions(name, _MOST_NAMESAKES)
         if is_new:  # A namesake far from the plan's other files is another file.
             fits = [fit for fit in fits if self._nearness(fit) and not is_root_file(name)]
-        return self._best(fits, name) or name
+        return self._best(fits) or name
 
     def _resolve_path(self, path: str, is_new: bool) -> str:
         fits = self._repository.completions(path, _MOST_NAMESAKES)
         if self._has_folder(path) or is_new:
             # A new file is not short for its namesake elsewhere, unless the plan works there.
-            fits = [fit for fit in fits if self._is_from_base(fit, path) or self._is_beside(fit)]
-        # .NET plans drop the start of a folder's name: `Tags/A.cs` for `Shop.Tags/A.cs`.
-        fits = fits or self._repository.completions(path, after=".")
+            fits = [fit for fit in fits if self._is_from_base(fit, path)]
         if fits:
-            return self._best(fits, path) or path
+            return self._best(fits) or path
         return self._place_by_folder(path)
 
-    def _best(self, fits: list[str], path: str) -> str | None:
+    def _best(self, fits: list[str]) -> str | None:
         """The only fit, or the only one that is clearly where the plan works."""
         if len(fits) < 2:
             return fits[0] if fits else None
-        from_base = [fit for fit in fits if self._is_from_base(fit, path)]
-        if len(from_base) == 1 and "/" in path:
-            return from_base[0]
         first, second = sorted(fits, key=self._nearness, reverse=True)[:2]
         is_near = self._is_beside(first) or self._nearness(first) > 1
         return first if is_near and self._nearness(first) > self._nearness(second) else None
@@ -139,45 +117,14 @@ class Anchors:
             fits = self._repository.completions(folder, _MOST_NAMESAKES)
             if depth or folder.count("/") == 1:  # Many a folder is called `tests/`.
                 fits = [fit for fit in fits if self._is_in_reach(fit.removesuffix(folder))]
-            best = self._best(fits, folder)
+            best = self._best(fits)
             if best:
                 return best + path.removeprefix(folder)
-        if depth:
-            return base + path
-        is_only_base = self._bases[base] > 1 and not self._bases[""] and not path.startswith(".")
-        return base + path if is_only_base else self._home + path
+        return (base if depth else self._home) + path
 
     def _is_in_reach(self, base: str) -> bool:
         """Whether a plan that has confirmed no path from the root may write from this folder."""
         return base in self._above and not self._bases[""]
-
-    @cached_property
-    def _project_names(self) -> set[str]:
-        """The first folders that are only the repository's name: `shop` in `shop/src/a.py`.
-
-        A new project has files such as `src/index.ts` too, but the plan does not modify them.
-        """
-        votes: Counter[str] = Counter()
-        for path, action in {(mention.path, mention.action) for mention in self._mentions}:
-            top, _, rest = path.partition("/")
-            if rest and not self._repository.has_tail(path):
-                votes[top] += self._vote(f"{top}/", rest, action)
-        return {top for top in votes if votes[top] >= _ENOUGH_VOTES}
-
-    def _vote(self, top: str, rest: str, action: Action | None) -> int:
-        """How strongly one path speaks for leaving out its first folder, or against it."""
-        is_there = rest in self._repository
-        if is_there and action in ("modify", "delete"):
-            return 3 * _ENOUGH_VOTES
-        if self._repository.has_tail(top):  # A package may be called like its project.
-            is_doubled = rest.startswith(top) and top + top not in self._repository
-            return _ENOUGH_VOTES if is_doubled else 0
-        if is_root_file(rest):
-            return -2 * _ENOUGH_VOTES if action == "create" else -1
-        depth = self._depth(rest)
-        if depth > 1 or (is_there and action is None):
-            return _ENOUGH_VOTES
-        return 1 if is_there else depth - 1
 
 
 def _folder_of(path: str) -> str:

@@ -1,4 +1,4 @@
-"""The paths in code: a directory tree, a diff, a `git add`, or a comment that names the file."""
+"""The paths in code: a directory tree, a diff or a `git add`."""
 
 import re
 from collections.abc import Iterator
@@ -8,24 +8,19 @@ from planfile.formats.actions import action_of_summary
 from planfile.formats.foreign import phrases
 from planfile.formats.foreign.headings import Topic
 from planfile.formats.foreign.mentions import Mention, Strength
-from planfile.formats.foreign.names import MAX_PATH, is_root_file, paths_in
+from planfile.formats.foreign.names import MAX_PATH, paths_in
 from planfile.formats.foreign.path_index import PathIndex
 
 _ARGUMENT = re.compile(r""""[^"]*"|'[^']*'|\S+""")
 _FILE_COMMAND = re.compile(r"\s*+(?:git (?:add|rm|mv)|rm(?! -\w*r)) (?P<arguments>[^&;#|]*)")
 _DIFF_HEADER = re.compile(r"(?:--- a|\+\+\+ b)/(\S+)")
-# "// src/a.ts", "# File: a.py (new)"
-_FILE_COMMENT = re.compile(r"\s*+(?://|#|--|/\*|<!--) (?:[Ff]ile: )?(\S++)(?: \(.*| \*/| -->)?")
-_TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.")
 
 _TREE_BRANCHES = ("├─", "└─", "|--", "`--")
 _TREE_DRAWING = r"(?:[\s│├└─┬┃┣┗━|]|[`+\\]--|-(?=[- ]))*+"
 _TREE_LINE = re.compile(rf"({_TREE_DRAWING})([^\s#←]++)(.*)")  # "│   └── a.py  # NEW"
 # ".", "<project>", "repo-root"
 _ROOT_NAME = re.compile(r"[./]*|[<\[{(].*|(?:(?:repo|repository|project)[-_]?)?(?:root)?")
-_SUBPROJECTS = {"frontend", "backend", "client", "server", "web", "app", "api", "ui", "docs", "src"}
 _ONLY_AT_ROOT = {".github", ".specify", ".claude", ".git", "specs"}
-_FEW_FILES = 20
 
 
 class _Node(NamedTuple):
@@ -43,11 +38,6 @@ def mentions_in_code(lines: list[str], topic: Topic, repository: PathIndex) -> I
     if nodes:
         yield from _mentions_in_tree(nodes, topic, repository)
         return
-    comment = _FILE_COMMENT.fullmatch(lines[0]) if lines else None
-    if comment and topic is not Topic.BACKGROUND:
-        # Lists of files often leave out the tests that the plan goes on to spell out.
-        strength = Strength.INSTRUCTED if _TEST_FILE.search(comment[1]) else Strength.IMPLIED
-        yield from (Mention(path, strength) for path in paths_in(comment[1], repository))
     for header in filter(None, map(_DIFF_HEADER.match, lines)):
         strength = Strength.CITED if topic is Topic.BACKGROUND else Strength.INSTRUCTED
         yield from (Mention(path, strength) for path in paths_in(header[1], repository))
@@ -62,7 +52,8 @@ def _tree_in(lines: list[str], topic: Topic, repository: PathIndex) -> list[_Nod
     """Drawn branches make a tree, and so do mere paths where files are being listed or tagged."""
     text = "\n".join(lines)
     is_drawn = any(branch in text for branch in _TREE_BRANCHES)
-    if (topic is Topic.BACKGROUND and not is_drawn) or any(map(_DIFF_HEADER.match, lines)):
+    is_script = any(_DIFF_HEADER.match(line) or _FILE_COMMAND.match(line) for line in lines)
+    if not is_drawn and (is_script or topic is Topic.BACKGROUND):
         return []
     rows = [match.groups() for match in map(_TREE_LINE.match, lines) if match]
     if (
@@ -111,11 +102,7 @@ def _starts_at_root(nodes: list[_Node], repository: PathIndex) -> bool:
     if phrases.has_tag(nodes[0].remark):
         return False
     existing = {child.name.rstrip("/") for child in children if not phrases.says_new(child.remark)}
-    if len(existing) > 1 and all({child, f"{child}/"} & repository for child in existing):
-        return True
-    # In a nearly empty repository, a tree that has a project's top files is that project.
-    has_root_files = sum(map(is_root_file, existing)) > 1
-    return has_root_files and len(repository) < _FEW_FILES and name not in _SUBPROJECTS
+    return len(existing) > 1 and all({child, f"{child}/"} & repository for child in existing)
 
 
 def _leaves(nodes: list[_Node]) -> Iterator[_Node]:
@@ -132,8 +119,6 @@ def _leaves(nodes: list[_Node]) -> Iterator[_Node]:
         changes = phrases.says_changed(node.remark)
         if changes is None:
             changes = parent.changes
-        elif changes and is_folder and "modif" in node.remark.lower():
-            changes = None  # That a folder is modified says nothing of any one file in it.
         if is_folder:
             folders.append(_Node(node.indent, path.rstrip("/") + "/", node.remark, changes, tagged))
         else:

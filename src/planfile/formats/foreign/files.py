@@ -15,7 +15,6 @@ from planfile.formats.foreign.mentions import (
     cites_in,
 )
 from planfile.formats.foreign.path_index import PathIndex
-from planfile.formats.foreign.phrases import WINDOW, rule
 from planfile.formats.foreign.places import Home
 from planfile.formats.foreign.reader import find_mentions
 from planfile.formats.foreign.symbols import with_files_for_classes
@@ -26,13 +25,6 @@ _SIGNS_OF_A_PROJECT = """
     src/ lib/ app/ tests/ test/ package.json pyproject.toml requirements.txt Cargo.toml go.mod
     pom.xml build.gradle build.gradle.kts Gemfile mix.exs composer.json CMakeLists.txt Makefile
 """
-_OPENING_ELEMENTS = 60
-# "All paths are relative to `web/`", "Working directory: web"
-_STATES_FOLDER = rule(
-    r"\b(?:paths\b[^.`]{0,40}\b(?:relative to|under|start (?:at|from))(?: the)?"
-    r"|(?:working|base|project|package) (?:dir|directory|folder|root)\**(?::| is))"
-    r"[ *`]+([\w./-]+)"
-).search
 
 
 class Files(NamedTuple):
@@ -49,7 +41,7 @@ def find_files(
 
     `name` is the repository's.
     """
-    project = _stated_folder(parts, repository) or _own_project(home, repository)
+    project = _own_project(home, repository)
 
     def read(documents: list[Markdown]) -> tuple[list[Mention], list[Mention]]:
         named = [
@@ -93,17 +85,6 @@ def _own_project(home: Home, repository: PathIndex) -> str:
     """The folder above a plan's place, if it is a project and not merely `docs/dev/`."""
     is_project = any(home.project + sign in repository for sign in _SIGNS_OF_A_PROJECT.split())
     return home.project if is_project else ""
-
-
-def _stated_folder(parts: list[Markdown], repository: PathIndex) -> str | None:
-    """The folder that the plan says its paths start from."""
-    for markdown in parts:
-        for element in markdown.elements[:_OPENING_ELEMENTS]:
-            stated = element.type != "code" and _STATES_FOLDER(element.text[:WINDOW])
-            folder = f"{stated[1].removeprefix('./').strip('/.')}/" if stated else ""
-            if folder in repository:
-                return folder
-    return None
 
 
 def _is_there(path: str, repository: PathIndex) -> bool:

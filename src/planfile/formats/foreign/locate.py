@@ -14,10 +14,6 @@ from planfile.formats.foreign.places import Home, is_document
 from planfile.formats.patterns import is_folder_or_glob
 
 _ABSOLUTE = re.compile(r"/|~|[A-Za-z]:")
-# The slash of `/src/a.py` means the root of the repository, not of the disk.
-_FROM_REPOSITORY_ROOT = re.compile(
-    r"/(?:src|lib|app|apps|packages|docs|specs|tests?|scripts|frontend|backend|\.github)/"
-)
 # The settings of the user or the system, which are in no checkout.
 _SETTINGS_FILE = re.compile(r"(?:~|/root|/(?:home|Users)/[^/]+)/\.|/(?:etc|usr|dev|proc)/")
 _INVALID_PARTS = {"", ".", "..", ".git", ".planfile", "node_modules", "__pycache__"}
@@ -52,13 +48,18 @@ def locate(
 
 
 def without_name(mentions: list[Mention], name: str, repository: PathIndex) -> list[Mention]:
-    """Drop the repository's own name from the start of paths, if the rest of one then fits."""
-    top = f"{name}/"
-    if not name or top in repository:
-        return mentions
-    if not any(m.path.startswith(top) and m.path[len(top) :] in repository for m in mentions):
-        return mentions
-    return [mention._replace(path=mention.path.removeprefix(top)) for mention in mentions]
+    """Drop the repository's name from the start of paths, if the rest of one then fits.
+
+    The author's clone may have had another name. A new project does not modify its files.
+    """
+    for mention in mentions:
+        top, _, rest = mention.path.partition("/")
+        if rest not in repository or f"{top}/" in repository:
+            continue
+        must_exist = "/" in rest and mention.action in ("modify", "delete")
+        if top == name or (must_exist and not repository.has_tail(f"{top}/")):
+            return [m._replace(path=m.path.removeprefix(f"{top}/")) for m in mentions]
+    return mentions
 
 
 def _is_inside(path: str) -> bool:
@@ -75,8 +76,6 @@ def _from_root(mentions: list[Mention], folder: str, repository: PathIndex) -> I
             tops = [top for top in folders_above(path) if top in checkouts]
             if tops:
                 path = path.removeprefix(tops[0])
-            elif _FROM_REPOSITORY_ROOT.match(path):
-                path = path.removeprefix("/")
         elif mention.linked:
             path = _link_target(path, folder, repository)
         yield mention._replace(path=path.removeprefix("./"))
@@ -121,7 +120,6 @@ class _Completer:
         self._named = _longest({m.path for m in mentions})
         listed = {m.path for m in mentions if m.strength >= Strength.LISTED}
         self._root_files = {path for path in listed if is_root_file(path)}
-        self._top_folders = {_top(path) for path in listed if "/" in path and path in self._named}
 
     def complete(self, mention: Mention) -> str:
         """The whole path, or the name as it is. Empty if it is short for several of the plan's."""
@@ -134,7 +132,7 @@ class _Completer:
         path = mention.path
         if "*" in path:
             return self._resolve(path)
-        is_whole = self._is_whole(mention)
+        is_whole = self._is_whole(path)
         if not is_whole:
             completions = self._changed.completions(path) or self._named.completions(path)
             if len(completions) > 1:
@@ -145,32 +143,18 @@ class _Completer:
             path = mention.folder + path
         return self._resolve(path)
 
-    def _is_below_its_folder(self, mention: Mention) -> bool:
-        """Whether the repository confirms `src/a.py` under a heading that names `web/`."""
-        if mention.path in self._repository:
-            return False
-        below = mention.folder + mention.path
-        if self._repository.has_tail(mention.path):
-            return self._repository.has_tail(below)
-        return self._repository.has_tail(posixpath.dirname(below) + "/")
-
     def _resolve(self, path: str) -> str:
         return self._anchors.resolve(self._in_named_folder(path), is_new=path in self._new)
 
-    def _is_whole(self, mention: Mention) -> bool:
-        path = mention.path
-        if "/" not in path:
-            return path in self._root_files or (is_root_file(path) and path in self._repository)
-        if mention.strength >= Strength.LISTED and _top(path) in self._top_folders:
-            return True
-        return path in self._repository
+    def _is_whole(self, path: str) -> bool:
+        if "/" in path:
+            return path in self._repository
+        return path in self._root_files or (is_root_file(path) and path in self._repository)
 
     def _belongs_in_its_folder(self, mention: Mention, is_whole: bool) -> bool:
         """Whether a name is in the folder that the text around it suggests."""
-        if not mention.folder or _ABSOLUTE.match(mention.folder):
+        if not mention.folder or _ABSOLUTE.match(mention.folder) or "/" in mention.path:
             return False
-        if "/" in mention.path:
-            return self._is_below_its_folder(mention)
         if is_whole:
             return mention.strength is Strength.LISTED
         is_there = self._repository.has_tail(mention.folder + mention.path)
@@ -179,7 +163,8 @@ class _Completer:
     def _in_named_folder(self, path: str) -> str:
         """`shared/a.py`, in a plan that also names a folder `addons/tolls/shared/`."""
         folder, name = posixpath.split(path)
-        if not folder or self._repository.has_tail(path) or f"{_top(path)}/" in self._repository:
+        top = path.partition("/")[0]
+        if not folder or self._repository.has_tail(path) or f"{top}/" in self._repository:
             return path
         fits = self._named.completions(f"{folder}/")
         return fits[0] + name if len(fits) == 1 else path
@@ -189,7 +174,3 @@ def _longest(paths: set[str]) -> PathIndex:
     """The paths that are not the end of another."""
     index = PathIndex(paths)
     return PathIndex(path for path in paths if not index.completions(path))
-
-
-def _top(path: str) -> str:
-    return path.partition("/")[0]

@@ -13,10 +13,9 @@ from typing import Literal
 from planfile.formats.fences import find_fences, without_fences
 from planfile.formats.foreign.phrases import starts_instruction
 from planfile.formats.front_matter import read_front_matter
-from planfile.formats.lexer import TICKS
+from planfile.formats.lexer import HEADING, TICKS, indent_of
 from planfile.formats.wording import is_code_fence
 
-_HEADING = re.compile(r" {0,3}(?P<hashes>#{1,6})\s(?P<text>.*)")
 _BRACKETED_HEADING = re.compile(r"\[[A-Z][A-Za-z ]{2,30}\]")
 # Any one sign may stand in a box, but `[x](target)` is a link. Kiro stars an optional task.
 _CHECKBOX = r"\[ ?(?P<tick>[xXoO]|[^\w\]]|)\ufe0f? ?\](?![(\[:])(?P<optional>\*(?= ))?"
@@ -29,7 +28,6 @@ _SECTION_TAG = re.compile(
 _FILES_TAG = re.compile(r"<files>((?:(?!</?files>).)*+)</files>", re.DOTALL)
 _RULER = re.compile(r"[-*_=|: ]+")  # A horizontal rule, or the line under a title or table header.
 _LABEL = re.compile(r"\*\*|[A-Z][\w ]{1,32}:(?: |$)")
-_TREE_BRANCH = re.compile(r"[│| ]*+[├└]")
 _YAML_FIELD = re.compile(r"(?P<indent>\s*+(?:- )?)(?P<key>\w+):(?P<value>.*)")
 
 
@@ -139,14 +137,14 @@ def _read_elements(lines: list[str]) -> list[Element]:
     for opening, closing in find_fences(lines):
         elements += _read_prose(expanded[start:opening])
         code, is_source = expanded[opening + 1 : closing], is_code_fence(lines[opening])
-        elements.append(Element("code", code, _indent(lines[opening]), is_source=is_source))
+        elements.append(Element("code", code, indent_of(lines[opening]), is_source=is_source))
         expanded[closing] = expanded[closing].lstrip().lstrip("`~").strip()  # Words after it.
         start = closing
     return elements + _read_prose(expanded[start:])
 
 
 def _read_prose(lines: list[str]) -> list[Element]:
-    """The elements between two fences. Indented text and a directory tree are code here too."""
+    """The elements between two fences. Indented text is code here too."""
     elements: list[Element] = []
     in_list = False
     for above, line in pairwise(["", *lines]):
@@ -159,8 +157,7 @@ def _read_prose(lines: list[str]) -> list[Element]:
         in_list = element.type == "item" or (in_list and is_indented)
         if elements and above.strip() and _extend(elements[-1], element, line):
             continue
-        is_indented_code = elements and is_indented and element.depth >= 4 and not in_list
-        if is_indented_code or _TREE_BRANCH.match(line):
+        if elements and is_indented and element.depth >= 4 and not in_list:
             element = Element("code", [line], element.depth)
         elements.append(element)
     return elements
@@ -170,7 +167,7 @@ def _read_line(line: str) -> Element | None:
     text = line.lstrip("> ").strip()
     if not text or _RULER.fullmatch(text):
         return None
-    heading = _HEADING.match(line)
+    heading = HEADING.match(line)
     if heading:
         title = heading["text"].strip().rstrip("#").strip()
         return _with_box("heading", title, len(heading["hashes"]))
@@ -183,10 +180,10 @@ def _read_line(line: str) -> Element | None:
         return None
     bullet = _BULLET.match(text)
     if bullet:
-        item = _with_box("item", text[bullet.end() :], _indent(line))
+        item = _with_box("item", text[bullet.end() :], indent_of(line))
         item.numbered = text[0].isdigit()
         return item
-    return Element("row" if text.startswith("|") else "paragraph", [text], _indent(line))
+    return Element("row" if text.startswith("|") else "paragraph", [text], indent_of(line))
 
 
 def _with_box(kind: Literal["heading", "item"], text: str, depth: int) -> Element:
@@ -206,18 +203,12 @@ def _underline(element: Element, ruler: str) -> None:
 
 def _extend(last: Element, element: Element, line: str) -> bool:
     """Add a line to the element just above it, if it belongs there, and say whether it did."""
-    if last.type == "paragraph" and last.lines[-1].endswith("/") and _TREE_BRANCH.match(line):
-        last.type = "code"  # It is the root of a tree.
     if last.type == "code" and element.type != "heading":
         last.lines.append(line)
         return True
     if last.type not in ("paragraph", "item") or element.type != "paragraph":
         return False
-    if _TREE_BRANCH.match(line) or _LABEL.match(element.text) or starts_instruction(element.text):
+    if _LABEL.match(element.text) or starts_instruction(element.text):
         return False
     last.lines += element.lines
     return True
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -12,8 +12,6 @@ from planfile.formats.model import Action, Change
 
 MOST_MENTIONS = 20_000
 _SUMMARY_WIDTH = 120
-# Plans link to other plans and to rules all the time, and seldom change them.
-_AGENT_NOTES = (".cursor/plans/", ".cursor/rules/", ".claude/plan", "thoughts/")
 _DATA_FILE = re.compile(r"\.env(?:\.local)?|.*\.(?:csv|jpg|json|jsonl|png|tsv|txt)")
 
 
@@ -90,7 +88,7 @@ def _steps_with_own_list(mentions: list[Mention]) -> set[int]:
 
 def _could_be_work(path: str, repository: PathIndex) -> bool:
     """A bare name that the repository lacks is more often data, a secret or an output."""
-    if not _is_file(path) or path.startswith(_AGENT_NOTES):
+    if not _is_file(path):
         return False
     return (
         "/" in path or not _DATA_FILE.fullmatch(path) or not repository or repository.has_tail(path)

@@ -62,7 +62,6 @@ _WORD_START = re.compile(r"(?<![^\s*\"'(])[\w.]")
 # What points into a file: ":10", "#L10", "()", " (top)", " L10-20". A drive's colon does not.
 _POSITION = re.compile(r"(?<!^[A-Za-z]):.*|#.*|\(\)$| \(.*| L?\d[\d,L –-]*$")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*){1,11})\}")
-_FILE_URL = re.compile(r"https?://[^/]+/[^?]+?/blob/[^/]+/(?P<path>[^?]+)")
 
 _LINK = r"\[(?P<label>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]\((?P<target>(?:[^\s()]|\([^\s()]*+\))*+)\)"
 # Not Chinese, Japanese or Korean, which put no space between a path and the next word.
@@ -133,9 +132,6 @@ def paths_in(word: str, repository: PathIndex) -> list[str]:
 
 @lru_cache(maxsize=4096)  # Plans repeat their paths, and each other's.
 def _paths_in(word: str, repository: PathIndex) -> list[str]:
-    url = _FILE_URL.match(word)
-    if url:  # It may be another project's file, so treat it like one on the author's disk.
-        word = f"~/{url['path']}"
     word = word.strip().replace("\\_", "_").replace("\\", "/")
     word = _POSITION.sub("", word).removeprefix("@/")
     words = [word]
@@ -218,11 +214,7 @@ def _paths_in_prose(word: str, repository: PathIndex) -> list[str]:
 def _paths_in_link(label: str, target: str, repository: PathIndex) -> list[str]:
     """A link's target, or its label if that says the same without the author's folders."""
     in_label = paths_in(label.strip("`*"), repository)
-    url = _FILE_URL.match(target[:MAX_PATH])
-    if url and in_label:
-        in_target = paths_in(url["path"], repository)
-    else:
-        in_target = paths_in(unquote(target).removeprefix("file://"), repository)
+    in_target = paths_in(unquote(target).removeprefix("file://"), repository)
     if not in_target:
         return [] if "://" in target else in_label
     is_far = in_target[0].startswith(("/", "../"))

@@ -15,9 +15,9 @@ class PathIndex(frozenset[str]):
     def has_spaces(self) -> bool:
         return any(" " in path for path in self)
 
-    def completions(self, tail: str, most: int = 2, after: str = "/") -> list[str]:
+    def completions(self, tail: str, most: int = 2) -> list[str]:
         """Paths that end in `/tail`. Two are enough to tell whether one is unique."""
-        key = f"{after}{tail}"[::-1]
+        key = f"/{tail}"[::-1]
         start = bisect_left(self._reversed, key)
         stop = bisect_left(self._reversed, f"{key}\U0010ffff", start)
         return [path[::-1] for path in self._reversed[start : min(stop, start + most)]]

@@ -26,11 +26,6 @@ _INSTRUCTION = rule(rf"(?:{_CLAUSE_START}(?:{EDIT}|{EDITED})|^new)\b:?(?: {FILLE
 says_where_to_edit = rule(
     rf"(?:{EDIT}|{EDITED})(?: [^ ,]+){{1,6}} (?:in|to|into|at)(?: {FILLER})* ?$"
 ).match
-# "Mention the flag in `a.md`", "Note the fix in `a.md`", but not "Note the rule in `a.md`"
-says_where_to_document = rule(
-    rf"(?:{words.TELL}(?: [^ ,]+){{1,6}}|note (?:it|this|the {words.NEWS})|changelog entry)"
-    r" in(?: the)? $"
-).match
 describes_work = rule(
     rf"{_CLAUSE_START}(?:{EDIT}|{WORK}|{EDITED}|new)\b",  # "Wire the cache into `a.py`"
     r"\b(?:go(?:es)?|belongs?) in(?:to)? ?$",  # "The fix goes in `a.py`"
@@ -181,7 +176,3 @@ introduces_modified_files = rule(
 introduces_deleted_files = rule(
     r"(?:(?:deleted|removed) files?|files? (?:to (?:be )?)?(?:delete|remove)d?)\W*"
 ).fullmatch
-# "Changes required: none", "Action: already rounds down, so no change needed"
-says_nothing_to_do = rule(
-    r"(?:changes?|action)(?: required)?: (?:none|(?:already .*)?no changes?(?: \w+)?)\W*$"
-).match

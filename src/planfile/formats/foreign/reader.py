@@ -29,6 +29,7 @@ _ANNOUNCES: dict[Action, Callable[[str], object]] = {
     "modify": phrases.introduces_modified_files,
     "delete": phrases.introduces_deleted_files,
 }
+_END = Element("heading", [""], 1)  # It ends every context.
 _BELOW_HEADINGS = 10  # The level of a paragraph. Headings have 1 to 6.
 
 # What may stand before an entry of a list: up to three words, a label, or a table's other cells.
@@ -37,11 +38,6 @@ _introduces_entry = rule(r"\W*(?:[^\s|]+\s+){0,3}\W*", r"[^.]{0,60}[:(—–]\W*
 _introduces_place = rule(r"[^—–:.()]* in ").fullmatch
 # "`a.py` (rates); the booth, `b.py`"
 _introduces_next = rule(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(?").fullmatch
-# "Small edits in `a.py`:"
-_introduces_steps = rule("in ", r"(?:\w+ )?(?:changes|edits) (?:in|to) ").fullmatch
-
-# "**`a.py` tests** (line 20):", "**Tolls** (`a.py`):"
-_is_caption = re.compile(r"\*\*[^*]{1,120}\*\*(?: \([^()]{1,120}\))?:").fullmatch
 
 
 @dataclass
@@ -54,18 +50,16 @@ class _Context:
     title: str = ""  # The step that it is part of.
     action: Action | None = None  # What happens to the files under it.
     is_step: bool = False  # It is a step or a task, or a part of one.
-    quotes: bool = False  # The text under it is the content of a document that the plan writes.
 
 
 def find_mentions(markdown: Markdown, dialect: Dialect, repository: PathIndex) -> list[Mention]:
     reader = _Reader(dialect, repository)
     todos = dict.fromkeys(todo.get("content", "") for todo in markdown.todos)
-    for elements in (markdown.elements, [Element("item", [todo]) for todo in todos]):
-        levels = [*map(_level, elements), 0]
-        for element, (level, next_level) in zip(elements, pairwise(levels), strict=True):
-            reader.end_contexts(level)
-            reader.read(element, has_children=next_level > level)
-        reader.end_contexts(level=1)
+    for element, following in pairwise([*markdown.elements, _END]):
+        reader.read(element, has_children=_level(following) > _level(element))
+    reader.read(_END, has_children=False)
+    for todo in todos:
+        reader.read(Element("item", [todo]), has_children=False)
     mentions = [
         *islice(declared_mentions(markdown, repository), MOST_MENTIONS + 1),
         *reader.mentions,
@@ -80,38 +74,33 @@ class _Reader:
         self._dialect = dialect
         self._repository = repository
         self._contexts = [_Context(0, Topic.WORK)]
-        self._layout: list[Mention] = []  # Entries that can be rated only when all have been seen.
         self._has_heading = False
         self._steps_seen = 0
         self._step = 0  # The number of the step that is being read, if any.
-        self._opens_step = False  # Whether the element is the first under a step's heading.
-        self._section_start = 0  # The first of the mentions since the last heading.
         self._taken_in = 0  # How many mentions "the files above" has covered.
 
     def read(self, element: Element, *, has_children: bool) -> None:
+        while self._contexts[-1].level >= _level(element):
+            self._contexts.pop()
         outer = self._contexts[-1]
         if element.type == "code":
             found = mentions_in_code(element.lines, outer.topic, self._repository)
             self.mentions += (mention._replace(step=self._step) for mention in found)
             return
         if element.type == "heading":
-            self._section_start = len(self.mentions)
             self._count_step(element, outer)
         text = element.text
         if text.startswith("_") and text.endswith("_") and ": " in text:  # "_Files: a.py_"
             text = text[1:-1]
             element = replace(element, lines=[text])
         names = find_names(text, self._repository)
-        require_few_enough(len(self.mentions) + len(self._layout) + len(names))
-        if not names and ":" in text[:30] and phrases.says_nothing_to_do(clean_remark(text)):
-            self._retract_section()
+        require_few_enough(len(self.mentions) + len(names))
         if not names and phrases.takes_in_files_above(clean_remark(text)):
             self._take_in_files_above()
         if not names and not has_children and element.type != "heading":
-            self._opens_step = False
             return
 
-        announced = None if outer.quotes else self._announced_topic(element, names)
+        announced = self._announced_topic(element, names)
         topic = _topic_within(outer.topic, announced)
         entries = []
         if topic in _FILE_LISTS:
@@ -122,19 +111,6 @@ class _Reader:
             self._add_prose(element, names, len(entries), topic, outer)
         if has_children:
             self._contexts.append(_context_under(element, names, topic, outer))
-        self._opens_step = element.type == "heading" and is_step_title(text)
-
-    def end_contexts(self, level: int) -> None:
-        """End the contexts that an element of this level ends. A heading ends a layout too."""
-        while self._contexts[-1].level >= level:
-            self._contexts.pop()
-        if self._layout and level < _BELOW_HEADINGS:
-            only_tagged = phrases.changes_are_tagged([entry.summary for entry in self._layout])
-            for entry in self._layout:
-                if only_tagged and not phrases.says_changed(entry.summary):
-                    entry = entry._replace(strength=Strength.CITED)
-                self.mentions.append(entry)
-            self._layout = []
 
     def _count_step(self, heading: Element, outer: _Context) -> None:
         if is_step_title(heading.text):
@@ -142,14 +118,6 @@ class _Reader:
             self._step = self._steps_seen
         elif not outer.is_step or topic_of(heading.text) in _FILE_LISTS:
             self._step = 0
-
-    def _retract_section(self) -> None:
-        """Only cite the file of a section on one file, which has found nothing to change in it."""
-        start = self._section_start
-        section = self.mentions[start:]
-        if len({posixpath.basename(mention.path) for mention in section}) == 1:
-            self.mentions[start:] = [m._replace(strength=Strength.CITED) for m in section]
-        self._section_start = len(self.mentions)
 
     def _take_in_files_above(self) -> None:
         """Count the files that were cited by their paths, and not in passing by their names."""
@@ -167,9 +135,7 @@ class _Reader:
             topic = topic_of(opening)
             # "#### 2. Examples" is a step that works on the examples.
             is_step = element.depth >= 4 and element.text[:1].isdigit()
-            if is_title or (is_step and topic is Topic.BACKGROUND):
-                return None
-            return topic
+            return None if is_title or (is_step and topic is Topic.BACKGROUND) else topic
         if element.type == "table header":
             return topic_of_table(element.text)
         label = _LABEL.match(opening)
@@ -186,14 +152,13 @@ class _Reader:
         strength = Strength.LISTED
         if unchanged or (in_layout and phrases.says_changed(remark) is False):
             strength = Strength.CITED
-        mentions = self._layout if in_layout else self.mentions
         folders = _likely_folders(entries, outer.folder)
         actions = actions_of(text, entries, outer.action)
         for name, folder, action in zip(entries, folders, actions, strict=True):
             summary = remark or tag
             if not summary and not name.path.endswith("/"):
                 summary = outer.title
-            mentions.append(self._mention(name, strength, summary, folder, action))
+            self.mentions.append(self._mention(name, strength, summary, folder, action))
 
     def _add_prose(
         self, element: Element, names: list[Name], entries: int, topic: Topic, outer: _Context
@@ -207,8 +172,6 @@ class _Reader:
         if _is_subject_of_heading(element, names[0]):
             subjects = len(_first_list(names))
             strengths[:subjects] = [Strength.INSTRUCTED] * subjects
-        elif self._opens_step and starts_with_name and not phrases.says_unchanged(summary):
-            strengths[0] = max(strengths[0], Strength.IMPLIED)
         # A numbered task is work even in a group called "Verification".
         is_task = element.ticked is not None and _TASK_NUMBER.match(text)
         is_background = topic is Topic.BACKGROUND and not is_task
@@ -280,13 +243,7 @@ def _is_subject_of_heading(element: Element, name: Name) -> bool:
     after = clean_remark(element.text[name.end :])
     if element.type == "heading":
         return not phrases.is_reference(before) and not phrases.says_unchanged(after)
-    if element.type == "paragraph" and _is_caption(element.text) and len(before) <= _LONGEST_LABEL:
-        return not phrases.is_reference(before) and not phrases.denies_work(before.strip("* "))
-    if after:
-        return False
-    if _introduces_steps(before) and element.text.endswith(":"):
-        return True
-    return element.type == "paragraph" and not before.strip("* ")
+    return element.type == "paragraph" and not after and not before.strip("* ")
 
 
 def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Context) -> _Context:
@@ -294,8 +251,6 @@ def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Co
     level = _level(element)
     only_path = names[0].path if len(names) == 1 else ""
     is_heading = element.type == "heading"
-    if outer.quotes or (is_heading and outer.topic is Topic.CHANGES and only_path.endswith(".md")):
-        return _Context(level, Topic.BACKGROUND, quotes=True)
     if ":" in text[-8:] and phrases.introduces_reading(text) and not phrases.describes_work(text):
         return _Context(level, Topic.BACKGROUND)
     title = outer.title

@@ -55,8 +55,6 @@ def rate_names(
             strength = _rate(sentence, after, opens_step, name.linked and links_changes)
             if strength is Strength.CITED and in_step and _is_place_of_work(sentence, after, name):
                 strength = Strength.IMPLIED
-            if strength is Strength.CITED and _is_document_to_write(sentence, name):
-                strength = Strength.INSTRUCTED
         yield Strength.CITED if phrases.says_unchanged(after) else strength
 
 
@@ -67,11 +65,6 @@ def _is_place_of_work(before: str, after: str, name: Name) -> bool:
     if not before.strip():
         return name.before.rstrip().endswith("|")
     return bool(_names_place(before[-20:])) and not _STATEMENT.search(before)
-
-
-def _is_document_to_write(before: str, name: Name) -> bool:
-    is_document = name.path.lower().endswith((".md", ".rst", ".txt", ".adoc"))
-    return is_document and bool(phrases.says_where_to_document(before))
 
 
 def _rate(before: str, after: str, opens_step: bool, linked_as_change: bool) -> Strength:

@@ -45,9 +45,9 @@ MAKE_CJK = one_of("作成, 创建, 생성")
 WORK = one_of("""
     affects, apply, build, clean up, configure, consolidate, cover, declare, decompose, define,
     deprecate, disable, document, enable, enhance, export, expose, extract, generalise, generalize,
-    harden, hook, improve, inject, integrate, make, mark, merge, mount, optimise, optimize,
-    populate, port, put, record, refresh, register, reorganise, reorganize, restore, restructure,
-    rework, set, store, switch, teach, thread, tighten, unify, upgrade, wire, wrap
+    harden, hook, improve, inject, integrate, make, mark, mention, merge, mount, optimise,
+    optimize, populate, port, put, record, refresh, register, reorganise, reorganize, restore,
+    restructure, rework, set, store, switch, teach, thread, tighten, unify, upgrade, wire, wrap
 """)
 WORK_IN_OTHER_LANGUAGES = whole_word(
     """neu(e), ändern, geändert, anpassen, erweitern, ergänzen, entfernen, crear, criar, créer,
@@ -57,9 +57,6 @@ WORK_IN_OTHER_LANGUAGES = whole_word(
 )
 # Verbs that change the file after "from": "remove the flag from `a.py`".
 TAKE_OUT = one_of("remove, delete, drop, move, extract, strip, export, expose")
-# Verbs that change a document, and what is written into one.
-TELL = one_of("announce, describe, explain, mention, summarise, summarize")
-NEWS = one_of("(breaking )change(s), deprecation, fix, removal, rename")
 READ = one_of("review, read, study, consult, inspect")
 # First words of a sentence that asks for no change.
 NO_WORK = one_of("""

@@ -1,4 +1,4 @@
-"""Telling planfile's own format, however broken, from another tool's, without parsing it."""
+"""Telling planfile's own format, however broken, from another tool's."""
 
 from collections.abc import Collection
 
@@ -21,7 +21,7 @@ def is_native(text: str, added: Collection[str] = ()) -> bool:
         return True
     lower = text.lower()
     could_be = _has_slug(header) or "validators" in lower or CHANGES in lower
-    return could_be and has_native_sections(Document(header, added, skim=True))
+    return could_be and has_native_sections(Document(header, added))
 
 
 def has_native_header(header: Header) -> bool:

@@ -4,24 +4,20 @@ from collections.abc import Collection
 
 from planfile.formats.header import Header
 from planfile.formats.lexer import BodyLines
-from planfile.formats.native.outline import parse_headings, skim_headings
+from planfile.formats.native.outline import parse_headings
 from planfile.formats.native.placement import place_blocks
 from planfile.formats.native.sections import Section, find_sections
 
 
 class Document:
-    """The body that follows a header. `added` are the keys of a team's own sections.
+    """The body that follows a header. `added` are the keys of a team's own sections."""
 
-    With `skim`, no Markdown is parsed, and the sections have no bullets or paragraphs.
-    """
-
-    def __init__(self, header: Header, added: Collection[str] = (), *, skim: bool = False) -> None:
+    def __init__(self, header: Header, added: Collection[str] = ()) -> None:
         self.header = header
         self.lines = header.lines
         self.body = BodyLines(self.lines, header.end)
         self.placements = place_blocks(self.body, self.lines)
-        find_headings = skim_headings if skim else parse_headings
-        self.sections = find_sections(find_headings(self.body.masked), len(self.lines), added)
+        self.sections = find_sections(parse_headings(self.body.masked), len(self.lines), added)
         self.sections_by_name: dict[str, list[Section]] = {}
         for section in self.sections:
             self.sections_by_name.setdefault(section.name, []).append(section)

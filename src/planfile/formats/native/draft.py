@@ -18,7 +18,7 @@ from planfile.formats.source import Source, Splice
 
 def is_native_body(text: str, added: Collection[str]) -> bool:
     """As `is_native`, but a text with no title and only the standard sections counts too."""
-    document = _skim(Source(text), added)
+    document = _document(Source(text), added)
     only_standard = all(section.is_standard for section in document.sections)
     if document.sections and only_standard and document.header.title_index is None:
         return True
@@ -27,23 +27,23 @@ def is_native_body(text: str, added: Collection[str]) -> bool:
 
 def with_goal(text: str, goal: str, added: Collection[str]) -> str:
     source = Source(text)
-    return source.splice([_fill_section(_skim(source, added), "goal", [goal])])
+    return source.splice([_fill_section(_document(source, added), "goal", [goal])])
 
 
 def with_findings(text: str, review: str) -> str:
     """A plan with the findings of a review, as they were written there."""
-    theirs = _skim(Source(review))
+    theirs = _document(Source(review))
     sections = theirs.named("findings")
     lines = [line for each in sections for line in theirs.lines[each.index + 1 : each.end]]
     findings = "\n".join(lines).strip("\n").split("\n")
     source = Source(text)
-    return source.splice([_fill_section(_skim(source), "findings", findings)])
+    return source.splice([_fill_section(_document(source), "findings", findings)])
 
 
 def converted(template: str, theirs: Plan, body: str) -> str:
     """A rendered template, with another tool's plan as its approach and that plan's changes."""
     source = Source(template)
-    document = _skim(source)
+    document = _document(source)
     if not document.named("approach"):
         message = "this template has no `approach` to keep the plan's text in"
         raise PlanfileError("usage", message, "Use the `implement` template.")
@@ -59,7 +59,7 @@ def converted(template: str, theirs: Plan, body: str) -> str:
 
 def with_header(text: str, slug: str, stamp: Keys, front_matter: bool) -> str:
     """The text under this slug and stamp, with whatever else its header had."""
-    document = _skim(Source(text))
+    document = _document(Source(text))
     header = document.header
     text = set_keys(text, {}, slug=slug)
     keys = {"mode": "plan"}
@@ -74,8 +74,8 @@ def with_header(text: str, slug: str, stamp: Keys, front_matter: bool) -> str:
     return text
 
 
-def _skim(source: Source, added: Collection[str] = ()) -> Document:
-    return Document(read_header(source), added, skim=True)
+def _document(source: Source, added: Collection[str] = ()) -> Document:
+    return Document(read_header(source), added)
 
 
 def _fill_section(document: Document, name: str, lines: list[str]) -> Splice:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
-from planfile.formats.lexer import BULLET_MARK, TYPED_BULLETS
+from planfile.formats.lexer import TYPED_BULLETS
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,10 +18,6 @@ _CORRECTIONS = (
     (re.compile(rf"(\n[ \t]*+)[{TYPED_BULLETS}](?=[^\S\n])"), r"\1-"),
     (re.compile(r"(\n[ \t]*+(?:#++|[-*+]|\d++[.)]))[\xa0\u202f\u3000]"), r"\1 "),  # A hard space.
 )
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]|$)(.*)")
-# Only a parse can tell the headings after a tab, or after a list of 20 levels, where it gives up.
-_TABBED_HEADING = re.compile(r"\n {0,2}\t[ \t]?[ \t]?#")
-_DEEP_BULLET = re.compile(rf"\n(?: |{BULLET_MARK} ){{19}} *+{BULLET_MARK}")
 
 
 @dataclass
@@ -50,17 +46,11 @@ class Heading:
     wrapped: list[int] = field(default_factory=list)  # Lines that continue the one before.
 
 
-def skim_headings(masked: list[str]) -> list[Heading]:
-    """The headings that `parse_headings` finds, but quickly and without what follows them."""
-    text = _corrected(masked)
-    if _TABBED_HEADING.search(text) or _DEEP_BULLET.search(text.expandtabs(4)):
-        return parse_headings(masked)
-    matches = enumerate(map(_HEADING.match, text.split("\n")[1:]))
-    return [Heading(index, len(found[1]), found[2].strip()) for index, found in matches if found]
-
-
 def parse_headings(masked: list[str]) -> list[Heading]:
-    tokens = _markdown().parse(_corrected(masked)[1:])
+    markdown = "\n".join(["", *masked])
+    for typed, meant in _CORRECTIONS:
+        markdown = typed.sub(meant, markdown)
+    tokens = _markdown().parse(markdown[1:])
     headings = [Heading(0, 0, "")]  # For whatever stands before the first.
     bullet = Item(0)
     texts: list[list[str]] = []  # The open bullet's own paragraphs, then each nested bullet's.
@@ -91,17 +81,9 @@ def parse_headings(masked: list[str]) -> list[Heading]:
     return headings[1:]
 
 
-def _corrected(masked: list[str]) -> str:
-    """The text as Markdown, with a line break before each line."""
-    text = "\n".join(["", *masked])
-    for typed, meant in _CORRECTIONS:
-        text = typed.sub(meant, text)
-    return text
-
-
 @cache
 def _markdown() -> MarkdownIt:
-    from markdown_it import MarkdownIt
+    from markdown_it import MarkdownIt  # Slow to load, and another tool's plan seldom needs it.
 
     # Blocks only, since inline rules would make `__init__` bold. With HTML on, a `<placeholder>`
     # would swallow the heading after it; references and setext headings would swallow lines too.

@@ -9,14 +9,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from planfile.formats.lexer import BULLET, CHECKBOX, BlockSpan, BodyLines
+from planfile.formats.lexer import BULLET, CHECKBOX, HEADING, BlockSpan, BodyLines, indent_of
 from planfile.formats.markup import is_clearly_file
 from planfile.formats.native.captions import ListedFiles, is_for_file, only_compares, unlisted_path
 from planfile.formats.native.changes import Listing, split_change
 from planfile.formats.native.phases import says_phase
 from planfile.formats.native.sections import is_section_title
 
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _POINTS_AHEAD = re.compile(r":\W*$|\b(?:here|below|following)\b", re.I)
 _NO_CAPTION = range(0)
 
@@ -47,18 +46,14 @@ def _sections_with_blocks(body: BodyLines) -> Iterator[tuple[range, list[BlockSp
         return
     starts = [0]
     for index, line in enumerate(body.masked):
-        heading = _HEADING.match(line)
-        if heading and is_section_title(heading[2]):
+        heading = HEADING.match(line)
+        if heading and is_section_title(heading["text"]):
             starts.append(index)
     block_starts = [span.start for span in body.blocks]
     for start, end in zip(starts, [*starts[1:], len(body.masked)], strict=True):
         blocks = body.blocks[bisect_left(block_starts, start) : bisect_left(block_starts, end)]
         if blocks:
             yield range(start + 1, end), blocks
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _file_bullets(masked: list[str], section: range) -> dict[int, Listing]:
@@ -72,10 +67,10 @@ def _file_bullets(masked: list[str], section: range) -> dict[int, Listing]:
             continue
         prefix = CHECKBOX.match(line, bullet.end()) or bullet
         listing = split_change(line[prefix.end() :])
-        is_nested = bullets and _indent(line) >= outer_indent + 2
+        is_nested = bullets and indent_of(line) >= outer_indent + 2
         if not is_nested or any(map(is_clearly_file, listing.paths)):
             bullets[index] = listing
-            outer_indent = _indent(line)
+            outer_indent = indent_of(line)
     return bullets
 
 
@@ -89,7 +84,7 @@ class _Placer:
         self._bullets = _file_bullets(body.masked, section)
         paths = [path for listing in self._bullets.values() for path in listing.paths]
         self._listed = ListedFiles(paths)
-        headings = [index for index in section if _HEADING.match(body.masked[index])]
+        headings = [index for index in section if HEADING.match(body.masked[index])]
         self._landmarks = sorted([*self._bullets, *headings])
         self._position = section.start
         self._blocks_follow_bullets = False  # An earlier block stood right after its bullet.
@@ -112,14 +107,14 @@ class _Placer:
 
     def _read_line(self, index: int) -> None:
         line = self._masked[index]
-        heading = _HEADING.match(line)
+        heading = HEADING.match(line)
         title = heading and self._listed.titled_by(line.strip())
         if index in self._bullets:
             self._set_owner(index, self._bullets[index])
         elif title:
             self._owners = []
             self._set_owner(index, Listing([title], ""))
-        elif heading and len(heading[1]) <= 3:
+        elif heading and len(heading["hashes"]) <= 3:
             self._owner, self._owners, self._previous, self._prose = None, [], None, [index]
         elif line.strip(" \t-*_") and not BULLET.match(line):
             self._prose.append(index)
@@ -164,7 +159,7 @@ class _Placer:
         line = self._masked[index]
         path = self._listed.titled_by(line.strip())
         is_fenced = span.fence and span.fence.start < index
-        if _indent(line) and not is_fenced and self._masked[index - 1].strip():
+        if indent_of(line) and not is_fenced and self._masked[index - 1].strip():
             # It may be the end of a wrapped bullet.
             if path and path not in self._listing.paths:
                 return Placement(span, None)
@@ -177,7 +172,9 @@ class _Placer:
         paragraph = self._paragraph(last)
         text = " ".join(self._masked[index].strip() for index in paragraph)
         named, others = self._listed.named_in(text), self._listed.others_in(text)
-        if _indent(self._masked[paragraph.start]):  # Part of a bullet, which may mention any file.
+        if indent_of(
+            self._masked[paragraph.start]
+        ):  # Part of a bullet, which may mention any file.
             return Placement(span, None) if self._points_elsewhere(text) else None
         if not named and not others:
             return None
@@ -202,10 +199,10 @@ class _Placer:
     def _paragraph(self, last: int) -> range:
         start = last
         for index in reversed(self._prose[:-1]):
-            is_heading = _HEADING.match(self._masked[index]) or _HEADING.match(self._masked[start])
+            is_heading = HEADING.match(self._masked[index]) or HEADING.match(self._masked[start])
             if index != start - 1 or is_heading:
                 break
-            if _indent(self._masked[index]) and not _indent(self._masked[start]):
+            if indent_of(self._masked[index]) and not indent_of(self._masked[start]):
                 break
             start = index
         return range(start, last + 1)
@@ -220,9 +217,9 @@ class _Placer:
             return None
         path = self._file_of_owner(span)
         owner_line = self._masked[self._owner]
-        prose = [self._masked[index] for index in self._prose if not _indent(self._masked[index])]
+        prose = [self._masked[index] for index in self._prose if not indent_of(self._masked[index])]
         first_line = self._lines[span.fence.start if span.fence else span.start]
-        if not prose and _indent(first_line) > _indent(owner_line):
+        if not prose and indent_of(first_line) > indent_of(owner_line):
             return path
 
         earlier = prose[: -len(self._paragraph(self._prose[-1]))] if prose else []
