@@ -1,10 +1,11 @@
-"""What a release offered is still there: names, defaults, JSON keys and exit statuses.
+"""The interface that the user docs show: names, arguments, defaults, JSON keys and exit statuses.
 
-`--update-goldens` adds to the list, and never takes from it.
+`--update-goldens` writes the list again. A line that goes needs an upgrade step in the changelog.
+A default is listed unless it is off or empty. `test_docs.py` holds the rules and the settings
+against their pages.
 """
 
 import inspect
-import json
 from pathlib import Path
 
 import click
@@ -12,9 +13,7 @@ from support import FIVE, PLAN, Repo
 
 import planfile
 from planfile import cli
-from planfile.base import config
 from planfile.commands.schema import OUTPUTS
-from planfile.formats.rules import Rule
 
 RELEASED = Path(__file__).with_name("released.txt")
 
@@ -30,7 +29,7 @@ def functions():
             yield argument
             if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
                 yield f"position {argument} {position}"
-            if parameter.default is not parameter.empty:
+            if parameter.default and parameter.default is not parameter.empty:
                 yield f"default {argument} {parameter.default!r}"
 
 
@@ -41,20 +40,16 @@ def commands():
             flags = [flag for flag in param.opts if flag.startswith("-")]
             yield from (f"command {name} {flag}" for flag in flags)
             label = f"{name} {max(flags, key=len, default=param.human_readable_name)}"
-            if not param.required:
-                yield f"default {label} {param.to_info_dict()['default']!r}"
+            if default := param.to_info_dict()["default"]:
+                yield f"default {label} {default!r}"
             if isinstance(param.type, click.Choice):
                 yield from (f"choice {label} {choice}" for choice in param.type.choices)
 
 
-def formats():
+def json_keys():
     for schema in map(planfile.schema, OUTPUTS):
         for model in (schema, *schema.get("$defs", {}).values()):
             yield from (f"json {model['title']}.{key}" for key in model.get("properties", ()))
-    for key, default in config.DEFAULTS.items():
-        yield f"setting {key}"
-        yield f"default setting {key} {json.dumps(default)}"
-    yield from (f"rule {rule.code} {rule.label}" for rule in Rule)
 
 
 def exit_statuses(repo, outside):
@@ -92,7 +87,6 @@ def exit_statuses(repo, outside):
     yield from run("bad settings", f"check {PLAN}")
 
 
-def test_nothing_released_is_gone_and_nothing_new_is_unlisted(golden, repo, tmp_path):
-    today = {*functions(), *commands(), *formats(), *exit_statuses(repo, Repo(tmp_path))}
-    assert set(RELEASED.read_text().splitlines()) - today == set()
+def test_the_interface_is_the_listed_one(golden, repo, tmp_path):
+    today = {*functions(), *commands(), *json_keys(), *exit_statuses(repo, Repo(tmp_path))}
     golden(RELEASED, "".join(f"{line}\n" for line in sorted(today)))
