@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
+E2E := PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q -n 2 --dist worksteal e2e
 export PATH := $(BIN):$(PATH)
-# The tests start thousands of processes, which would each compile the source again.
+# The tests start hundreds of processes, which would each compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test coverage lint install-test e2e bench docs
+.PHONY: demo test coverage lint install-test e2e e2e-core bench docs
 
 demo: .venv/.ready ## One task from plan to done, in a scratch repository
 	@examples/demo.sh
@@ -23,10 +24,13 @@ lint: .venv/.ready
 
 install-test: .venv/.ready ## The wheel, the sdist, a git URL, the action and the pre-commit hooks
 	scripts/install-test.sh
-	$(BIN)/pytest -q -m installs tests/ci
+	$(BIN)/pytest -q -n 2 --dist loadfile -m installs tests/ci
 
 e2e: .venv/.ready .tools/e2e/.ready ## The real agents against a scripted model on loopback
-	PLANFILE_E2E_MODULES=$(CURDIR)/.tools/e2e/node_modules $(BIN)/pytest -q -n 2 --dist worksteal e2e
+	$(E2E)
+
+e2e-core: .venv/.ready .tools/e2e/.ready ## Only each agent's main paths, as in CI
+	$(E2E) -m core
 
 # It times an install as users have it: setuptools and the development tools slow Python's own start.
 bench: .tools/benchmarks/.ready ## Speed, as ratios to a peer; CLONES are repositories with real plans

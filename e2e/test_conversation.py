@@ -13,6 +13,7 @@ def plan(host, window, *steps):
     window.say(prompt, *steps, *write_plan(host), "Shall I proceed?")
 
 
+@pytest.mark.core
 def test_planfile_shows_the_plan_and_plain_words_approve_it(host):
     with host.window() as window:
         plan(host, window)

@@ -79,6 +79,7 @@ def start(host, *calls, **options):
     return host.say(f"{host.sigil}planfile-implement add coupons", *calls, **options)
 
 
+@pytest.mark.core
 def test_plan_then_go(host):
     assert host.planfile("init", "--agent", host.name, "--check")["problems"] == []
     model = start(
@@ -142,6 +143,7 @@ def test_an_invalid_plan_goes_back_once_on_a_terminal(host):
     assert (host.mode, is_edited(host)) == ("off", True)
 
 
+@pytest.mark.core
 def test_without_planfile_only_an_active_task_locks_the_agent(host):
     host.run("planfile", "plan", "add-coupons")
     for script in host.scripts:

@@ -38,6 +38,7 @@ def wait_in_view(window, text):
     window.settle(lambda: text in window.visible, repr(text))
 
 
+@pytest.mark.core
 def test_an_approved_plan_is_saved_carried_out_and_closed(host):
     modes = []
     with host.window() as window:
@@ -72,6 +73,7 @@ def test_a_prompt_that_quotes_the_plan_approves_it(host):
     assert is_edited(host)
 
 
+@pytest.mark.core
 def test_a_rejection_and_escape_approve_nothing(host):
     revised = f"{PLAN}\nThe tax comes last.\n"
     with host.window() as window:

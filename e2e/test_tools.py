@@ -6,6 +6,8 @@ Plan mode denies a tool that the table does not name, however harmless it is.
 import re
 import threading
 
+import pytest
+
 from planfile import hosts
 
 from .hosts import Claude, Codex, Copilot, Gemini, OpenCode
@@ -13,6 +15,7 @@ from .model import DONE, Call, FromRequest, strings
 from .terminal import TIMEOUT
 from .test_modes import only
 
+pytestmark = pytest.mark.core
 PROMPT = "Survey the shop."
 SUBTASK = "Count the carts."
 
