@@ -7,6 +7,7 @@ library. The other modules hold what several of them share.
 import gc
 import inspect
 import sys
+import traceback
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from itertools import pairwise
@@ -14,6 +15,7 @@ from itertools import pairwise
 import click
 
 from planfile import __version__
+from planfile.base import lock
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.base.files import how_to_fix
 from planfile.cli import streams
@@ -88,8 +90,6 @@ class _SectionedGroup(click.Group):
 @click.version_option(__version__, prog_name="planfile", message="%(prog)s %(version)s")
 def planfile() -> None:
     """A coding agent's plan.md: checked, tied to a commit, approved and verified."""
-    from planfile.base import lock
-
     lock.on_wait = lambda news: say(style(news, "faint"), err=True)
 
 
@@ -124,8 +124,6 @@ def run() -> int:
         message = f"{where}{error.strerror or error}"
         return _fail(PlanfileError("system", message, how_to_fix(error)))
     except Exception as error:  # A bug. Python's own exit status of 1 would read as a finding.
-        import traceback
-
         traceback.print_exc()
         hint = "This is a bug in planfile. Please report it."
         return _fail(PlanfileError("internal", repr(error), hint))
@@ -137,17 +135,13 @@ def _json_in_arguments() -> bool:
     return "--json" in words or "--format=json" in words or ("--format", "json") in pairwise(words)
 
 
-def _lines(error: PlanfileError) -> list[str]:
-    """Only a mismatch is told in several lines. Any other line end is part of a name."""
-    return error.message.split("\n") if error.code == "mismatch" else [error.message]
-
-
 def _fail(error: PlanfileError) -> int:
     if _json_in_arguments():
         details = {"code": error.code, "message": error.message, "hint": error.hint}
         say_json({"ok": False, "error": details})
     else:
-        first, *others = _lines(error)
+        # Only a mismatch is told in several lines. Any other line end is part of a name.
+        first, *others = error.message.split("\n") if error.code == "mismatch" else [error.message]
         say(style("error: "), first, err=True)
         for line in others:
             say(line, err=True)

@@ -43,14 +43,13 @@ def _print_summary(tallies: list[Tally]) -> None:
 
 def _print_decisions(decisions: Iterable[Decision]) -> None:
     rows = map(_decision_row, decisions)
-    page = list(islice(rows, _ROWS_PER_TABLE))
-    if not page:
-        say("No decisions yet.")
-        return
     header = ["time", "plan", "event", "outcome", "by"]
-    say_table(header, page)
+    tables = 0
     while page := list(islice(rows, _ROWS_PER_TABLE)):
-        say_table(header, page, continues=True)
+        say_table(header, page, continues=tables > 0)
+        tables += 1
+    if not tables:
+        say("No decisions yet.")
 
 
 def _decision_row(decision: Decision) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
+from planfile.base import config
 from planfile.base.errors import PlanfileError
 from planfile.base.paths import require_root
 
@@ -33,10 +35,6 @@ class Choice(click.Choice[str]):
 
 def _complete_plan(context: click.Context, parameter: click.Parameter, typed: str) -> list[Any]:
     """The slugs that start with what was typed, or else file names."""
-    from click.shell_completion import CompletionItem
-
-    from planfile.base import config
-
     try:
         root = require_root(None)
         folder = os.path.join(root, config.load(root).dir)

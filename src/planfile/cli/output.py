@@ -1,10 +1,10 @@
 """Writing to a terminal or a pipe. Control characters from plans and commits are spelt out."""
 
-from __future__ import annotations
-
+import json
 import os
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -139,7 +139,7 @@ def say_table(
         for row in rows if continues else (header, *rows):
             say("  ".join(map(str.ljust, row, widths)).rstrip())
         return
-    from rich import box
+    from rich import box  # Spares a pipe the import of rich.
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
@@ -168,14 +168,12 @@ def say_long_json(key: str, items: Iterable[object], fields: dict[str, Any]) -> 
 
 
 def _envelope() -> dict[str, Any]:
-    from planfile.base.model import JSON_SCHEMA_VERSION
+    from planfile.base.model import JSON_SCHEMA_VERSION  # Spares `--help` pydantic.
 
     return {"schema": JSON_SCHEMA_VERSION, "ok": True}
 
 
 def _to_json(value: object) -> str:
-    import json
-
     return json.dumps(
         value,
         indent=2 if sys.stdout.isatty() else None,
@@ -196,14 +194,12 @@ def spinner(label: str) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    import threading
-
     finished = threading.Event()
 
     def spin() -> None:
         if finished.wait(1):
             return
-        from rich.console import Console
+        from rich.console import Console  # Spares quick work the import of rich.
         from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
         columns = (SpinnerColumn(), TextColumn(label), TimeElapsedColumn())

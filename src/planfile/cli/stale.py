@@ -1,16 +1,15 @@
 from functools import partial
-from typing import Literal, get_args
+from typing import get_args
 
 import click
 
 from planfile.base.text import count, fence_for
 from planfile.cli import markup, options, views
-from planfile.cli.output import from_here, respond, say, say_diff, say_lines, spinner, style
+from planfile.cli.output import respond, say, say_diff, say_lines, spinner, style
 from planfile.commands.stale import StaleReport, stale
 from planfile.judge.stale import describe
-from planfile.judge.stale.model import Staleness
+from planfile.judge.stale.model import FailOn, Staleness
 
-FailOn = Literal["stale", "review", "replan", "never"]
 _MOST_IN_FULL = 10
 _MOST_IN_BRIEF = 20
 
@@ -73,7 +72,7 @@ def _print_in_full(verdict: Staleness) -> None:
     if verdict.status == "open":
         views.print_verdict(verdict)
     else:
-        say(style(f"{from_here(verdict.path)}: ", "strong"), f"closed as {verdict.status}")
+        views.print_about(verdict.path, f"closed as {verdict.status}")
         if verdict.landing:
             say(f"  {describe.landing(verdict)}")
         say(f"  {describe.headline(verdict)}; advice: {verdict.advice}")
@@ -85,9 +84,7 @@ def _print_briefly(verdicts: list[Staleness]) -> None:
     still_open = [verdict for verdict in verdicts if verdict.status == "open"]
     with_work = sorted((each for each in still_open if each.work != "landed"), key=views.urgency)
     for verdict in with_work[:_MOST_IN_BRIEF]:
-        say(style(f"{from_here(verdict.path)}: ", "strong"), describe.headline(verdict))
-        if not verdict.error:
-            say("  advice: ", style(verdict.advice), f" ({verdict.why})")
+        views.print_verdict(verdict, with_evidence=False)
     if len(with_work) > _MOST_IN_BRIEF:
         more = count(len(with_work) - _MOST_IN_BRIEF, "more plan")
         say(f"and {more}; `planfile status --all` lists them")
@@ -115,7 +112,6 @@ def _importance(verdict: Staleness) -> tuple[bool, bool, bool]:
 
 
 def print_markdown(report: StaleReport) -> None:
-
     say("### planfile stale")
     if not report.plans:
         say(f"\n{views.NO_PLANS}")

@@ -94,7 +94,7 @@ def print_text(result: Verification) -> None:
     tolerated = set(result.tolerated)
     unplanned = [path for path in result.unplanned if path not in tolerated]
     print_paths("done", result.done, "good")
-    print_paths("earlier", result.earlier, "faint", " (its work looks done on the target)")
+    print_paths("earlier", result.earlier, "faint", f" ({wording.DONE_EARLIER})")
     print_paths("missing", result.missing, "bad", reasons=result.reasons)
     print_paths("unplanned", result.tolerated, "faint", reasons=result.reasons)
     print_paths("unplanned", unplanned, "warn", reasons=result.reasons)

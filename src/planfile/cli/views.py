@@ -8,21 +8,21 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from planfile.base.text import count, excerpt, listing, printable
-from planfile.cli.output import from_here, say, say_lines, style, tone_of
+from planfile.cli.output import Styled, from_here, say, say_lines, style, tone_of
 from planfile.formats.foreign.labels import dialect_label
-from planfile.formats.model import Change, Finding, Plan
-from planfile.judge.check.diagnostics import Diagnostic
 from planfile.judge.stale import describe
-from planfile.judge.stale.model import Staleness
 
 NO_PLANS = "No open plans found."
 _MOST_PATHS = 30
 _STANDINGS = ["not checked", "to re-plan", "partial", "pending", "unknown", "landed", "closed"]
 
-if TYPE_CHECKING:  # No command should load another.
+if TYPE_CHECKING:  # No command should load the code of another.
     from planfile.commands.check import CheckReport
     from planfile.commands.stale import StaleReport
     from planfile.commands.status import PlanStatus
+    from planfile.formats.model import Change, Finding, Plan
+    from planfile.judge.check.diagnostics import Diagnostic
+    from planfile.judge.stale.model import Staleness
 
     Judged = Staleness | PlanStatus
 
@@ -132,13 +132,18 @@ def print_diagnostics(path: str, diagnostics: list[Diagnostic]) -> None:
         say()
 
 
-def print_verdict(verdict: Staleness) -> None:
-    headline = style(describe.headline(verdict), "bad" if verdict.error else "")
-    say(style(f"{from_here(verdict.path)}: ", "strong"), headline)
-    for line in describe.evidence(verdict):
-        say(f"  {line}")
+def print_verdict(verdict: Staleness, *, with_evidence: bool = True) -> None:
+    headline = describe.headline(verdict)
+    print_about(verdict.path, style(headline, "bad" if verdict.error else ""))
+    if with_evidence:
+        for line in describe.evidence(verdict):
+            say(f"  {line}")
     if not verdict.error:
         say("  advice: ", style(verdict.advice), f" ({verdict.why})")
+
+
+def print_about(path: str, text: str | Styled) -> None:
+    say(style(f"{from_here(path)}: ", "strong"), text)
 
 
 def tally(plans: Sequence[Judged], closed: int = 0) -> str:

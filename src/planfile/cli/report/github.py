@@ -38,7 +38,7 @@ def print_annotations(result: Verification) -> None:
 
 
 def print_failure(error: PlanfileError) -> None:
-    message = f"No report could be made: {one_line(error.message)}.\n{error.hint}"
+    message = f"{wording.NO_REPORT}: {one_line(error.message)}.\n{error.hint}"
     markup.annotate("error", message.strip(), title="planfile")
 
 

@@ -1,6 +1,6 @@
 """The report as a page of Markdown, for a job summary or a comment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from planfile.base.errors import PlanfileError
 from planfile.base.text import count, excerpt
@@ -31,7 +31,7 @@ def print_page(result: Verification) -> None:
 
 def print_failure(error: PlanfileError) -> None:
     """So that a summary or a comment is never empty, and has the way to fix it."""
-    say_lines(f"### ⚠️ planfile: No report could be made\n\nThe cause: {_text(error.message)}.")
+    say_lines(f"### ⚠️ planfile: {wording.NO_REPORT}\n\nThe cause: {_text(error.message)}.")
     if error.hint:
         say_lines(f"\n{_text(error.hint)}")
 
@@ -52,8 +52,8 @@ class _Page:
         if not result.plans:
             yield f"\n{wording.no_plan(result, _name)}"
             return
-        if wording.tally(result):
-            yield f"\n{wording.tally(result)}."
+        if tally := wording.tally(result):
+            yield f"\n{tally}."
         yield from self._plans()
         yield from self._findings()
         yield from self._bullets(_failed_validators(result), "failed validator")
@@ -182,7 +182,7 @@ def _standing(result: Verification, report: PlanReport) -> str:
 
 def _reason(result: Verification, kind: str, path: str) -> str:
     if kind == "done earlier":
-        return "its work looks done on the target"
+        return wording.DONE_EARLIER
     if kind == "in scope":
         return "not listed, but within scope.in"
     return result.reasons.get(path, "")
@@ -206,7 +206,7 @@ def _footnote(result: Verification) -> str:
     return " ".join(sentences)
 
 
-def _fold(title: str, lines: Sequence[str] | Lines) -> Lines:
+def _fold(title: str, lines: Iterable[str]) -> Lines:
     yield f"\n<details><summary>{title}</summary>"
     yield from lines
     yield "\n</details>"

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from planfile.base.text import count
+from planfile.base.text import count, listing
 from planfile.commands.verify import Verification
 from planfile.formats.native.record import TaskRecord
 from planfile.judge.branch.model import PlanReport
 
 Quote = Callable[[str], str]
 
-_MOST_NAMES = 5
+NO_REPORT = "No report could be made"
+DONE_EARLIER = "its work looks done on the target"
 _AMENDED = {
     "no": "not amended",
     "yes": "amended and approved again",
@@ -31,7 +32,8 @@ def verdict(result: Verification) -> str:
         return "This branch has no plan" if result.ok else "This branch has no plan, and needs one"
     plan = the_plan(result)
     if is_undecided(result):
-        return f"The work could not be compared with {plan}" + _in_part(result)
+        in_full = "" if all(report.error for report in result.reports) else " in full"
+        return f"The work could not be compared with {plan}{in_full}"
     if result.missing and not has_work(result):
         return f"This branch has {plan}, but none of the work"
     if any(findings(result).values()):
@@ -65,10 +67,6 @@ def no_plan(result: Verification, quote: Quote) -> str:
         'set `plans = ["PLAN.md"]` or the like in `.planfile.toml`. A plan that git ignores is not '
         'found; set `host_plans = "commit"` to keep those from your agent\'s plan mode.'
     )
-
-
-def _in_part(result: Verification) -> str:
-    return "" if all(report.error for report in result.reports) else " in full"
 
 
 def has_work(result: Verification) -> bool:
@@ -120,15 +118,14 @@ def widening(report: PlanReport, quote: Quote) -> str:
         "scope.in now has": report.scope_in_added,
         "scope.out no longer has": report.scope_out_removed,
     }
-    parts = [f"{way} {names(entries, quote)}" for way, entries in ways.items() if entries]
+    parts = [f"{way} {_names(entries, quote)}" for way, entries in ways.items() if entries]
     return f"Widened after the work began: {'; '.join(parts)}."
 
 
 def movement(result: Verification, report: PlanReport, quote: Quote) -> str:
     target = quote(result.target or "")
-    return (
-        f"{target} has changed files that the plan depends on: {names(report.moved or [], quote)}."
-    )
+    moved = _names(report.moved or [], quote)
+    return f"{target} has changed files that the plan depends on: {moved}."
 
 
 def record(task: TaskRecord) -> str:
@@ -137,11 +134,8 @@ def record(task: TaskRecord) -> str:
     return f"The author's own record, not proof: {'; '.join(filter(None, facts))}."
 
 
-def names(entries: Sequence[str], quote: Quote) -> str:
-    shown = ", ".join(map(quote, entries[:_MOST_NAMES]))
-    if len(entries) > _MOST_NAMES:
-        return f"{shown} and {len(entries) - _MOST_NAMES:,} more"
-    return shown
+def _names(entries: Sequence[str], quote: Quote) -> str:
+    return listing([quote(entry) for entry in entries])
 
 
 def more(number: int, noun: str) -> str:
