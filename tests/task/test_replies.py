@@ -194,6 +194,8 @@ LONG = "It has a large standard library and a quick compiler, " * 8
         ("Which do you prefer?\n\n1. **Go**\n2. **Rust**", "Go"),
         ("Pick one:\n- go\n- rust", "go"),
         ("I could use Go or Rust. Your call.", "Go"),
+        ("I can write it in Go or Rust. Let me know.", "Go"),
+        ("- Go\n- Rust\n\nAny preference?", "Go"),
         (f"1. Rust: {LONG}\n2. Go: {LONG}\n\nWhich?", "Go"),
         (f"{LONG} so is it Rust or Go?", "Go"),
         ("Should I apply the migration, or only write it?", "apply it"),

@@ -116,7 +116,10 @@ _PRESENTING = _table("""
     heres my plan, updated plan, revised plan
 """)
 # With one of these, the choices may be anywhere in the message.
-_CHOOSING = _table("which, what, or, pick, choose, choice, option, prefer, call, thoughts")
+_CHOOSING = _table("""
+    which, what, or, pick, choose, choice, option, options, prefer, preference, think, thoughts
+    call, know, tell, decide, up
+""")
 _SUGGESTS = {"golang": "go", "language": "go", "look": "looks", "seem": "seems"}
 _NO_OFFER = (_NEUTRAL | {"its"}) - {"make"}
 
