@@ -9,6 +9,9 @@ from planfile.base.files import read_bytes, read_text
 from planfile.base.text import closest
 from planfile.base.trust import safe_path, why_refused
 
+_OWN = ".planfile.toml"
+_SHARED = "pyproject.toml"
+
 DEFAULTS: dict[str, str | list[str]] = {
     "dir": ".temp",
     "plans": [],
@@ -17,7 +20,7 @@ DEFAULTS: dict[str, str | list[str]] = {
     "templates": "",
     "ask_when": "stale",
     "host_plans": "auto",
-    "guard.shell": "strict",
+    "guard.shell": "strict",  # But for a host that searches through the shell.
     "guard.allow": [
         "python3 scripts/adk_*.py --check",
         "python3 scripts/adk_*.py --json",
@@ -61,41 +64,39 @@ class Config:
 
 
 def load(root: str) -> Config:
-    path = locate(root)
-    return Config(parse(path, read(path)) if path else {})
+    name = _file_name(root)
+    if name is None:
+        return Config({})
+    try:
+        text = read_text(safe_path(root, name))
+    except PlanfileError as error:
+        raise PlanfileError("bad-config", error.message, error.hint) from error
+    return Config(parse(name, text.removeprefix("\ufeff")))
 
 
-def locate(root: str) -> str | None:
+def _file_name(root: str) -> str | None:
     """The settings file in force."""
-    own, shared = os.path.join(root, ".planfile.toml"), os.path.join(root, "pyproject.toml")
-    if os.path.lexists(own):
-        return own
-    if why_refused(root, "pyproject.toml"):
-        return shared  # It may have settings, so reading it is refused.
-    content = read_bytes(shared) or b""  # Not parsed: an error in it may be none of our business.
+    if os.path.lexists(os.path.join(root, _OWN)):
+        return _OWN
+    if why_refused(root, _SHARED):
+        return _SHARED  # It may have settings, so reading it is refused.
+    # It is not parsed, since an error in it may be none of our business.
+    content = read_bytes(os.path.join(root, _SHARED)) or b""
     if b"tool.planfile" in content or (b"[tool]" in content and b"planfile" in content):
-        return shared
+        return _SHARED
     return None
 
 
-def read(path: str) -> str:
-    try:
-        return read_text(safe_path(*os.path.split(path))).removeprefix("\ufeff")
-    except PlanfileError as error:
-        raise PlanfileError("bad-config", error.message, error.hint) from error
-
-
-def parse(path: str, text: str) -> dict[str, Any]:
+def parse(name: str, text: str) -> dict[str, Any]:
     """The settings that a file makes, checked, under dotted keys."""
     import tomllib  # It is slow to import, and many repositories have no settings.
 
-    name = os.path.basename(path)
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         message = f"{name} is not valid TOML: {error}"
         raise PlanfileError("bad-config", message, _line_at_fault(text, error)) from error
-    if name == "pyproject.toml":
+    if name == _SHARED:
         for key in ("tool", "planfile"):
             table = table[key] if isinstance(table.get(key), dict) else {}
     settings = {}

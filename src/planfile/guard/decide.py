@@ -37,14 +37,14 @@ def in_act_mode(host: Host, call: Event, root: str) -> str | None:
     """All is allowed but approving a plan and removing planfile's state."""
     if _approves(host, call, root):
         return _ALREADY_APPROVED
-    return _REMOVES_STATE if _removes_state(host, call, root) else None
+    return _state_objection(host, call, root)
 
 
 def for_visitor(host: Host, call: Event, root: str) -> str | None:
     """Another conversation is not bound by the task, but may not approve or end it."""
-    if _approves(host, call, root) or _ends_task(host, call):
+    if _approves(host, call, root) or shell.ends_task(_command(host, call)):
         return _NOT_YOUR_TASK
-    return _REMOVES_STATE if _removes_state(host, call, root) else None
+    return _state_objection(host, call, root)
 
 
 def other_tree(root: str) -> str:
@@ -119,8 +119,7 @@ def _write_objection(host: Host, call: Event, writes: list[Write], plans: list[s
 
 def _shell_objection(host: Host, call: Event, root: str, plan: str, slug: str) -> str | None:
     command = call.argument("command") or "\0"  # No command is allowed that holds a NUL.
-    cwd = real_path(call, call.argument(host.shell_folder_key))
-    place = {"cwd": cwd, "root": root, "plan": plan, "slug": slug}
+    place = {"cwd": _folder(host, call), "root": root, "plan": plan, "slug": slug}
     if not shell.objection(command, explore=False, allow=(), **place):
         return None  # No setting denies it, so they need not be parsed.
 
@@ -141,32 +140,33 @@ def _shell_objection(host: Host, call: Event, root: str, plan: str, slug: str) -
 def _approves(host: Host, call: Event, root: str) -> bool:
     """Whether the call writes planfile's state, or runs or schedules an approval."""
     state = os.path.join(root, STATE_DIR, "")
-    for write in host.writes(call) or []:
-        if real_path(call, write.path).startswith(state):
-            return True
-    command = call.argument("command")
-    is_forbidden = call.tool in host.forbidden_tools
-    if call.tool == host.shell_tool or (is_forbidden and command):
+    if any(real_path(call, write.path).startswith(state) for write in host.writes(call) or []):
+        return True
+    if command := _command(host, call):
         return shell.approves(command)
-    if is_forbidden:
-        # Few calls get here, and the others are spared the tables of replies.
-        from planfile.guard.messages import read_message
-
-        return read_message(call.argument("prompt"), host).could_approve
-    return False
-
-
-def _ends_task(host: Host, call: Event) -> bool:
-    if call.tool != host.shell_tool:
+    if call.tool not in host.forbidden_tools:
         return False
-    return shell.ends_task(call.argument("command"))
+    # Few calls get here, and the others are spared the tables of replies.
+    from planfile.guard.messages import read_message
+
+    return read_message(call.argument("prompt"), host).could_approve
 
 
-def _removes_state(host: Host, call: Event, root: str) -> bool:
-    if call.tool != host.shell_tool and call.tool not in host.forbidden_tools:
-        return False
-    cwd = real_path(call, call.argument(host.shell_folder_key))
-    return shell.removes_state(call.argument("command"), cwd=cwd, root=root)
+def _state_objection(host: Host, call: Event, root: str) -> str | None:
+    command = _command(host, call)
+    if command and shell.removes_state(command, cwd=_folder(host, call), root=root):
+        return _REMOVES_STATE
+    return None
+
+
+def _command(host: Host, call: Event) -> str:
+    """What the call runs in a shell, if anything. A forbidden tool may be a second shell."""
+    is_shell = call.tool == host.shell_tool or call.tool in host.forbidden_tools
+    return call.argument("command") if is_shell else ""
+
+
+def _folder(host: Host, call: Event) -> str:
+    return real_path(call, call.argument(host.shell_folder_key))
 
 
 def real_path(call: Event, path: str) -> str:

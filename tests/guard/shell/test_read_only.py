@@ -385,6 +385,8 @@ def test_the_reason_names_the_cause(command: str, explore: bool, reason: str) ->
         ("make lint *", "make lint $(rm x)", False),
         ("make check-*-*", "make check-a-b", True),
         ("make a*a", "make a", False),
+        ("make [ab]?", "make '[ab]?'", True),
+        ("make [ab]?", "make ax", False),
         ("make check-*", "make check-$x", False),
         ("sh tools/*/run", "sh tools/../run", False),
         ("sh tools/*", "sh tools/a/b", False),

@@ -131,3 +131,8 @@ def test_ordinary_work_is_not_one(request, project, command):
 )
 def test_the_words_of_bfs_are_understood(repo, command, removes):
     assert removes_state(command, cwd=str(repo.path), root=str(repo.path)) == removes
+
+
+def test_an_impossible_path_does_not_end_the_search(tmp_path) -> None:
+    root = str(tmp_path.resolve())
+    assert removes_state("rm -r \ud800 .planfile", cwd=root, root=root)

@@ -1,5 +1,7 @@
 """Match a command against a pattern of `guard.allow`."""
 
+from fnmatch import fnmatchcase
+
 from .values import is_known
 
 
@@ -18,14 +20,7 @@ def _path_matches(pattern: str, arg: str) -> bool:
 
 
 def _name_matches(glob: str, name: str) -> bool:
-    if "*" not in glob:
+    """Only `*` is special, and it does not lead up a folder."""
+    if name == "..":
         return glob == name
-    first, *middle, last = glob.split("*")
-    if name == ".." or not name.startswith(first):
-        return False
-    rest = name.removeprefix(first)
-    for piece in filter(None, middle):
-        _, found, rest = rest.partition(piece)
-        if not found:
-            return False
-    return rest.endswith(last)
+    return fnmatchcase(name, glob.replace("[", "[[]").replace("?", "[?]"))

@@ -9,7 +9,7 @@ import functools
 
 from planfile import hosts
 
-from .finder import MAX_BARE_WORDS, Finder, program_name, with_previous
+from .finder import Finder, with_previous
 from .planfile_cli import PLANFILE_WITH_VALUE
 
 _PLANFILE = ("planfile", "git-planfile", "planfile.cli", "planfile.__main__")
@@ -19,10 +19,24 @@ _MAX_PHRASE = 3  # Words, as in `apply this plan`.
 
 class ApprovalFinder(Finder):
     def is_sought(self, name: str, args: list[str], stdin: str) -> bool:
-        return _is_approval(name, args, stdin)
+        if name in _PLANFILE:
+            return _planfile_approves(args)
+        host = _host_started_by(name)
+        if host is None:
+            return name in _HOOK
+        prompts = [arg.removeprefix("--prompt=") for arg in args] + [stdin]
+        if "--act" in args:  # Without quotes, a skill and its flag are separate arguments.
+            prompts += [f"{arg} --act" for arg in args]
+        prompts += _named_skills(args)
+        return any(_prompt_approves(prompt, host) for prompt in prompts)
 
-    def in_bare_words(self, words: list[str]) -> bool:
-        return _in_bare_words(words)
+    def bare_arguments(self, name: str, before: list[str], after: list[str]) -> list[str]:
+        """A host's prompt may also be piped in, and may be a phrase."""
+        if _host_started_by(name) is None:
+            return after
+        nearby = [*before[-_MAX_PHRASE - 1 :], name, *after]
+        phrases = [" ".join(nearby[at : at + _MAX_PHRASE]) for at in range(len(nearby))]
+        return after + before[-2:] + phrases
 
 
 class EndFinder(Finder):
@@ -32,21 +46,8 @@ class EndFinder(Finder):
         operands = [arg for arg in args if not arg.startswith("-")]
         return name in _PLANFILE and operands == ["done"] and "--landed" not in args
 
-    def in_bare_words(self, words: list[str]) -> bool:
-        return any(pair == ("planfile", "done") for pair in with_previous(words))
-
-
-def _is_approval(name: str, args: list[str], stdin: str) -> bool:
-    if name in _PLANFILE:
-        return _planfile_approves(args)
-    host = _host_started_by(name)
-    if host:
-        prompts = [arg.removeprefix("--prompt=") for arg in args] + [stdin]
-        if "--act" in args:  # Without quotes, a skill and its flag are separate arguments.
-            prompts += [f"{arg} --act" for arg in args]
-        prompts += _named_skills(args)
-        return any(_prompt_approves(prompt, host) for prompt in prompts)
-    return name in _HOOK
+    def bare_arguments(self, name: str, before: list[str], after: list[str]) -> list[str]:
+        return after[:1]
 
 
 def _named_skills(args: list[str]) -> list[str]:
@@ -66,6 +67,7 @@ def _host_started_by(program: str) -> hosts.Host | None:
 
 @functools.lru_cache  # Many commands can share one long input.
 def _prompt_approves(prompt: str, host: hosts.Host) -> bool:
+    # Few commands start a host, and the others are spared the tables of replies.
     from planfile.guard.messages import read_message
 
     return read_message(prompt, host).could_approve
@@ -82,17 +84,3 @@ def _planfile_approves(args: list[str]) -> bool:
 
 def _is_yes_flag(arg: str) -> bool:
     return arg == "--yes" or (arg.startswith("-") and arg[1:].isalpha() and "y" in arg)
-
-
-def _in_bare_words(words: list[str]) -> bool:
-    for index, word in enumerate(words):
-        name = program_name(word)
-        args = words[index + 1 : index + MAX_BARE_WORDS]
-        if _host_started_by(name):
-            # Its prompt may also be piped in, and may be a phrase.
-            nearby = words[max(index - _MAX_PHRASE - 1, 0) : index + MAX_BARE_WORDS]
-            phrases = [" ".join(nearby[at : at + _MAX_PHRASE]) for at in range(len(nearby))]
-            args += words[max(index - 2, 0) : index] + phrases
-        if _is_approval(name, args, ""):
-            return True
-    return False

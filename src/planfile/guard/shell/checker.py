@@ -1,6 +1,6 @@
 """Walk a command's tree, and deny the first thing in it that is not known to only read."""
 
-from . import allow, git
+from . import allow, git, programs, usage, web, wrappers
 from .denials import Denied, quote
 from .expansion import Expander
 from .outputs import output_kind
@@ -148,22 +148,22 @@ class Checker:
             _check_strict_list(name, argv[1:])
             return output_kind(name, argv[1:], TEXT)
         except Denied:
-            if self.is_allowed(argv):
+            if self._is_allowed(argv):
                 return TEXT
             raise
 
-    def is_allowed(self, argv: list[str]) -> bool:
+    def _is_allowed(self, argv: list[str]) -> bool:
         """Whether `guard.allow` passes the command. No pattern passes an approval."""
         if not any(allow.matches(pattern, argv) for pattern in self.allow_patterns):
             return False
-        from .approval import ApprovalFinder
+        from .approval import ApprovalFinder  # Few commands get this far.
 
         return not ApprovalFinder().in_command(argv, "")
 
     def _on_explore_list(self, name: str, args: list[str], stdin: str) -> str:
-        from . import programs, wrappers  # The strict list starts faster without them.
-
-        if programs.asks_usage(name, args):
+        if name.startswith("python3.") and name.removeprefix("python3.").isdigit():
+            name = "python3"
+        if usage.is_asked(name, args):
             return TEXT
         if name in _STATEFUL_BUILTINS:
             self._track_builtin(name, args, stdin)
@@ -242,8 +242,6 @@ def _check_strict_list(name: str, args: list[str]) -> None:
             raise _not_strict(f"git {subcommand}")
         git.git(name, args)
     elif name == "gh":
-        from . import web
-
         web.gh(name, args)
         if not web.is_strict_gh(args):
             raise _not_strict(" ".join([name, *args[:2]]))

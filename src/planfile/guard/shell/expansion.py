@@ -1,6 +1,6 @@
 """From words to arguments: variables, substitutions, arithmetic, globs and braces."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
 from planfile import hosts
 
@@ -8,10 +8,6 @@ from .denials import Denied, quote
 from .scanner import NAME_CHARS
 from .syntax import Arithmetic, Parameter, Part, Script, Substitution, Text, Word
 from .values import NAME, NUMBER, SEVERAL, TEXT, kind_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 # What the shell's variables hold before a command sets them. Any other may hold any text.
 _NUMBER_VARIABLES = ("?", "#", "$", "!", "RANDOM", "SECONDS", "LINENO", "PIPESTATUS", "UID")

@@ -35,7 +35,7 @@ _WRAPPER_SUBCOMMANDS = ("run", "tool", "exec", "dlx")
 
 _MAX_PARSED = 200_000  # Characters, those of scripts within scripts included.
 _MAX_GUESS = 256  # Characters. It keeps `a=$a$a` from growing without end.
-MAX_BARE_WORDS = 32  # How many are taken for one command, in text that cannot be parsed.
+_MAX_BARE_WORDS = 32  # How many are taken for one command, in text that cannot be parsed.
 
 
 class Finder:
@@ -52,9 +52,9 @@ class Finder:
     def is_sought(self, name: str, args: list[str], stdin: str) -> bool:
         raise NotImplementedError
 
-    def in_bare_words(self, words: list[str]) -> bool:
-        """Search text that cannot be parsed. Quotes are dropped, and any word may be a program."""
-        raise NotImplementedError
+    def bare_arguments(self, name: str, before: list[str], after: list[str]) -> list[str]:
+        """What a program may be given, of the words around it in text that cannot be parsed."""
+        return after
 
     def printed_by(self, argv: list[str], stdin: str) -> str:
         if argv and argv[0] in _PRINT_ARGUMENTS:
@@ -74,7 +74,7 @@ class Finder:
             return False
         if depth > MAX_DEPTH:
             return self._in_unparsed(" ".join(argv))
-        name, args = program_name(argv[0]), argv[1:]
+        name, args = _program_name(argv[0]), argv[1:]
         if name == "script":  # It takes a script, or a command, or both a file and a command.
             return self._in_unparsed(" ".join(args).replace("--command=", ""))
         if name in _SHELLS:  # Any argument may be the script.
@@ -89,8 +89,15 @@ class Finder:
         return self.is_sought(name, args, stdin)
 
     def _in_unparsed(self, source: str) -> bool:
+        """Search text that cannot be parsed. Quotes are dropped, and any word may be a program."""
         spaced = str.maketrans(";&|()`<>", " " * 8, "\\'\"")
-        return self.in_bare_words(source.replace("\\\n", "").translate(spaced).split())
+        words = source.replace("\\\n", "").translate(spaced).split()
+        for index, name in enumerate(map(_program_name, words)):
+            before = words[max(index - _MAX_BARE_WORDS, 0) : index]
+            after = words[index + 1 : index + _MAX_BARE_WORDS]
+            if self.is_sought(name, self.bare_arguments(name, before, after), ""):
+                return True
+        return False
 
     def _in_script(self, source: str) -> bool:
         self.characters_left -= len(source)
@@ -145,7 +152,7 @@ class Finder:
         return "0"
 
 
-def program_name(word: str) -> str:
+def _program_name(word: str) -> str:
     """The name in a path, or in a package's specification such as `name@1` or `name==1`."""
     return word.rpartition("/")[2].partition("@")[0].partition("==")[0]
 

@@ -113,8 +113,7 @@ class _Parser(Scanner):
         pipeline = [self._command()]
         while not self.at("||") and self.take("|"):
             if self.take("&"):
-                errors_to_output = Redirect(descriptor="2", operator=">&", target=[Text(text="1")])
-                pipeline[-1].redirects.append(errors_to_output)
+                pipeline[-1].redirects.append(Redirect("2", ">&", [Text("1")]))
             self._skip_lines()
             pipeline.append(self._command())
         return pipeline
@@ -259,10 +258,10 @@ class _Parser(Scanner):
         operator = self.take(*_REDIRECTS)
         self._skip_blanks()
         if operator.endswith("&") and self.take("-"):  # Bash ends the word here, whatever follows.
-            target: Word = [Text(text="-")]
+            target: Word = [Text("-")]
         else:
             target = self._required_word()
-        redirect = Redirect(descriptor=descriptor, operator=operator, target=target)
+        redirect = Redirect(descriptor, operator, target)
         command.redirects.append(redirect)
         if operator in ("<<", "<<-"):
             self.pending_heredocs.append(redirect)
@@ -286,7 +285,7 @@ class _Parser(Scanner):
                 raise Denied("a here-document's delimiter is not alone on its line")
             body += line + "\n"
         if is_literal:
-            return [Text(text=body)]
+            return [Text(body)]
         return _Parser(body, self.depth)._quoted_until("")
 
     def _line(self, join_continued: bool) -> str:
@@ -320,13 +319,13 @@ class _Parser(Scanner):
         parts: Word = []
         while self.peek() not in _WORD_ENDS or self.at("<(", ">("):
             if not self.at(*"\\'\"$`<>"):
-                parts.append(Text(text=self.take_until(_WORD_ENDS + "\\'\"$`"), quoted=False))
+                parts.append(Text(self.take_until(_WORD_ENDS + "\\'\"$`"), quoted=False))
             elif self.take("\\\n"):
                 continue
             elif self.take("\\"):
-                parts.append(Text(text=self.next_char()))
+                parts.append(Text(self.next_char()))
             elif self.take("'"):
-                parts.append(Text(text=self.take_until("'")))
+                parts.append(Text(self.take_until("'")))
                 self.expect("'")
             elif self.take("$'"):
                 parts.append(self._ansi_c_string())
@@ -342,16 +341,16 @@ class _Parser(Scanner):
     def _quoted_until(self, ends: str) -> Word:
         """Text as between double quotes, up to one of the characters `ends`."""
         special = ends + "\\$`"
-        parts: Word = [Text(text="")]
+        parts: Word = [Text("")]
         while self.peek() not in ends:
             if self.at("$", "`"):
                 parts.append(self._expansion(quoted=True))
             elif self.take("\\\n"):
                 continue
             elif self.take("\\"):
-                parts.append(Text(text=self._escaped_char(special)))
+                parts.append(Text(self._escaped_char(special)))
             else:
-                parts.append(Text(text=self.take_until(special)))
+                parts.append(Text(self.take_until(special)))
         return parts
 
     def _escaped_char(self, special: str) -> str:
@@ -370,7 +369,7 @@ class _Parser(Scanner):
         self.expect("'")
         if not is_decoded:  # As with `\x2d`. A parameter without a name stands for unknown text.
             return Parameter(name="", operand=[])
-        return Text(text=text)
+        return Text(text)
 
     def _expansion(self, quoted: bool) -> Part:
         if self.take("`"):
@@ -390,7 +389,7 @@ class _Parser(Scanner):
         if self._at_zsh_expansion(name):
             raise self.syntax_error()
         if not name:
-            return Text(text="$", quoted=quoted)
+            return Text("$", quoted=quoted)
         return Parameter(name=name, operand=[], quoted=quoted)
 
     def _at_zsh_expansion(self, name: str) -> bool:
@@ -413,7 +412,7 @@ class _Parser(Scanner):
             raise self.syntax_error()
         self.expect(")")
         self.pending_heredocs, self.in_substitution = outer_state
-        return Substitution(opener=opener, script=script, quoted=quoted)
+        return Substitution(opener, script, quoted)
 
     def _backticks(self, quoted: bool) -> Substitution:
         source = self.take_until("`\\")
@@ -423,7 +422,7 @@ class _Parser(Scanner):
             self.expect("\\")
             source += self._escaped_char("\\$`") + self.take_until("`\\")
         self.expect("`")
-        return Substitution(opener="$(", script=parse(source, self.depth), quoted=quoted)
+        return Substitution("$(", parse(source, self.depth), quoted)
 
     def _braced_parameter(self, quoted: bool) -> Parameter:
         is_length = not self.at("#}") and self.take("#")
@@ -443,7 +442,7 @@ class _Parser(Scanner):
         if operator in _PARAMETER_OPERATORS:
             operand = self._parameter_operand()
         self.expect("}")
-        return Parameter(name=name, quoted=quoted, operator=operator, operand=operand)
+        return Parameter(name, operand, operator, quoted)
 
     def _parameter_operand(self) -> Word:
         """The `x` of `${name:-x}`. It stops at a single quote, whose meaning there varies."""
@@ -463,8 +462,8 @@ class _Parser(Scanner):
         unclosed = 0
         while self.at("(") or (unclosed and self.at(")")):
             unclosed += self.at("(") - self.at(")")
-            parts.append(Text(text=self.next_char()))
+            parts.append(Text(self.next_char()))
             parts += self._quoted_until("()'\"")
         self.expect("))")
         self.depth -= 1
-        return Arithmetic(expression=parts)
+        return Arithmetic(parts)

@@ -1,6 +1,6 @@
 """The explore list: the programs that read, and the arguments that would make them write."""
 
-from . import git, packages, sed_awk, usage, web
+from . import git, packages, sed_awk, web
 from .denials import Denied, can_write, not_listed, unknown_argument
 from .rules import STANDARD_DEVICES, Arguments, always, only, rule_for, subcommands, without
 from .values import NUMBER, SEVERAL, is_known, may_be_option
@@ -20,19 +20,7 @@ _ALWAYS_READ = """
 
 def check(name: str, args: list[str]) -> None:
     """Deny the command unless it only reads."""
-    rule_for(_without_minor_version(name), _PROGRAMS)(name, args)
-
-
-def asks_usage(name: str, args: list[str]) -> bool:
-    """Whether the command only prints a program's help or version."""
-    return usage.is_asked(_without_minor_version(name), args)
-
-
-def _without_minor_version(name: str) -> str:
-    major, _, minor = name.partition(".")
-    if major == "python3" and minor.isdigit():
-        return major
-    return name
+    rule_for(name, _PROGRAMS)(name, args)
 
 
 def _printf(name: str, args: list[str]) -> None:

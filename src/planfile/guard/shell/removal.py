@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from planfile.base.paths import STATE_DIR, find_root
 
 from .denials import Denied
-from .finder import MAX_BARE_WORDS, Finder, program_name
+from .finder import Finder, with_previous
 from .rules import Arguments
 from .syntax import Command
 
@@ -46,12 +46,6 @@ class RemovalFinder(Finder):
         if argv == ["git", "rev-parse", "--show-toplevel"]:
             return find_root(self._cwd) or ""
         return super().printed_by(argv, stdin)
-
-    def in_bare_words(self, words: list[str]) -> bool:
-        for index, word in enumerate(words):
-            if self.is_sought(program_name(word), words[index + 1 : index + MAX_BARE_WORDS], ""):
-                return True
-        return False
 
     def is_sought(self, name: str, args: list[str], stdin: str) -> bool:
         try:
@@ -99,7 +93,7 @@ class RemovalFinder(Finder):
             return False
         if _NARROW_A_SEARCH & set(args):
             return False
-        globs = [args[at] for at in range(1, len(args)) if args[at - 1] in ("-name", "-iname")]
+        globs = [arg for previous, arg in with_previous(args) if previous in ("-name", "-iname")]
         names = [STATE_DIR, *map(os.path.basename, _RECORDS)]
         return any(fnmatchcase(name, glob) for name in names for glob in globs or ["*"])
 
@@ -192,4 +186,5 @@ def _expand_braces(word: str) -> list[str]:
 
 
 def _resolve(folder: str, path: str) -> str:
-    return os.path.realpath(os.path.join(folder, os.path.expanduser(path.replace("\0", "?"))))
+    possible = path.replace("\0", "?").encode(errors="replace").decode()
+    return os.path.realpath(os.path.join(folder, os.path.expanduser(possible)))

@@ -4,17 +4,13 @@ A rule takes a command's name and arguments, and raises `Denied` unless they onl
 options or names is written as one string with spaces in it.
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator
 
 from .denials import Denied, can_write, not_listed, quote, unknown_argument
 from .scanner import DIGITS
 from .values import NAME, NUMBER, SEVERAL, is_known, may_be_option
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    Rule = Callable[[str, list[str]], None]
+Rule = Callable[[str, list[str]], None]
 
 STANDARD_DEVICES = ("/dev/null", "/dev/stdout", "/dev/stderr")
 

@@ -4,28 +4,30 @@ It records what can run and what can be written. It leaves out which branch runs
 command is checked as if it did.
 """
 
-from __future__ import annotations
-
-from planfile.base.record import Record
+from typing import NamedTuple
 
 MAX_DEPTH = 24
 
+Word = list["Part"]
+Pipeline = list["Command"]
+Script = list[Pipeline]
 
-class Text(Record):
+
+class Text(NamedTuple):
     text: str
     quoted: bool = True
 
 
-class Parameter(Record):
+class Parameter(NamedTuple):
     """`$name` or `${name<operator><operand>}`. The operator of `${#name}` is "length"."""
 
     name: str
-    operator: str = ""
     operand: Word
+    operator: str = ""
     quoted: bool = True
 
 
-class Substitution(Record):
+class Substitution(NamedTuple):
     """A script inside a word. `opener` is `$(` (for backticks too), `<(` or `>(`."""
 
     opener: str
@@ -33,11 +35,11 @@ class Substitution(Record):
     quoted: bool = True
 
 
-class Arithmetic(Record):
+class Arithmetic(NamedTuple):
     expression: Word
 
 
-class Redirect(Record):
+class Redirect(NamedTuple):
     """As in `2>file`. The target of a here-document is its body."""
 
     descriptor: str
@@ -58,6 +60,3 @@ class Command:
 
 
 Part = Text | Parameter | Substitution | Arithmetic
-Word = list[Part]
-Pipeline = list[Command]
-Script = list[Pipeline]
