@@ -17,6 +17,7 @@ from planfile.base.errors import PlanfileError
 from planfile.hosts.install.installer import installer_for
 
 AGENTS = hosts.NAMES
+READ_ONLY = {"tasks": [{"mode": "act"}, {"mode": "plan"}]}
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./audit.sh é"}]}
 
 
@@ -218,6 +219,20 @@ def test_removal_keeps_what_another_host_needs():
     assert tree() == before
 
 
+def test_of_two_hosts_that_share_a_folder_of_skills_the_first_writes_them():
+    Path(".claude/skills").mkdir(parents=True)
+    Path(".agents").mkdir()
+    Path(".agents/skills").symlink_to("../.claude/skills")
+    init(["claude", "codex"])
+    assert front_matter("review")["disable-model-invocation"]
+    assert init(["claude", "codex"]).changed == []
+
+
+def test_the_projects_own_settings_are_left_alone():
+    write(".planfile.toml", 'max_age = "1h"\n')
+    assert ".planfile.toml" not in init(AGENTS).changed + init(AGENTS, remove=True).changed
+
+
 def test_local_settings_cover_a_subfolder():
     Path("sub").mkdir()
     init("claude")
@@ -304,12 +319,14 @@ class TestLines:
             assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
     @pytest.mark.parametrize("script", [MISSING, CRASH, ORPHAN])
-    def test_a_failure_denies_tools_only_during_a_task(self, hook, host, shell, script):
+    def test_a_failure_denies_tools_only_during_a_read_only_task(self, hook, host, shell, script):
         init(host.name)
         hook.become(script)
         assert ("does not run" if script else "is not on PATH") in problems(host.name)
         assert hook.fire(host, tool_events(host)[0], shell).returncode == 0
-        write(".planfile/task.json", {})
+        write(".planfile/task.json", {"tasks": [{"mode": "act", "plan": '"mode": "plan".md'}]})
+        assert hook.fire(host, tool_events(host)[0], shell).returncode == 0
+        write(".planfile/task.json", READ_ONLY)
         Path("sub").mkdir()
         for event in tool_events(host):
             result = hook.fire(host, event, shell, cwd="sub")
@@ -324,7 +341,7 @@ class TestLines:
     def test_a_committed_task_denies_nothing(self, hook, host, shell, is_link):
         init(host.name, user=True)
         hook.become(MISSING)
-        write("state/task.json" if is_link else ".planfile/task.json", {})
+        write("state/task.json" if is_link else ".planfile/task.json", READ_ONLY)
         if is_link:
             Path(".planfile").symlink_to("state")
         event, file = tool_events(host)[0], installer_for(host).user_settings
@@ -354,7 +371,7 @@ def test_private_lines_work_off_path_and_the_shared_ones_leave_it_to_them(hook, 
     init("claude")
     init("claude", **{flag: True})
     assert problems("claude") == ""
-    write(".planfile/task.json", {})
+    write(".planfile/task.json", READ_ONLY)
     hook.become('#!/bin/sh\necho "$@"\n')
     file = host.settings_files[1] if flag == "local" else installer_for(host).user_settings
     assert hook.fire(host, "PreToolUse", file=file).stdout == f"claude --{flag}\n"

@@ -1,19 +1,21 @@
 """`init`: install a host's hooks and skills, check them, or remove them."""
 
 import os
+import shlex
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from planfile import hosts
-from planfile.base import paths
+from planfile.base import config, paths
 from planfile.base.errors import PlanfileError
+from planfile.base.git import Git
 from planfile.base.model import Model
 from planfile.base.system import require_posix
 from planfile.hosts import Host, installed
 from planfile.hosts.install import script
-from planfile.hosts.install.setups import ProjectSetup, Setup, UserSetup
-from planfile.hosts.install.writing import outdated, write_in_home, write_in_project
+from planfile.hosts.install.setup import Setup
+from planfile.hosts.install.writing import outdated, require_inside, write
 from planfile.hosts.installed import SCRIPT
 from planfile.task.task import has_task
 
@@ -53,24 +55,20 @@ def init(
     require_posix()  # For the shell lines.
     start = Path(cwd or os.curdir).resolve()
     root = paths.find_root(str(start)) if user else paths.require_root(start)
-    setups = [_setup(host, root, start, check=check, local=local, user=user) for host in chosen]
-
-    texts: dict[str, str | None] = {}
-    if not check:  # All are made first: if one host's files cannot be used, no other's change.
-        for setup in setups:
-            texts |= setup.removed() if remove else setup.installed(checking=False)
-    changed = write_in_project(Path(root), texts) if root and not user else write_in_home(texts)
+    project = Path(root) if root and not user else None
+    setups = [Setup(host, project, local) for host in chosen]
+    changed = [] if check else _change(setups, project, remove)
 
     problems: list[str] = []
     notes: list[str] = []
     for setup in setups:
         if remove:
             notes += _warnings(setup, root, changed)
-        elif setup.hooked():
-            problems += _problems(setup, root, check)
-            notes += _notes(setup)
-        else:
-            problems.append(f"The hooks are not installed. Run `{setup.command()}`.")
+            continue
+        if not setup.hooked() and installed.for_user(setup.host):  # Then those are checked.
+            setup = Setup(setup.host, None)
+        problems += _problems(setup, root, start, check)
+        notes += _notes(setup)
     return Installation(
         ok=not (check and problems),
         agent=",".join(names),
@@ -93,31 +91,34 @@ def _require_usable(chosen: list[Host], check: bool, remove: bool, local: bool, 
         raise PlanfileError("usage", "--local is for one project", "Give --local or --user.")
 
 
-def _setup(
-    host: Host, root: str | None, cwd: Path, *, check: bool, local: bool, user: bool
-) -> Setup:
-    """A check of a project without hooks falls back on the user's."""
-    if root is None:
-        return UserSetup(host, None)
-    project = ProjectSetup(host, Path(root), cwd, local)
-    if user or (check and not project.hooked() and installed.for_user(host)):
-        return UserSetup(host, Path(root))
-    return project
+def _change(setups: list[Setup], project: Path | None, remove: bool) -> list[str]:
+    """All texts are made first: if one host's files cannot be used, no other's change."""
+    texts: dict[str, str | None] = {}
+    for setup in setups:
+        texts |= setup.removed() if remove else setup.installed()
+    if project:
+        require_inside(project, texts)
+    return write(project or Path.home(), texts)
 
 
-def _problems(setup: Setup, root: str | None, check: bool) -> Iterator[str]:
-    differing = outdated(Path(root or os.sep), setup.installed(checking=True)) if check else []
+def _problems(setup: Setup, root: str | None, cwd: Path, check: bool) -> Iterator[str]:
+    if not setup.hooked():
+        yield f"The hooks are not installed. Run `{setup.command()}`."
+        return
+    differing = outdated(setup.base, setup.up_to_date()) if check else []
     if differing:
         yield f"Missing or out of date: {', '.join(differing)}. Run `{setup.command()}`."
     yield from _script_problems(setup)
-    yield from setup.traps()
+    if setup.root:
+        yield from setup.installer.project_traps(setup.root, cwd)
+    yield from setup.installer.traps(setup.base / setup.files[0], root)
 
 
 def _script_problems(setup: Setup) -> Iterator[str]:
     host, folder = setup.host, setup.folder()
     if not folder and not script.is_on_path():
         # The user's own hooks may do the work.
-        folder = "" if host.runs_one_install else UserSetup(host, None).folder()
+        folder = "" if host.runs_one_install else Setup(host, None).folder()
         if not folder:
             yield (
                 f"{SCRIPT} is not on PATH, so this project's hooks guard nothing: a shared file "
@@ -132,13 +133,26 @@ def _script_problems(setup: Setup) -> Iterator[str]:
 
 
 def _notes(setup: Setup) -> Iterator[str]:
+    if not setup.hooked():
+        return
+    place = setup.root or "any git repository"
     yield (
-        f"Start {setup.host.title} in {setup.place}. Use its own plan mode, or type "
+        f"Start {setup.host.title} in {place}. Use its own plan mode, or type "
         f"`{setup.host.sigil}planfile-implement <what to build>` for a plan that is checked."
     )
     if not shutil.which("planfile"):
         yield "`planfile` is not on PATH, and the agent needs it: add its folder."
-    yield from setup.notes()
+    for path in setup.users_skills():
+        yield f"{path} was not written by planfile, and was left as it is."
+    if not setup.root:
+        return
+    for path, folder in setup.hooked().items():
+        if folder and path != setup.shared and not Git(str(setup.root)).ignored([path]):
+            yield f"{path} names a folder of this machine. Add it to .gitignore."
+    settings = config.load(str(setup.root))
+    plan_model, act_model = map(shlex.quote, (settings.plan_model, settings.act_model))
+    for note in setup.installer.notes:
+        yield note.format(plan_model=plan_model, act_model=act_model)
 
 
 def _warnings(setup: Setup, root: str | None, changed: list[str]) -> Iterator[str]:

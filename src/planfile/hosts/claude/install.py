@@ -31,8 +31,7 @@ class ClaudeInstaller(JsonInstaller):
     def handler(self, event: str, line: str) -> Json:
         return super().handler(event, line) | {"shell": "bash"}  # On Windows, that is Git Bash.
 
-    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        yield from self.user_traps(root)
+    def project_traps(self, root: Path, cwd: Path) -> Iterator[str]:
         shared, local = HOST.settings_files
         if cwd != root and not self.hooks(root / local):
             yield (
@@ -40,7 +39,7 @@ class ClaudeInstaller(JsonInstaller):
                 f"Start it in {root}, or run `planfile init --agent claude --local`."
             )
 
-    def user_traps(self, root: Path | None) -> Iterator[str]:
+    def traps(self, file: Path, root: str | None) -> Iterator[str]:
         disabled, path = last_set(HOST.all_settings(root), "disableAllHooks")
         if disabled:
             yield f"{path} sets disableAllHooks. Remove that key."

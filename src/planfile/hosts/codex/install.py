@@ -41,8 +41,7 @@ class CodexInstaller(JsonInstaller):
             handler["timeout"] = 3  # The most that it allows there.
         return handler
 
-    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        yield from _switched_off(root)
+    def project_traps(self, root: Path, cwd: Path) -> Iterator[str]:
         main = _main_work_tree(root)
         trust = _user_setting("projects", str(root), "trust_level")
         if not trust:
@@ -53,19 +52,21 @@ class CodexInstaller(JsonInstaller):
                 "Start `codex` here and trust it."
             )
 
-        file = Path(safe_path(str(main), self.settings))
+        file = self._project_file(root)
         if not self.hooks(file):
             yield (
                 f"In a linked work tree Codex reads {file}. "
                 f"Run `planfile init --agent codex` in {main}."
             )
-        yield from self._unreviewed(file)
 
-    def user_traps(self, root: Path | None) -> Iterator[str]:
-        yield from _switched_off(root)
-        yield from self._unreviewed(Path(self.user_settings))
+    def traps(self, file: Path, root: str | None) -> Iterator[str]:
+        configs = [HOST.user_path(_CONFIG), *project_files(root, _CONFIG)]
+        enabled, path = last_set(configs, "features", "hooks", parse=tomllib.loads)
+        if enabled is False:
+            yield f"{path} turns features.hooks off. Remove that key."
 
-    def _unreviewed(self, file: Path) -> Iterator[str]:
+        if root and file != Path(self.user_settings):
+            file = self._project_file(Path(root))
         skipped = [hook.event for hook in self.hooks(file) if not _is_reviewed(hook, file)]
         if skipped:
             yield (
@@ -73,16 +74,12 @@ class CodexInstaller(JsonInstaller):
                 "Start `codex` here and review them, or use `/hooks`."
             )
 
+    def _project_file(self, root: Path) -> Path:
+        return Path(safe_path(str(_main_work_tree(root)), self.settings))
+
 
 def _user_setting(*keys: str) -> object:
     return value_at(read(HOST.user_path(_CONFIG), tomllib.loads), *keys)
-
-
-def _switched_off(root: Path | None) -> Iterator[str]:
-    files = [HOST.user_path(_CONFIG), *project_files(root, _CONFIG)]
-    enabled, path = last_set(files, "features", "hooks", parse=tomllib.loads)
-    if enabled is False:
-        yield f"{path} turns features.hooks off. Remove that key."
 
 
 def _is_reviewed(hook: Hook, file: Path) -> bool:

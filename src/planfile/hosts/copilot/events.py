@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 
 from planfile.base.files import read_text
@@ -257,6 +256,8 @@ def _milliseconds(event: Event) -> object:
     stamp = event.payload.get("timestamp")
     if not isinstance(stamp, str):
         return stamp
+    from datetime import datetime  # Spares a tool call a millisecond.
+
     try:
         return round(datetime.fromisoformat(stamp).timestamp() * 1000)
     except ValueError:

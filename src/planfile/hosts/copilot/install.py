@@ -41,8 +41,7 @@ class CopilotInstaller(JsonInstaller):
     def without_own_keys(self, data: Json) -> Json:
         return {} if data == _VERSION else data
 
-    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        yield from _switched_off(root, str(root / self.settings))
+    def project_traps(self, root: Path, cwd: Path) -> Iterator[str]:
         folders = read(HOST.user_path(".copilot/config.json")).get("trustedFolders")
         trusted = map(str, folders) if isinstance(folders, list) else ()
         if not any(cwd.is_relative_to(os.path.realpath(folder)) for folder in trusted):
@@ -51,17 +50,13 @@ class CopilotInstaller(JsonInstaller):
                 "Start `copilot` here, and have it remember that you trust the folder."
             )
 
-    def user_traps(self, root: Path | None) -> Iterator[str]:
-        yield from _switched_off(root, self.user_settings)
-
-
-def _switched_off(root: Path | None, hooks: str) -> Iterator[str]:
-    files = [hooks, HOST.user_path(".copilot/settings.json")]
-    for folder in (".github/copilot", ".claude"):
-        files += project_files(root, f"{folder}/settings.json", f"{folder}/settings.local.json")
-    for file in files:
-        if read(file).get("disableAllHooks"):
-            yield f"{file} sets disableAllHooks. Remove that key."
+    def traps(self, file: Path, root: str | None) -> Iterator[str]:
+        files = [str(file), HOST.user_path(".copilot/settings.json")]
+        for folder in (".github/copilot", ".claude"):
+            files += project_files(root, f"{folder}/settings.json", f"{folder}/settings.local.json")
+        for path in files:
+            if read(path).get("disableAllHooks"):
+                yield f"{path} sets disableAllHooks. Remove that key."
 
 
 INSTALLER = CopilotInstaller()

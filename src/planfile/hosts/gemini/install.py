@@ -52,8 +52,7 @@ class GeminiInstaller(JsonInstaller):
         theirs = [skill for skill in disabled if skill not in _HIDDEN_SKILLS]
         return data if theirs == disabled else with_list(data, "skills", "disabled", theirs)
 
-    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        yield from self.user_traps(root)
+    def project_traps(self, root: Path, cwd: Path) -> Iterator[str]:
         if not self._is_trusted(root):
             yield (
                 "Gemini does not trust this folder, so it skips its hooks. "
@@ -65,14 +64,14 @@ class GeminiInstaller(JsonInstaller):
                 f"Start it in {root}, or run `planfile init --agent gemini --user`."
             )
 
-    def user_traps(self, root: Path | None) -> Iterator[str]:
+    def traps(self, file: Path, root: str | None) -> Iterator[str]:
         files = [self.user_settings, *project_files(root, self.settings)]
         enabled, path = last_set(files, "hooksConfig", "enabled")
         if enabled is False:
             yield f"{path} turns hooksConfig.enabled off. Remove that key."
-        for file in files:
-            if SCRIPT in str(value_at(read(file), "hooksConfig", "disabled")):
-                yield f"{file} lists planfile's hooks in hooksConfig.disabled. Take them out."
+        for path in files:
+            if SCRIPT in str(value_at(read(path), "hooksConfig", "disabled")):
+                yield f"{path} lists planfile's hooks in hooksConfig.disabled. Take them out."
 
     def _is_trusted(self, root: Path) -> bool:
         forced = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")

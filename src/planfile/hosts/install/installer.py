@@ -29,12 +29,12 @@ class Installer(ABC):
     def without_hooks(self, file: Path) -> str | None:
         """The file's text with planfile removed; None if nothing is left."""
 
-    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        """Why the host, started in `cwd`, would skip a project's hooks; each with its fix."""
+    def traps(self, file: Path, root: str | None) -> Iterator[str]:
+        """Why the host would skip this file's hooks in a work tree, or in any; each with a fix."""
         yield from ()
 
-    def user_traps(self, root: Path | None) -> Iterator[str]:
-        """The same for the user's hooks. `root` is the work tree that they are in, if any."""
+    def project_traps(self, root: Path, cwd: Path) -> Iterator[str]:
+        """The further reasons to skip a project's, if the host is started in `cwd`."""
         yield from ()
 
     def skill_templates(self) -> dict[str, str]:

@@ -13,6 +13,7 @@ from planfile.hosts.installed import SCRIPT
 
 _FIND_SCRIPT = f"command -v {SCRIPT} >/dev/null"
 _WAY_OUT = f"{SCRIPT} failed: the user must reinstall planfile or delete .planfile/task.json"
+_READ_ONLY = '"mode": "plan"'  # That file has this text exactly if some task is read-only.
 # To PowerShell, which cannot parse the rest, this is `cd .\` and a comment. In sh, the `cd` fails.
 _NOT_IN_POWERSHELL = r"cd .\ #PowerShell-stops-here 2>/dev/null; "
 # How our lines start. The folder holds nothing that a shell would run, as `init` hands it to one.
@@ -37,7 +38,7 @@ def hook_line(host: Host, kind: str, install: Install, git: str, user_settings: 
     find = extend_path(install.folder) + _FIND_SCRIPT
     run = f"{SCRIPT} {host.name} {install.flag}".rstrip()
     if kind == "tool":
-        # A crash denies the call, but only during a task, which no setting of a host can express.
+        # A crash denies the call, but only in a read-only task, which no host's setting can say.
         denial = f"{_echo_denial(host)}echo '{_WAY_OUT}' >&2; exit 2"
         failure = f"{_must_deny(host, install, git, user_settings)} || exit 0; {denial}"
         commands = f"{find} && {run}; case $? in 0) ;; 2) exit 2;; *) {failure};; esac"
@@ -53,14 +54,15 @@ def extend_path(folder: str) -> str:
 
 
 def _must_deny(host: Host, install: Install, git: str, user_settings: str) -> str:
-    """Whether there is a task that did not come with the repository.
+    """Whether there is a read-only task that did not come with the repository.
 
     A committed folder may pose as a repository, whose file monitor git would start.
     """
     tests = [
         f'cd "$({git} rev-parse --show-toplevel 2>/dev/null)/"',
-        "[ -e .planfile/task.json ]",
+        "[ -f .planfile/task.json ]",
         "[ -z \"$(git -c core.fsmonitor= ls-files ':(icase).planfile' 2>/dev/null)\" ]",
+        f"grep -qs '{_READ_ONLY}' .planfile/task.json",
     ]
     if not install.flag and not host.runs_one_install:
         # The user's own lines know where the script is, so the decision is theirs.

@@ -23,23 +23,17 @@ def outdated(root: Path, texts: Texts) -> list[str]:
     return differing
 
 
-def write_in_project(root: Path, texts: Texts) -> list[str]:
-    """Not even the user's own link is written through: it may lead to their home's settings."""
+def require_inside(root: Path, texts: Texts) -> None:
+    """In a project, not even the user's own link is followed: it may lead to their home."""
     for path in outdated(root, texts):
         reason = paths.why_unsafe(str(root), path)
         if reason:
             hint = "Replace the symbolic link with a real file or folder. Nothing was changed."
             raise PlanfileError("unwritable", f"{path} {reason}", hint)
-    return _write(root, texts)
 
 
-def write_in_home(texts: Texts) -> list[str]:
-    """The paths are absolute. Links are followed: many keep their settings elsewhere."""
-    return _write(Path(os.path.expanduser("~")), texts)
-
-
-def _write(root: Path, texts: Texts) -> list[str]:
-    """Write or delete the outdated files, and return their paths."""
+def write(root: Path, texts: Texts) -> list[str]:
+    """Write or delete the outdated files, and return their paths. Links are followed."""
     changed: dict[str, str] = {}  # Of two paths that links lead to one file, the first counts.
     for path in outdated(root, texts):
         changed.setdefault(os.path.realpath(root / path), path)

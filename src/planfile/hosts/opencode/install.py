@@ -48,27 +48,22 @@ class OpenCodeInstaller(Installer):
     def without_hooks(self, file: Path) -> str | None:
         return text_of(file) if self.is_users(file) else None
 
-    def traps(self, root: Path, cwd: Path) -> Iterator[str]:
-        yield from _switched_off("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG")
-        yield from self._edited(root / self.settings)
+    def project_traps(self, root: Path, cwd: Path) -> Iterator[str]:
+        yield from _switched_off("OPENCODE_DISABLE_PROJECT_CONFIG")
 
-    def user_traps(self, root: Path | None) -> Iterator[str]:
+    def traps(self, file: Path, root: str | None) -> Iterator[str]:
         yield from _switched_off("OPENCODE_PURE")
-        yield from self._edited(Path(self.user_settings))
-
-    def _edited(self, plugin: Path) -> Iterator[str]:
-        if self.is_users(plugin):
+        if self.is_users(file):
             yield (
-                f"planfile cannot tell whether the hooks will run: {plugin} has your own edits, "
+                f"planfile cannot tell whether the hooks will run: {file} has your own edits, "
                 "and OpenCode silently skips a broken plugin. "
                 "To start over, delete it and run `planfile init` again."
             )
 
 
-def _switched_off(*variables: str) -> Iterator[str]:
-    for variable in variables:
-        if os.environ.get(variable, "").lower() in ("1", "true"):
-            yield f"With {variable} set, OpenCode does not load the plugin. Unset it."
+def _switched_off(variable: str) -> Iterator[str]:
+    if os.environ.get(variable, "").lower() in ("1", "true"):
+        yield f"With {variable} set, OpenCode does not load the plugin. Unset it."
 
 
 INSTALLER = OpenCodeInstaller()
