@@ -57,18 +57,17 @@ def init(
     root = paths.find_root(str(start)) if user else paths.require_root(start)
     project = Path(root) if root and not user else None
     setups = [Setup(host, project, local) for host in chosen]
+    had_hooks = [setup for setup in setups if setup.hooked()]
     changed = [] if check else _change(setups, project, remove)
 
     problems: list[str] = []
     notes: list[str] = []
-    for setup in setups:
-        if remove:
-            notes += _warnings(setup, root, changed)
-            continue
-        if not setup.hooked() and installed.for_user(setup.host):  # Then those are checked.
-            setup = Setup(setup.host, None)
-        problems += _problems(setup, root, start, check)
-        notes += _notes(setup)
+    if remove:
+        notes = [warning for setup in had_hooks for warning in _left_behind(setup, root)]
+    else:
+        for setup in map(_in_force, setups):
+            problems += _problems(setup, root, start, check)
+            notes += _notes(setup)
     return Installation(
         ok=not (check and problems),
         agent=",".join(names),
@@ -99,6 +98,12 @@ def _change(setups: list[Setup], project: Path | None, remove: bool) -> list[str
     if project:
         require_inside(project, texts)
     return write(project or Path.home(), texts)
+
+
+def _in_force(setup: Setup) -> Setup:
+    """A project without hooks may have the user's."""
+    falls_back = not setup.hooked() and installed.for_user(setup.host)
+    return Setup(setup.host, None) if falls_back else setup
 
 
 def _problems(setup: Setup, root: str | None, cwd: Path, check: bool) -> Iterator[str]:
@@ -155,12 +160,11 @@ def _notes(setup: Setup) -> Iterator[str]:
         yield note.format(plan_model=plan_model, act_model=act_model)
 
 
-def _warnings(setup: Setup, root: str | None, changed: list[str]) -> Iterator[str]:
-    """What a removal leaves behind."""
+def _left_behind(setup: Setup, root: str | None) -> Iterator[str]:
     host = setup.host
     for path in setup.hooked().keys() & setup.removed().keys():
         yield f"{path} has your own edits, so it stays and still runs {SCRIPT}. Delete it."
-    if not changed or not root or not has_task(root):
+    if not root or not has_task(root):
         return
     if not installed.in_project(host, root) and not installed.for_user(host):
         yield (

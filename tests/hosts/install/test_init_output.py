@@ -47,6 +47,13 @@ def test_remove_warns_of_an_active_task(repo, flags):
     assert f"warning  {UNENFORCED}" in done.out
 
 
+def test_remove_warns_only_of_a_host_that_had_the_hooks(repo):
+    planfile.init("claude", cwd=repo)
+    repo.run("plan", "task")
+    (warning,) = planfile.init(["gemini", "claude"], remove=True, cwd=repo).notes
+    assert UNENFORCED in warning
+
+
 def test_remove_does_not_warn_without_a_task(repo):
     planfile.init("claude", cwd=repo)
     assert planfile.init("claude", remove=True, cwd=repo).notes == []
