@@ -11,12 +11,22 @@ from typing import NamedTuple
 
 import pytest
 import yaml
-from support import BIN, FIVE, PLAN, PROJECT, Repo
+from programs import run_command
+from support import FIVE, PLAN, PROJECT, Repo
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 _, INSTALL, CHECK = ACTION["runs"]["steps"]
 APP = "src/app.py"
 CLOSED = "status: done\n"
+# A step runs planfile six times. This stand-in hands each call to the test, and waits for it.
+RELAY = r"""#!/usr/bin/env bash
+printf '%s\0' "$PWD" "$@" > "$0.call"
+echo >&"$RELAY_CALLS"
+read -r status
+cat "$0.out"
+cat "$0.err" >&2
+exit "$status"
+"""
 
 
 class Outcome(NamedTuple):
@@ -34,6 +44,7 @@ class Runner:
     def __init__(self, folder, python=sys.executable):
         self.temp = folder / "runner temp"
         self.temp.mkdir()
+        self.planfile = self.temp / "planfile/bin/planfile"
         self.workspace = Repo.create(folder / "workspace")
         self.python = python
         self.event = {"GITHUB_BASE_REF": ""}
@@ -77,23 +88,46 @@ class Runner:
         env = os.environ | self.event | {name: expand(text) for name, text in step["env"].items()}
         env |= {"RUNNER_TEMP": str(self.temp), "GITHUB_ACTION_PATH": str(PROJECT)}
         env |= {"GITHUB_STEP_SUMMARY": str(summary), "GITHUB_OUTPUT": str(output)}
-        done = subprocess.run(
-            ["bash", "--noprofile", "--norc", "-e", "-o", "pipefail", script],
-            cwd=self.workspace / expand(step.get("working-directory", ".")),
-            env=env,
-            capture_output=True,
-            text=True,
-        )
+        cwd = self.workspace / expand(step.get("working-directory", "."))
+        status, log = self.run_script(script, cwd, env)
         report = re.fullmatch(r"(?s)report<<(\S+)\n(.*?)\n?\1\n", output.read_text())
-        log = done.stdout + done.stderr
-        return Outcome(done.returncode, log, summary.read_text(), report and report[2])
+        return Outcome(status, log, summary.read_text(), report and report[2])
+
+    def run_script(self, script, cwd, env):
+        reading, writing = os.pipe()
+        with open(reading) as calls, (self.temp / "log").open("w") as log:
+            shell = subprocess.Popen(
+                ["bash", "--noprofile", "--norc", "-e", "-o", "pipefail", script],
+                cwd=cwd,
+                env=env | {"RELAY_CALLS": str(writing)},
+                pass_fds=[writing],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                bufsize=0,
+            )
+            os.close(writing)
+            with shell:
+                for _ in calls:
+                    shell.stdin.write(b"%d\n" % self.answer_relay(env))
+        return shell.returncode, (self.temp / "log").read_text()
+
+    def answer_relay(self, env):
+        cwd, *arguments = self.planfile.with_suffix(".call").read_text().split("\0")[:-1]
+        done = run_command(arguments, cwd, env, b"", Repo.in_process)
+        self.planfile.with_suffix(".out").write_bytes(done.stdout)
+        self.planfile.with_suffix(".err").write_bytes(done.stderr)
+        return done.returncode
 
 
 @pytest.fixture
 def runner(tmp_path):
     """One on which planfile is installed already."""
     made = Runner(tmp_path)
-    (made.temp / "planfile").symlink_to(BIN.parent)
+    made.planfile.parent.mkdir(parents=True)
+    made.planfile.write_text(RELAY)
+    made.planfile.chmod(0o755)
+    made.planfile.with_name("python").symlink_to(sys.executable)
     return made
 
 

@@ -1,5 +1,8 @@
 """`apply` writes all or nothing, even if it is killed or a write fails."""
 
+import itertools
+import multiprocessing
+import os
 import resource
 import signal
 import subprocess
@@ -10,21 +13,6 @@ from support import BIN, NUMBERED, block, cannot_run
 
 import planfile
 
-# Runs `apply`, and dies just before its Nth change to the file system.
-KILLED_AT = """
-import os, signal, sys, planfile
-left = int(sys.argv[1])
-def audit(event, args):
-    global left
-    if event in ("os.rename", "os.remove", "os.mkdir") or (event == "open" and "x" in str(args[1])):
-        left -= 1
-        if not left:
-            os.kill(os.getpid(), signal.SIGKILL)
-apply = planfile.apply
-sys.addaudithook(audit)
-apply()
-"""
-
 
 @pytest.fixture
 def approved(repo):
@@ -33,9 +21,22 @@ def approved(repo):
 
 
 def apply_killed_at(repo, step):
-    """Whether `apply` got as far as that step."""
-    done = subprocess.run([sys.executable, "-c", KILLED_AT, str(step)], cwd=repo)
-    return done.returncode == -signal.SIGKILL
+    """Whether `apply` got as far as that change to the file system. It dies just before it."""
+    changes = itertools.count(1)
+
+    def audit(event, args):
+        creates = event == "open" and "x" in str(args[1])
+        if (creates or event in ("os.rename", "os.remove", "os.mkdir")) and next(changes) == step:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def work():
+        sys.addaudithook(audit)
+        planfile.apply(cwd=repo)
+
+    child = multiprocessing.get_context("fork").Process(target=work)
+    child.start()
+    child.join()
+    return child.exitcode == -signal.SIGKILL
 
 
 def test_killed_at_any_step_the_next_command_completes_or_undoes_it(repo, approved):
