@@ -1,8 +1,12 @@
 """Reading and writing whole files."""
 
+import errno
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from planfile.base.errors import PlanfileError, Refusal
+from planfile.base.system import copy_permissions, is_ours
 
 MAX_BYTES = 1024 * 1024
 
@@ -55,8 +59,6 @@ def stage(staged: str, data: bytes, target: str, *, private: bool = False) -> No
 
     A `private` one is for its owner alone, whatever they were.
     """
-    from planfile.base.system import copy_permissions
-
     replaces = os.path.exists(target)
     mode = 0o600 if private or replaces else 0o666
     os.makedirs(os.path.dirname(staged), exist_ok=True)
@@ -77,37 +79,42 @@ def write_texts(texts: dict[str, str], *, private: bool = False) -> None:
     for path in texts:
         if is_read_only(path):
             raise Refusal("read-only", f"{path} is read-only", "Make it writable, then try again.")
+    with ExitStack() as stack:
+        for path, text in reversed(texts.items()):  # The stack replaces the last one first.
+            stack.enter_context(_writing(path))
+            stack.enter_context(_replacing(path, text.encode(), private))
+
+
+def replace(path: str, data: bytes, *, private: bool = False) -> None:
+    """Replace a file in one step, so that a reader sees the old content or the new."""
+    with _replacing(path, data, private):
+        pass
+
+
+@contextmanager
+def _replacing(path: str, data: bytes, private: bool) -> Iterator[None]:
+    """Stage a file now, and put it in place at the end unless there was an error."""
+    target = os.path.realpath(path)
+    staged = f"{target}.{os.urandom(4).hex()}.tmp"
     try:
-        replace({path: text.encode() for path, text in texts.items()}, private=private)
-    except OSError as error:
-        message = f"cannot write {error.filename2}: {error.strerror}"
-        raise PlanfileError("unwritable", message, how_to_fix(error)) from error
-
-
-def replace(contents: dict[str, bytes], *, private: bool = False) -> None:
-    """Replace each file in one step, so that a reader sees the old content or the new.
-
-    An error has the path in `filename2`.
-    """
-    targets = {path: os.path.realpath(path) for path in contents}
-    staged = {path: f"{targets[path]}.{os.urandom(4).hex()}.tmp" for path in contents}
-    try:
-        for path, data in contents.items():
-            stage(staged[path], data, targets[path], private=private)
-        for path in contents:
-            os.replace(staged[path], targets[path])
-    except OSError as error:
-        error.filename2 = path
-        raise
+        stage(staged, data, target, private=private)
+        yield
+        os.replace(staged, target)
     finally:
-        for file in staged.values():
-            remove(file)
+        remove(staged)
+
+
+@contextmanager
+def _writing(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"cannot write {path}: {error.strerror}"
+        raise PlanfileError("unwritable", message, how_to_fix(error)) from error
 
 
 def how_to_fix(error: OSError, own_folder: str = "") -> str:
     """What lets a failed write succeed, or "". All that is in `own_folder` is planfile's."""
-    import errno
-
     match error.errno:
         case errno.ENOSPC | errno.EDQUOT:
             return "Free some disk space, then try again."
@@ -123,9 +130,7 @@ def how_to_fix(error: OSError, own_folder: str = "") -> str:
 
 
 def _permission_command(path: str, own_folder: str) -> str:
-    from shlex import quote
-
-    from planfile.base.system import is_ours
+    from shlex import quote  # The hook seldom needs it.
 
     blocked = _nearest(path)
     option, target = "", quote(blocked)

@@ -68,7 +68,7 @@ def respelt(root: str, path: str) -> str | None:
 
 
 def _spelling(folder: str, name: str) -> str:
-    from unicodedata import normalize
+    from unicodedata import normalize  # The hook seldom needs it.
 
     is_found_anyhow = all(os.path.lexists(f"{folder}/{each}") for each in (name, name.swapcase()))
     if not is_found_anyhow or not os.access(folder, os.R_OK):

@@ -156,7 +156,7 @@ class Store:
         """It is private, since most records quote a plan."""
         with self:
             try:
-                files.replace({self.require_writable(name): text.encode()}, private=True)
+                files.replace(self.require_writable(name), text.encode(), private=True)
                 trust.mark(self.path(name))
             except OSError as error:
                 raise self._cannot_write(error) from error

@@ -1,10 +1,7 @@
 """Helpers for writing messages."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 
 def count(number: int, noun: str) -> str:
@@ -29,7 +26,7 @@ def excerpt(text: str, most: int = 80) -> str:
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
     """The choice that `word` is probably a typo of."""
-    from difflib import get_close_matches
+    from difflib import get_close_matches  # Too slow for each call of the hook.
 
     folded = {choice.casefold(): choice for choice in choices}
     matches = get_close_matches(word[:255].casefold(), folded, 1, cutoff)
@@ -51,8 +48,6 @@ def one_line(text: str) -> str:
 
 def fence_for(text: str) -> str:
     """Enough backticks to fence `text`."""
-    import re
-
     longest = max(map(len, re.findall(r"`{3,}", text)), default=2)
     return "`" * (longest + 1)
 

@@ -3,19 +3,12 @@
 Git is asked only about a link that leads out, or a record that planfile has not marked.
 """
 
-from __future__ import annotations
-
 import os
 import time
+from contextlib import suppress
 
 from planfile.base.errors import Refusal
 from planfile.base.paths import find_root, why_unsafe
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from planfile.base.git import Git
 
 _SECOND = 1_000_000_000
 _MARK = 271_000  # The nanoseconds in the time of a marked file.
@@ -59,16 +52,14 @@ def is_own_folder_link(link: str) -> bool:
 
 def is_tracked(file: str) -> bool:
     """Whether the repository or submodule in which a file lies has it."""
-    return _ask_git(file, lambda git, path: git.tracks(path))
+    return _is_in_git(file, or_once=False)
 
 
 def mark(file: str) -> None:
     """Give a file a time that shows planfile to have written it. Git cannot choose a file's."""
     second = time.time_ns() // _SECOND * _SECOND
-    try:
+    with suppress(PermissionError):  # Then git is asked about it.
         os.utime(file, ns=(second, second + _MARK))
-    except PermissionError:  # Then git is asked about it.
-        return
 
 
 def is_marked(file: str) -> bool:
@@ -77,17 +68,16 @@ def is_marked(file: str) -> bool:
 
 def came_from_git(file: str) -> bool:
     """Whether it is tracked, or is a committed file that `git rm --cached` has left behind."""
-    if is_marked(file):
-        return False
-    return _ask_git(file, lambda git, path: git.tracks(path) or git.once_had(path))
+    return not is_marked(file) and _is_in_git(file, or_once=True)
 
 
-def _ask_git(file: str, question: Callable[[Git, str], bool]) -> bool:
+def _is_in_git(file: str, *, or_once: bool) -> bool:
     """Git starts at the root: a committed folder may pose as a repository, with settings."""
-    from planfile.base.git import Git
+    from planfile.base.git import Git  # Too slow for each call of the hook.
 
     folder, name = os.path.split(file)
     root = find_root(folder)
     if root is None:
         return False
-    return question(Git(root), os.path.relpath(os.path.join(os.path.realpath(folder), name), root))
+    git, path = Git(root), os.path.relpath(os.path.join(os.path.realpath(folder), name), root)
+    return git.tracks(path) or (or_once and git.once_had(path))

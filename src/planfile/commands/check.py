@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
+from planfile.base.children import in_parallel
 from planfile.base.errors import Refusal
 from planfile.base.files import read_text
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
-from planfile.base.system import in_parallel
 from planfile.formats.protocol import PlanFile
 from planfile.judge.check.diagnostics import PlanCheck, check_plans
 from planfile.workspace.finding import Unlisted

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from planfile.base.children import in_parallel
 from planfile.base.errors import PlanfileError
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
-from planfile.base.system import in_parallel
 from planfile.formats.model import NATIVE, Progress, Status
 from planfile.formats.protocol import PlanFile
 from planfile.judge.check.diagnostics import check_plans

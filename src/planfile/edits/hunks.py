@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from planfile.base import git
+from planfile.base.git import texts as git
 
 # difflib needs no process, but its time grows with the square of the lines.
 _MOST_LINES_FOR_DIFFLIB = 500

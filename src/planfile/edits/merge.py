@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from planfile.base import git
+from planfile.base.git import texts as git
 from planfile.edits.matching import FileText
 from planfile.edits.resolve import Resolution
 from planfile.edits.state import BlockState, Judgement

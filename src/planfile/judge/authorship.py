@@ -14,7 +14,8 @@ from typing import Literal
 
 from planfile.base.files import read_bytes
 from planfile.base.fingerprints import fingerprint_bytes, still_has
-from planfile.base.git import Commit, Git, HeadMove, merge
+from planfile.base.git import Commit, Git, HeadMove
+from planfile.base.git.texts import merge
 from planfile.base.paths import why_unsafe
 from planfile.base.store import Store
 from planfile.judge.changes.history import History

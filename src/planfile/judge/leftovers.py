@@ -4,8 +4,8 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from planfile.base.children import touch_at_the_end
 from planfile.base.errors import PlanfileError
-from planfile.base.system import touch_at_the_end
 from planfile.workspace.workspace import Workspace
 
 _RECORD = "leftovers.json"

@@ -6,9 +6,9 @@ A team's template is a small program that came with the repository, and the hook
 import os
 from collections.abc import Mapping
 
+from planfile.base.children import within_limits
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.base.files import MAX_BYTES, read_text, template_dir
-from planfile.base.system import within_limits
 from planfile.base.trust import safe_path
 from planfile.formats.lexer import BOM, split_lines
 from planfile.formats.native.sections import heading_key

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from planfile.base.errors import PlanfileError
-from planfile.base.git import Commit, Git
+from planfile.base.git import Commit
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.baselines import UNSHALLOW, require_commit
 from planfile.judge.changes.work_tree import changed_since
@@ -29,12 +29,6 @@ class Branch:
         self.target = require_commit(space.git, ref)
         self.fork = span.baseline.head
         self.tip = tip
-        self._views: dict[str, Git] = {}
-
-    def at(self, commit: str) -> Git:
-        if commit not in self._views:
-            self._views[commit] = self.space.git.at(commit)
-        return self._views[commit]
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -55,7 +49,7 @@ class Branch:
     @cached_property
     def ids_at_fork(self) -> dict[str, str]:
         """For each file that differs at the tip, its id at the fork. That of no file is empty."""
-        return self.at(self.tip).differences([self.fork])[self.fork]
+        return self.space.git.at(self.tip).differences([self.fork])[self.fork]
 
     @cached_property
     def changed(self) -> frozenset[str]:
@@ -67,19 +61,19 @@ class Branch:
     def files(self) -> frozenset[str]:
         """Those at its end."""
         if self.span.until:
-            return self.at(self.tip).files
+            return self.space.git.at(self.tip).files
         git = self.space.git
         return git.files - {path for path in git.dirty if not self.space.exists(path)}
 
     @cached_property
     def _known_files(self) -> frozenset[str]:
         """Every version of a plan is read among these, so that the same words mean the same."""
-        return self.files | self.at(self.fork).files
+        return self.files | self.space.git.at(self.fork).files
 
     def plan(self, path: str, commit: str | None = None) -> PlanFile | None:
         """A plan as it stood in a commit, or else at the end. None if it was not there."""
         commit = commit or self.span.until
-        tree = commit_tree(self.at(commit)) if commit else disk_tree(self.space)
+        tree = commit_tree(self.space.git.at(commit)) if commit else disk_tree(self.space)
         text = tree.read(path)
         if text is None:
             return None

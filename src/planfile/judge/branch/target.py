@@ -44,7 +44,7 @@ def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTa
         return OnTarget(None, note=_UNKNOWN + why)
 
     # The base may have commits that the target has got since, in a squash.
-    differences = branch.at(branch.target).differences({common, baseline.head})
+    differences = git.at(branch.target).differences({common, baseline.head})
     changed = differences[common].keys() & differences[baseline.head].keys()
     planned = Patterns(change.path for change in file.plan.changes)
     earlier = set(filter(planned.match, _earlier_work(branch, theirs, baseline) if theirs else ()))
@@ -84,7 +84,7 @@ def _baseline(branch: Branch, file: PlanFile, names: Sequence[str], *, on_target
     made = made or (arrival.time if arrival else time.time())
     parent = next(iter(arrival.parents), None) if arrival else branch.tip
     latest = git.merge_base([parent, branch.target]) if parent else None
-    head = git.last_commit_until(latest, made) if latest else None
+    head = git.at(latest).last_commit_until(made) if latest else None
     source: InferredFrom = "generated" if plan.generated else "added"
     return Baseline(time=made, head=head, dirty={}, inferred_from=source)
 
@@ -93,7 +93,7 @@ def _arrival(branch: Branch, names: Sequence[str], *, on_target: bool) -> Commit
     """The commit that added the plan."""
     if not on_target:
         return branch.first_to_change(names)
-    fork = branch.at(branch.fork)
+    fork = branch.space.git.at(branch.fork)
     additions = fork.additions(fork.files.intersection(names)).values()
     return next(iter(additions), None) or branch.first_to_change(names)
 
@@ -105,5 +105,6 @@ def _earlier_work(branch: Branch, file: PlanFile, baseline: Baseline) -> set[str
     if not verdict.own_commits:
         return set()
     later = git.history(verdict.own_commits, branch.fork)
-    changed = git.changed_by([id for id in verdict.own_commits if id not in later])
-    return set(filter(Patterns(change.path for change in file.plan.changes).match, changed))
+    earlier = git.commits(set(verdict.own_commits) - later.keys(), merges=True)
+    planned = Patterns(change.path for change in file.plan.changes)
+    return {path for commit in earlier for path in commit.paths if planned.match(path)}

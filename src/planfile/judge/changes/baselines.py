@@ -78,19 +78,13 @@ def _from_stamp(
 
 
 def _head_at(git: Git, moment: float) -> str | None:
-    for move in git.reflog:
-        if move.time <= moment:
-            return move.commit
-    for move in git.first_parents:
-        if move.time <= moment:
-            return move.commit
-    return None
+    in_reflog = (move.commit for move in git.reflog if move.time <= moment)
+    return next(in_reflog, None) or git.last_commit_until(moment)
 
 
 def looked_up(git: Git, baseline: Baseline) -> Baseline:
     """A stored baseline, which says whether git has pruned its commit since."""
-    missing = baseline.head is not None and not git.full_ids([baseline.head])
-    return baseline._replace(missing=missing)
+    return baseline._replace(missing=git.lacks(baseline.head))
 
 
 def require_commit(git: Git, ref: str) -> str:

@@ -99,7 +99,7 @@ def _without_undone(space: Workspace, items: list[_Item]) -> list[_Item]:
     if task is None or task.baseline is None:
         return items
     written = [item.file.path for item in items if item.applied and item.file.plan == task.plan]
-    if not written or (task.baseline.head and not space.git.full_ids([task.baseline.head])):
+    if not written or space.git.lacks(task.baseline.head):
         return items
     undone = Authorship(space.git, task).not_own(written)
     return [item._replace(applied=None) if item.file.path in undone else item for item in items]
@@ -168,7 +168,7 @@ class _Versions:
         task, git = self._space.task, self._space.git
         if task is None or not task.acting:
             return ()
-        if task.entered.head and not git.full_ids([task.entered.head]):
+        if git.lacks(task.entered.head):
             return git.files
         return changed_since(git, task.entered)
 

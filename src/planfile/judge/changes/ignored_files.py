@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from planfile.base.file_kinds import is_tool_output
 from planfile.base.paths import STATE_DIR, resolved
 from planfile.formats.patterns import Patterns, is_glob
 from planfile.task.task import Baseline
@@ -17,11 +18,6 @@ from planfile.workspace.workspace import Workspace
 
 _MOST_NOTED = 1000  # The hook reads these before each call. The others are judged by their time.
 _MOST_IN_A_FOLDER = 20_000
-_MADE_BY_TOOLS = re.compile(
-    r"(?:^|/)(?:[^/]*cache[^/]*|node_modules|\.?venv|\.tox|\.gradle|\.terraform|[^/]*\.egg-info"
-    r"|dist|build|target|out|obj|bin|\.next|\.nuxt|\.svelte-kit|\.turbo|coverage|htmlcov|logs?|tmp)/"
-    r"|\.(?:py[co]|[oad]|so|class|map|log|tsbuildinfo|swp|DS_Store|coverage|\w*cache)$"
-)
 
 
 def protected_fingerprints(
@@ -52,7 +48,7 @@ def _protected(space: Workspace, out: Sequence[str]) -> Iterator[str]:
     """A link's target is protected with it."""
     forbidden = Patterns(out)
     for path in _candidates(space, out) if out else ():
-        if path in out or (forbidden.match(path) and not _MADE_BY_TOOLS.search(path)):
+        if path in out or (forbidden.match(path) and not is_tool_output(path)):
             yield path
             target = resolved(space.root, path)
             if (
@@ -85,7 +81,7 @@ def _files_in(space: Workspace, folder: str) -> Iterator[str]:
     for place, folders, names in os.walk(space.absolute(folder)):
         inner = os.path.relpath(place, space.root)
         is_work_tree = ".git" in (*folders, *names)
-        if is_work_tree or _MADE_BY_TOOLS.search(f"{inner}/"):
+        if is_work_tree or is_tool_output(f"{inner}/"):
             folders.clear()
         if not is_work_tree:
             yield from (f"{inner}/{name}" for name in names)

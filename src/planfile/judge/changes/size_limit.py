@@ -34,8 +34,9 @@ def require_small(space: Workspace, paths: Iterable[str]) -> None:
 
 def read_committed(git: Git, places: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
     """As `Git.blobs`."""
-    for (commit, path), size in git.sizes(places).items():
+    for name, size in git.sizes([":".join(place) for place in places]).items():
         if size > _MOST_BYTES:
+            commit, _, path = name.partition(":")
             raise _too_large(f"`{path}` in {commit[:10]}")
     return git.blobs(places)
 

@@ -25,7 +25,7 @@ def changed_in_submodules(git: Git, baseline: Baseline, changed: Collection[str]
         if os.path.islink(folder) or not os.path.exists(os.path.join(folder, ".git")):
             continue
         inner, head = Git(folder), git.submodule_commit(path, baseline.head)
-        if head and not inner.full_ids([head]):
+        if inner.lacks(head):
             head = inner.head
         noted = [name for name in baseline.dirty if name.startswith(f"{path}/")]
         dirty = {name.removeprefix(f"{path}/"): baseline.dirty[name] for name in noted}

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from planfile.base.file_kinds import is_code, is_often_left_out, required
 from planfile.formats.model import Action
 from planfile.formats.protocol import PlanFile
 from planfile.formats.wording import Wording, words
 from planfile.judge.landing import tokens
-from planfile.judge.landing.kinds import is_code, is_often_left_out, required
 
 _LONGEST_STEP = 200
 _DIFF_MARK = re.compile(r"^[+-]", re.M)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from planfile.base.file_kinds import is_prose, is_source
 from planfile.formats import wording
 from planfile.judge.landing.clues import Clues
-from planfile.judge.landing.kinds import is_prose, may_be_left
 from planfile.judge.landing.patches import Code, Patch
 from planfile.judge.landing.timeline import LARGEST_FILE, Timeline
 from planfile.workspace.workspace import Workspace
@@ -84,7 +84,7 @@ class Tree:
         for source, since in todo:
             for later in self._timeline.changes_after(since, source):
                 for heir in self._timeline.code[later]:
-                    if heir in seen or may_be_left(heir) != may_be_left(path):
+                    if heir in seen or is_source(heir) != is_source(path):
                         continue
                     if len(seen) > _MOST_HEIRS:
                         return

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
+from planfile.base.file_kinds import is_code, is_planning
 from planfile.base.git import Commit, Git
 from planfile.formats.patterns import Patterns, is_folder_or_glob
 from planfile.judge.changes.history import History
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import key_of
-from planfile.judge.landing.kinds import is_code, is_planning
 from planfile.task.task import Baseline
 from planfile.workspace.finding import name_of
 from planfile.workspace.workspace import Workspace
@@ -20,7 +20,7 @@ LOOK_BACK = 20  # Some plans are committed after their work.
 LARGEST_FILE = 300_000
 _MOST_SUBJECTS = 50  # Of one merge.
 _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
-_IN_HEAD, _ON_DISK = "head:", "disk:"
+_ON_DISK = "disk:"
 
 
 class Timeline:
@@ -64,20 +64,15 @@ class Timeline:
         """What `read` takes for a file before and after a commit. For no file, it is empty."""
         if number != self.today:
             return self.commits[number].ids_of(path)
-        old = f"{_IN_HEAD}{path}" if self._space.git.dirty[path] else ""
+        old = f"{self._space.git.head}:{path}" if self._space.git.dirty[path] else ""
         return old, f"{_ON_DISK}{path}" if self._space.exists(path) else ""
 
     def read(self, ids: Collection[str]) -> dict[str, bytes]:
         """The content of those files that are to be had, and are not too large."""
-        git = self._space.git
-        found = git.small_blobs([id for id in ids if id and ":" not in id], LARGEST_FILE)
-        in_head = [
-            (git.head or "", id.removeprefix(_IN_HEAD)) for id in ids if id.startswith(_IN_HEAD)
-        ]
-        found |= {f"{_IN_HEAD}{path}": text for (_, path), text in git.blobs(in_head).items()}
-        for id in ids:
-            if id.startswith(_ON_DISK):
-                found[id] = self._space.read(id.removeprefix(_ON_DISK)) or b""
+        on_disk = {id for id in ids if id.startswith(_ON_DISK)}
+        found = self._space.git.small_blobs({*ids} - on_disk - {""}, LARGEST_FILE)
+        for id in on_disk:
+            found[id] = self._space.read(id.removeprefix(_ON_DISK)) or b""
         return {id: text for id, text in found.items() if len(text) <= LARGEST_FILE}
 
     def real_paths(self, planned: str) -> list[str]:

@@ -6,6 +6,7 @@ A task's own record and a plan's blocks are exact, and come first. All else is a
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from planfile.base.file_kinds import is_code, required
 from planfile.base.text import count
 from planfile.judge.authorship import own_commits
 from planfile.judge.changes.drift import Drift
@@ -13,7 +14,6 @@ from planfile.judge.changes.history import History
 from planfile.judge.landing.blocks import BlockWork, find_block_work, has_moved_on
 from planfile.judge.landing.growth import best_run, grow
 from planfile.judge.landing.inference import evidence, infer, is_near_miss, is_work_on_it
-from planfile.judge.landing.kinds import is_code, required
 from planfile.judge.landing.model import Landing, WorkState
 from planfile.judge.landing.presence import Tree
 from planfile.judge.landing.progress import Progress, find_progress
@@ -86,11 +86,7 @@ def _from_task(space: Workspace, history: History, drift: Drift) -> OwnWork | No
         return None
     task = task or resumed(space, drift.file.path)
     baseline = task.baseline if task else None
-    if (
-        task is None
-        or baseline is None
-        or (baseline.head and not space.git.full_ids([baseline.head]))
-    ):
+    if task is None or baseline is None or space.git.lacks(baseline.head):
         return None
     comparison = compare(space, drift.file, find_work(space, drift.file, baseline, task), None)
     if not comparison.done:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from planfile.base.file_kinds import is_planning
 from planfile.base.text import count, listing
 from planfile.judge.changes.drift import Drift
-from planfile.judge.landing.kinds import is_planning
 from planfile.judge.landing.verdict import OwnWork
 from planfile.judge.stale.model import Advice, AffectedFile, BlockStatus
 

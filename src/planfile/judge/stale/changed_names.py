@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 
+from planfile.base.file_kinds import is_prose, is_source
 from planfile.base.text import listing
 from planfile.formats.wording import words
 from planfile.judge.changes.drift import Drift
-from planfile.judge.landing.kinds import is_code, is_often_left_out, is_prose
 from planfile.judge.landing.timeline import LARGEST_FILE
 from planfile.judge.stale.model import AffectedFile, Staleness
 from planfile.workspace.workspace import Workspace
@@ -84,7 +84,7 @@ def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, li
 
     wanted = {name.decode() for each in suspects.values() for name in each}
     places = space.git.files_with_words(wanted)
-    kept = {name for name in places if any(map(_is_source, places[name]))}
+    kept = {name for name in places if any(map(is_source, places[name]))}
     return {
         drift: sorted({name.decode() for name in each} - kept) for drift, each in suspects.items()
     }
@@ -97,10 +97,6 @@ def _names(drift: Drift) -> set[bytes]:
 
 def _old_ids(space: Workspace, drift: Drift) -> dict[str, str]:
     """The id at the base of each source file that has changed since."""
-    paths = [path for path, id in drift.committed.items() if id and _is_source(path)]
+    paths = [path for path, id in drift.committed.items() if id and is_source(path)]
     paths.sort(key=lambda path: path not in drift.affected)
     return {path: drift.committed[path] for path in paths[:_MOST_FILES]}
-
-
-def _is_source(path: str) -> bool:
-    return is_code(path) and not is_often_left_out(path)

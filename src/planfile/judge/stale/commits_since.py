@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from planfile.base.file_kinds import is_source
 from planfile.formats.patterns import with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.drift import Drift, FileDrift
 from planfile.judge.changes.history import History
-from planfile.judge.landing.kinds import may_be_left
 from planfile.judge.stale.model import AffectedFile, CommitInfo
 from planfile.workspace.workspace import Workspace
 
@@ -77,7 +77,7 @@ class CommitIndex:
     def _codeless(self) -> frozenset[str]:
         """Those that could be a plan's own."""
         commits = [commit for commit in self.history.commits.values() if commit.paths]
-        return frozenset(each.id for each in commits if all(map(may_be_left, each.paths)))
+        return frozenset(each.id for each in commits if not any(map(is_source, each.paths)))
 
     def _is_plan(self, path: str) -> bool:
         if path in self._judged or self._space.plans.includes(path):

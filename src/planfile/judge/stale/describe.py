@@ -1,16 +1,11 @@
 """A verdict in words, the same for a terminal, a report and an agent."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from shlex import quote
-from typing import TYPE_CHECKING
 
 from planfile.base.text import count, excerpt, listing, one_line
-
-if TYPE_CHECKING:  # A command's `--help` imports this module, and must not load pydantic.
-    from planfile.judge.stale.model import AffectedFile, Staleness
+from planfile.judge.stale.model import AffectedFile, Staleness
 
 CLUES = {
     "generated": "its `generated` time",
@@ -112,7 +107,7 @@ def _work_lines(verdict: Staleness) -> list[str]:
 
 def age(seconds: int) -> str:
     """A span of time in its largest whole unit. Days start at two."""
-    from pendulum import duration
+    from pendulum import duration  # It is slow to load, and a fresh plan has no age to show.
 
     span = duration(seconds=max(seconds, 0))
     if span.in_days() >= 2:

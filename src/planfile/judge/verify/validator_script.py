@@ -6,7 +6,8 @@ result is then unknown. So each writer gets a relay, which reads on when the rea
 
 import re
 
-from planfile.base.system import SHELL, find_bash
+from planfile.base.children import find_bash
+from planfile.base.system import SHELL
 from planfile.judge.verify.pipelines import Pipeline, rewrite_pipelines
 
 # It runs in bash 3.2, and stands on one line so that the shell's messages still say "line 1".

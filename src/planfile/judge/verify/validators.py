@@ -6,8 +6,9 @@ import shlex
 import time
 from collections.abc import Collection, Mapping, Sequence
 
+from planfile.base.children import run_script
+from planfile.base.file_kinds import tested_by
 from planfile.base.model import Model
-from planfile.base.system import run_script
 from planfile.formats.model import Validator
 from planfile.formats.native.entries import FILE_LISTS
 from planfile.formats.patterns import Patterns, is_glob
@@ -21,8 +22,6 @@ _MAX_OUTPUT_BYTES = 64 * 1024
 _MAX_BATCH_BYTES = 100_000
 _BYTES_PER_REFERENCE = len('"${10000}" ')
 _ENDS_IN_EXTENSION = re.compile(r"\.[\w{},]+$")
-# `test_total.py`, `total_test.go`, `total.spec.ts` and `TotalTest.java` are named after `total`.
-_TEST_NAME = re.compile(r"test[_-](.+)\.\w+|(.+?)(?:[._-](?:tests?|spec)|Tests?|Spec)\.\w+")
 
 
 class ValidatorRun(Model):
@@ -44,17 +43,12 @@ class ValidatorRun(Model):
 def file_lists(space: Workspace, changed: Collection[str]) -> dict[str, list[str]]:
     """What `<changed>` and `<affected>` stand for. The latter adds the tests named after a file."""
     stems = {os.path.splitext(os.path.basename(path))[0].lower() for path in changed}
-    tests = sorted(path for path in space.git.files if _tested_by(path) in stems)
+    tests = sorted(path for path in space.git.files if tested_by(path) in stems)
     lists = {"changed": changed, "affected": dict.fromkeys([*changed, *tests])}
     return {
         name: [path for path in paths if os.path.isfile(space.absolute(path))]
         for name, paths in lists.items()
     }
-
-
-def _tested_by(path: str) -> str | None:
-    match = _TEST_NAME.fullmatch(os.path.basename(path))
-    return (match[1] or match[2]).lower() if match else None
 
 
 def run_validator(

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
+from planfile.base.file_kinds import is_planning
 from planfile.base.git import Base, Git
 from planfile.formats.foreign.places import is_document
 from planfile.formats.patterns import Patterns
@@ -11,7 +12,6 @@ from planfile.formats.protocol import PlanFile
 from planfile.judge.authorship import Authorship, Origin
 from planfile.judge.changes.ignored_files import touched_since
 from planfile.judge.changes.work_tree import FileStatus, changed_in_submodules, changed_since
-from planfile.judge.landing.kinds import is_planning
 from planfile.task.task import Baseline, Task
 from planfile.workspace.workspace import Workspace
 
@@ -103,5 +103,5 @@ def _only_converted(git: Git, baseline: Baseline, changes: Mapping[str, FileStat
     }
     if not edited or baseline.head is None or git.partial:
         return set()
-    unchanged = edited - git.differing(baseline.head)
+    unchanged = edited - git.line_counts(baseline.head, None).keys()
     return {path for path in unchanged if os.path.isfile(os.path.join(git.root, path))}

@@ -1,38 +1,21 @@
-"""Named questions to git. No other module runs it.
+"""Named questions to git. No other package runs it.
 
 Every question only reads: none takes a lock, refreshes the index or fetches. One that git cannot
 answer raises, so that it never passes for "nothing changed". A question about many commits or
 files takes one process.
 """
 
+import functools
 import io
 import os
-import re
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from planfile.base.errors import PlanfileError
 from planfile.base.fingerprints import LARGE_BYTES
+from planfile.base.git.process import as_lines, fields_of, run
 
-# Inside a git hook these describe the repository or index of the hook, and they outrank `git -C`.
-_INHERITED = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-    "GIT_LITERAL_PATHSPECS",
-    "GIT_DIFF_OPTS",  # The user's own, which outranks `-U`.
-)
-# Older git ignores GIT_NO_LAZY_FETCH, but cannot fetch when no protocol is allowed.
-_READ_ONLY = {
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_LFS_SKIP_SMUDGE": "1",
-}
 _LOG = ("log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
 _FUNCTION_PATTERNS = os.path.join(os.path.dirname(__file__), "functions.gitattributes")
 _WITH_SUBMODULES = "--ignore-submodules=none"
@@ -86,6 +69,8 @@ class Git:
 
     def __init__(self, root: str) -> None:
         self.root = root
+        self._run = functools.partial(run, root)
+        self._views: dict[str, Git] = {}
 
     @cached_property
     def head(self) -> str | None:
@@ -105,7 +90,7 @@ class Git:
     def files(self) -> frozenset[str]:
         """Tracked files, and untracked ones that are not ignored."""
         output = self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return frozenset(_fields(output))
+        return frozenset(fields_of(output))
 
     @cached_property
     def dirty(self) -> dict[str, bool]:
@@ -115,7 +100,7 @@ class Git:
         """
         flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", _WITH_SUBMODULES)
         in_head: dict[str, bool] = {}
-        for entry in _fields(self._run("status", *flags)):
+        for entry in fields_of(self._run("status", *flags)):
             code, path = entry[:2], entry[3:].removesuffix("/")
             if entry.endswith("/") and _is_linked_worktree(os.path.join(self.root, path)):
                 continue
@@ -127,7 +112,7 @@ class Git:
     @cached_property
     def skipped(self) -> frozenset[str]:
         """The tracked files that a sparse checkout leaves out."""
-        entries = _fields(self._run("ls-files", "-z", "-t"))
+        entries = fields_of(self._run("ls-files", "-z", "-t"))
         return frozenset(entry[2:] for entry in entries if entry.startswith("S"))
 
     @cached_property
@@ -152,7 +137,7 @@ class Git:
             return []
         flags = ("--walk-reflogs", "--date=unix", "--format=%gd %H %gs")
         moves = []
-        for entry in _fields(self._run(*_LOG, *flags, "HEAD", "--")):
+        for entry in fields_of(self._run(*_LOG, *flags, "HEAD", "--")):
             selector, commit, why = entry.split(" ", 2)  # The selector is `HEAD@{TIME}`.
             moves.append(HeadMove(int(selector.partition("{")[2][:-1]), commit, why))
         return moves
@@ -176,17 +161,11 @@ class Git:
         id = self._text("hash-object", "--no-filters", "--", path)
         if self.head is None or self._object_ids([id]) == [None]:
             return False
-        query = (
-            f"--find-object={id}",
-            "--full-history",
-            self.head,
-            "--",
-            f":(icase,literal){path}",
-        )
-        return bool(self._run(*_LOG, "--format=%H", "-1", *query))
+        query = (f"--find-object={id}", "--full-history", "--format=%H", "-1", self.head)
+        return bool(self._run(*_LOG, *query, "--", f":(icase,literal){path}"))
 
     def worktrees(self) -> list[str]:
-        lines = _fields(self._run("worktree", "list", "--porcelain", "-z"))
+        lines = fields_of(self._run("worktree", "list", "--porcelain", "-z"))
         return [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
 
     def full_ids(self, ids: Collection[str]) -> dict[str, str]:
@@ -194,6 +173,10 @@ class Git:
         found = zip(ids, self._object_ids([f"{id}^{{commit}}" for id in ids]), strict=True)
         # A full id that starts otherwise is that of a branch with a hexadecimal name.
         return {id: full for id, full in found if full and full.startswith(id)}
+
+    def lacks(self, base: Base) -> bool:
+        """Whether a commit that was noted has been pruned since."""
+        return base is not None and not self.full_ids([base])
 
     def resolve(self, ref: str) -> str | None:
         if "\n" in ref:
@@ -219,29 +202,19 @@ class Git:
         query = ("--ignore-missing", "HEAD", "--not", *flags, *known, "--")
         return set(self._text("rev-list", *query).split())
 
-    def commits(self, ids: Collection[str]) -> list[Commit]:
-        """These commits, latest first, without the merges."""
-        if not ids:
-            return []
-        flags = ("--no-walk", "--no-merges", "--name-only", "--no-renames", _WITH_SUBMODULES)
-        return list(self._log(*flags, "--ignore-missing", "--stdin", stdin=_lines(ids)))
+    def commits(self, ids: Collection[str], *, merges: bool = False) -> list[Commit]:
+        """These commits, latest first. A merge is left out, or compared with its first parent."""
+        flags = ("--no-walk", "--ignore-missing", *(() if merges else ["--no-merges"]))
+        return self._log_with_ids(*flags, "--stdin", stdin=as_lines(ids)) if ids else []
 
     def commits_between(self, base: str, tip: str) -> list[Commit]:
         """Those that `tip` has and `base` has not, parents first, without the merges."""
         flags = ("--topo-order", "--reverse", "--no-merges")
-        return list(self._log_with_ids(*flags, tip, f"^{base}", "--"))
+        return self._log_with_ids(*flags, tip, f"^{base}", "--")
 
-    def changed_by(self, ids: Collection[str]) -> set[str]:
-        """The paths that these commits changed. A merge is compared with its first parent."""
-        if not ids:
-            return set()
-        commits = self._log_with_ids("--no-walk", "--stdin", stdin=_lines(ids))
-        return {path for commit in commits for path in commit.paths}
-
-    def last_commit_until(self, tip: str, time: float) -> str | None:
-        """The latest of a commit and its first parents that was committed by then."""
-        flags = ("--first-parent", "--max-count=1", f"--min-age={max(int(time), 1)}")
-        return self._text("rev-list", *flags, tip, "--") or None
+    def last_commit_until(self, time: float) -> str | None:
+        """The latest of HEAD and its first parents that was committed by then."""
+        return next((move.commit for move in self.first_parents if move.time <= time), None)
 
     def stashed_since(self, time: float) -> set[str]:
         """The paths in the stashes that were made since then."""
@@ -250,19 +223,15 @@ class Git:
             made, id = line.split()
             if int(made) >= int(time):
                 flags = ("--include-untracked", "--name-only", "--no-renames", "-z")
-                paths.update(_fields(self._run("stash", "show", *flags, id)))
+                paths.update(fields_of(self._run("stash", "show", *flags, id)))
         return paths
-
-    def differing(self, base: str) -> set[str]:
-        """The tracked paths that would differ from `base` if they were committed now."""
-        return set(self.line_counts(base, None))
 
     def line_counts(self, base: str, tip: str | None) -> dict[str, tuple[int | None, int | None]]:
         """The lines added and removed up to a commit or the work tree; None in a binary file."""
         flags = ("--numstat", "--no-renames", "-z")
         command = ("diff-tree", "-r", *flags, base, tip) if tip else ("diff-index", *flags, base)
         counts: dict[str, tuple[int | None, int | None]] = {}
-        for entry in _fields(self._run(*command, "--")):
+        for entry in fields_of(self._run(*command, "--")):
             added, removed, path = entry.split("\t", 2)
             counts[path] = (None, None) if added == "-" else (int(added), int(removed))
         return counts
@@ -283,12 +252,12 @@ class Git:
     def history(self, tips: Collection[str], base: Base) -> dict[str, Commit]:
         """The commits since `base`, latest first. A merge is compared with its first parent."""
         revisions = [*tips, f"^{base}"] if base else tips
-        commits = self._log_with_ids("--stdin", stdin=_lines(revisions))
+        commits = self._log_with_ids("--stdin", stdin=as_lines(revisions))
         return {commit.id: commit for commit in commits}
 
     def first_parent_history(self, tip: str, most: int) -> list[Commit]:
         """As `history`, for a commit and its first parents."""
-        return list(self._log_with_ids("--first-parent", f"--max-count={most}", tip, "--"))
+        return self._log_with_ids("--first-parent", f"--max-count={most}", tip, "--")
 
     def additions(self, paths: Collection[str]) -> dict[str, Commit]:
         """The commit that added each path, under this or an earlier name."""
@@ -338,20 +307,16 @@ class Git:
         found = self._read_blobs([f"{commit}:{path}" for commit, path in places])
         return {place: found[":".join(place)] for place in places if ":".join(place) in found}
 
-    def sizes(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], int]:
-        """As `blobs`, but only how many bytes each has."""
-        places = [(commit, path) for commit, path in wanted if _can_look_up(path)]
-        output = self._cat_file("--batch-check=%(objectsize)", [":".join(each) for each in places])
-        found = zip(places, output.split(b"\n"), strict=False)
-        return {place: int(size) for place, size in found if size.isdigit()}
+    def sizes(self, names: Collection[str]) -> dict[str, int]:
+        """The bytes in each blob that this clone has. A name is an id, or `COMMIT:PATH`."""
+        names = [name for name in names if _can_look_up(name.partition(":")[2])]
+        lines = self._cat_file("--batch-check=%(objectsize)", names).split(b"\n")
+        return {name: int(size) for name, size in zip(names, lines, strict=False) if size.isdigit()}
 
-    def small_blobs(self, ids: Collection[str], most_bytes: int) -> dict[str, bytes]:
-        """The content of each of these that this clone has, unless it is larger."""
-        lines = self._cat_file("--batch-check=%(objectname) %(objectsize)", ids).decode()
-        sizes = dict(map(str.split, lines.splitlines()))
-        return self._read_blobs(
-            [id for id, size in sizes.items() if size.isdigit() and int(size) <= most_bytes]
-        )
+    def small_blobs(self, names: Collection[str], most_bytes: int) -> dict[str, bytes]:
+        """The content of those that are no larger."""
+        sizes = self.sizes(names)
+        return self._read_blobs([name for name in sizes if sizes[name] <= most_bytes])
 
     def _read_blobs(self, names: Sequence[str]) -> dict[str, bytes]:
         output = io.BytesIO(self._cat_file("--batch", names))
@@ -367,7 +332,7 @@ class Git:
 
     def _cat_file(self, mode: str, names: Collection[str]) -> bytes:
         try:
-            return self._run("cat-file", mode, stdin=_lines(names)) if names else b""
+            return self._run("cat-file", mode, stdin=as_lines(names)) if names else b""
         except PlanfileError:
             if self.partial:  # Older git gives up at the first blob that it may not fetch.
                 return b""
@@ -392,7 +357,7 @@ class Git:
             layout = ("-z", "-o", "--no-color", "--no-line-number", "--no-column")
             large = [f":(exclude,literal){path}" for path in self.dirty if self._is_large(path)]
             output = self._run(
-                "grep", *flags, *layout, "--", *large, stdin=_lines(words), ok=(0, 1)
+                "grep", *flags, *layout, "--", *large, stdin=as_lines(words), ok=(0, 1)
             )
             for line in set(os.fsdecode(output).split("\n")):
                 path, _, word = line.rpartition("\0")
@@ -405,21 +370,22 @@ class Git:
 
     def at(self, commit: str) -> "Git":
         """A look at the repository as if this commit were checked out, with nothing changed."""
-        then = Git(self.root)
-        files = frozenset(_fields(self._run("ls-tree", "-r", "-z", "--name-only", commit)))
-        vars(then).update(head=commit, dirty={}, files=files)
-        return then
+        if commit not in self._views:
+            files = fields_of(self._run("ls-tree", "-r", "-z", "--name-only", commit))
+            self._views[commit] = Git(self.root)
+            vars(self._views[commit]).update(head=commit, dirty={}, files=frozenset(files))
+        return self._views[commit]
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Those of these paths that git ignores. It refuses to say for one in a submodule."""
         names = b"".join(os.fsencode(f"./{path}\0") for path in paths)
         output = self._run("check-ignore", "-z", "--stdin", stdin=names, ok=(0, 1, 128))
-        return {name.removeprefix("./") for name in _fields(output)}
+        return {name.removeprefix("./") for name in fields_of(output)}
 
     def ignored_entries(self) -> list[str]:
         """What matches an ignore rule. A folder ends in a slash, and stands for all that it has."""
         flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-        entries = _fields(self._run("status", *flags, "--ignore-submodules=all"))
+        entries = fields_of(self._run("status", *flags, "--ignore-submodules=all"))
         return [entry[3:] for entry in entries if entry.startswith("!!")]
 
     def attributes(self, name: str, paths: Collection[str]) -> dict[str, str]:
@@ -447,7 +413,7 @@ class Git:
     def _object_ids(self, names: Sequence[str]) -> list[str | None]:
         if not names:
             return []
-        output = self._run("cat-file", "--batch-check=%(objectname)", stdin=_lines(names))
+        output = self._run("cat-file", "--batch-check=%(objectname)", stdin=as_lines(names))
         return [None if b" " in line else line.decode() for line in output.split(b"\n")[:-1]]
 
     def _log(self, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
@@ -461,10 +427,10 @@ class Git:
             made = int(time or 0)
             yield Commit(id, parents.split(), made, author[1:], subject[1:], paths, body[1:])
 
-    def _log_with_ids(self, *args: str, stdin: bytes = b"") -> Iterator[Commit]:
+    def _log_with_ids(self, *args: str, stdin: bytes = b"") -> list[Commit]:
         flags = ("--raw", "--no-abbrev", "--no-renames", "--diff-merges=first-parent")
-        for commit in self._log(*flags, _WITH_SUBMODULES, *args, stdin=stdin):
-            yield commit._replace(paths=commit.paths[1::2], entries=commit.paths[0::2])
+        commits = self._log(*flags, _WITH_SUBMODULES, *args, stdin=stdin)
+        return [each._replace(paths=each.paths[1::2], entries=each.paths[0::2]) for each in commits]
 
     def _diff_trees(self, bases: Collection[Base], *flags: str) -> dict[Base, list[_Difference]]:
         """How HEAD differs from each base."""
@@ -478,9 +444,9 @@ class Git:
         if head_tree is None or None in trees:
             hint = "Run `git fetch --refetch`."
             raise PlanfileError("git", "this clone lacks the files of a commit", hint)
-        request = _lines([f"{tree} {head_tree}" for tree in trees])
+        request = as_lines([f"{tree} {head_tree}" for tree in trees])
         command = ("diff-tree", "--stdin", "-r", "-z", _WITH_SUBMODULES, *flags)
-        fields = iter(_fields(self._run(*command, stdin=request)))
+        fields = iter(fields_of(self._run(*command, stdin=request)))
         pair_number = -1
         for field in fields:
             *echoed_pairs, record = field.split("\n")  # Git echoes each pair before its records.
@@ -501,93 +467,6 @@ class Git:
     def _text(self, *args: str, ok: Collection[int] = (0,)) -> str:
         return os.fsdecode(self._run(*args, ok=ok)).removesuffix("\n")
 
-    def _run(self, *args: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes:
-        from subprocess import PIPE
-
-        try:
-            from git.cmd import Git as Runner
-        except ImportError as error:  # GitPython's way of saying that there is no git.
-            raise PlanfileError("git", "git was not found", "Install git 2.38 or later.") from error
-
-        command = ["git", "-C", self.root, *args]
-        unset = [f"-u{name}" for name in _INHERITED if name in os.environ]
-        if unset:  # GitPython can set variables but not unset them.
-            command = ["env", *unset, *command]
-        process = Runner().execute(command, istream=PIPE, as_process=True, env=_READ_ONLY)
-        output, errors = process.communicate(stdin)
-        if process.returncode not in ok:
-            _require_version(Runner().execute(["git", "version"], with_exceptions=False))
-            reason = " ".join(os.fsdecode(errors).split()).removeprefix("fatal: ")
-            raise PlanfileError("git", f"git failed: {reason}")
-        return bytes(output)
-
-
-def merge(jobs: Sequence[tuple[bytes, bytes, bytes]]) -> list[bytes | None]:
-    """Merge each (base, ours, theirs) as `git merge` would; None where it conflicts.
-
-    The jobs become the files of three commits in a scratch repository, so that four processes
-    serve any number of them and nothing is written to the user's.
-    """
-    if not jobs:
-        return []
-    from tempfile import TemporaryDirectory
-
-    stream = []
-    for side, branch in enumerate((b"base", b"ours", b"theirs")):
-        stream.append(b"commit refs/heads/%s\ncommitter - <-> 0 +0000\ndata 0\n" % branch)
-        if branch != b"base":
-            stream.append(b"from refs/heads/base\n")
-        for number, job in enumerate(jobs):
-            stream.append(
-                b"M 100644 inline %d\ndata %d\n%s\n" % (number, len(job[side]), job[side])
-            )
-    names = [str(number) for number in range(len(jobs))]
-    settings = ("-c", f"core.attributesFile={os.devnull}", "-c", "merge.default=text")
-    command = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", "ours", "theirs")
-    with TemporaryDirectory(prefix="planfile-") as folder:
-        scratch = Git(folder)
-        scratch._run("init", "--quiet", "--template=")
-        scratch._run("fast-import", "--quiet", stdin=b"".join(stream))
-        tree, *conflicted = _fields(scratch._run(*settings, *command, ok=(0, 1)))
-        merged = scratch.blobs([(tree, name) for name in set(names) - set(conflicted)])
-    return [merged.get((tree, name)) for name in names]
-
-
-def changed_lines(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[list[int]]:
-    """The start and end in `old`, then in `new`, of each hunk that git finds.
-
-    Git gets a number for each line, so that no setting on line ends or binary files has a say.
-    """
-    from tempfile import TemporaryDirectory
-
-    numbers = {line: str(number) for number, line in enumerate(dict.fromkeys([*old, *new]))}
-    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--text", "--diff-algorithm=myers")
-    layout = ("-U0", "--inter-hunk-context=0", f"-O{os.devnull}")
-    no_filters = (f"--git-dir={os.devnull}", "-c", f"core.attributesFile={os.devnull}")
-    command = (*no_filters, "diff", "--no-index", *plain, *layout, "old", "new")
-    with TemporaryDirectory(prefix="planfile-") as folder:
-        for name, lines in (("old", old), ("new", new)):
-            with open(os.path.join(folder, name), "wb") as file:
-                file.write(_lines([numbers[line] for line in lines]))
-        patch = Git(folder)._text(*command, ok=(0, 1))
-    headers = re.findall(r"(?m)^@@ -(\S+) \+(\S+) @@", patch)
-    return [[*_bounds(before), *_bounds(after)] for before, after in headers]
-
-
-def _bounds(hunk_range: str) -> tuple[int, int]:
-    """Git writes `FIRST,COUNT` and counts from 1. An empty range names the line above it."""
-    first, _, count = hunk_range.partition(",")
-    start = int(first) if count == "0" else int(first) - 1
-    return start, start + int(count or 1)
-
-
-def _require_version(banner: object) -> None:
-    """Blame a failure on git's age, if it is too old. `banner` is what `git version` prints."""
-    version = re.search(r"(\d+)\.(\d+)[.\d]*", str(banner))
-    if version and (int(version[1]), int(version[2])) < (2, 38):
-        message = f"planfile needs git 2.38 or later, and this is git {version[0].rstrip('.')}"
-        raise PlanfileError("git", message, "Install a later git, and put it first on PATH.")
-
 
 def _ids_in(entry: str) -> tuple[str, str]:
     _, _, old, new, status = entry.split()
@@ -601,11 +480,3 @@ def _is_linked_worktree(folder: str) -> bool:
 def _can_look_up(path: str) -> bool:
     """A newline would end the request, and git takes a path that starts with `./` from its cwd."""
     return "\n" not in path and not path.startswith(("./", "../"))
-
-
-def _lines(items: Collection[str]) -> bytes:
-    return os.fsencode("".join(f"{item}\n" for item in items))
-
-
-def _fields(output: bytes) -> list[str]:
-    return os.fsdecode(output).split("\0")[:-1]
