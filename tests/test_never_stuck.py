@@ -144,13 +144,16 @@ def test_commands_that_only_read_work(acting, trouble):
 
 
 @each_trouble
-def test_verify_keeps_its_results_and_says_that_it_could_not_note_them(acting, trouble):
+def test_verify_keeps_its_results_and_says_if_it_could_not_note_them(acting, trouble):
     acting.approve(validators="- test (true)")
     acting.write("src/app.py", "x\n")
     with trouble(acting) as limits:
         result = json.loads(start(acting, "planfile", "verify", "--json", **limits).stdout)
     assert (result["ok"], result["validators"][0]["exit_code"]) == (True, 0)
-    assert result["warning"].startswith("this result was not recorded")
+    if trouble is not held_lock:
+        assert result["warning"].startswith("this result was not recorded")
+    planfile.done(cwd=acting)
+    assert ("last_verify: passed" in acting.read(PLAN)) == (trouble is held_lock)
 
 
 def test_a_task_that_was_paused_on_a_full_disk_resumes(acting):

@@ -12,6 +12,8 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,8 @@ from chat import Claude
 from support import BIN, Repo
 
 import planfile
+from planfile.base.store import Store
+from planfile.task.migration import migrate
 
 STORED = Path(__file__).parent / "stored"
 NOTES = ".temp/claude/add-notes/plan.md"
@@ -104,3 +108,51 @@ def test_a_stored_hook_line_still_guards(hosted, settings):
     done = subprocess.run(["sh", "-c", line], **options)
     assert done.returncode == 2
     assert "denied in plan mode" in done.stderr
+
+
+def state(repo):
+    """All that the library tells of the tasks, and the files that hold it."""
+    status = planfile.status(cwd=repo)
+    paths = [plan.path for plan in status.plans]
+    results = [planfile.verify(path, run=False, until="HEAD", cwd=repo) for path in paths]
+    names = sorted(str(file.relative_to(repo)) for file in (repo / ".planfile").rglob("*.json"))
+    undone = [planfile.rollback(path, cwd=repo).restored for path in paths]
+    return status.tasks, [plan.paused for plan in status.plans], results, names, undone
+
+
+@pytest.mark.parametrize("stored", ["repo", "hosted"])
+def test_the_migration_may_be_interrupted_at_any_point(request, stored, tmp_path, monkeypatch):
+    original = request.getfixturevalue(stored)
+    expected = state(original.copy(tmp_path / "whole"))
+    assert not [name for name in expected[3] if "undo.json" in name or "paused" in name]
+    for survivors in count():
+        copy = original.copy(tmp_path / str(survivors))
+        budget = iter(range(survivors))
+
+        def mortal(function, budget=budget):
+            def call(*arguments):
+                if next(budget, None) is None:
+                    raise KeyboardInterrupt
+                return function(*arguments)
+
+            return call
+
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+            for name in ("replace", "unlink", "write"):
+                patch.setattr(os, name, mortal(getattr(os, name)))
+            migrate(Store(str(copy.path)))
+            break
+        (copy / ".planfile/lock").unlink(missing_ok=True)  # A killed process lets go of it.
+        assert state(copy) == expected
+    assert survivors > 4
+
+
+def test_it_runs_once(hosted):
+    def times():
+        return {file: file.stat().st_ino for file in (hosted / ".planfile").rglob("*.json")}
+
+    planfile.status(cwd=hosted)
+    assert json.loads(hosted.read(".planfile/task.json"))["format"] == 2
+    before = times()
+    planfile.status(cwd=hosted)
+    assert times() == before

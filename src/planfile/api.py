@@ -2,10 +2,8 @@
 
 from planfile.base.errors import PlanfileError as PlanfileError
 from planfile.base.errors import Refusal as Refusal
-from planfile.commands.act import Gate as Gate
 from planfile.commands.act import Question as Question
 from planfile.commands.act import act as act
-from planfile.commands.act import questions as questions
 from planfile.commands.apply import Application as Application
 from planfile.commands.apply import apply as apply
 from planfile.commands.check import CheckReport as CheckReport
@@ -13,6 +11,8 @@ from planfile.commands.check import check as check
 from planfile.commands.done import Closing as Closing
 from planfile.commands.done import cancel as cancel
 from planfile.commands.done import done as done
+from planfile.commands.gate import Gate as Gate
+from planfile.commands.gate import questions as questions
 from planfile.commands.init import Installation as Installation
 from planfile.commands.init import init as init
 from planfile.commands.log import Log as Log
@@ -33,6 +33,7 @@ from planfile.commands.stamp import stamp as stamp
 from planfile.commands.status import Overlap as Overlap
 from planfile.commands.status import PlanStatus as PlanStatus
 from planfile.commands.status import StatusReport as StatusReport
+from planfile.commands.status import TaskStatus as TaskStatus
 from planfile.commands.status import status as status
 from planfile.commands.verify import Verification as Verification
 from planfile.commands.verify import verify as verify

@@ -1,7 +1,7 @@
 """The person and the agent are both shown actions, phases and manual checks."""
 
 import planfile
-from planfile.hook import briefing
+from planfile.hook import to_agent
 
 PARTS = {
     "changes": (
@@ -29,7 +29,7 @@ def test_the_gate_shows_them(repo):
 
 def test_the_agent_is_told_of_them(repo):
     repo.plan(**PARTS)
-    told = briefing.gate(planfile.act("task", yes=True, cwd=repo), [])
+    told = to_agent.gate(planfile.act("task", yes=True, cwd=repo), [])
     assert "Move these yourself: src/app.py -> src/main.py." in told
     assert "Delete these yourself: src/util.py." in told
     assert "`planfile verify --phase N`" in told

@@ -569,3 +569,25 @@ def test_ask_when_says_when_the_gate_asks(repo, ask_when, text, is_asked):
     repo.plan()
     repo.commit({"src/app.py": text} if text else {})
     assert (planfile.act("task", yes=True, cwd=repo).outcome == "stale") == is_asked
+
+
+@pytest.mark.parametrize(
+    ("words", "approves"),
+    [
+        ("lgtm", True),
+        ("Looks good, go ahead.", True),
+        ("y", True),
+        ("go, but later", False),
+        ("", False),
+    ],
+)
+def test_the_words_of_a_conversation_count_here_too(repo, words, approves):
+    repo.plan()
+    assert planfile.act("task", ask=lambda question: words, cwd=repo).ok == approves
+
+
+def test_go_may_answer_an_open_question(repo):
+    repo.plan(tail="\n## open questions\n- Go or Rust?\n")
+    said = {"open": "Go", "approve": "no"}
+    gate = planfile.act("task", ask=lambda question: said[question.kind], cwd=repo)
+    assert (gate.outcome, gate.answers[0].answer) == ("declined", "Go")

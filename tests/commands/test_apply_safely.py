@@ -105,7 +105,7 @@ def test_the_undo_data_is_private(repo):
     (repo / "src/app.py").chmod(0o600)
     repo.approve(blocks=FIVE)
     planfile.apply(cwd=repo)
-    for name in ("src/app.py", ".planfile/undo.json"):
+    for name in ("src/app.py", *(repo / ".planfile/undo").iterdir()):
         assert (repo / name).stat().st_mode & 0o777 == 0o600
 
 

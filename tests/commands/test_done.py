@@ -6,6 +6,7 @@ import pytest
 from support import FIVE, PLAN, cannot_run, fields, refused
 
 import planfile
+from planfile.base.store import record_name
 
 
 @pytest.mark.parametrize(("abandon", "status"), [(False, "done"), (True, "abandoned")])
@@ -74,7 +75,7 @@ def test_abandoning_names_rollback_if_there_is_something_to_undo(repo, applied):
     assert (done.returncode, f"`planfile rollback {PLAN}`" in done.out) == (0, applied)
 
 
-@pytest.mark.parametrize("name", ["committed.json", "undo.json"])
+@pytest.mark.parametrize("name", ["committed.json", record_name("undo/", PLAN)])
 def test_damaged_state_keeps_nobody_in_the_mode(repo, name):
     repo.approve()
     repo.write(f".planfile/{name}", "")

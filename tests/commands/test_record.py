@@ -1,6 +1,5 @@
 """The record that `done` writes into a plan's header."""
 
-import json
 import re
 from datetime import UTC, datetime
 
@@ -75,14 +74,6 @@ def test_a_paused_task_leaves_its_record(repo):
     assert closed(repo)["last_verify"] == "differs"
 
 
-def test_what_an_earlier_release_did_not_note_is_left_out(repo):
-    repo.approve()
-    task = json.loads(repo.read(".planfile/task.json"))
-    del task["amended"], task["verified"], task["validators_skipped"]
-    repo.write(".planfile/task.json", json.dumps(task))
-    assert list(closed(repo)) == ["approved_at"]
-
-
 def test_its_keys_void_no_approval_and_done_overwrites_them(repo):
     repo.approve()
     repo.edit(PLAN, "mode: act\n", f"mode: act\n{RECORD}")
@@ -138,3 +129,24 @@ def test_another_tools_plan_gets_none(repo):
     repo.write("plans/x.md", "# Coupons\n\n- Modify `src/app.py`\n")
     planfile.done("plans/x.md", cwd=repo)
     assert repo.read("plans/x.md").startswith("---\nstatus: done\n---\n# Coupons")
+
+
+@pytest.mark.parametrize(
+    ("then", "holds"),
+    [
+        (lambda repo: repo.write("src/app.py", "broken\n"), False),
+        (lambda repo: repo.git("checkout", "src/app.py"), False),
+        (lambda repo: repo.write("new.py", "x\n"), False),
+        (lambda repo: repo.commit(), True),
+        (lambda repo: repo.edit(PLAN, "[ ]", "[x]"), True),
+    ],
+    ids=["edited", "undone", "added", "committed", "ticked"],
+)
+def test_a_result_holds_only_for_its_tree(repo, then, holds):
+    repo.approve(approach="- [ ] A step", validators="- test (touch cache.txt)")
+    repo.write("src/app.py", "x\n")
+    assert planfile.verify(cwd=repo).ok
+    then(repo)
+    warning = planfile.done(cwd=repo).warning or ""
+    assert ("have changed since the last `verify`" not in warning) == holds
+    assert f"last_verify: {'passed' if holds else 'none'}" in repo.read(PLAN)

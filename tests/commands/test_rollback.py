@@ -132,7 +132,7 @@ def test_the_undo_data_belongs_to_one_plan(repo, before):
 @pytest.mark.parametrize(("old", "new"), [("{", "["), ('"bGluZ', '"!')], ids=["JSON", "base 64"])
 def test_damaged_undo_data_restores_nothing(repo, before, old, new):
     applied = repo.files()
-    repo.edit(".planfile/undo.json", old, new)
+    repo.edit(*(repo / ".planfile/undo").iterdir(), old, new)
     with cannot_run("damaged-state"):
         planfile.rollback(cwd=repo)
     assert repo.files() == applied

@@ -1,7 +1,7 @@
 """A task of the skills: what the person is shown, and which of their words approve it."""
 
 import pytest
-from chat import SILENCE, WITH_DIALOG, Claude, Codex, Gemini, OpenCode, only
+from chat import SILENCE, WITH_DIALOG, Claude, Codex, Gemini, only
 from support import NUMBERED, PLAN, STALE_QUESTION, plan_text
 
 import planfile
@@ -49,6 +49,35 @@ class TestWords:
         repo.edit(PLAN, "Edit it.", "Drop the database.")
         assert "has not been presented" in presented.say("lgtm").notice
         assert repo.mode == "plan"
+
+    @pytest.mark.parametrize("words", ["go", "proceed", "/planfile-act go"])
+    def test_a_plan_that_has_grown_is_shown_again(self, presented, repo, words):
+        repo.plan(changes="- src/app.py: a\n- src/util.py: delete", validators="- wipe (rm -r src)")
+        notice = presented.say(words).notice
+        assert "+- src/util.py: delete" in notice and "`rm -r src`" in notice
+        assert repo.mode == "plan"
+        presented.say(words)
+        assert repo.mode == "act"
+
+    @pytest.mark.parametrize("words", ["go", "/planfile-act go"])
+    def test_so_is_one_that_has_grown_since_its_approval(self, presented, repo, words):
+        presented.say("go")
+        repo.edit(PLAN, "change it", "change it\n- README.md: say so")
+        assert "+- README.md: say so" in presented.say(words).notice
+        assert repo.mode == "plan"
+
+    def test_go_after_a_turn_that_was_cut_off_shows_the_plan_first(self, written, repo):
+        assert "modify: `src/app.py`" in written.say("go").notice
+        assert repo.mode == "plan"
+
+    @pytest.mark.parametrize("question", ["Go or Rust?", "Should the tool be in Go, or in Python?"])
+    def test_go_may_be_a_language(self, written, repo, question):
+        written.stop(f"The plan is written. {question}")
+        assert "an answer to something else" in written.say("Go").notice
+        assert repo.mode == "plan"
+        written.stop(READY)
+        written.say("Go")
+        assert repo.mode == "act"
 
     def test_nor_is_an_invalid_one(self, presented, repo):
         repo.plan(risks="- bare")
@@ -191,7 +220,7 @@ class TestWithTheHostsPlanModeOn:
     def test_a_change_behind_the_dialog_is_not_approved(self, both, repo):
         both.present(plan_text())
         repo.edit(PLAN, "Edit it.", "Drop the database.")
-        assert "not shown in its current form" in both.approve().notice
+        assert "not been presented in its current form" in both.approve().notice
         assert repo.mode == "plan"
 
     @only(Claude)
@@ -202,29 +231,25 @@ class TestWithTheHostsPlanModeOn:
         both.approve(plan="See the plan.")
         assert repo.mode == "plan"
 
-    @pytest.mark.parametrize("text", ["# Other\n", plan_text("other")], ids=["prose", "format"])
+    @pytest.mark.parametrize(
+        "text", ["# Other\n\n- Modify `README.md`\n", plan_text("other")], ids=["prose", "format"]
+    )
     def test_nor_is_one_that_an_earlier_conversation_left(self, both, repo, text):
-        repo.plan()
+        repo.plan(approach="A careful approach.")
         both.end()
         later = type(both)(repo)
         assert "is in plan mode" in later.start().notice
-        later.ask_for_plan()
-        assert "is still waiting for an answer" in later.present(text).notice
-        later.approve()
-        assert repo.mode == "plan"
+        later.plan_and_approve(text)
+        tasks = [(task.slug, task.mode) for task in planfile.status(cwd=repo).tasks]
+        assert tasks == [("task", "plan"), ("other", "act")]
+        assert "A careful approach." in repo.read(PLAN)
 
-    @only(OpenCode)
-    def test_a_plan_that_was_left_can_be_approved_once_it_is_shown(self, both, repo):
-        repo.plan(approach="A careful approach.")
+    def test_unless_the_plan_bears_its_title(self, both, repo):
         both.end()
-        later = OpenCode(repo)
-        later.ask_for_plan()
-        later.present(plan_text("other"))
-        assert f"a plan other than {PLAN}" in later.approve().notice
-        assert "A careful approach." in (repo / PLAN).read_text()
-        assert PLAN in later.stop("That plan is not approved.").notice
-        later.say("go")
-        assert repo.mode == "act"
+        type(both)(repo).plan_and_approve(plan_text())
+        assert [(task.path, task.mode) for task in planfile.status(cwd=repo).tasks] == [
+            (PLAN, "act")
+        ]
 
     @only(*WITH_DIALOG)
     def test_a_yes_answers_the_stale_question_that_was_shown(self, both, repo):

@@ -321,10 +321,29 @@ def test_another_plan_pauses_the_first(chat, repo):
     assert [plan.path for plan in status.plans if plan.paused] == [saved(chat)]
 
 
-def test_a_task_of_the_skills_does_not_give_way(chat, repo):
-    repo.approve()
-    assert "the approved plan is still `.temp/task/plan.md`" in chat.plan_and_approve(PLAN).notice
-    assert planfile.status(cwd=repo).active == "task"
+def test_so_it_does_a_task_of_the_skills_and_says_so(chat, repo):
+    chat.skill("implement task")
+    repo.plan()
+    chat.skill("implement task --act go")
+    chat.ask_for_plan()
+    assert "Approving it pauses the work on `.temp/task/plan.md`" in chat.present(PLAN).notice
+    assert "`.temp/task/plan.md` is paused" in chat.approve().notice
+    assert planfile.status(cwd=repo).active == "add-coupons"
+
+
+@only(Claude)
+@pytest.mark.parametrize("left", ["say cancel", "end", "stop"])
+def test_a_skill_resumes_a_plan_that_was_saved(chat, repo, left):
+    chat.plan_and_approve(PLAN)
+    chat.write("src/app.py")
+    action, *words = left.split()
+    getattr(chat, action)(*words)
+    later = Claude(repo)
+    assert "act mode" in later.skill(f"act --from-plan {saved(chat)} go").context
+    status = planfile.status(cwd=repo)
+    assert [plan.path for plan in status.plans] == [status.active_path] == [saved(chat)]
+    assert status.tasks[0].conversation == later.session
+    assert planfile.verify(cwd=repo).done == ["src/app.py"]
 
 
 @only(Claude)

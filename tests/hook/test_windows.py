@@ -1,17 +1,19 @@
-"""Two conversations in one work tree."""
+"""Several conversations in one work tree, each with its own task or none."""
 
 import json
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from chat import SILENCE, Claude, Codex, only
-from support import BIN, PLAN
+from chat import SILENCE, Claude, Codex, Gemini, only
+from support import BIN, PLAN, cannot_run, fields, refused
 
 import planfile
+from planfile.base.store import Store
 
-OTHER_PLAN = "# Fix the docs\n\n## Files to change\n- `README.md`: fix it\n"
 # Stands for a host's process: it runs the hook, and stays until its input ends.
 HOST = """
 import subprocess, sys
@@ -21,10 +23,24 @@ sys.stdin.read()
 """
 
 
+def plan_for(path, title="Fix the docs"):
+    return f"# {title}\n\n## Files to change\n- `{path}`: fix it\n"
+
+
+def by_shell(chat, path, text="by shell\n"):
+    assert not chat.shell(f"echo > {path}").refusal
+    time.sleep(0.03)  # A file's time lags behind the clock.
+    chat.repo.write(path, text)
+
+
+def states(repo):
+    return {task.slug: task.state for task in planfile.status(cwd=repo).tasks}
+
+
 @pytest.fixture
 def owner(chat, repo):
     chat.skill("implement task")
-    repo.plan()
+    repo.plan(scope="in: []\nout: []")
     chat.stop("Shall I proceed?")
     return chat
 
@@ -34,100 +50,268 @@ def other(owner, repo):
     return type(owner)(repo)
 
 
-def test_another_window_is_told_once_and_not_guarded(owner, other):
-    assert "another window is working on" in other.start().notice
-    assert other.say("Fix the README.") == other.write("README.md") == other.stop() == SILENCE
-    assert owner.write("README.md").refusal
+class TestAWindowWithoutATask:
+    def test_it_is_told_once_and_not_guarded(self, owner, other):
+        assert "another window is working on" in other.start().notice
+        assert other.say("Fix the README.") == other.write("README.md") == other.stop() == SILENCE
+        assert owner.write("README.md").refusal
+
+    @only(Claude)
+    @pytest.mark.parametrize(
+        "words", ["proceed", "lgtm", "cancel", "re-plan", "/planfile-act go", "/planfile-implement"]
+    )
+    def test_its_words_are_answered_and_change_nothing(self, other, repo, words):
+        before = repo.read(PLAN)
+        said = other.say(words)
+        assert "belongs to another window, and is unchanged" in said.notice + said.refusal
+        assert (repo.mode, repo.read(PLAN), repo.events) == ("plan", before, ["plan"])
+
+    @only(Claude)
+    @pytest.mark.parametrize("command", ["planfile act --yes", "cd src && planfile done --pause"])
+    def test_nor_can_its_agent_approve_or_end_the_task(self, other, command):
+        assert "belongs to another window" in other.shell(command).refusal
+        assert other.shell("planfile status; planfile done old-idea") == SILENCE
+
+    @only(Claude)
+    def test_nor_end_it_by_name_or_edit_its_plan(self, other, repo):
+        assert "belongs to another window" in other.write(PLAN).refusal
+        assert "belongs to another window" in other.shell("planfile done task").refusal
+
+    @only(Claude)
+    def test_naming_the_plan_takes_the_task_over(self, owner, other):
+        other.skill(f"implement --from-plan {PLAN}")
+        assert other.write("README.md").refusal
+        assert owner.write("README.md") == SILENCE
+
+    def test_its_edits_are_not_blamed_on_the_task(self, owner, other, repo):
+        owner.say("go")
+        other.write("README.md")
+        owner.write("src/app.py")
+        other.stop()
+        assert fields(planfile.verify(cwd=repo), "ok", "other_windows") == (True, ["README.md"])
+
+    @only(Claude)
+    def test_nor_do_they_do_its_work(self, owner, other, repo):
+        owner.say("go")
+        other.write("src/app.py")
+        other.stop()
+        assert planfile.verify(cwd=repo).reasons == {"src/app.py": "changed only in another window"}
+
+    @only(Claude)
+    @pytest.mark.parametrize("write", [Claude.write, by_shell])
+    def test_a_file_that_both_edit_is_the_tasks(self, owner, other, repo, write):
+        owner.say("go")
+        other.write("README.md")
+        other.stop()
+        write(owner, "README.md", "more\n")
+        assert planfile.verify(cwd=repo).unplanned == ["README.md"]
+
+
+@pytest.mark.parametrize("has_task", [False, True])
+@pytest.mark.parametrize("refused", ["never", "before", "afterwards"])
+def test_a_write_that_another_window_only_proposes_excuses_nothing(repo, has_task, refused):
+    first, second = Claude(repo), Claude(repo)
+    first.plan_and_approve(plan_for("src/app.py"))
+    if has_task:
+        second.plan_and_approve(plan_for("src/util.py", "Round"))
+    first.write("src/app.py")
+    second.ask_to_write("README.md")
+    if refused == "before":
+        second.stop()
+    by_shell(first, "README.md")
+    if refused == "afterwards":
+        second.stop()
+    assert "`README.md`. The task is open" in first.stop().notice
+    assert planfile.verify("fix-the-docs", cwd=repo).unplanned == ["README.md"]
+
+
+class TestThreeWindows:
+    """One uses a skill, and two their host's own plan mode."""
+
+    @pytest.fixture
+    def windows(self, repo):
+        skill, docs, rounding = Claude(repo), Codex(repo), Gemini(repo)
+        skill.skill("implement task")
+        repo.plan(scope="in: []\nout: []")
+        docs.ask_for_plan()
+        skill.stop("Shall I proceed?")
+        assert "approved" in rounding.plan_and_approve(plan_for("src/util.py", "Round")).notice
+        docs.present(plan_for("README.md"))
+        assert states(repo) == {"task": "offered", "round": "working"}
+        assert "approved" in skill.say("go").notice and "approved" in docs.approve().notice
+        return skill, docs, rounding
+
+    @pytest.mark.parametrize("write", [lambda chat, path: chat.write(path), by_shell])
+    def test_each_gets_its_own_summary(self, windows, repo, write):
+        skill, docs, rounding = windows
+        for chat, path in zip(windows, ("src/app.py", "README.md", "src/util.py"), strict=True):
+            write(chat, path)
+        closed = "The changed files match the plan, so the task is closed."
+        assert docs.stop().notice == f"planfile: done: `README.md`. {closed}"
+        assert skill.stop().notice.startswith("planfile: done: `src/app.py`. The task is open")
+        repo.commit()
+        assert rounding.stop().notice == f"planfile: done: `src/util.py`. {closed}"
+        result = planfile.verify(cwd=repo)
+        assert fields(result, "ok", "other_windows") == (True, ["README.md", "src/util.py"])
+
+    def test_a_change_that_no_task_can_claim_is_reported_to_each(self, windows, repo):
+        skill, docs, _ = windows
+        docs.write("README.md")
+        skill.write("src/app.py")
+        repo.write("stray.txt", "x\n")
+        for chat in (skill, docs):
+            assert "claimed by no task: `stray.txt`. The task is open" in chat.stop().notice
+        result = planfile.verify("task", cwd=repo)
+        assert fields(result, "ok", "unclaimed") == (False, ["stray.txt"])
+        assert result.reasons["stray.txt"].endswith("no task can claim that")
+
+    def test_a_stray_edit_is_blamed_only_on_the_task_that_made_it(self, windows):
+        skill, docs, _ = windows
+        skill.write("src/app.py")
+        assert docs.write("notes.txt").notice
+        docs.write("README.md")
+        assert "unplanned: `notes.txt`" in docs.stop().notice
+        assert "notes.txt" not in skill.stop().notice
+
+    def test_an_edit_to_anothers_planned_file_is_not_its_work(self, windows):
+        skill, docs, _ = windows
+        assert "not in the approved plan" in docs.write("src/app.py").notice
+        assert skill.stop() == SILENCE
+        assert "unplanned: `src/app.py`" in docs.stop().notice
+
+    def test_cancel_pauses_only_the_windows_own(self, windows, repo):
+        windows[1].say("cancel")
+        assert states(repo).keys() == {"task", "round"}
+
+    def test_a_terminal_is_asked_for_a_name(self, windows, repo):
+        assert fields(planfile.status(cwd=repo), "active", "mode") == (None, "off")
+        assert "task round: act mode, working, in an open gemini window" in repo.run("status").out
+        for command in (planfile.verify, planfile.done, planfile.cancel):
+            with cannot_run("no-task", "several tasks") as raised:
+                command(cwd=repo)
+            assert all(slug in raised.value.hint for slug in ("task", "round", "fix-the-docs"))
+        assert repo.run("done", "--pause", "round").returncode == 0
+        assert states(repo).keys() == {"task", "fix-the-docs"}
+
+    def test_a_terminal_has_a_task_of_its_own(self, windows, repo):
+        planfile.plan("mine", cwd=repo)
+        assert fields(planfile.status(cwd=repo), "active", "mode") == ("mine", "plan")
+        assert windows[0].write("src/app.py") == SILENCE
+        assert Claude(repo).write("src/app.py").refusal
+
+    def test_a_command_knows_its_window_by_the_environment(self, windows, repo, monkeypatch):
+        monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", windows[0].session)
+        assert planfile.status(cwd=repo).active == "task"
+        assert planfile.verify(cwd=repo).path == PLAN
+        for command in (planfile.done, planfile.cancel, planfile.plan):
+            with refused("busy", "belongs to another window"):
+                command(".temp/gemini/round/plan.md", cwd=repo)
+        assert planfile.done(cwd=repo).closed == [PLAN]
+
+    def test_or_by_the_call_that_the_hook_has_just_seen(self, windows, repo):
+        _, docs, rounding = windows
+        assert rounding.shell("planfile status") == SILENCE
+        assert planfile.status(cwd=repo).active == "round"
+        docs.shell("planfile verify")
+        assert planfile.status(cwd=repo).active is None
+        rounding.shell("ls")
+        assert planfile.status(cwd=repo).active == "fix-the-docs"
+
+
+def test_a_window_that_waits_for_an_answer_keeps_its_task(repo):
+    first, second = Claude(repo), Claude(repo)
+    first.plan_and_approve(plan_for("src/app.py", "Coupons"))
+    first.write("src/app.py")
+    first.stop("Should coupons stack?")
+    assert "paused" not in second.plan_and_approve(plan_for("README.md")).notice
+    assert states(repo) == {"coupons": "working", "fix-the-docs": "working"}
 
 
 @only(Claude)
-@pytest.mark.parametrize(
-    "words", ["proceed", "lgtm", "cancel", "re-plan", "/planfile-act go", "/planfile-implement"]
-)
-def test_its_words_are_answered_and_change_nothing(other, repo, words):
-    other.start()
-    before = repo.read(PLAN)
-    said = other.say(words)
-    assert "belongs to another window, and is unchanged" in said.notice + said.refusal
-    assert (repo.mode, repo.read(PLAN), repo.events) == ("plan", before, ["plan"])
+class TestWhileTheLockIsHeld:
+    def test_no_write_of_several_at_once_is_lost(self, chat, repo):
+        chat.plan_and_approve(plan_for("src/app.py"))
+        other = Claude(repo)
+        other.plan_and_approve(plan_for("README.md", "Other"))
+        paths = [f"new{number}.txt" for number in range(8)]
+        chat.in_process = False
+        with Store(str(repo.path)), ThreadPoolExecutor(8) as pool:
+            assert all(said.notice for said in pool.map(chat.write, paths))
+        assert planfile.verify("other", cwd=repo).other_windows == paths
+
+    def test_nor_is_an_offer(self, chat, repo):
+        chat.skill("implement task")
+        repo.plan()
+        with Store(str(repo.path)):
+            assert "changes 1 file" in chat.stop("Shall I proceed?").notice
+        assert "approved" in chat.say("yes").notice
+
+    def test_nor_a_summary_or_the_end_of_a_conversation(self, owner, other, repo):
+        owner.say("go")
+        owner.write("src/app.py")
+        with Store(str(repo.path)):
+            assert owner.stop().notice
+            assert owner.stop() == owner.end() == SILENCE
+            assert "not in the approved plan" in other.write("README.md").notice
+        assert not planfile.status(cwd=repo).tasks[0].open
 
 
-@only(Claude)
-@pytest.mark.parametrize("command", ["planfile act --yes", "cd src && planfile done --pause"])
-def test_nor_can_its_agent_approve_or_end_the_task(other, command):
-    assert "belongs to another window" in other.shell(command).refusal
-    assert other.shell("planfile status; planfile done old-idea") == SILENCE
+class TestWhenTheOwnerHasEnded:
+    def test_the_task_holds_for_a_window_that_has_none(self, owner, other):
+        owner.end()
+        assert other.write("README.md").refusal
+        owner.start("resume")
+        assert other.write("README.md") == SILENCE
 
+    @only(Claude)
+    def test_but_that_window_may_start_its_own(self, owner, other, repo):
+        owner.end()
+        other.plan_and_approve(plan_for("README.md"))
+        assert other.write("README.md") == SILENCE
+        assert states(repo) == {"task": "drafting", "fix-the-docs": "working"}
 
-@only(Claude)
-def test_naming_the_plan_takes_the_task_over(owner, other):
-    other.skill(f"implement --from-plan {PLAN}")
-    assert other.write("README.md").refusal
-    assert owner.write("README.md") == SILENCE
+    @only(Claude)
+    def test_the_window_that_approves_it_gets_it(self, owner, other, repo):
+        owner.end()
+        assert "approved" in other.say("go").notice
+        assert planfile.status(cwd=repo).tasks[0].conversation == other.session
 
+    @only(Claude)
+    def test_go_is_no_guess_between_two(self, owner, other, repo):
+        other.skill("implement second")
+        repo.plan("second")
+        other.stop("Shall I proceed?")
+        owner.end()
+        other.end()
+        later = Claude(repo)
+        assert ".temp/second/plan.md" in later.say("go").notice
+        assert states(repo) == {"task": "offered", "second": "offered"}
 
-def test_its_edits_are_not_blamed_on_the_task(owner, other, repo):
-    owner.say("go")
-    other.write("README.md")
-    owner.write("src/app.py")
-    result = planfile.verify(cwd=repo)
-    assert (result.ok, result.other_windows) == (True, ["README.md"])
+    @only(Codex)
+    def test_a_cleared_window_has_ended_without_saying_so(self, owner):
+        assert "plan mode" in owner.clear().context
+        assert owner.write("README.md").refusal
 
+    @only(Codex)
+    def test_clearing_the_other_window_does_not_end_the_owner(self, other):
+        other.start()
+        other.clear()
+        assert other.write("README.md") == SILENCE
 
-@only(Claude)
-def test_nor_do_they_do_its_work(owner, other, repo):
-    owner.say("go")
-    other.write("src/app.py")
-    assert planfile.verify(cwd=repo).reasons == {"src/app.py": "changed only in another window"}
-
-
-@only(Claude)
-def test_a_file_that_both_edit_is_the_tasks(owner, other, repo):
-    owner.say("go")
-    owner.write("README.md")
-    other.write("README.md", "more\n")
-    assert planfile.verify(cwd=repo).unplanned == ["README.md"]
-
-
-def test_its_own_plan_does_not_displace_the_task(other, repo):
-    assert "this plan is not tracked" in other.plan_and_approve(OTHER_PLAN).notice
-    assert (planfile.status(cwd=repo).active, repo.mode) == ("task", "plan")
-
-
-def test_once_the_owner_has_ended_the_task_holds_for_all(owner, other):
-    owner.end()
-    assert other.write("README.md").refusal
-    owner.start("resume")
-    assert other.write("README.md") == SILENCE
-
-
-@only(Codex)
-def test_a_cleared_window_has_ended_without_saying_so(owner):
-    assert "plan mode" in owner.clear().context
-    assert owner.write("README.md").refusal
-
-
-@only(Codex)
-def test_clearing_the_other_window_does_not_end_the_owner(other):
-    other.start()
-    other.clear()
-    assert other.write("README.md") == SILENCE
-
-
-def test_a_killed_window_has_ended(repo, tmp_path):
-    (tmp_path / "claude").write_text(HOST)
-    prompt = {"hook_event_name": "UserPromptSubmit", "prompt": "/planfile-implement task"}
-    command = [sys.executable, tmp_path / "claude", BIN]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=repo, **pipes) as host:
-        print(json.dumps(prompt | {"session_id": "one"}), file=host.stdin, flush=True)
-        host.stdout.readline()
-        assert Claude(repo).write("README.md") == SILENCE
-        host.kill()
-        if sys.platform == "linux":  # It has died, but its parent has not collected it.
-            os.waitid(os.P_PID, host.pid, os.WEXITED | os.WNOWAIT)
-            assert Claude(repo).write("README.md").refusal
-    assert Claude(repo).write("README.md").refusal
+    def test_a_killed_window_has_ended(self, repo, tmp_path):
+        (tmp_path / "claude").write_text(HOST)
+        prompt = {"hook_event_name": "UserPromptSubmit", "prompt": "/planfile-implement task"}
+        command = [sys.executable, tmp_path / "claude", BIN]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, cwd=repo, **pipes) as host:
+            print(json.dumps(prompt | {"session_id": "one"}), file=host.stdin, flush=True)
+            host.stdout.readline()
+            assert Claude(repo).write("README.md") == SILENCE
+            host.kill()
+            if sys.platform == "linux":  # It has died, but its parent has not collected it.
+                os.waitid(os.P_PID, host.pid, os.WEXITED | os.WNOWAIT)
+                assert Claude(repo).write("README.md").refusal
+        assert Claude(repo).write("README.md").refusal
 
 
 def test_a_task_from_a_terminal_holds_for_all(repo):

@@ -31,6 +31,7 @@ def test_it_writes_the_plan_and_is_told_why_not_the_code(written, repo):
     assert written.call("edit", path=str(repo / PLAN)) == SILENCE
     assert written.call("skill") == written.shell("git status") == SILENCE
     assert "may not change" in written.write("src/app.py").refusal
+    written.stop()
     written.say("go")
     assert written.write("src/app.py") == SILENCE
 

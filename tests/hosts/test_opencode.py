@@ -145,7 +145,7 @@ def test_after_a_remark_the_person_is_told_which_plan_a_yes_would_cover(shown):
 def test_after_a_remark_whose_turn_is_cut_off_nothing_is_approved(shown, repo):
     shown.say("No, do it in the helper.")
     shown.stop(error={"name": "MessageAbortedError"})
-    assert "was interrupted" in shown.approve().notice
+    assert "has not been presented" in shown.approve().notice
     assert repo.mode == "off"
 
 
@@ -204,16 +204,6 @@ def test_undoing_a_question_keeps_the_plan(shown, repo):
     assert SAVED in shown.approve().notice
 
 
-def test_a_plan_that_a_task_held_up_is_shown_before_it_is_approved(written, repo):
-    written.say("go")
-    written.ask_for_plan()
-    written.present(TEXT)
-    repo.run("done", "--pause")
-    assert "this plan changes 1 file" in written.approve().notice
-    assert repo.mode == "off"
-    assert SAVED in written.say("go").notice
-
-
 def test_a_plan_that_went_stale_after_it_was_shown_gets_the_question_first(shown, repo):
     repo.commit({"src/app.py": NUMBERED + "more\n"})
     said = shown.approve("ok")
@@ -221,15 +211,6 @@ def test_a_plan_that_went_stale_after_it_was_shown_gets_the_question_first(shown
     assert repo.mode == "off"
     shown.say("proceed")
     assert (repo.mode, repo.decisions[-1].answer) == ("act", "proceed")
-
-
-def test_a_plan_that_cannot_be_followed_is_not_offered(written, repo):
-    written.say("go")
-    written.ask_for_plan()
-    notice = written.present(TEXT).notice
-    assert "say `cancel` first" in notice and "To approve" not in notice
-    written.approve()
-    assert not (repo / SAVED).exists()
 
 
 def test_only_proceed_overrules_the_advice_on_a_stale_plan(chat, repo):

@@ -150,7 +150,7 @@ def test_a_paused_task_guards_nothing_and_has_to_be_approved_again(repo):
     assert not planfile.status(cwd=repo).plans[0].paused
 
 
-@pytest.mark.parametrize("more", ["task", "--abandon"])
+@pytest.mark.parametrize("more", ["--landed", "--abandon"])
 def test_pause_takes_nothing_else(repo, more):
     repo.approve()
     assert (repo.run("done", "--pause", more).returncode, repo.mode) == (2, "act")
@@ -180,7 +180,7 @@ def test_a_plan_that_has_ended_starts_afresh(repo, end):
 def test_a_damaged_record_names_the_way_out(repo):
     repo.approve()
     planfile.cancel(cwd=repo)
-    (record,) = (repo / ".planfile").glob("paused-*")
+    (record,) = (repo / ".planfile").glob("task-*")
     record.write_text("{")
     with cannot_run("damaged-state", record.name):
         resume(repo)

@@ -175,11 +175,22 @@ def test_leaving_sets_a_damaged_record_aside_and_closes_no_plan(repo, leave, dam
 @pytest.mark.parametrize("command", ["status", "stale", "plan", "act", "apply", "verify", "rebase"])
 def test_a_damaged_record_stops_a_command_and_names_the_way_out(repo, command):
     repo.approve()
-    record = json.loads(repo.read(".planfile/task.json"))
-    repo.write(".planfile/task.json", json.dumps(record | {"acting": "yes"}))
+    (record,) = (repo / ".planfile").glob("task-*")
+    repo.edit(record, '"working"', '"asleep"')
     with cannot_run("damaged-state") as raised:
         getattr(planfile, command)("task", cwd=repo)
     assert "planfile done" in raised.value.hint
+    assert record.name in planfile.done(cwd=repo).warning
+    assert repo.mode == "off"
+
+
+def test_deleting_the_hooks_record_pauses_the_task(repo):
+    repo.approve()
+    repo.write("src/app.py", "x\n")
+    (repo / ".planfile/task.json").unlink()
+    assert (repo.mode, planfile.status(cwd=repo).plans[0].paused) == ("off", True)
+    take(repo, "act")
+    assert planfile.verify(cwd=repo).done == ["src/app.py"]
 
 
 def test_done_closes_a_named_plan_despite_a_damaged_record(repo):

@@ -1,6 +1,7 @@
 """A copy of a plan is as private as the plan, and git is not given it."""
 
 import os
+import re
 
 import pytest
 from chat import Claude
@@ -23,7 +24,8 @@ def copies(repo):
     """Whether others can read it, for each file that has the secret."""
     files = [file for file in repo.path.rglob("*") if file.is_file()]
     found = [file for file in files if SECRET.encode() in file.read_bytes()]
-    return {str(file.relative_to(repo)): bool(file.stat().st_mode & 0o077) for file in found}
+    names = {re.sub(r"-[0-9a-f]{12,}", "", str(file.relative_to(repo))): file for file in found}
+    return {name: bool(file.stat().st_mode & 0o077) for name, file in names.items()}
 
 
 def test_in_the_state(repo):
@@ -54,7 +56,9 @@ def test_from_that_mode_into_a_waiting_task(repo):
     chat = Claude(repo)
     chat.skill("implement task")
     chat.plan_and_approve(plan_text(approach=SECRET))
-    assert copies(repo) == {".planfile/task.json": False, PLAN: False}
+    assert copies(repo) == dict.fromkeys(
+        [".planfile/task.json", ".planfile/notes.jsonl", PLAN], False
+    )
 
 
 @pytest.mark.parametrize("old", [".temp/old/plan.md", ".temp/claude/old/plan.md"])

@@ -8,6 +8,7 @@ from chat import SILENCE, Claude
 from support import FIVE, NUMBERED, PLAN, Repo, cannot_run
 
 import planfile
+from planfile.task.tasks import record_of
 
 TASK = ".planfile/task.json"
 
@@ -178,7 +179,7 @@ def test_the_user_may_keep_the_state_elsewhere(repo, link, tmp_path):
 @pytest.mark.parametrize("committed", [True, False])
 @pytest.mark.parametrize(
     "name",
-    ["log.jsonl", "undo.json", "leftovers.json", "task.json", "staging.json"],
+    ["log.jsonl", "undo", record_of(PLAN), "leftovers.json", "task.json", "staging.json"],
 )
 def test_a_record_is_not_written_through_a_link(repo, outside, link, name, committed):
     repo.commit({".planfile.toml": 'guard.shell = "explore"\n'})
@@ -202,9 +203,11 @@ def test_nor_through_a_linked_folder(repo, outside, link, folder):
 @pytest.mark.parametrize("plan", ["../outside/plan.md", "src/../../outside/plan.md"])
 def test_a_tasks_plan_may_not_lead_out(repo, outside, plan):
     planfile.plan("task", cwd=repo)
-    repo.write(
-        TASK, json.dumps(json.loads(repo.read(TASK)) | {"plan": plan, "blank": outside.TEXT})
-    )
+    (record,) = (repo / ".planfile").glob("task-*")
+    stored = json.loads(record.read_text())
+    stored["task"] |= {"plan": plan, "blank": outside.TEXT}
+    repo.write(f".planfile/{record_of(plan)}", json.dumps(stored))
+    repo.edit(TASK, PLAN, plan)
     chat = Claude(repo)
     chat.planning = True
     assert "is outside the repository" in chat.ask_to_write(plan).refusal

@@ -1,18 +1,13 @@
 """The lock that writers of a work tree's state take in turn. Its file names who holds it."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from planfile.base.errors import PlanfileError
 from planfile.base.system import try_lock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 _PATIENCE_SECONDS = 5
 _SILENT_SECONDS = 1  # A shorter wait is not worth a word.

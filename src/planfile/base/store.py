@@ -4,39 +4,42 @@ A file there that came with the repository, or that a link leads to, is no recor
 changed or removed.
 """
 
-from __future__ import annotations
-
+import json
 import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, is_dataclass
+from functools import cache
+from hashlib import sha256
+from typing import Any, Self, TypeVar
 
-from planfile.base import files, quick_json, trust
+from pydantic import TypeAdapter
+
+from planfile.base import files, lock, trust
 from planfile.base.errors import PlanfileError
 from planfile.base.paths import STATE_DIR, resolved
+from planfile.base.system import require_posix
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+Record = TypeVar("Record")
 
-FORMAT = 1
+FORMAT = 2
 _WAY_OUT = "Move it out of the way; your plans and files are not affected."
 
 
 class Store:
     """`with store:` holds the lock, and may be nested.
 
-    Only writers need the lock, since each record is replaced whole. Without `wait`, a lock that is
-    held is an error at once. `folder` is for records that are kept outside any work tree.
+    Only writers need the lock, since each record is replaced whole. `folder` is for records that
+    are kept outside any work tree.
     """
 
-    def __init__(self, root: str, *, wait: bool = True, folder: str = STATE_DIR) -> None:
-        if wait:  # The hook's decision does not wait, and is spared this import.
-            from planfile.base.system import require_posix
-
-            require_posix()
+    def __init__(self, root: str, *, folder: str = STATE_DIR) -> None:
+        require_posix()
         self.root = root
         self.folder = os.path.join(root, folder)
         self._name = folder
         self._is_in_work_tree = folder == STATE_DIR  # Then git may have put files there.
-        self._wait = wait
+        self.waits = True  # Otherwise a lock that is held is an error at once.
         self._lock = -1
         self._depth = 0
 
@@ -44,44 +47,36 @@ class Store:
     def locked(self) -> bool:
         return self._depth > 0
 
-    def __enter__(self) -> Store:
+    def __enter__(self) -> Self:
         if not self.locked:
             self._acquire()
         self._depth += 1
         return self
 
     def __exit__(self, *error: object) -> None:
-        from planfile.base import lock
-
         self._depth -= 1
         if not self.locked:
             lock.release(self._lock)
 
     def _acquire(self) -> None:
-        from contextlib import suppress
-
-        from planfile.base import lock
-
         for name in (".", ".gitignore"):
             if self._is_behind_link(name):
                 raise self._not_ours(name)
         try:
             if b"*" not in (files.read_bytes(self.path(".gitignore")) or b"").split():
-                self.require_writable(
-                    ".gitignore"
-                )  # A committed one would get the records committed.
+                self.require_writable(".gitignore")  # Or the records would get committed.
             os.makedirs(self.folder, exist_ok=True)
-            self._lock = lock.acquire(self.path("lock"), wait=self._wait)
+            self._lock = lock.acquire(self.path("lock"), wait=self.waits)
         except OSError as error:
-            raise self._cannot_write(error) from error
+            raise self.cannot_write(error) from error
         except PlanfileError:
-            self._wait = False  # One command waits in vain only once.
+            self.waits = False  # One command waits in vain only once.
             raise
         if not os.path.lexists(self.path(".gitignore")):
             with suppress(PlanfileError):  # Leaving the mode must work on a full disk.
                 files.write_text(self.path(".gitignore"), "*\n")
 
-    def _cannot_write(self, error: OSError) -> PlanfileError:
+    def cannot_write(self, error: OSError) -> PlanfileError:
         message = f"cannot write {self._name}/: {error.strerror}"
         return PlanfileError("unwritable", message, files.how_to_fix(error, self.folder))
 
@@ -121,35 +116,23 @@ class Store:
         message = f"{path} is committed or is behind a link, so planfile keeps no state there"
         return PlanfileError("unwritable", message, f"Remove it, as with `git rm -r {self._name}`.")
 
-    def read(
-        self,
-        name: str,
-        shape: dict[str, Any],
-        way_out: str = _WAY_OUT,
-        defaults: dict[str, Any] | None = None,
-    ) -> dict[str, Any] | None:
-        """A record whose keys hold what `shape` says (see `_fits`), or None if there is none.
-
-        `defaults` are for the keys that an earlier release did not write.
-        """
+    def read(self, name: str, kind: type[Record], way_out: str = _WAY_OUT) -> Record | None:
+        """A record as a value of this type, or None if there is none."""
         try:
             content = files.read_bytes(self.path(name)) if self.has(name) else None
             if content is None:
                 return None
-            record = quick_json.loads(content)
+            record = json.loads(content)
+            refuse_if_later(name, record)
+            return validate(kind, record)
         except OSError as error:
             message = f"cannot read {self._name}/{name}: {error.strerror}"
             raise PlanfileError("damaged-state", message, way_out) from error
-        except (ValueError, RecursionError):
-            record = None
-        refuse_if_later(name, record)
-        if defaults and isinstance(record, dict):
-            record = defaults | record
-        if not _fits(record, {"format": int} | shape):
-            raise PlanfileError("damaged-state", f"{self._name}/{name} is damaged", way_out)
-        return {key: record[key] for key in shape}
+        except (ValueError, RecursionError) as error:
+            message = f"{self._name}/{name} is damaged"
+            raise PlanfileError("damaged-state", message, way_out) from error
 
-    def write(self, name: str, record: dict[str, Any]) -> None:
+    def write(self, name: str, record: object) -> None:
         self.write_text(name, dumps(record))
 
     def write_text(self, name: str, text: str) -> None:
@@ -159,57 +142,43 @@ class Store:
                 files.replace(self.require_writable(name), text.encode(), private=True)
                 trust.mark(self.path(name))
             except OSError as error:
-                raise self._cannot_write(error) from error
+                raise self.cannot_write(error) from error
 
     def remove(self, name: str) -> None:
         try:
             if self.has(name):
                 files.remove(self.path(name))
         except OSError as error:
-            raise self._cannot_write(error) from error
+            raise self.cannot_write(error) from error
 
     def rename(self, name: str, new_name: str) -> None:
         try:
             os.replace(self.path(name), self.require_writable(new_name))
         except OSError as error:
-            raise self._cannot_write(error) from error
-
-    def removal_command(self, name: str) -> str:
-        """A shell command that gets rid of a record, and needs no planfile, lock or disk space."""
-        from shlex import join
-
-        if os.access(self.folder, os.W_OK | os.X_OK):
-            return join(["rm", "-f", self.path(name)])
-        return join(["mv", self.folder, f"{self.folder}.old-{os.urandom(3).hex()}"])
+            raise self.cannot_write(error) from error
 
 
 def record_name(prefix: str, plan: str) -> str:
     """The name of a plan's record, among those that have one for each plan."""
-    from hashlib import sha256
-
     return f"{prefix}{sha256(os.fsencode(plan)).hexdigest()[:16]}.json"
 
 
-def refuse_if_later(name: str, record: Any) -> None:
-    if _fits(record, {"format": int}) and record["format"] > FORMAT:
+def refuse_if_later(name: str, record: object) -> None:
+    version = record.get("format") if isinstance(record, dict) else None
+    if isinstance(version, int) and version > FORMAT:
         message = f"{STATE_DIR}/{name} was written by a newer version of planfile"
         raise PlanfileError("later-state", message, "Upgrade planfile.")
 
 
-def dumps(record: dict[str, Any]) -> str:
-    return quick_json.dumps({"format": FORMAT} | record) + "\n"
+def dumps(record: Any) -> str:
+    """A dataclass or a dict, as a line. Unlike pydantic, `json` keeps a path that is not UTF-8."""
+    fields = asdict(record) if is_dataclass(record) and not isinstance(record, type) else record
+    return json.dumps({"format": FORMAT} | fields) + "\n"
 
 
-def _fits(value: Any, shape: Any) -> bool:
-    """A shape is a type, a tuple of alternatives, `[shape]`, `{key: shape}` or `{str: shape}`."""
-    if isinstance(shape, tuple):
-        return any(_fits(value, option) for option in shape)
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
-    if not isinstance(shape, dict):
-        return isinstance(value, shape)
-    if not isinstance(value, dict):
-        return False
-    if str in shape:
-        return all(_fits(item, shape[str]) for item in value.values())
-    return all(key in value and _fits(value[key], inner) for key, inner in shape.items())
+def validate(kind: type[Record], value: object) -> Record:
+    record: Record = _adapter(kind).validate_python(value)
+    return record
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

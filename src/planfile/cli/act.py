@@ -5,7 +5,8 @@ import click
 from planfile.base.text import listing
 from planfile.cli import options, views
 from planfile.cli.output import can_ask, from_here, respond, say, say_diff, style, warn
-from planfile.commands.act import Gate, Question, act
+from planfile.commands.act import Question, act
+from planfile.commands.gate import Gate
 from planfile.task.words import normalize
 
 IfStale = Literal["ask", "proceed", "replan", "fail"]

@@ -22,11 +22,9 @@ def done_command(
     plans: tuple[str, ...], abandon: bool, landed: bool, yes: bool, pause: bool
 ) -> int:
     if pause:
-        if plans or abandon or landed:
-            raise click.UsageError(
-                "--pause applies to the active task, and takes no plan or other option"
-            )
-        return respond(cancel(by=options.BY), print_text)
+        if plans[1:] or abandon or landed:
+            raise click.UsageError("--pause applies to one task, and takes no other option")
+        return respond(cancel(*plans, by=options.BY), print_text)
     if landed and can_ask() and not yes:
         result = done(*plans, abandon=abandon, landed=True, confirm=_ask, by="terminal")
         return respond(result, print_text)

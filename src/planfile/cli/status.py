@@ -30,7 +30,7 @@ def print_text(report: StatusReport, in_full: bool) -> None:
         say(style(views.tally(still_open, report.closed), "strong"))
     else:
         say(views.NO_PLANS)
-    say("mode: ", style(report.mode), f", task: {report.active}" if report.active else "")
+    _print_tasks(report)
 
     plans = sorted(
         report.plans, key=lambda plan: (plan.path != report.active_path, views.urgency(plan))
@@ -48,6 +48,16 @@ def print_text(report: StatusReport, in_full: bool) -> None:
     _print_warnings(report)
     if not report.plans and not report.closed:
         say("Run `planfile init` to track your agent's plans, or `planfile new SLUG` to write one.")
+
+
+def _print_tasks(report: StatusReport) -> None:
+    others = [task for task in report.tasks if task.path != report.active_path]
+    if report.active or not others:
+        say("mode: ", style(report.mode), f", task: {report.active}" if report.active else "")
+    for task in others:
+        window = f"{'an open' if task.open else 'a closed'} {task.host or 'agent'} window"
+        place = window if task.conversation else "the terminal"
+        say(f"task {task.slug}: ", style(task.mode), f" mode, {task.state}, in {place}")
 
 
 def _names(plans: list[PlanStatus]) -> dict[str, str]:

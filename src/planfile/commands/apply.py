@@ -10,6 +10,7 @@ from pydantic import Field
 from planfile.base.errors import Refusal
 from planfile.base.model import Model
 from planfile.base.paths import PathLike, resolved, respelt, why_unsafe
+from planfile.commands.gate import require_approval
 from planfile.edits import transaction
 from planfile.edits.diff import unified
 from planfile.edits.mismatch import explain
@@ -19,7 +20,6 @@ from planfile.judge.changes.baselines import plan_baseline
 from planfile.judge.changes.blocks import planned_files, resolve_files
 from planfile.task.undo import Undo
 from planfile.workspace.loading import load
-from planfile.workspace.modes import require_approval
 from planfile.workspace.workspace import Workspace, open_workspace
 
 _MAX_MISMATCHES_SHOWN = 10  # For one file.

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from pydantic import Field
 
@@ -11,17 +12,20 @@ from planfile.base.files import read_text, write_texts
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.base.trust import plan_place, safe_path
+from planfile.commands.switching import close, pause, refuse_if_anothers
 from planfile.edits import transaction
 from planfile.formats.model import Plan, Status
+from planfile.formats.native.record import Amended, TaskRecord
 from planfile.formats.protocol import PlanFile
-from planfile.judge.pausing import pause
 from planfile.judge.stale.model import Staleness
 from planfile.judge.stale.verdict import Judge
-from planfile.task.task import RECORD, Task, paused_record
+from planfile.judge.verify.last_result import standing_outcome
+from planfile.task.migration import migrate
+from planfile.task.task import Outcome, Task
 from planfile.task.undo import can_undo, forget_undo
+from planfile.workspace.approvals import is_amended
 from planfile.workspace.loading import load, load_all
 from planfile.workspace.plan_files import is_surely_plan
-from planfile.workspace.records import closing_keys
 from planfile.workspace.saving import save, text_to_save
 from planfile.workspace.workspace import Workspace
 
@@ -60,18 +64,19 @@ def done(
     by: str = "library",
     cwd: PathLike | None = None,
 ) -> Closing:
-    """Close plans as done or abandoned, and leave the mode if one is the active task's.
+    """Close plans as done or abandoned, and end their tasks.
 
     With `landed`, only those that have landed are taken, of the plans named or else of all. They
     are closed only with `yes`, or if `confirm` says so.
     """
-    space = Workspace(cwd)
+    space = cwd if isinstance(cwd, Workspace) else Workspace(cwd)
     names = [] if plan is None else [plan, *more]
     status: Status = "abandoned" if abandon else "done"
     if not landed:
         return _close_all(space, names, status, by)
     if abandon:
         raise PlanfileError("usage", "a plan that has landed is closed as done, not as abandoned")
+    space.recover()
     loaded = load_all(space, space.plans.select(names, widely=True), closed=False)
     found = [each for each in Judge(space, brief=True).plans(loaded) if each.work == "landed"]
     if not found or not (yes or (confirm and confirm(found))):
@@ -82,33 +87,29 @@ def done(
 
 def _close_all(space: Workspace, names: Sequence[PathLike], status: Status, by: str) -> Closing:
     with space.lock():
-        unrecovered, damage = _recover(space), _set_aside_damaged_task(space)
+        unrecovered, damage = _clear_the_way(space)
         if damage and not names:
             return Closing(path=None, status=None, warning=damage)
         paths = list(dict.fromkeys(_path_of(space, name) for name in names))
         paths = paths or [space.plan_path(None)]
         # One that cannot be closed stops all, before anything has changed.
-        plans, texts, unread = {}, {}, {}
+        plans, texts, remarks = {}, {}, {}
         for path in paths:
+            refuse_if_anothers(space, path)
             try:
                 file = load(space, path)
             except PlanfileError as error:
-                unread[path] = error.message
-                plans[path] = _stand_in(space, path, error)
+                plans[path], remarks[path] = _stand_in(space, path, error), error.message
             else:
-                plans[path], texts[path] = file.plan, _closed_text(space, file, status)
+                plans[path] = file.plan
+                texts[path], remarks[path] = _closed_text(space, file, status)
         _write_closed(space, texts)
 
-        warnings = []
         for path in paths:
-            shortfall = (
-                _last_verify(space, path) if status == "done" else _still_applied(space, path)
-            )
             _end(space, plans[path], status, by)
             if status == "done" and path in texts:
                 forget_undo(space.store, path)
-            if warning := unread.get(path, shortfall):
-                warnings.append(f"{path}: {warning}" if len(paths) > 1 else warning)
+    warnings = [f"{path}: {why}" if paths[1:] else why for path, why in remarks.items() if why]
     return Closing(
         path=paths[0] if len(paths) == 1 else None,
         status=status if texts else None,
@@ -118,24 +119,53 @@ def _close_all(space: Workspace, names: Sequence[PathLike], status: Status, by: 
 
 
 def _stand_in(space: Workspace, path: str, error: PlanfileError) -> Plan:
-    """The active task can be left though its plan is lost. For any other, the error stands."""
+    """An active task can be left though its plan is lost. For any other, the error stands."""
     task = space.task_for(path)
     if task is None:
         raise error
     return Plan(path=path, slug=task.slug)
 
 
-def _closed_text(space: Workspace, file: PlanFile, status: Status) -> str:
+def _closed_text(space: Workspace, file: PlanFile, status: Status) -> tuple[str, str]:
+    """The plan with its status and the task's record, and what is amiss with closing it so."""
     task = _task_of(space, file.path)
     if not (task or space.plans.includes(file.path) or is_surely_plan(file)):
         hint = f"If it is one, `planfile stamp {file.path}` marks it so."
         raise PlanfileError("no-plan", f"nothing shows that `{file.path}` is a plan", hint)
-    record = closing_keys(file, task)
+    outcome = None
+    with suppress(PlanfileError):  # Then nothing shows that the result still holds.
+        outcome = standing_outcome(space, task) if task else None
+    keys = {}
+    if task or file.plan.status == "open":  # Otherwise it has the record of its first closing.
+        keys = file.record_keys(_record_of(space, task, outcome))
     try:
-        return text_to_save(space, file, status=status, **record)
+        text = text_to_save(space, file, status=status, **keys)
     except Refusal as refusal:
         message = f"cannot close {file.path}: {refusal.message}"
         raise Refusal(refusal.code, message, f"{refusal.hint} {_PAUSE_INSTEAD}") from None
+    return text, _shortfall(task, outcome) if status == "done" else _still_applied(space, file.path)
+
+
+def _record_of(space: Workspace, task: Task | None, outcome: Outcome | None) -> TaskRecord | None:
+    if task is None or task.approval is None:
+        return None
+    amended: Amended = "yes" if task.approval.amended else "no"
+    return TaskRecord(
+        approved_at=datetime.fromtimestamp(task.approval.baseline.time, UTC),
+        amended="unapproved" if is_amended(space.git, task) else amended,
+        last_verify=outcome or "none",
+    )
+
+
+def _shortfall(task: Task | None, outcome: Outcome | None) -> str:
+    if task is None or task.verified is None:
+        return ""
+    failure = _SHORTFALLS.get(task.verified.outcome, "")
+    if outcome:
+        return failure
+    if failure:
+        return f"{failure}; the files have changed since"
+    return "the files have changed since the last `verify`, so its result no longer holds"
 
 
 def _write_closed(space: Workspace, texts: dict[str, str]) -> None:
@@ -147,40 +177,43 @@ def _write_closed(space: Workspace, texts: dict[str, str]) -> None:
 
 
 def _end(space: Workspace, plan: Plan, status: Status, by: str) -> None:
-    task = space.task_for(plan.path)
+    task = _task_of(space, plan.path)
     if task:
-        space.end_task()
-    space.store.remove(paused_record(plan.path))
+        close(space, task)
+    space.tasks.forget(plan.path)
     space.log("done", plan, task, outcome=status, by=by)
 
 
-def cancel(*, by: str = "library", cwd: PathLike | None = None) -> Closing:
-    """Pause the task: leave the mode, and keep the plan open. Acting on it again resumes it.
+def cancel(
+    plan: PathLike | None = None, *, by: str = "library", cwd: PathLike | None = None
+) -> Closing:
+    """Pause a task: leave the mode, and keep the plan open. Acting on it again resumes it.
 
     A template that nobody has written in is removed.
     """
-    space = Workspace(cwd)
+    space = cwd if isinstance(cwd, Workspace) else Workspace(cwd)
     with space.lock():
-        unrecovered, damage = _recover(space), _set_aside_damaged_task(space)
+        unrecovered, damage = _clear_the_way(space)
         if damage:
             return Closing(path=None, status=None, warning=damage)
-        path = space.plan_path(None)
-        task = space.task
-        assert task
+        path = _path_of(space, plan)
+        refuse_if_anothers(space, path)
+        task = space.task_for(path)
+        if task is None:
+            raise PlanfileError("no-task", f"{path} has no active task")
         if _remove_if_blank(space, task):
-            space.end_task()
+            close(space, task)
             space.log("cancel", Plan(path=path, slug=task.slug), task, outcome="removed", by=by)
             return Closing(path=path, status=None, warning=unrecovered, removed=True)
-        plan, unsaved = _leave_act_mode(space, path)
-        pause(space, task)
-        space.log("cancel", plan, task, outcome="open", by=by)
+        left, unsaved = _leave_act_mode(space, path)
+        pause(space, task, by=by, plan=left)
     return Closing(path=path, status=None if unsaved else "open", warning=unsaved or unrecovered)
 
 
 def _remove_if_blank(space: Workspace, task: Task) -> bool:
     try:
         file = safe_path(space.root, task.plan)
-        if read_text(file) != task.blank:
+        if not task.blank or read_text(file) != task.blank:
             return False
         os.unlink(file)
     except (PlanfileError, OSError):
@@ -200,49 +233,33 @@ def _leave_act_mode(space: Workspace, path: str) -> tuple[Plan, str | None]:
     return file.plan, None
 
 
-def _still_applied(space: Workspace, path: str) -> str | None:
+def _still_applied(space: Workspace, path: str) -> str:
     if not can_undo(space.store, path):
-        return None
+        return ""
     return f"what `apply` changed is still there; `planfile rollback {path}` undoes it"
 
 
-def _last_verify(space: Workspace, path: str) -> str | None:
-    """What is to be said of it, if it did not pass."""
-    task = _task_of(space, path)
-    return _SHORTFALLS.get(task.verified or "") if task else None
-
-
 def _task_of(space: Workspace, path: str) -> Task | None:
-    """The plan's task, active or paused."""
+    """The plan's task, active or paused, unless its record is damaged."""
     with suppress(PlanfileError):
-        return space.task_for(path) or Task.load(space.store, paused_record(path))
+        return space.tasks.find(path)
     return None
 
 
-def _path_of(space: Workspace, plan: PathLike) -> str:
-    """The active task answers to its names even if its plan is gone."""
-    task = space.task
-    if task and os.fspath(plan) in (task.slug, task.plan):
-        return task.plan
-    return space.plan_path(plan)
+def _path_of(space: Workspace, plan: PathLike | None) -> str:
+    """An active task answers to its names even if its plan is gone."""
+    name = os.fspath(plan or "")
+    tasks = space.tasks.active
+    named = [each for each in tasks if name in (each.slug, each.plan, space.absolute(each.plan))]
+    return named[0].plan if len(named) == 1 else space.plan_path(plan)
 
 
-def _recover(space: Workspace) -> str | None:
-    """What went wrong, if anything. It must be said, but must not keep anybody in the mode."""
+def _clear_the_way(space: Workspace) -> tuple[str | None, str | None]:
+    """What could not be recovered, and what was damaged. Neither may keep anybody in the mode."""
+    unrecovered = None
     try:
         transaction.recover(space.store)
     except PlanfileError as error:
-        return error.message
-    return None
-
-
-def _set_aside_damaged_task(space: Workspace) -> str | None:
-    try:
-        Task.load(space.store)
-    except PlanfileError as error:
-        if error.code != "damaged-state":
-            raise
-        kept = space.store.path(f"{RECORD}.damaged-{os.urandom(3).hex()}")
-        os.replace(space.store.path(RECORD), kept)
-        return f"{error.message}; it is kept as {os.path.relpath(kept, space.root)}"
-    return None
+        unrecovered = error.message
+    migrate(space.store)
+    return unrecovered, space.tasks.set_aside_damaged()

@@ -17,7 +17,7 @@ from planfile.hosts.install import script
 from planfile.hosts.install.setup import Setup
 from planfile.hosts.install.writing import outdated, require_inside, write
 from planfile.hosts.installed import SCRIPT
-from planfile.task.task import has_task
+from planfile.task.index import has_tasks
 
 
 class Installation(Model):
@@ -164,7 +164,7 @@ def _left_behind(setup: Setup, root: str | None) -> Iterator[str]:
     host = setup.host
     for path in setup.hooked().keys() & setup.removed().keys():
         yield f"{path} has your own edits, so it stays and still runs {SCRIPT}. Delete it."
-    if not root or not has_task(root):
+    if not root or not has_tasks(root):
         return
     if not installed.in_project(host, root) and not installed.for_user(host):
         yield (

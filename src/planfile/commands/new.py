@@ -9,7 +9,6 @@ from planfile.base.files import is_private, require_readable
 from planfile.base.paths import PathLike, path_from_root
 from planfile.formats.model import Plan
 from planfile.formats.native import draft
-from planfile.task.task import paused_record
 from planfile.task.undo import forget_undo
 from planfile.workspace.loading import parse_foreign, parse_plan
 from planfile.workspace.plan_files import read_document
@@ -65,8 +64,8 @@ def new(
         plan = parse_plan(space, path, text).plan
         note_edits(space, plan)
         # An earlier plan of this name may have left these.
-        space.store.remove(paused_record(path))
         if not space.task_for(path):
+            space.tasks.forget(path)
             forget_undo(space.store, path)
     return plan
 

@@ -5,15 +5,14 @@ import os
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.commands.new import new
+from planfile.commands.switching import enter_plan_mode, refuse_if_busy
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.blocks import note_applied_blocks
 from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
-from planfile.judge.starting import enter_plan_mode
 from planfile.task.log import Event
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load, parse_plan
-from planfile.workspace.modes import refuse_if_busy
 from planfile.workspace.saving import keep_revision, restamp, save
 from planfile.workspace.stamps import Stamp, note_these_edits
 from planfile.workspace.workspace import Workspace, open_workspace
@@ -55,9 +54,7 @@ def plan(
         name = name_of(path) if slug is None else os.fspath(slug)
         created = new(name, template=template, goal=goal, cwd=space)
         file = load(space, path)
-        task = enter_plan_mode(space, file)
-        if not goal:
-            space.save_task(task.from_template(file.text))
+        enter_plan_mode(space, file, blank="" if goal else file.text)
         space.log("plan", created, by=by)
         return Planning(path=path, slug=created.slug, created=True, model=space.config.plan_model)
 
@@ -69,7 +66,7 @@ def _path_for(space: Workspace, slug: PathLike | None) -> str:
         return space.plan_path(slug)
     usual = space.plans.path_for(name)
     elsewhere = [path for path in space.plans.configured if name_of(path) == name]
-    if len(elsewhere) == 1 and not space.exists(usual) and load(space, elsewhere[0]).is_native:
+    if len(elsewhere) == 1 and not space.exists(usual) and load(space, elsewhere[0]).has_rules:
         return elsewhere[0]
     return usual
 
@@ -81,7 +78,7 @@ def _replan(space: Workspace, path: str, by: str) -> Planning:
     is_second = space.task_for(path) or brief.stale or brief.advice == "replan"
     event: Event = "replan" if is_second else "plan"
     revision = keep_revision(space, file)
-    stamped = (_stamp_header if file.is_native else _stamp_task)(space, file).plan
+    stamped = (_stamp_header if file.holds_stamp else _stamp_task)(space, file).plan
     space.log(event, stamped, by=by, **log_details(brief))
     model = space.config.plan_model
     return Planning(

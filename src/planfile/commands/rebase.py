@@ -11,6 +11,7 @@ from planfile.base.errors import Refusal
 from planfile.base.files import require_readable
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
+from planfile.commands.switching import refuse_if_anothers, refuse_if_closed
 from planfile.edits import transaction
 from planfile.edits.diff import unified
 from planfile.edits.generate import rebased_blocks
@@ -23,9 +24,9 @@ from planfile.judge.changes.drift import Drift
 from planfile.judge.check.diagnostics import check_plan
 from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
+from planfile.task.task import digest
 from planfile.task.undo import Undo
 from planfile.workspace.loading import load, parse_plan
-from planfile.workspace.modes import refuse_if_closed
 from planfile.workspace.saving import keep_revision, restamp
 from planfile.workspace.stamps import Stamp, require_stamp
 from planfile.workspace.workspace import Workspace, open_workspace
@@ -59,6 +60,8 @@ def rebase(
     with nullcontext() if dry_run else space.lock():
         found = load(space, space.plan_path(plan))
         refuse_if_closed(found.plan)
+        if not dry_run:
+            refuse_if_anothers(space, found.path)
         file = found.native()
         file.require_readable_blocks()  # A new stamp would vouch for blocks that were not rebased.
         require_stamp(space, file)
@@ -142,5 +145,5 @@ def _warnings(
                 "That name needs quoting, so fix it by hand."
             )
     task = space.task_for(old.path)
-    if task and task.approves(old.text) and not task.approves(new.text):
+    if task and task.is_approved and digest(old.text) != digest(new.text):
         yield "The plan has changed, so it has to be approved again."

@@ -4,10 +4,10 @@ from typing import Any
 
 from planfile.base.errors import PlanfileError
 from planfile.base.model import JSON_SCHEMA_VERSION, Model
-from planfile.commands.act import Gate
 from planfile.commands.apply import Application
 from planfile.commands.check import CheckReport
 from planfile.commands.done import Closing
+from planfile.commands.gate import Gate
 from planfile.commands.init import Installation
 from planfile.commands.log import Log
 from planfile.commands.plan import Planning

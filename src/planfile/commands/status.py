@@ -1,8 +1,8 @@
-"""`status`: the mode, the active task, and where each plan stands."""
+"""`status`: the active tasks, and where each plan stands."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from pydantic import Field
 
@@ -16,12 +16,12 @@ from planfile.judge.check.diagnostics import check_plans
 from planfile.judge.landing.model import Landing, WorkState
 from planfile.judge.stale.model import Advice, Reason, Staleness
 from planfile.judge.stale.verdict import Judge
-from planfile.task.log import Mode
-from planfile.task.task import paused_record
+from planfile.task.task import Mode, Owner, Task
 from planfile.workspace.finding import Unlisted, name_of
 from planfile.workspace.loading import LoadedPlans, load_all
 from planfile.workspace.workspace import Workspace, open_workspace
 
+ActiveState = Literal["drafting", "offered", "working", "idle"]
 _FROM_PLAN = ("slug", "dialect", "status", "progress")
 _ON_WORK = ("work", "own_commits", "landing")
 _FROM_VERDICT = ("age_seconds", "stale", "reasons", "advice", "error", *_ON_WORK)
@@ -57,8 +57,24 @@ class Overlap(Model):
     plans: list[str]
 
 
+class TaskStatus(Model):
+    """An active task. It has no `conversation` if it is the terminal's.
+
+    `host` is the agent of that conversation, which is `open` until it has ended.
+    """
+
+    slug: str
+    path: str
+    state: ActiveState
+    mode: Mode
+    conversation: str | None
+    host: str | None
+    open: bool
+
+
 class StatusReport(Model):
-    """`active` is the active task's slug, and `active_path` its plan.
+    """`active` is the slug of the caller's task, or of the only one. It has the `mode`, and its
+    plan is `active_path`. `tasks` are all the active ones.
 
     `closed` counts the closed plans, listed or not. `unlisted` are those that `stale` leaves out.
     """
@@ -70,6 +86,7 @@ class StatusReport(Model):
     overlaps: list[Overlap]
     unlisted: Unlisted | None
     closed: int = 0
+    tasks: list[TaskStatus] = Field(default_factory=list)
 
 
 class _Entry(NamedTuple):
@@ -88,8 +105,8 @@ def status(
     space = open_workspace(cwd)
     task = space.task
     paths = space.plans.select(plans, widely=True)
-    if task and not plans and task.plan not in paths:  # It is gone, or lies elsewhere.
-        paths.append(task.plan)
+    if not plans:  # A task's plan may be gone, or lie elsewhere.
+        paths += [each.plan for each in space.tasks.active if each.plan not in paths]
 
     turns = max(jobs, 1)  # Old plans take longest, so each share gets some.
     dealt = [path for turn in range(turns) for path in paths[turn::turns]]
@@ -101,13 +118,27 @@ def status(
         rows = [row for row in rows if row.status == "open" or space.task_for(row.path)]
     has_native = any(row.dialect in (NATIVE, None) for row in rows)
     return StatusReport(
-        mode=space.mode,
+        mode=task.mode if task else "off",
+        tasks=[_task_status(each) for each in space.tasks.active],
         active=task.slug if task else None,
         active_path=task.plan if task else None,
         plans=rows,
         overlaps=_overlaps([entry for entry in entries if entry.row.status == "open"]),
         closed=sum(entry.row.status != "open" for entry in entries),
         unlisted=None if plans or has_native else space.plans.unlisted(),
+    )
+
+
+def _task_status(task: Task) -> TaskStatus:
+    owner = task.owner or Owner("")
+    return TaskStatus(
+        slug=task.slug,
+        path=task.plan,
+        state=cast("ActiveState", task.state.name),
+        mode=task.mode,
+        conversation=owner.session or None,
+        host=owner.host or None,
+        open=bool(owner.since),
     )
 
 
@@ -121,7 +152,7 @@ def _entries(space: Workspace, paths: Sequence[str]) -> list[_Entry]:
     for path in paths:
         file = loaded.files.get(path)
         row = _row(path, file, valid.get(path), verdicts.get(path))
-        if row.status == "open" and space.store.has(paused_record(path)):
+        if row.status == "open" and space.tasks.is_paused(path):
             row = row.model_copy(update={"paused": True})
         left = {change.path for change in file.plan.changes} if file else set()
         if row.landing:

@@ -1,7 +1,6 @@
 """`verify`: compare the work with the plan, then run its validators."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
 from pydantic import Field
 
@@ -10,6 +9,7 @@ from planfile.base.errors import PlanfileError
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.base.text import count
+from planfile.commands.gate import require_approval
 from planfile.formats.model import ManualCheck, Plan, Validator
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
@@ -24,16 +24,16 @@ from planfile.judge.leftovers import Leftovers
 from planfile.judge.spans import Since, find_span, ref_span
 from planfile.judge.stale.model import InferredFrom
 from planfile.judge.verify.comparison import Comparison, compare
+from planfile.judge.verify.last_result import tree_digest
 from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
-from planfile.task.task import Task
-from planfile.workspace.loading import load
-from planfile.workspace.modes import require_approval
+from planfile.task.inputs import Verified
+from planfile.task.task import Outcome, Result, Task
+from planfile.workspace.approvals import is_amended
+from planfile.workspace.loading import load, load_judged
 from planfile.workspace.workspace import Workspace, open_workspace
 
-if TYPE_CHECKING:
-    from planfile.task.task import Verified
-
 _NOT_RUN = "no validator was run: name a plan to run its validators"
+_EDITED = "the plan was edited after its approval, so the work was compared with the approved text"
 
 
 class Verification(Model):
@@ -43,11 +43,12 @@ class Verification(Model):
     for the last three. `tolerated` repeats those unplanned ones that `scope.in` covers, which do
     not fail. Of the files that the plan does not list, `pulled` were changed only by others'
     commits, `during_pause` only while the task was paused, and `other_windows` only by other
-    conversations; `leftovers` appeared while validators ran.
+    conversations; `leftovers` appeared while validators ran. `unclaimed` repeats the unplanned
+    and forbidden ones that another task may have changed as well as this one.
     `unapplied` are missing, with a block still to apply. The work is counted from the commit
     `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
-    outcome could not be noted, or that validators were not run.
+    outcome could not be noted, that validators were not run, or that the plan's file was not used.
 
     The lists are for all `plans` together, and `reports` has one entry for each. `path` is empty
     unless there is exactly one. `target` is the ref given as `base`; only with one are there
@@ -81,6 +82,7 @@ class Verification(Model):
     target: str | None = None
     sizes: dict[str, Size] = Field(default_factory=dict)
     earlier: list[str] = Field(default_factory=list)
+    unclaimed: list[str] = Field(default_factory=list)
 
 
 def verify(
@@ -108,22 +110,23 @@ def verify(
     space = open_workspace(cwd)
     if base is not None and plan is None and space.task is None:
         return _verify_branch(space, base, until, phase, require_plan, asked_to_run=run and yes)
-    file = load(space, space.plan_path(plan))
+    file = load_judged(space, space.plan_path(plan))
     seconds = config.seconds(timeout or space.config.timeout)
-    _require_verifiable(space, file, run, yes, for_branch=base is not None and plan is None)
+    validators = _validators(space, file, yes, base is not None and plan is None) if run else ()
+    file.require_readable_entries(validators=False)
+    require_small(space, paths_with_blocks(file.plan))
     _require_phase(file.plan, phase)
 
     span = find_span(space, file, base, until)
     task = space.task_for(file.path)
-    is_approved = task is not None and task.baseline is not None
-    leftovers = Leftovers(space, remember=is_approved)
+    leftovers = Leftovers(space, remember=bool(task and task.approval))
     work = span.work(space, file, leftovers.paths)
 
     runs = []
-    if run and file.plan.validators:
+    if validators:
         lists = file_lists(space, work.paths)
         with leftovers.watching():
-            for validator in file.plan.validators:
+            for validator in validators:
                 if progress:
                     progress(validator)
                 runs.append(run_validator(validator, lists, space.root, seconds))
@@ -144,6 +147,7 @@ def verify(
         pulled=[path for path in others if work.not_own[path] == "pulled"],
         during_pause=[path for path in others if work.not_own[path] == "paused"],
         other_windows=[path for path in others if work.not_own[path] == "elsewhere"],
+        unclaimed=sorted(work.unclaimed & {*comparison.unplanned, *comparison.forbidden}),
         leftovers=sorted(leftovers.paths - set(work.paths)),
         unapplied=list(unapplied),
         validators=runs,
@@ -155,10 +159,12 @@ def verify(
     )
     if base is not None:
         result = _with_history(result, Branch(space, base, span), file, work.paths)
-    if is_approved and until is None:
-        warning = _note_outcome(space, file.plan, result, comparison, by)
-        return result.model_copy(update={"warning": warning})
-    return result
+    warnings = [_EDITED if span.task and is_amended(space.git, span.task) else None]
+    if task and task.baseline and until is None:
+        tree = tree_digest(space, file, task.baseline, leftovers.paths)
+        _log(space, file.plan, result, comparison, by)
+        warnings.append(_note(space, task, Result(_outcome(file.plan, result, task), tree)))
+    return result.model_copy(update={"warning": "; ".join(filter(None, warnings)) or None})
 
 
 def _with_history(
@@ -220,22 +226,25 @@ def _require_phase(plan: Plan, phase: int | None) -> None:
     raise PlanfileError("usage", message, "Each `###` heading under `changes-by-file` starts one.")
 
 
-def _require_verifiable(
-    space: Workspace, file: PlanFile, run: bool, yes: bool, *, for_branch: bool
-) -> None:
-    if file.has_rules and run and not yes:  # No other plan has validators.
+def _validators(
+    space: Workspace, file: PlanFile, yes: bool, for_branch: bool
+) -> Sequence[Validator]:
+    """Those that may run: with `yes` the file's, and otherwise the approved ones."""
+    if not file.has_rules:  # Nothing from another tool's plan is ever run.
+        return ()
+    today = load(space, file.path)
+    if not yes:
         alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
         if for_branch:
             alternative += " To compare the branch's plans instead, run `planfile done --pause`."
-        require_approval(space, file, alternative)
-    file.require_readable_entries(validators=run)
-    require_small(space, paths_with_blocks(file.plan))
+        require_approval(space, today, alternative)
+    today.require_readable_entries(validators=True)
+    return today.plan.validators
 
 
-def _note_outcome(
+def _log(
     space: Workspace, plan: Plan, result: Verification, comparison: Comparison, by: str
-) -> str | None:
-    """Note it in the log, and in the task for `done`. Returns why that failed, if it did."""
+) -> None:
     statuses = [each.exit_code for each in result.validators if each.exit_code is not None]
     space.log(
         "verify",
@@ -245,23 +254,27 @@ def _note_outcome(
         in_scope=comparison.in_scope,
         validators_passed=not any(statuses) if statuses else None,
     )
+
+
+def _note(space: Workspace, task: Task, result: Result) -> str | None:
+    """Keep the result for `done`. Returns why that failed, if it did."""
     try:
-        with space.lock():
-            task = space.task_for(plan.path)
-            if task:
-                outcome = _outcome(plan, result, task)
-                skipped = bool(plan.validators) and not statuses
-                space.save_task(task.note_verified(outcome, validators_skipped=skipped))
+        space.tasks.note(task, Verified(result, by=space.caller))
     except PlanfileError as error:
         return f"this result was not recorded: {error.message}. {error.hint}".rstrip()
+    space.settle()
     return None
 
 
-def _outcome(plan: Plan, result: Verification, task: Task) -> "Verified":
+def _outcome(plan: Plan, result: Verification, task: Task) -> Outcome:
+    has_run = any(each.exit_code is not None for each in result.validators)
+    has_failed = task.verified is not None and task.verified.outcome == "validator-failed"
     if any(each.exit_code for each in result.validators):
         return "validator-failed"
-    if plan.validators and not result.validators and task.verified == "validator-failed":
-        return task.verified  # Only running them again can clear that.
+    if plan.validators and not result.validators and has_failed:
+        return "validator-failed"  # Only running them again can clear that.
     if not result.ok:
         return "differs"
-    return "partly" if result.phase and result.phase < len(plan.phases) else "passed"
+    if result.phase and result.phase < len(plan.phases):
+        return "partly"
+    return "compared" if plan.validators and not has_run else "passed"

@@ -11,7 +11,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.base.files import is_read_only, remove, stage
@@ -23,9 +23,20 @@ from planfile.base.trust import mark
 
 _STAGING = "staging.json"
 _COMMITTED = "committed.json"
-# A step has no `staged` file if it deletes. `was` is the fingerprint of the file that it replaces.
-_STEP = {"path": str, "staged": str | None, "was": str}
-_JOURNAL = {"steps": [_STEP], "created": [str], "emptied": [str]}
+
+
+@dataclass
+class _Step:
+    path: str
+    staged: str | None  # None if it deletes.
+    was: str  # The fingerprint of the file that it replaces.
+
+
+@dataclass
+class _Journal:
+    steps: list[_Step]
+    created: list[str]
+    emptied: list[str]
 
 
 def commit(
@@ -48,8 +59,8 @@ def commit(
     _refuse_if_read_only(root, read)
     was = {path: fingerprint(f"{root}/{path}") for path in contents if path not in read}
     was |= {path: fingerprint_bytes(content) for path, content in read.items()}
-    steps = [{"path": path, "staged": staged.get(path), "was": was[path]} for path in contents]
-    journal = {"steps": steps, "created": missing_folders(root, written), "emptied": emptied}
+    steps = [_Step(path, staged.get(path), was[path]) for path in contents]
+    journal = _Journal(steps, missing_folders(root, written), list(emptied))
     _refuse_if_unsafe(store, journal)
     with store:
         store.write(_STAGING, journal)
@@ -109,10 +120,10 @@ def _undo_staging(store: Store) -> None:
     journal = _read_journal(store, _STAGING)
     if journal is None:
         return
-    for step in journal["steps"]:
-        if step["staged"]:
-            remove(os.path.join(store.root, step["staged"]))
-    _remove_if_empty(store.root, journal["created"])
+    for step in journal.steps:
+        if step.staged:
+            remove(os.path.join(store.root, step.staged))
+    _remove_if_empty(store.root, journal.created)
     store.remove(_STAGING)
 
 
@@ -121,10 +132,10 @@ def _complete_committed(store: Store) -> None:
     if journal is None:
         return
     edited = []
-    for step in journal["steps"]:
-        if not _complete_step(store.root, **step):
-            edited.append(step["path"])
-    _remove_if_empty(store.root, journal["emptied"])
+    for step in journal.steps:
+        if not _complete_step(store.root, step.path, step.staged, step.was):
+            edited.append(step.path)
+    _remove_if_empty(store.root, journal.emptied)
     store.remove(_COMMITTED)
     if edited:
         message = "an interrupted change was completed, except in files that were edited since"
@@ -151,9 +162,9 @@ def _complete_step(root: str, path: str, staged: str | None, was: str) -> bool:
     return unchanged
 
 
-def _read_journal(store: Store, name: str) -> dict[str, Any] | None:
+def _read_journal(store: Store, name: str) -> _Journal | None:
     way_out = "Move it out of the way, then look at `git status`."
-    journal = store.read(name, _JOURNAL, way_out)
+    journal = store.read(name, _Journal, way_out)
     try:
         if journal:
             _refuse_if_unsafe(store, journal)
@@ -163,9 +174,9 @@ def _read_journal(store: Store, name: str) -> dict[str, Any] | None:
     return journal
 
 
-def _refuse_if_unsafe(store: Store, journal: Mapping[str, Any]) -> None:
-    paths = [path for step in journal["steps"] for path in (step["path"], step["staged"]) if path]
-    for path in [*paths, *journal["created"], *journal["emptied"]]:
+def _refuse_if_unsafe(store: Store, journal: _Journal) -> None:
+    paths = [path for step in journal.steps for path in (step.path, step.staged) if path]
+    for path in [*paths, *journal.created, *journal.emptied]:
         if _is_state(path):
             store.require_writable(path.removeprefix(f"{STATE_DIR}/"))
         elif why := why_unsafe(store.root, path):

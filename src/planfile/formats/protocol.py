@@ -22,7 +22,6 @@ class PlanFile(Protocol):
     path: str
     text: str
     plan: Plan
-    is_native: bool
     has_rules: bool  # Whether `check` validates it. A plan without rules is taken as it is.
     is_inferred: bool  # Whether its changes are inferred from its wording, and may be wrong.
     holds_stamp: bool  # Whether a task writes its stamp into the header, or only keeps it.

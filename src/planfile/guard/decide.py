@@ -40,9 +40,9 @@ def in_act_mode(host: Host, call: Event, root: str) -> str | None:
     return _state_objection(host, call, root)
 
 
-def for_visitor(host: Host, call: Event, root: str) -> str | None:
-    """Another conversation is not bound by the task, but may not approve or end it."""
-    if _approves(host, call, root) or shell.ends_task(_command(host, call)):
+def for_visitor(host: Host, call: Event, root: str, names: Sequence[str]) -> str | None:
+    """A conversation is not bound by others' tasks, but may not approve or end them."""
+    if _approves(host, call, root) or shell.ends_task(_command(host, call), names):
         return _NOT_YOUR_TASK
     return _state_objection(host, call, root)
 

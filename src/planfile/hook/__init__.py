@@ -1,41 +1,31 @@
 """`planfile-hook HOST [--user | --local]`: decode the event on stdin, decide, and answer.
 
-It runs before every tool call, so an ordinary call loads only the standard library and runs no git.
-The rest of planfile is imported when it is needed, such as for an edit outside the plan.
+It runs before every tool call, so `quick.py` answers an ordinary one with the standard library
+alone. Only an event that needs more loads `events.py`, and with it the rest of planfile.
 """
 
-from __future__ import annotations
-
 import gc
+import json
 import os
 import sys
+import time
+from collections.abc import Callable
 
 from planfile import hosts
-from planfile.base import quick_json
 from planfile.base.errors import PlanfileError
 from planfile.base.paths import find_root
-from planfile.base.store import Store
-from planfile.hook.events import respond
+from planfile.base.text import one_line
+from planfile.hook import quick
 from planfile.hook.run import HookRun
 from planfile.hosts import Event, HookOutput, Host
-from planfile.task.task import RECORD, has_task
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-_WAY_OUT = "The user can say `cancel`, or run `planfile done` at a terminal, to leave the mode."
+from planfile.task import index
 
 
 def main() -> int:
-    gc.disable()  # Importing makes many objects, and next to no cycles.
     output = answer(sys.argv[1:], _read_input)
     _send(1, output.stdout)
     _send(2, output.stderr)
-    if output.linger:
-        import time
-
-        time.sleep(output.linger)
+    time.sleep(output.linger)
     gc.freeze()  # Spares the collection at exit.
     return output.status
 
@@ -46,7 +36,17 @@ def answer(arguments: list[str], read_input: Callable[[], bytes]) -> HookOutput:
         return _usage(arguments)
     payload = _read_payload(read_input)
     host = hosts.load(name).caller(payload)
-    return _answer(host, host.decode(payload), install=" ".join(arguments))
+    event = host.decode(payload)
+    run = HookRun(host, event, _work_tree(host, event), " ".join(arguments))
+    try:
+        reply = quick.respond(run)
+        if reply is None:
+            from planfile.hook import events
+
+            reply = events.respond(run)
+        return host.encode(event, reply)
+    except Exception as error:  # A crash would let the call through.
+        return _failure(run, error)
 
 
 def _read_input() -> bytes:
@@ -75,21 +75,10 @@ def _usage(arguments: list[str]) -> HookOutput:
 def _read_payload(read_input: Callable[[], bytes]) -> dict[str, object]:
     """Input that cannot be read is empty, and so a call to no known tool."""
     try:
-        payload = quick_json.loads(read_input())
+        payload = json.loads(read_input())
     except (OSError, ValueError, RecursionError):
         return {}
     return payload if isinstance(payload, dict) else {}
-
-
-def _answer(host: Host, event: Event, install: str) -> HookOutput:
-    run = HookRun(host=host, event=event, root=_work_tree(host, event), install=install)
-    try:
-        return host.encode(event, respond(run))
-    except PlanfileError as error:
-        cancel_works = event.kind == "tool" and error.code != "later-state"
-        return _failure(run, f"{error.message}. {error.hint}", cancel_works)
-    except Exception as error:  # A crash would let the call through.
-        return _failure(run, f"{error!r}.", cancel_works=False)
 
 
 def _work_tree(host: Host, event: Event) -> str:
@@ -98,24 +87,26 @@ def _work_tree(host: Host, event: Event) -> str:
     first = ""
     for folder in filter(os.path.isdir, folders):
         root = find_root(folder) or ""
-        if has_task(root):
+        if index.has_tasks(root):
             return root
         first = first or root
     return first
 
 
-def _failure(run: HookRun, what: str, cancel_works: bool) -> HookOutput:
-    """During a task, an error denies a tool call. Any other event goes on."""
-    from planfile.base.text import one_line
-
-    text = f"planfile: {what}".rstrip()
-    if not has_task(run.root):
-        return run.host.report(run.event, one_line(text))
-    if cancel_works:
-        text += f" {_WAY_OUT}"
-    else:
-        removal = Store(run.root, wait=False).removal_command(RECORD)
-        text += f" To leave the mode, the user can run `{removal}` at a terminal."
-    if run.event.kind == "tool":
+def _failure(run: HookRun, error: Exception) -> HookOutput:
+    """An error denies a tool call if a read-only task may hold. Any other event goes on."""
+    text = f"planfile: {error!r}."
+    if isinstance(error, PlanfileError):
+        text = f"planfile: {error.message}. {error.hint}".rstrip()
+    if index.has_tasks(run.root):
+        can_cancel = isinstance(error, PlanfileError) and error.code != "later-state"
+        if can_cancel and run.event.kind == "tool":
+            text += " The user can say `cancel`, or run `planfile done` at a terminal, to leave."
+        else:
+            removal = index.removal_command(run.root)
+            text += f" To leave the mode, the user can run `{removal}` at a terminal."
+    entries = index.read(run.root)
+    task = quick.holder(run, entries or [])
+    if run.event.kind == "tool" and (entries is None or (task and task.mode == "plan")):
         return run.host.deny(one_line(text))
     return run.host.report(run.event, one_line(text))

@@ -1,133 +1,76 @@
-"""Carrying out what the person says to an agent, and telling the agent where the task stands."""
+"""A conversation with an agent, and the task that is its own or that holds for it."""
 
+import time
 from contextlib import suppress
 from functools import cached_property
 
 from planfile.base.errors import PlanfileError
-from planfile.base.files import how_to_fix
-from planfile.base.store import Store
-from planfile.base.text import one_line
-from planfile.commands.done import cancel
-from planfile.commands.plan import plan
-from planfile.commands.rebase import rebase
-from planfile.guard.messages import Message
-from planfile.hook import briefing, notices, windows
-from planfile.hook.account import give_account
-from planfile.hook.gate import Gatekeeper
+from planfile.base.system import processes
 from planfile.hook.run import HookRun
-from planfile.hook.skills import run_skill
-from planfile.hosts import SILENCE, Reply
-from planfile.judge.stale.verdict import Judge
-from planfile.task.log import Answer
-from planfile.task.task import RECORD, Task, has_task
-from planfile.workspace.loading import load, load_all
-from planfile.workspace.workspace import Workspace, open_workspace
+from planfile.task.caller import ancestors
+from planfile.task.inputs import Claim, Effect, Note
+from planfile.task.lifecycle import step
+from planfile.task.task import Owner, Task
+from planfile.workspace.workspace import Workspace
 
-# The errors that `cancel` may run into as well.
-_STOPS_CANCEL = ("locked", "unwritable", "later-state", "system", "unsupported")
+_LEADING_WORDS = 3  # As in `node --option program`.
 
 
 class Conversation:
-    """Answers one event of a conversation: `start`, `hear` or `stop`."""
+    """It lasts for one event."""
 
     def __init__(self, run: HookRun) -> None:
-        self._run = run
+        self.run = run
+        self.host = run.host
+        self.event = run.event
+        self.session = run.event.session
+        self.by = f"message to {run.host.name}"  # How the log says that a decision arrived.
 
     @cached_property
-    def _space(self) -> Workspace:
-        return open_workspace(self._run.root)
+    def space(self) -> Workspace:
+        space = Workspace(self.run.root, caller=self.session)
+        space.recover()
+        return space
+
+    @property
+    def task(self) -> Task | None:
+        return next(iter(self.space.tasks.holding(self.session)), None)
+
+    @property
+    def others(self) -> list[Task]:
+        """The tasks of the other open windows, but for those that keep silent."""
+        tasks = self.space.tasks.active if self.session else []
+        return [task for task in tasks if task.is_anothers(self.session) and not task.is_resting]
+
+    def has_inherited(self, task: Task) -> bool:
+        """Whether a task that holds for it comes from a conversation that has ended."""
+        return bool(self.session and task.owner) and not task.is_owned_by(self.session)
+
+    def note(self, task: Task, note: Note) -> list[Effect]:
+        """A note that the disk cannot take costs a second question or summary at worst."""
+        with suppress(PlanfileError):
+            return self.space.tasks.note(task, note)
+        return step(task, note)[1]
+
+    def claim(self, plan: str) -> None:
+        """Make a plan's task this conversation's, unless it is the terminal's or another's."""
+        task = self.space.task_for(plan)
+        if task and task.owner and self.session:
+            self.note(task, Claim(self.as_owner(), by=self.session))
+
+    def as_owner(self) -> Owner:
+        return Owner(self.session, self.host.name, self.process, time.time())
 
     @cached_property
-    def _keeper(self) -> Gatekeeper:
-        return Gatekeeper(self._run, self._space)
+    def running(self) -> dict[int, tuple[int, str]]:
+        return processes()
 
-    def start(self, may_be_approved: bool) -> Reply:
-        """Tell a new or resumed conversation of the task."""
-        try:
-            if self._space.task is None:
-                return SILENCE
-            task, reply = windows.arrive(self._run, self._space.task)
-            if windows.is_visitor(self._run, task) or task.talk.resting:
-                return reply
-            if task.hosted:
-                return SILENCE if may_be_approved else Reply(context=briefing.unfinished(task.plan))
-            is_news = self._space.mode == "plan" and not windows.is_owner(self._run, task)
-            notice = notices.in_plan_mode(task) if is_news and not may_be_approved else ""
-            return Reply(context=self._situation(task, may_be_approved), notice=notice)
-        except PlanfileError as error:
-            return Reply(context=self._failure(error))
-
-    def _situation(self, task: Task, may_be_approved: bool) -> str:
-        space = self._space
-        path = space.plans.locate(space.absolute(task.plan))
-        (verdict,) = Judge(space).plans(load_all(space, [path], closed=True))
-        text = briefing.situation(space.mode, verdict, task.acting)
-        return f"{text}\n{briefing.MAY_BE_APPROVED}" if may_be_approved else text
-
-    def hear(self, message: Message, *, for_gate: bool) -> Reply:
-        """Do what the person's message asks. It is `for_gate` if it may be an approval."""
-        try:
-            if message.skill:
-                return run_skill(self._run, self._space, message)
-            if for_gate and self._space.task:
-                return self._keeper.hear(message)
-            return self._obey(message)
-        except (PlanfileError, OSError) as error:
-            failure = self._failure(error, cancelling=message.intent == "cancel")
-            if message.skill:  # If its prompt went on, the agent would start work with no guard.
-                return Reply(refusal=failure)
-            return Reply(context=failure, notice=failure)
-
-    def stop(self) -> Reply:
-        """The agent has ended its turn."""
-        space = self._space
-        if space.task is None:
-            return SILENCE
-        if space.mode == "plan":
-            return self._keeper.end_of_turn()
-        if space.task.asked:
-            self._keeper.note_last_words(has_shown_plan=False)
-        return give_account(self._run, space, space.task)
-
-    def _failure(self, error: PlanfileError | OSError, *, cancelling: bool = False) -> str:
-        """What went wrong, and a way out of the mode that the same cause does not block."""
-        if isinstance(error, OSError):
-            error = PlanfileError("system", str(error), how_to_fix(error))
-        if not cancelling and error.code not in _STOPS_CANCEL:
-            return one_line(briefing.failure(error))
-        text = f"planfile: {error.message}. {error.hint}".rstrip()
-        if has_task(self._run.root):
-            removal = Store(self._run.root, wait=False).removal_command(RECORD)
-            text += (
-                " The task is still active: tell the user. To leave the mode at once, they can "
-                f"run `{removal}` at a terminal."
-            )
-        return one_line(text)
-
-    def _obey(self, message: Message) -> Reply:
-        run = self._run
-        if message.intent == "cancel":  # First, since it must work whatever else is broken.
-            closing = cancel(by=run.by, cwd=run.root)
-            return Reply(context=briefing.cancelled(closing), notice=notices.cancelled(closing))
-        space = self._space
-        task = space.task
-        if task is None:
-            return SILENCE
-        if message.intent == "replan" and task.hosted:
-            closing = cancel(by=run.by, cwd=run.root)
-            return Reply(context=briefing.PLAN_AGAIN, notice=notices.cancelled(closing))
-        if message.intent == "replan":
-            entered = plan(by=run.by, cwd=space)
-            return Reply(context=briefing.planning(entered, run, is_foreign=task.is_foreign))
-        if message.intent == "rebase":
-            return Reply(context=briefing.rebased(rebase(by=run.by, cwd=space), space.mode))
-        if space.mode == "act" and task.questions and not message.text.startswith("<"):
-            self._log_answers(task, message.text)
-        return SILENCE
-
-    def _log_answers(self, task: Task, text: str) -> None:
-        space = self._space
-        answers = [Answer(question=question, answer=text) for question in task.questions]
-        space.log("answer", load(space, task.plan).plan, by=self._run.by, answers=answers)
-        with suppress(PlanfileError):  # It is only bookkeeping, like the log.
-            self._keeper.await_answers([])
+    @cached_property
+    def process(self) -> int | None:
+        """The nearest process above the hook that is the host."""
+        for process in ancestors(self.running):
+            _, line = self.running[process]
+            names = {name for word in line.split()[:_LEADING_WORDS] for name in word.split("/")}
+            if names.intersection(self.host.programs) and "planfile-hook" not in line:
+                return process
+        return None

@@ -1,133 +1,107 @@
-"""A plan in the making, in a host's own plan mode. On the hook's path.
+"""A plan in the making, in a host's own plan mode.
 
-A draft is no task. It guards nothing, and is kept outside the repository.
+Its task guards nothing, and is kept outside the repository until the plan is approved.
 """
 
-from __future__ import annotations
-
 import os
-import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Self
 
 from planfile.base.errors import PlanfileError
-from planfile.base.files import read_bytes
-from planfile.base.record import Record
-from planfile.hook.user_state import open_for_writing, record_for, user_store
-from planfile.task.task import BASELINE_SHAPE, Baseline
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from planfile.hook.run import HookRun
-
-_SHAPE = {
-    "root": str,
-    "start": BASELINE_SHAPE,
-    "is_certain": bool,
-    "knows_edits": bool,
-    "sent_back": bool,
-    "shown": str | None,
-    "summary": str,
-    "is_open": bool,
-    "note_file": str,
-    "awaits": str,
-    "replied_at": int,
-    "asked": (type(None), BASELINE_SHAPE),
-}
+from planfile.base.store import Store
+from planfile.hook import user_state
+from planfile.hook.conversation import Conversation
+from planfile.hook.plan_note import erase_note
+from planfile.task.inputs import Begin, Dismiss, Effect, Input
+from planfile.task.lifecycle import step, steps
+from planfile.task.task import WATCHED, Baseline, Task
 
 
-class Draft(Record):
+@dataclass(frozen=True)
+class Dialog:
+    """A host's dialog that has had no known answer."""
+
+    note_file: str = ""  # The host's plan file, while planfile's note stands in it.
+    plan: str = ""  # That of the task which it is for, if one is waiting for its plan.
+
+
+@dataclass(frozen=True)
+class Draft:
     name: str  # The record's.
     root: str
-    start: Baseline  # The work tree that it is made against.
-    is_certain: bool  # False while the host may not be in plan mode at all.
-    knows_edits: bool  # Whether `start` has the uncommitted edits.
-    sent_back: bool = False  # For naming no file.
-    shown: str | None = None  # The text that was last put to the person.
-    summary: str = ""  # What the dialog showed in its place.
-    is_open: bool = False  # Nothing has happened since then.
-    note_file: str = ""  # The host's plan file, while planfile's note stands in it.
-    # With no dialog, the least that approves that text: "yes", "approval" or "proceed". It is
-    # "showing" while nothing does, because another task kept planfile from showing its files.
-    awaits: str = ""
-    replied_at: int = 0  # When the reply that holds that text began.
-    asked: Baseline | None = None  # The work tree, if the stale question was shown with that text.
+    task: Task
+    dialog: Dialog | None = None
+    summary: str = ""  # What the last dialog showed in place of the text.
+    copied: str = ""  # The digest of the text that was last copied to a waiting task's plan.
+    replied_at: int = 0  # When the reply that holds the offered text began.
+    is_fading: bool = False  # A message has followed, and the host does not tell its mode.
 
-    def was_asked_at(self, head: str | None) -> bool:
-        """Whether the person saw the stale question, with nothing committed since."""
-        return self.asked is not None and self.asked.head == head
+    @property
+    def shown(self) -> str | None:
+        """The text that was last put to the person."""
+        return self.task.last_offer.text if self.task.last_offer else None
 
-    def with_edits(self) -> Draft:
-        if self.knows_edits:
+    def after(self, *events: Input) -> tuple[Self, list[Effect]]:
+        task, effects = steps(self.task, *events)
+        return replace(self, task=task), effects
+
+    def without_note(self) -> Self:
+        if self.dialog is None or not self.dialog.note_file:
             return self
-        from planfile.base.git import Git
-        from planfile.workspace.snapshots import edits_before
+        erase_note(self.dialog.note_file)
+        return replace(self, dialog=replace(self.dialog, note_file=""))
 
-        edits = edits_before(Git(self.root), self.start.time)
-        return self._replace(start=self.start.with_files(edits), knows_edits=True)
+    def dismissed(self) -> Self:
+        draft, _ = self.without_note().after(Dismiss())
+        return replace(draft, dialog=None)
 
     def save(self) -> None:
-        fields = {key: getattr(self, key) for key in _SHAPE}
-        baselines = {key: vars(fields[key]) for key in ("start", "asked") if fields[key]}
-        open_for_writing().write(self.name, fields | baselines)
-
-    def close(self) -> Draft:
-        """Take the note out of the host's file, now that the dialog has gone."""
-        if self.note_file:
-            from planfile.hook.plan_note import erase_note
-
-            erase_note(self.note_file)
-        return self._replace(is_open=False, note_file="")
+        user_store().write(self.name, self)
 
     def drop(self) -> None:
-        self.close()
+        self.without_note()
         user_store().remove(self.name)
 
 
-def begin(run: HookRun, *, is_certain: bool) -> Draft:
-    """A prompt that may have nothing to do with planning is spared a look at the work tree."""
-    if is_certain:
-        from planfile.base.git import Git
-        from planfile.workspace.snapshots import snapshot
-
-        start = snapshot(Git(run.root))
-    else:
-        start = Baseline(time=time.time(), head=_head(run.root), dirty={})
-    name = record_for("draft", run)
-    return Draft(
-        name=name, root=run.root, start=start, is_certain=is_certain, knows_edits=is_certain
-    )
+def user_store() -> Store:
+    with suppress(OSError):  # Writing to it says what is wrong.
+        user_state.prepare()
+    return _store()
 
 
-def _head(root: str) -> str | None:
-    """A branch's commit usually stands in a file, which is quicker to read than git is to start."""
-    pointer = os.fsdecode(read_bytes(f"{root}/.git/HEAD") or b"").strip()
-    if pointer.startswith("ref: "):
-        commit = (read_bytes(f"{root}/.git/{pointer.removeprefix('ref: ')}") or b"").strip()
-        if commit.isalnum():
-            return commit.decode()
-    from planfile.base.git import Git
-
-    return Git(root).head
+def _store() -> Store:
+    return Store(os.path.dirname(user_state.folder()), folder=user_state.folder())
 
 
-def load(run: HookRun) -> Draft | None:
-    return _read(record_for("draft", run), run.root)
+def load_or_begin(chat: Conversation) -> Draft:
+    """Where the host does not tell its mode, planning is taken to have begun at the last prompt."""
+    draft = load(chat)
+    if draft:
+        return replace(draft, is_fading=False)
+    moment, _, head = user_state.take(chat.run, "prompt").partition(" ")
+    start = Baseline(float(moment), head or None, {}) if moment else chat.space.snapshot()
+    return Draft(user_state.name(chat.run, "draft"), chat.run.root, new_task(start))
 
 
-def all_open(run: HookRun) -> list[Draft]:
+def new_task(start: Baseline) -> Task:
+    return step(Task("", "", start), Begin(start, policy=WATCHED))[0]
+
+
+def load(chat: Conversation) -> Draft | None:
+    return _read(user_state.name(chat.run, "draft"), chat.run.root)
+
+
+def all_open(chat: Conversation) -> list[Draft]:
     """The drafts of this host and work tree whose dialog has had no known answer."""
-    folder = user_store().folder
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    ours = [name for name in names if name.startswith(f"draft-{run.host.name}-")]
-    found = [_read(name, run.root) for name in sorted(ours)]
-    return [draft for draft in found if draft and draft.is_open]
+    names = os.listdir(user_state.folder()) if os.path.isdir(user_state.folder()) else []
+    ours = [name for name in names if name.startswith(chat.host.name) and name.endswith(".draft")]
+    found = [_read(name, chat.run.root) for name in sorted(ours)]
+    return [draft for draft in found if draft and draft.dialog]
 
 
 def _read(name: str, root: str) -> Draft | None:
-    try:
-        record = user_store().read(name, _SHAPE)
-    except PlanfileError:  # The next one replaces it.
-        return None
-    if record is None or record["root"] != root:
-        return None
-    record |= {key: Baseline(**record[key]) for key in ("start", "asked") if record[key]}
-    return Draft(name=name, **record)
+    with suppress(PlanfileError):  # The next one replaces it.
+        draft = _store().read(name, Draft)
+        return draft if draft and draft.root == root else None
+    return None

@@ -1,18 +1,21 @@
 """planfile installed more than once for a host, so that an event may come twice."""
 
-from __future__ import annotations
-
+import json
 import os
+from dataclasses import dataclass
+from hashlib import sha256
 
 from planfile.base.errors import PlanfileError
-from planfile.hook.user_state import open_for_writing, record_for
+from planfile.hook import user_state
+from planfile.hook.drafts import user_store
+from planfile.hook.run import HookRun
 from planfile.hosts import installed
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from planfile.hook.run import HookRun
 
-_SHAPE = {"event": str, "install": str}
+@dataclass
+class _Taken:
+    event: str
+    install: str
 
 
 def is_second_run(run: HookRun) -> bool:
@@ -25,21 +28,18 @@ def is_second_run(run: HookRun) -> bool:
     installs = installed.installs(run.host, run.root)
     if installs in ([], [run.install]):
         return False
-    import json
-    from hashlib import sha256
-
     identity = json.dumps(run.host.identity(run.event), sort_keys=True)
     event = sha256(identity.encode()).hexdigest()
     # A record for each kind, since a start and the first prompt may run at the same time.
-    name = record_for(f"event-{run.event.kind}", run)
+    name = user_state.name(run, f"{run.event.kind}-event")
     # Two lines with the same arguments may differ in the folder that they add to PATH.
     line = f"{run.install} {os.environ.get('PATH', '').rpartition(os.pathsep)[2]}"
     try:
-        with open_for_writing() as store:
-            last = store.read(name, _SHAPE)
-            if last and last["event"] == event and last["install"] != line:
+        with user_store() as store:
+            last = store.read(name, _Taken)
+            if last and last.event == event and last.install != line:
                 return True
-            store.write(name, {"event": event, "install": line})
+            store.write(name, _Taken(event, line))
     except PlanfileError:  # Then the first install acts alone.
         return run.install != installs[0]
     return False

@@ -1,237 +1,230 @@
 """A host's own plan mode, from the first prompt to the answer in its dialog.
 
-The plan leads to a new task (`host_tasks.py`), unless a task is waiting for its plan already
-(`dialog.py`). Whatever fails here, the host goes on as it would without planfile.
+The plan leads to a new task (`host_plan.py`), unless a task is waiting for its plan already
+(`task_plan.py`). Whatever fails here, the host goes on as it would without planfile.
 """
 
-from __future__ import annotations
+from collections.abc import Callable
+from dataclasses import replace
 
-from planfile.base import config
 from planfile.base.errors import PlanfileError, Refusal
-from planfile.base.text import one_line
-from planfile.hook import drafts, user_state
-from planfile.hook.mode import mode_of
-from planfile.hook.planning_hints import LIST_THE_FILES, both_modes
-from planfile.hook.run import HookRun
-from planfile.hook.windows import is_visitor
+from planfile.commands.gate import inspect, offer_of
+from planfile.formats.header import read_header
+from planfile.formats.source import Source
+from planfile.hook import drafts, host_plan, quick, task_plan, to_agent, to_person, user_state
+from planfile.hook.conversation import Conversation
+from planfile.hook.drafts import Dialog, Draft
+from planfile.hook.host_plan import Showing
+from planfile.hook.plan_note import without_note, write_note
 from planfile.hosts import SILENCE, Approval, Proposal, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from planfile.hook.drafts import Draft
-    from planfile.task.task import Task
-
-_ONLY_THE_SUMMARY = (
-    "planfile: the summary has changed, but the plan's file has not, and the file is what the user "
-    "approves. If the plan has changed, update the file. Then present it again."
-)
+from planfile.task.inputs import Dismiss, Present, SendBack
+from planfile.task.task import Offer, Task, digest
 
 
-def safely(step: Callable[[], Reply | None]) -> Reply | None:
-    """Take a step. If it fails, the person is told and the host goes on."""
+def safely(action: Callable[[], Reply | None]) -> Reply | None:
+    """If the action fails, the person is told and the host goes on."""
     try:
-        return step()
-    except PlanfileError as error:
-        cause = f"{error.message}. {error.hint}".rstrip()
-    except OSError as error:
-        cause = f"{error}."
-    return Reply(notice=one_line(f"planfile: this plan is not tracked: {cause}"))
+        return action()
+    except (PlanfileError, OSError) as error:
+        return Reply(notice=to_person.not_tracked(error))
 
 
-def awaits_plan(run: HookRun, task: Task | None) -> bool:
-    return task is not None and not is_visitor(run, task) and mode_of(task, run.root) == "plan"
+def waiting_task(chat: Conversation, text: str) -> Task | None:
+    """The task that a plan is for. One that an earlier conversation left must be its title."""
+    task = chat.task
+    if task is None or task.mode != "plan":
+        return None
+    is_other_work = chat.has_inherited(task) and read_header(Source(text)).slug != task.slug
+    return None if is_other_work else task
 
 
-def _is_turned_off(run: HookRun) -> bool:
-    return config.load(run.root).host_plans == "off"
+def _is_turned_off(chat: Conversation) -> bool:
+    return chat.space.config.host_plans == "off"
 
 
-def begin(run: HookRun, task: Task | None, *, is_on: bool | None) -> Reply:
+def begin(chat: Conversation, *, is_on: bool | None) -> Reply:
     """Note what the plan is made against. If the mode is unknown, any prompt may be the start."""
     if is_on:
-        return safely(lambda: _begin(run, task)) or SILENCE
-    draft = drafts.load(run)
-    can_start = task is None or task.hosted
-    if is_on is None and can_start:
-        safely(lambda: _begin_perhaps(run, draft))
-    elif draft:
+        return safely(lambda: _begin(chat)) or SILENCE
+    draft = drafts.load(chat)
+    if draft and is_on is None and not draft.is_fading:
+        safely(replace(draft, is_fading=True).save)
+        return SILENCE
+    if draft:
         safely(draft.drop)
+    if is_on is None:
+        quick.mark_prompt(chat.run, chat.space.git.head or "")
     return SILENCE
 
 
-def _begin(run: HookRun, task: Task | None) -> Reply:
-    if task and awaits_plan(run, task):
-        return Reply(context=f"planfile: {both_modes(run, task.plan)}")
-    if _is_turned_off(run):
+def _begin(chat: Conversation) -> Reply:
+    task = waiting_task(chat, "")
+    if task:
+        return Reply(context=f"planfile: {to_agent.both_modes(chat.host, task.plan)}")
+    if _is_turned_off(chat):
         return SILENCE
-    draft = drafts.load(run) or drafts.begin(run, is_certain=True)
-    draft._replace(is_certain=True).save()
-    context = f"planfile: write the plan in any form. {LIST_THE_FILES}"
-    if not run.host.has_dialog:
-        context += " Whenever the plan changes, give all of it again."
-    return Reply(context=context)
+    drafts.load_or_begin(chat).save()
+    return Reply(context=to_agent.any_form(chat.host))
 
 
-def _begin_perhaps(run: HookRun, draft: Draft | None) -> None:
-    """A draft that is known to be one lasts for one more message."""
-    if draft and draft.is_certain:
-        draft._replace(is_certain=False).save()
-    elif not _is_turned_off(run):
-        drafts.begin(run, is_certain=False).save()
-
-
-def present(run: HookRun) -> Reply | None:
+def present(chat: Conversation) -> Reply | None:
     """Have planfile's say before the dialog opens. None if the event presents no plan."""
 
-    def step() -> Reply | None:
-        proposal = run.host.proposal(run.event)
-        return _present(run, proposal) if proposal else None
+    def action() -> Reply | None:
+        proposal = chat.host.proposal(chat.event)
+        return _present(chat, proposal) if proposal else None
 
-    return safely(step)
+    return safely(action)
 
 
-def _present(run: HookRun, proposal: Proposal) -> Reply | None:
-    from planfile.hook import dialog, host_tasks, notices, plan_note
-
-    is_for_task = awaits_plan(run, run.load_task())
-    if not is_for_task and _is_turned_off(run):
+def _present(chat: Conversation, proposal: Proposal) -> Reply | None:
+    text = without_note(proposal.text)
+    task = waiting_task(chat, text)
+    if task is None and _is_turned_off(chat):
         return None
-    text = plan_note.without_note(proposal.text)
-    draft = (drafts.load(run) or drafts.begin(run, is_certain=True)).with_edits()
-    if _hides_old_plan(draft, proposal):
-        draft._replace(summary="").save()
-        return Reply(refusal=_ONLY_THE_SUMMARY)
-    show = dialog.present if is_for_task else host_tasks.present
-    showing = show(run, draft, text)
-    draft = showing.draft._replace(is_certain=True, summary=proposal.summary)
+    draft = drafts.load_or_begin(chat)
+    # A new summary would get a yes for the plan that was turned down.
+    if text == draft.shown and draft.summary not in ("", proposal.summary):
+        replace(draft, summary="").save()
+        return Reply(refusal=to_agent.ONLY_THE_SUMMARY)
+    showing = _show_task(chat, draft, task, text) if task else host_plan.show(chat, draft, text)
+    draft = replace(showing.draft, summary=proposal.summary)
     if showing.refusal:
-        draft.close().save()
+        draft.save()
         return Reply(refusal=showing.refusal, notice=showing.notice)
 
-    notice = f"{showing.notice}\n{notices.STALE_IN_DIALOG}" if showing.stale else showing.notice
+    notice = f"{showing.notice}\n{to_person.STALE_IN_DIALOG}" if showing.stale else showing.notice
     file = proposal.note_file
-    draft = draft._replace(shown=text, is_open=True, note_file=file, awaits="")
-    draft.save()
-    if file and plan_note.write_note(file, text, notice, showing.appendix):
+    draft = replace(draft, dialog=Dialog(file, task.plan if task else ""))
+    draft.save()  # First, so that the note is never left behind.
+    is_in_file = bool(file) and write_note(file, text, notice, showing.appendix)
+    offer = showing.offer
+    if offer and file and not is_in_file:  # The notice will be seen only after the answer.
+        offer = None if showing.appendix else replace(offer, asked=False)
+    if task:
+        chat.note(task, Present(offer, by=chat.session) if offer else Dismiss(by=chat.session))
+    if task or offer is None:
+        offer = Offer(text, draft.task.entered)
+    draft.after(Present(offer))[0].save()
+    if is_in_file:
         return SILENCE
-    if file:  # The notice will be seen only after the answer.
-        draft._replace(asked=None).save()
-        if showing.appendix:
-            dialog.forget_showing(run)
     return Reply(notice="\n".join(filter(None, [showing.appendix, notice])))
 
 
-def _hides_old_plan(draft: Draft, proposal: Proposal) -> bool:
-    """Whether a new summary would get a yes for the plan that was turned down."""
-    is_same_plan = proposal.text == draft.shown
-    return is_same_plan and draft.summary not in ("", proposal.summary)
+def _show_task(chat: Conversation, draft: Draft, task: Task, text: str) -> Showing:
+    """The plan is still the task's file, and still has to pass `check`."""
+    space = chat.space
+    draft, is_copy = copy_to_task(chat, draft, task, text)
+    file = task_plan.load_to_show(space, task)
+    gate = inspect(space, file)
+    if gate.outcome == "invalid":
+        is_first_time = chat.note(task, SendBack(digest(file.text), by=chat.session))
+        refusal = to_agent.invalid_in_dialog(chat.host, gate) if is_first_time else ""
+        return Showing(draft, to_person.outcome(gate), refusal=refusal)
+    offer = offer_of(space, file.full_text(), gate.staleness, asked=True)
+    appendix = "" if is_copy else to_person.whole_plan(file)
+    stale = gate.staleness if offer.asked else None
+    return Showing(draft, to_person.gate(gate), offer, stale, appendix)
 
 
-def answer(run: HookRun) -> Reply | None:
+def copy_to_task(chat: Conversation, draft: Draft, task: Task, text: str) -> tuple[Draft, bool]:
+    is_copy = task_plan.copy(chat.space, task, text, is_new=digest(text) != draft.copied)
+    return replace(draft, copied=digest(text)) if is_copy else draft, is_copy
+
+
+def answer(chat: Conversation) -> Reply | None:
     """Act on a yes in the dialog. None if the event is no such yes."""
 
-    def step() -> Reply | None:
-        approval = run.host.approval(run.event)
-        return approve(run, approval) if approval else None
+    def action() -> Reply | None:
+        approval = chat.host.approval(chat.event)
+        return _approve(chat, approval) if approval else None
 
-    return safely(step)
+    return safely(action)
 
 
-def carry_over(run: HookRun) -> Reply:
+def carry_over(chat: Conversation) -> Reply:
     """The agent is at work in a cleared conversation, though nobody has asked it anything."""
 
-    def step() -> Reply | None:
+    def action() -> Reply | None:
         # Under the lock, so that a call that runs beside this one waits for the outcome.
-        with user_state.open_for_writing():
-            if not user_state.is_marked_cleared(run):
+        with drafts.user_store():
+            if not user_state.has(chat.run, "cleared"):
                 return None
             try:
-                approval = run.host.carried_approval(run.event)
-                return approve(run, approval) if approval else None
+                approval = chat.host.carried_approval(chat.event)
+                return _approve(chat, approval) if approval else None
             finally:
-                user_state.unmark_cleared(run)
+                user_state.take(chat.run, "cleared")
 
-    return safely(step) or SILENCE
+    return (safely(action) if user_state.has(chat.run, "cleared") else None) or SILENCE
 
 
-def approve(run: HookRun, approval: Approval) -> Reply | None:
-    from planfile.hook.plan_note import without_note
-
+def _approve(chat: Conversation, approval: Approval) -> Reply | None:
     latest = None if approval.text is None else without_note(approval.text)
-    draft = _draft_for(run, approval, latest)
-    shown = draft.shown if draft and draft.is_open else None
+    draft = _draft_for(chat, approval, latest)
+    dialog = draft.dialog if draft else None
+    shown = draft.shown if draft and dialog else None
     text = latest if shown is None or approval.edited else shown
-    is_for_task = awaits_plan(run, run.load_task())
-    if text is None or (not is_for_task and _is_turned_off(run)):
+    if text is None:
         return None
-    if draft:
-        draft.drop()
+    task = chat.space.task_for(dialog.plan) if dialog else waiting_task(chat, text)
+    if task is None and _is_turned_off(chat):
+        return None
+    draft = draft or drafts.load_or_begin(chat)
+    draft.drop()
 
-    from planfile.hook import dialog, host_tasks
-
-    start = dialog.approve if is_for_task else host_tasks.approve
-    reply = start(run, draft, text)
+    if task:
+        reply = _approve_task(chat, task, None if text == shown else text)
+    else:
+        started = host_plan.approve(chat, draft, text, "choice")
+        assert isinstance(started, Reply)
+        reply = started
     if latest is None or latest.split() == text.split():
         return reply
-    changed = "planfile: the plan's file changed while the dialog was open."
-    return reply.then(
-        Reply(
-            context=f"{changed} The user has not seen that change: follow the text saved here.",
-            notice=f"{changed} What counts as approved is the text that you saw.",
-        )
-    )
+    return reply.then(Reply(context=to_agent.FILE_CHANGED, notice=to_person.FILE_CHANGED))
 
 
-def _draft_for(run: HookRun, approval: Approval, text: str | None) -> Draft | None:
+def _approve_task(chat: Conversation, task: Task, edited: str | None) -> Reply:
+    """The dialog may have an `edited` text, which planfile has not shown."""
+    if edited is not None and not task_plan.copy(chat.space, task, edited, is_new=True):
+        chat.note(task, Dismiss(by=chat.session))
+        edited = None
+    return task_plan.approve(chat, task.plan, "choice", asks="open", unseen=edited is not None)
+
+
+def _draft_for(chat: Conversation, approval: Approval, text: str | None) -> Draft | None:
     """After a clearing, only its text tells which conversation's plan it was."""
     if not approval.cleared:
-        draft = drafts.load(run)
-        return draft.with_edits() if draft else None
-    candidates = drafts.all_open(run)
+        return drafts.load(chat)
+    candidates = drafts.all_open(chat)
     same = [each for each in candidates if (each.shown or "").split() == (text or "").split()]
     if candidates and not same:
         message = "it is not the text that was shown, and planfile cannot tell who changed it"
         raise Refusal("changed", message)
-    return max(same, key=lambda draft: draft.start.time, default=None)
+    return max(same, key=lambda draft: draft.task.entered.time, default=None)
 
 
-def close_dialog(run: HookRun) -> bool:
+def close_dialog(chat: Conversation) -> bool:
     """Note that the conversation has gone on without a yes. False if no dialog was open."""
-    draft = drafts.load(run)
-    if draft is None or not draft.is_open:
+    draft = drafts.load(chat)
+    if draft is None or draft.dialog is None:
         return False
-    safely(draft.close().save)
+    safely(draft.dismissed().save)
     return True
 
 
-def not_approved(is_on: bool | None) -> Reply:
-    """The answer to words of approval that follow a dismissed dialog."""
-    text = "planfile: that plan is not approved yet; only a yes in its dialog starts a task."
-    if is_on is False:
-        return Reply(notice=f"{text} Work that is done now is not compared with it.")
-    return Reply(notice=text)
-
-
-def not_heard(run: HookRun) -> Reply:
-    """For a turn that has left plan mode after a dialog, as it does under an older install."""
-    if not run.host.present_plan_tool or run.host.in_plan_mode(run.event) is not False:
+def not_heard(chat: Conversation) -> Reply:
+    """For a turn that has left plan mode after a dialog, though no hook has told of a yes."""
+    if not chat.host.present_plan_tool or chat.host.in_plan_mode(chat.event) is not False:
         return SILENCE
-    return Reply(
-        notice=(
-            "planfile: saw no approval of that plan, so the work was not compared with it. "
-            f"If you gave one, run `planfile init --agent {run.host.name} --check`."
-        )
-    )
+    return Reply(notice=to_person.not_heard(chat.host.name))
 
 
-def leave(run: HookRun) -> None:
-    """A real draft is kept: the conversation may be resumed, or go on in a cleared window."""
-    draft = drafts.load(run)
-    if draft is None:
-        return
-    if not draft.is_certain:
+def leave(chat: Conversation) -> None:
+    """A draft is kept: the conversation may be resumed, or go on in a cleared window."""
+    user_state.take(chat.run, "prompt")
+    draft = drafts.load(chat)
+    if draft and draft.is_fading:
         safely(draft.drop)
-    else:
-        safely(draft.close()._replace(is_open=draft.is_open and run.event.cleared).save)
+    elif draft and draft.dialog:
+        safely((draft.without_note() if chat.event.cleared else draft.dismissed()).save)

@@ -1,119 +1,156 @@
-"""A person's message. An ordinary one is dealt with here, without loading a parser."""
-
-from __future__ import annotations
+"""What a person's message does to the task of their conversation."""
 
 from planfile.base.errors import PlanfileError
+from planfile.commands.done import cancel
+from planfile.commands.gate import inspect, offer_of
+from planfile.commands.plan import plan
+from planfile.commands.rebase import rebase
 from planfile.guard.messages import Message, read_message
-from planfile.hook import plan_mode, user_state, windows
-from planfile.hook.mode import mode_of
-from planfile.hook.run import HookRun
+from planfile.hook import plan_mode, reply_plan, summary, task_plan, to_agent, to_person, user_state
+from planfile.hook.conversation import Conversation
+from planfile.hook.skills import run_skill
 from planfile.hosts import SILENCE, Reply
-from planfile.task.words import normalize
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from planfile.task.task import Task
-
-_GOING_ON = ("continue", "please continue", "keep going", "go on", "carry on", "go", "proceed")
-_LIKE_APPROVAL = ("approval", "yes", "near")
+from planfile.task.inputs import Dismiss, GoOn, Present, Rest
+from planfile.task.log import Answer
+from planfile.task.task import Idle, Task
+from planfile.task.words import GOING_ON, normalize
+from planfile.workspace.loading import load, load_approved
+from planfile.workspace.workspace import Workspace
 
 
-def on_prompt(run: HookRun) -> Reply:
-    if not run.event.by_person:
+def on_prompt(chat: Conversation) -> Reply:
+    if not chat.event.by_person:
         return SILENCE
-    # A conversation that is asked something did not begin with an approval.
-    user_state.unmark_cleared(run)
-    approved = plan_mode.answer(run)
+    user_state.take(chat.run, "cleared")  # It is asked something, so it began with no approval.
+    approved = plan_mode.answer(chat)
     if approved is not None:
         return approved
-    dismissed = plan_mode.close_dialog(run)
-
-    message = read_message(run.event.prompt, run.host)
-    if message.skill and not run.host.is_guarded:
-        from planfile.hook.notices import cannot_guard
-
-        return Reply(refusal=cannot_guard(run.host.title))
+    was_dismissed = plan_mode.close_dialog(chat)
+    message = read_message(chat.event.prompt, chat.host)
+    if message.skill and not chat.host.is_guarded:
+        return Reply(refusal=to_person.cannot_guard(chat.host.title))
     try:
-        task = run.load_task()
-    except PlanfileError:  # The conversation reports it, and `cancel` sets it aside.
-        return _converse(run, message)
-    if not run.host.has_dialog:
-        return _without_dialog(run, task, message)
-    return _hear(run, task, message, dismissed=dismissed)
+        return _hear(chat, message, was_dismissed)
+    except (PlanfileError, OSError) as error:
+        if message.intent == "cancel":
+            return _cancel_anyway(chat, error)
+        failure = to_agent.failure(error, chat.run.root)
+        if message.skill:  # If its prompt went on, the agent would start work with no guard.
+            return Reply(refusal=failure)
+        return Reply(context=failure, notice=failure)
 
 
-def _without_dialog(run: HookRun, task: Task | None, message: Message) -> Reply:
-    from planfile.hook import no_dialog
-
-    answered = no_dialog.after_undo(run, message) or no_dialog.answer(run, message)
-    if answered is not None:
-        return answered
-    why_not = no_dialog.not_approved(run, message)
-    return why_not.then(_hear(run, task, message, dismissed=False))
-
-
-def _hear(run: HookRun, task: Task | None, message: Message, *, dismissed: bool) -> Reply:
-    """`dismissed` is whether the message follows a dialog that got no yes."""
+def _hear(chat: Conversation, message: Message, was_dismissed: bool) -> Reply:
     reply = SILENCE
-    if task:
-        task, reply = windows.arrive(run, task)
+    if not chat.host.has_dialog:
+        answered = reply_plan.hear(chat, message)
+        if answered is not None:
+            return answered
+        reply = reply_plan.dismiss(chat, message)
     if message.skill:
-        return _converse(run, message)
+        return reply.then(run_skill(chat, message))
 
-    is_on = run.host.in_plan_mode(run.event)
-    if task and windows.is_visitor(run, task):
-        reply = reply.then(_to_visitor(run, task, message))
-    elif task:
-        reply = _during_task(run, task, message)
-    if dismissed and not reply.notice and message.meaning in _LIKE_APPROVAL:
-        reply = reply.then(plan_mode.not_approved(is_on))
-    return reply.then(plan_mode.begin(run, run.load_task(), is_on=is_on))
-
-
-def _converse(run: HookRun, message: Message, *, for_gate: bool = False) -> Reply:
-    from planfile.hook.conversation import Conversation
-
-    return Conversation(run).hear(message, for_gate=for_gate)
+    task = chat.task
+    if task and task.owner and task.is_owned_by(chat.session) and not task.owner.since:
+        chat.claim(task.plan)  # It was resumed.
+    reply = reply.then(_to_task(chat, task, message) if task else _to_others(chat, message))
+    is_on = chat.host.in_plan_mode(chat.event)
+    if was_dismissed and not reply.notice and message.meaning != "other":
+        reply = reply.then(Reply(notice=to_person.only_the_dialog(has_left=is_on is False)))
+    return reply.then(plan_mode.begin(chat, is_on=is_on))
 
 
-def _to_visitor(run: HookRun, task: Task, message: Message) -> Reply:
-    """A word that could be meant for the other window's task is answered, and changes nothing."""
-    if task.talk.resting:
-        return SILENCE
-    awaits_approval = mode_of(task, run.root) == "plan"
-    is_approval = awaits_approval and message.meaning in _LIKE_APPROVAL
-    if not is_approval and message.intent not in ("cancel", "replan"):
-        return SILENCE
-    text = windows.not_yours(run, task)
-    context = f"{text} Treat the message as being about your own work, and leave that plan alone."
-    is_bare_yes = message.meaning in ("yes", "near")
-    return Reply(context=context, notice="" if is_bare_yes else text)
-
-
-def _during_task(run: HookRun, task: Task, message: Message) -> Reply:
-    if task.hosted:
-        return _during_hosted_task(run, task, message)
-    awaits_word = mode_of(task, run.root) == "plan" or task.asked is not None
-    if message.approves or (awaits_word and message.meaning != "other"):
-        return _converse(run, message, for_gate=True)
-    if message.intent != "other" or task.questions:
-        return _converse(run, message)
-    if task.talk.awaits_yes is not None:  # This turn may be cut off, with its last words unknown.
-        run.change_task(task, lambda latest: latest.note(awaits_yes=None))
+def _to_others(chat: Conversation, message: Message) -> Reply:
+    """A word that could be meant for another window's task is answered, and changes nothing."""
+    for task in chat.others:
+        is_approval = task.mode == "plan" and message.meaning != "other"
+        if is_approval or message.intent in ("cancel", "replan"):
+            text = to_person.not_yours(task, chat.host.sigil)
+            is_plain = message.meaning in ("approval", "other")
+            return Reply(context=f"{text} {to_agent.NOT_YOURS}", notice=text if is_plain else "")
     return SILENCE
 
 
-def _during_hosted_task(run: HookRun, task: Task, message: Message) -> Reply:
+def _to_task(chat: Conversation, task: Task, message: Message) -> Reply:
+    space, path = chat.space, chat.space.absolute(task.plan)
+    if message.intent == "cancel":
+        closing = cancel(path, by=chat.by, cwd=space)
+        return Reply(context=to_agent.cancelled(closing), notice=to_person.cancelled(closing))
+    if task.policy.closes_itself and not (task.offer and message.could_approve):
+        return _to_watched_task(chat, task, message)
+    if message.intent == "replan":
+        entered = plan(path, by=chat.by, cwd=space)
+        return Reply(context=to_agent.planning(entered, load(space, task.plan), chat.run))
+    if message.intent == "rebase":
+        result = rebase(path, by=chat.by, cwd=space)
+        return Reply(context=to_agent.rebased(result, space.mode_of(task.plan)))
+
+    is_waiting = task.mode == "plan" or task.offer is not None
+    if message.approves or (is_waiting and message.could_approve):
+        return _approve(chat, task, message)
+    if task.questions and not message.text.startswith("<"):
+        answers = [Answer(question=question, answer=message.text) for question in task.questions]
+        space.log("answer", load_approved(space, task).plan, by=chat.by, answers=answers)
+    if task.offer or not message.text.startswith("<"):
+        chat.note(task, Dismiss(by=chat.session))
+    if is_waiting and message.meaning == "near":
+        return Reply(context=to_agent.near_miss(task.mode), notice=to_person.NEAR_MISS)
+    return SILENCE
+
+
+def _approve(chat: Conversation, task: Task, message: Message) -> Reply:
+    """`go` as the prompt of a headless run approves a plan that no conversation was shown."""
+    word = task_plan.word_of(message)
+    is_only_one = len(chat.space.tasks.holding(chat.session)) == 1
+    if not is_only_one and task.offer and task.offer.to != chat.session:
+        word = "approval"  # It may be meant for another, so this one is shown first.
+    is_own = task.owner is not None and task.is_owned_by(chat.session)
+    was_shown = task.last_offer is not None or task.is_edited
+    unseen = message.approves and is_only_one and not (is_own or was_shown)
+    asks: task_plan.Asks = "nothing" if message.approves else "open"
+    return task_plan.approve(chat, task.plan, word, asks=asks, said=message.text, unseen=unseen)
+
+
+def _to_watched_task(chat: Conversation, task: Task, message: Message) -> Reply:
     """The person has learnt no words for such a task. To them, `rebase` is a matter of git."""
-    if message.intent in ("cancel", "replan"):
-        return _converse(run, message)
-    is_later_conversation = task.owner is not None and not windows.is_owner(run, task)
-    if normalize(message.text) in _GOING_ON and not task.talk.turned_away:
-        run.change_task(task, lambda latest: windows.owned(run, latest.note(resting=False)))
-    elif is_later_conversation and task.talk.last_line:
-        from planfile.hook.account import move_on
-
-        move_on(run, task)
-    elif is_later_conversation:  # The work was cut off, and may yet be taken up here.
-        run.change_task(task, lambda latest: latest.note(resting=True))
+    if message.intent == "replan":
+        closing = cancel(chat.space.absolute(task.plan), by=chat.by, cwd=chat.space)
+        return Reply(context=to_agent.PLAN_AGAIN, notice=to_person.cancelled(closing))
+    has_turned_away = isinstance(task.state, Idle) and task.state.turned_away
+    if normalize(message.text) in GOING_ON and not has_turned_away:
+        return _go_on(chat, task)
+    if not chat.has_inherited(task):
+        chat.note(task, Dismiss(by=chat.session))
+    elif task.summary.line or task.is_resting:
+        summary.move_on(chat, task)
+    else:  # The work was cut off, and may yet be taken up here.
+        chat.claim(task.plan)
+        chat.note(task, Rest(by=chat.session))
     return SILENCE
+
+
+def _go_on(chat: Conversation, task: Task) -> Reply:
+    space = chat.space
+    chat.claim(task.plan)
+    chat.note(task, GoOn(asks=True, by=chat.session))
+    file = load_approved(space, task)
+    gate = inspect(space, file) if task.is_resting else None
+    if gate is None or gate.staleness is None or gate.staleness.advice == "proceed":
+        return SILENCE
+    offer = offer_of(space, file.full_text(), gate.staleness, asked=True)
+    chat.note(task, Present(offer, by=chat.session))
+    notice = f"{to_person.gate(gate)}\n{to_person.stale_question(gate.staleness)}"
+    return Reply(context=to_agent.gate(gate, []), notice=notice)
+
+
+def _cancel_anyway(chat: Conversation, error: PlanfileError | OSError) -> Reply:
+    """`cancel` must work whatever else is broken, such as the task's record."""
+    root = chat.run.root
+    if not (isinstance(error, PlanfileError) and error.code == "locked"):
+        try:
+            closing = cancel(by=chat.by, cwd=Workspace(root, caller=chat.session))
+            return Reply(context=to_agent.cancelled(closing), notice=to_person.cancelled(closing))
+        except (PlanfileError, OSError) as second:
+            error = second
+    failure = to_agent.failure(error, root, stops_cancel=True)
+    return Reply(context=failure, notice=failure)

@@ -6,27 +6,29 @@ from typing import NamedTuple
 
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.commands.new import new
+from planfile.commands.switching import refuse_if_busy
 from planfile.formats.protocol import PlanFile
 from planfile.guard.messages import Message
 from planfile.hook.slugs import slug_for
+from planfile.task.task import Task
 from planfile.workspace.finding import name_of
 from planfile.workspace.loading import load
-from planfile.workspace.modes import refuse_if_busy
 from planfile.workspace.workspace import Workspace
 
 
 class SkillRequest(NamedTuple):
     template: str
-    slug: str | None  # None for the active task's plan, or one from `--from-plan`.
+    slug: str | None  # None for the task's plan, or one from `--from-plan`.
     path: str | None  # None if the plan has yet to be written.
     says_go: bool  # The input has an approving word, so no questions are asked.
+    is_named: bool = True  # By its path or its subject.
 
 
-def read_request(space: Workspace, message: Message, cwd: str) -> SkillRequest:
+def read_request(space: Workspace, task: Task | None, message: Message, cwd: str) -> SkillRequest:
     """The first of these names the plan:
 
     1. `--from-plan`;
-    2. the active task, for the act skill or a skill with no subject;
+    2. the conversation's task, for the act skill or a skill with no subject;
     3. the slug made from the subject.
     """
     if message.skill == "act" and not message.approves:
@@ -38,28 +40,19 @@ def read_request(space: Workspace, message: Message, cwd: str) -> SkillRequest:
         return SkillRequest(template, None, path, message.beside_approval() is not None)
 
     subject, says_go = _subject(space, message, template)
-    if space.task and not subject and template == "fix" and _is_review(space, space.task.plan):
-        slug = slug_for(space, space.task.slug.removeprefix("review-"), template)
+    if task and not subject and template == "fix" and _is_review(space, task.plan):
+        slug = slug_for(space, task.slug.removeprefix("review-"), template)
         return SkillRequest(template, slug, _existing_plan(space, slug), says_go)
-    if space.task and (message.skill == "act" or not (subject or space.task.hosted)):
+    if task and (message.skill == "act" or not (subject or task.policy.closes_itself)):
         if message.approves and message.skill != "act":
-            _require_kind(space, space.task.plan, template)
-        return SkillRequest(template, None, space.task.plan, says_go)
+            _require_kind(space, task.plan, template)
+        return SkillRequest(template, None, task.plan, says_go)
     if message.skill == "act":
         hint = "Start one with the planfile-implement skill."
         raise PlanfileError("no-task", "there is no plan to act on", hint)
 
     slug = slug_for(space, subject, template)
-    return SkillRequest(template, slug, _existing_plan(space, slug), says_go)
-
-
-def names_plan(space: Workspace, message: Message, cwd: str, path: str) -> bool:
-    """Whether a skill's input names this plan, by its path or by its subject."""
-    if message.from_plan is not None:
-        return _locate(space, message.from_plan, cwd) == path
-    template = _template(message)
-    subject, _ = _subject(space, message, template)
-    return bool(subject) and space.plans.path_for(slug_for(space, subject, template)) == path
+    return SkillRequest(template, slug, _existing_plan(space, slug), says_go, bool(subject))
 
 
 def review_to_fix(space: Workspace, request: SkillRequest) -> PlanFile | None:
@@ -105,9 +98,10 @@ def _require_kind(space: Workspace, path: str, template: str) -> None:
 
 
 def _import_plan(space: Workspace, name: str, cwd: str) -> str:
-    """The path of the plan that `--from-plan` names, converted first if it is another tool's."""
+    """The path of the plan that `--from-plan` names, converted first if it is new to planfile."""
     file = load(space, _locate(space, name, cwd))
-    if file.is_native or space.task_for(file.path):
+    was_saved = file.path.startswith(f"{space.config.dir}/") and space.plans.includes(file.path)
+    if file.has_rules or was_saved or space.tasks.find(file.path):
         return file.path
     slug = slug_for(space, file.plan.slug, "implement")
     refuse_if_busy(space, space.plans.path_for(slug))

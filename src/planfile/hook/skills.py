@@ -1,82 +1,101 @@
 """What a typed skill does: approve its plan, present an imported one, or start planning."""
 
-from contextlib import suppress
-
-from planfile.base.errors import PlanfileError
 from planfile.base.files import is_private
 from planfile.commands.done import cancel
+from planfile.commands.gate import inspect
 from planfile.commands.plan import plan
+from planfile.commands.switching import (
+    enter_plan_mode,
+    refuse_if_busy,
+    refuse_if_closed,
+    take_over,
+)
 from planfile.formats.native.draft import with_findings
 from planfile.guard.messages import Message
-from planfile.hook import briefing, windows
-from planfile.hook.gate import Gatekeeper
-from planfile.hook.requests import SkillRequest, names_plan, read_request, review_to_fix
-from planfile.hook.run import HookRun
+from planfile.hook import task_plan, to_agent, to_person
+from planfile.hook.conversation import Conversation
+from planfile.hook.requests import SkillRequest, read_request, review_to_fix
 from planfile.hosts import Reply
 from planfile.hosts.installed import unloaded_skill
-from planfile.judge.check.diagnostics import check_plan
 from planfile.judge.stale.verdict import Judge
-from planfile.judge.starting import enter_plan_mode
+from planfile.task.task import digest
 from planfile.workspace.loading import load
-from planfile.workspace.modes import refuse_if_busy, refuse_if_closed
-from planfile.workspace.workspace import Workspace
 
 
-def run_skill(run: HookRun, space: Workspace, message: Message) -> Reply:
-    before = space.task
-    cwd = run.event.cwd or run.root
-    is_anothers = before and windows.is_visitor(run, before) and not before.talk.resting
-    # Another window's task is taken over only by a skill that names its plan.
-    if before and is_anothers and not names_plan(space, message, cwd, before.plan):
-        return Reply(refusal=windows.not_yours(run, before))
-    reply = _carry_out(run, space, message, read_request(space, message, cwd))
+def run_skill(chat: Conversation, message: Message) -> Reply:
+    space, others = chat.space, chat.others
+    if others and chat.task is None and message.skill == "act" and message.from_plan is None:
+        return Reply(refusal=to_person.not_yours(others[0], chat.host.sigil))
+    before = space.own_task
+    request = read_request(space, chat.task, message, chat.event.cwd or space.root)
+    task = space.task_for(request.path) if request.path else None
+    if task and chat.session and not task.is_owned_by(chat.session):
+        if task in others and not request.is_named:
+            return Reply(refusal=to_person.not_yours(task, chat.host.sigil))
+        take_over(space, task, chat.as_owner())
 
-    with suppress(PlanfileError), space.lock():  # Without an owner, it holds for everybody.
-        task = space.task
-        if task and (before is None or before.id != task.id or task.owner):
-            space.save_task(windows.owned(run, task))
-    skill_file = unloaded_skill(run.host, run.event, run.root, message.skill)
-    return reply.then(Reply(context=briefing.read_the_skill(skill_file))) if skill_file else reply
+    reply = _carry_out(chat, message, request)
+    if space.own_task:
+        chat.claim(space.own_task.plan)
+    if before and space.tasks.is_paused(before.plan):
+        reply = reply.then(Reply(notice=to_person.paused(before)))
+    skill_file = unloaded_skill(chat.host, chat.event, space.root, message.skill)
+    return reply.then(Reply(context=to_agent.read_the_skill(skill_file))) if skill_file else reply
 
 
-def _carry_out(run: HookRun, space: Workspace, message: Message, request: SkillRequest) -> Reply:
+def _carry_out(chat: Conversation, message: Message, request: SkillRequest) -> Reply:
+    space = chat.space
     if request.path and message.approves:
-        _adopt(run, space, request.path)
-        keeper = Gatekeeper(run, space)
-        proceeds = request.says_go and keeper.answers_stale_question(message)
-        return keeper.approve(asks="nothing" if request.says_go else "any", proceeds=proceeds)
+        _adopt(chat, request.path)
+        return _approve(chat, request.path, message, request.says_go)
     if request.path and message.from_plan is not None:
-        _adopt(run, space, request.path)
-        file = load(space, request.path)
-        return Reply(context=briefing.adopted(Judge(space).plan(file), check_plan(space, file)))
+        _adopt(chat, request.path)
+        file, task = load(space, request.path), space.task_for(request.path)
+        assert task
+        context = to_agent.adopted(task, Judge(space).plan(file), inspect(space, file))
+        return Reply(context=context)
 
     review = review_to_fix(space, request)
-    if review and space.task_for(review.path):
-        cancel(by=run.by, cwd=run.root)
-    entered = plan(request.slug, template=request.template, by=run.by, cwd=space)
+    if review and chat.task and chat.task.plan == review.path:
+        cancel(space.absolute(review.path), by=chat.by, cwd=space)
+    name = request.slug or space.absolute(request.path or "")
+    entered = plan(name, template=request.template, by=chat.by, cwd=space)
     file = load(space, entered.path)
     has_findings = bool(review and review.plan.findings)
     if review and has_findings:
         private = is_private(space.absolute(review.path))
         space.write_plan(file.path, with_findings(file.text, review.text), private=private)
-    text = briefing.planning(
+    text = to_agent.planning(
         entered,
-        run,
-        kind=request.template,
+        file,
+        chat.run,
         only_plan="--plan" in message.flags,
         wanted_act=message.approves,
-        is_foreign=not file.is_native,
         has_findings=has_findings,
     )
     return Reply(context=text)
 
 
-def _adopt(run: HookRun, space: Workspace, path: str) -> None:
-    """Make a plan the active task, in plan mode, under the stamp that it has."""
+def _approve(chat: Conversation, path: str, message: Message, says_go: bool) -> Reply:
+    """It presents and approves in one step, unless this conversation has seen another text."""
+    task = chat.space.task_for(path)
+    assert task
+    seen = task.last_offer if task.last_offer and task.last_offer.to == chat.session else None
+    is_own = task.owner is not None and task.is_edited and task.is_owned_by(chat.session)
+    text = load(chat.space, path).full_text()
+    has_changed = digest(seen.text) != digest(text) if seen else is_own
+    word = task_plan.word_of(message) if says_go else "go"
+    asks: task_plan.Asks = "nothing" if says_go else "any"
+    return task_plan.approve(chat, path, word, asks=asks, unseen=not has_changed)
+
+
+def _adopt(chat: Conversation, path: str) -> None:
+    """Start or resume a plan's task, in plan mode, under the stamp that it has."""
+    space = chat.space
     with space.lock():
         refuse_if_busy(space, path)
         if space.task_for(path) is None:
             file = load(space, path)
             refuse_if_closed(file.plan)
             enter_plan_mode(space, file)
-            space.log("plan", file.plan, by=run.by)
+            space.log("plan", file.plan, by=chat.by)

@@ -1,149 +1,106 @@
-"""The answer to a tool call: the guard's decision, and a note of who writes which file.
-
-On the hook's path.
-"""
-
-from __future__ import annotations
+"""A tool call that needs more than the guard's quick decision, such as an edit outside the plan."""
 
 import os
 
 from planfile.base.errors import PlanfileError
-from planfile.base.paths import find_root, relative
+from planfile.base.paths import relative
 from planfile.base.trust import is_tracked
+from planfile.formats.patterns import Patterns
 from planfile.guard import decide
-from planfile.hook.mode import mode_of
+from planfile.hook import quick, to_agent, to_person, user_state
+from planfile.hook.conversation import Conversation
+from planfile.hook.duplicate_events import is_second_run
 from planfile.hook.run import HookRun
-from planfile.hook.windows import is_visitor, owned
 from planfile.hosts import SILENCE, Reply
-from planfile.task.task import has_task
-from planfile.task.words import APPROVAL_CANCELLED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from planfile.task.task import Task
-
-
-def guard_other_trees(run: HookRun) -> Reply:
-    """Plan mode holds for a work tree's files, wherever the call comes from."""
-    for write in run.host.writes(run.event) or []:
-        path = decide.real_path(run.event, write.path)
-        root = find_root(os.path.dirname(path)) or ""
-        if root != run.root and has_task(root) and _is_locked(run._replace(root=root), path):
-            return Reply(refusal=decide.other_tree(root))
-    return SILENCE
+from planfile.judge.verify.comparison import compare
+from planfile.judge.verify.work import Work, work_filter
+from planfile.task import calls
+from planfile.task.inputs import GoOn
+from planfile.task.task import Task
+from planfile.workspace.loading import load_approved
+from planfile.workspace.workspace import Workspace
 
 
-def _plans(task: Task) -> list[str]:
-    return [task.plan, *(task.parts or ())]
+def guard_other_trees(run: HookRun) -> str:
+    """Plan mode holds for a work tree's files, whichever conversation outside it makes the call."""
+    for path, root in quick.writes_to_other_trees(run).items():
+        try:
+            tasks = Conversation(run._replace(root=root)).space.tasks.active
+            plans = [path for task in tasks for path in (task.plan, *task.parts)]
+            is_locked = any(task.mode == "plan" for task in tasks)
+            is_plan = path in decide.plan_files(root, plans)
+            if is_locked and not is_plan and _is_its_file(run, root, path):
+                return decide.other_tree(root)
+        except PlanfileError:  # That is for the conversations in that tree to deal with.
+            continue
+    return ""
 
 
-def _is_locked(run: HookRun, path: str) -> bool:
-    try:
-        task = run.load_task()
-        if task is None or path in decide.plan_files(run.root, _plans(task)):
-            return False
-        return mode_of(task, run.root) == "plan" and _is_its_file(run, path)
-    except PlanfileError:  # That is for the conversations in that tree to deal with.
-        return False
-
-
-def _is_its_file(run: HookRun, path: str) -> bool:
+def _is_its_file(run: HookRun, root: str, path: str) -> bool:
     """A repository that holds the home folder owns only what it tracks, and no agent's plans."""
     if run.host.is_own_plan(run.event, path):
         return False
-    holds_home = relative(run.root, os.path.realpath(os.path.expanduser("~"))) is not None
+    holds_home = relative(root, os.path.realpath(os.path.expanduser("~"))) is not None
     return not holds_home or (os.path.lexists(path) and is_tracked(path))
 
 
-def guard(run: HookRun, task: Task) -> Reply:
-    host, call, root = run.host, run.event, run.root
-    if is_visitor(run, task):
-        reason = None if task.talk.resting else decide.for_visitor(host, call, root)
-        if not reason:
-            _note_visitors_writes(run, task)
-        return Reply(refusal=reason or "")
-
-    mode = mode_of(task, root)
-    if call.model and mode not in task.models and not call.in_subagent:
-        run.change_task(task, lambda latest: latest.note_model(mode, call.model))
-    if mode == "plan":
-        reason = decide.in_plan_mode(host, call, root, _plans(task), task.slug)
-        if reason and task.acting:
-            reason += f" {APPROVAL_CANCELLED}"
-        return Reply(refusal=reason or "")
-    reason = None if task.talk.resting else decide.in_act_mode(host, call, root)
-    return Reply(refusal=reason) if reason else _watch_writes(run, task)
-
-
-def permit(run: HookRun, task: Task) -> Reply:
+def permit(chat: Conversation) -> Reply:
     """A host's own plan mode would ask the person about each write to the task's plan."""
-    call = run.event
-    if not run.host.in_plan_mode(call) or is_visitor(run, task):
+    task, call, space = chat.task, chat.event, chat.space
+    if task is None or task.mode != "plan" or not chat.host.in_plan_mode(call):
         return SILENCE
-    paths = {decide.real_path(call, write.path) for write in run.host.writes(call) or []}
-    is_the_plan = paths == {decide.plan_files(run.root, _plans(task))[0]}
+    paths = [decide.real_path(call, write.path) for write in chat.host.writes(call) or []]
     # A plan elsewhere may be a file that the person wants to be asked about.
-    is_ours = is_the_plan and not task.is_foreign and not os.path.isabs(task.plan)
-    return Reply(permits=is_ours and mode_of(task, run.root) == "plan")
+    is_ours = space.plans.slug_of(task.plan) is not None
+    return Reply(permits=is_ours and set(paths) == set(decide.plan_files(space.root, [task.plan])))
 
 
-def pass_on_warnings(run: HookRun, task: Task) -> Reply:
-    """After a call, tell the agent what it could not be told before."""
-    if not task.talk.pending_warnings or is_visitor(run, task):
+def guard(chat: Conversation) -> Reply:
+    entries = chat.space.tasks.entries
+    refusal = quick.refusal(chat.run, entries)
+    task, entry = chat.task, quick.holder(chat.run, entries)
+    paths = quick.written_paths(chat.run)
+    if refusal or not (task and entry and paths and task.is_approved):
+        return Reply(refusal=refusal)
+    if entry.mode == "off":  # It is silent until a file that it has left is taken up.
+        if set(paths).isdisjoint(entry.planned):
+            return SILENCE
+        chat.claim(task.plan)
+    chat.note(task, GoOn(by=chat.session))
+    return _check_scope(chat, task, [path for path in paths if path not in entry.planned])
+
+
+def _check_scope(chat: Conversation, task: Task, unlisted: list[str]) -> Reply:
+    """Apply `guard.scope`. A warning is given once for each file."""
+    space = chat.space
+    written = calls.written(space.tasks.calls(task), task.id)
+    new = [path for path in unlisted if path not in written]
+    try:
+        if space.config.scope == "deny":
+            findings = _findings(space, task, unlisted)
+            return Reply(refusal=to_agent.outside_denied(findings, task) if findings else "")
+        if space.config.scope == "off" or not new or is_second_run(chat.run):
+            return SILENCE
+        findings = _findings(space, task, new)
+    except PlanfileError as error:  # The agent must stay able to fix the cause.
+        return Reply(notice=to_person.cannot_check(error) if new else "")
+    if not findings:
         return SILENCE
-    run.change_task(task, lambda latest: latest.note(pending_warnings=[]))
-    return Reply(context="\n".join(task.talk.pending_warnings))
+    if chat.host.hears_before_tool:
+        return Reply(context=to_agent.outside(findings), notice=to_person.outside(findings))
+    user_state.add(chat.run, "warnings", f"{to_agent.outside(findings)}\n")
+    return Reply(notice=to_person.outside(findings))
 
 
-def _written_paths(run: HookRun) -> list[str]:
-    """The files of this work tree that the call changes."""
-    host, call = run.host, run.event
-    paths = []
-    for write in host.writes(call) or []:
-        real = decide.real_path(call, write.path)
-        path = relative(run.root, real)
-        if write.path and path and not host.is_own_plan(call, real):
-            paths += [] if host.may_be_own_plan(call, write) else [path]
-    return paths
-
-
-def _note_visitors_writes(run: HookRun, task: Task) -> None:
-    """Before the approval there is no need: what has changed by then is not the task's work."""
-    new = set(_written_paths(run)) - set(task.talk.written_elsewhere)
-    if new and task.baseline:
-        run.change_task(
-            task,
-            lambda latest: latest.note(
-                written_elsewhere=sorted({*latest.talk.written_elsewhere, *new})
-            ),
-            wait=True,  # Without the note, the task would be blamed.
-        )
-
-
-def _watch_writes(run: HookRun, task: Task) -> Reply:
-    """Apply `guard.scope`. A task that rests is silent until its plan is taken up again."""
-    paths = _written_paths(run)
-    new = set(paths) - set(task.talk.written)
-    goes_on = any(path in task.planned and path not in task.talk.done for path in paths)
-    resting = task.talk.resting and not goes_on
-    unlisted = [path for path in paths if path not in task.planned]
-
-    reply = SILENCE
-    if unlisted and not resting:
-        from planfile.hook.scope import check_scope
-
-        reply = check_scope(run, task, unlisted)
-    if reply.refusal:
-        return reply
-    pending = [reply.context] if reply.context and not run.host.hears_before_tool else []
-
-    def noted(latest: Task) -> Task:
-        if task.talk.resting and not resting:
-            latest = owned(run, latest)
-        written = sorted({*latest.talk.written, *new})
-        warnings = latest.talk.pending_warnings + pending
-        return latest.note(written=written, resting=resting, pending_warnings=warnings)
-
-    if new or resting != task.talk.resting:
-        run.change_task(task, noted)
-    return reply._replace(context="") if pending else reply
+def _findings(space: Workspace, task: Task, paths: list[str]) -> str:
+    """What `verify` would have against these files, in a sentence. Empty if nothing."""
+    file = load_approved(space, task)
+    if not paths or not file.knows_its_changes():
+        return ""
+    # A new file may be what completes one of the plan's partial names.
+    endings = tuple(f"/{name}" for name in file.plan.unresolved)
+    forbidden = Patterns(file.plan.scope.out)
+    ignored = {path for path in space.git.ignored(paths) if not forbidden.match(path)}
+    counted = [path for path in paths if path not in ignored and not path.endswith(endings)]
+    work = Work(list(filter(work_filter(space, file, ()), counted)), {})
+    return to_person.findings(compare(space, file, work, None))

@@ -1,57 +1,63 @@
-"""The records that are kept for the user, so that no repository is written to before a task.
-
-On the hook's path.
-"""
-
-from __future__ import annotations
+"""The files that are kept for a conversation outside any repository. Most are mere marks."""
 
 import os
+import time
+from contextlib import suppress
+from typing import Literal
 
-from planfile.base.store import Store
+from planfile.base.files import read_bytes
+from planfile.hook.run import HookRun
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from planfile.hook.run import HookRun
-
+# A `draft` is a plan in the host's own plan mode. A `cleared` conversation may have begun with a
+# yes to the dialog of the one before. A `prompt` has its time and HEAD, for a host whose mode
+# cannot be told. `warnings` are for an agent that hears nothing before a call.
+Kind = Literal["draft", "cleared", "prompt", "warnings"]
 _KEPT_SECONDS = 30 * 24 * 3600
 _LONGEST_NAME = 100
 
 
-def user_store() -> Store:
+def folder() -> str:
     base = os.environ.get("XDG_STATE_HOME", "")
     if not os.path.isabs(base):
         base = os.path.expanduser("~/.local/state")
-    return Store(base, wait=False, folder=os.path.join(base, "planfile"))
+    return os.path.join(base, "planfile")
 
 
-def record_for(kind: str, run: HookRun) -> str:
-    """The name of a conversation's record of some kind."""
+def name(run: HookRun, kind: str) -> str:
     session = "".join(char for char in run.event.session if char.isascii() and char.isalnum())
-    return f"{kind}-{run.host.name}-{session[:_LONGEST_NAME]}.json"
+    return f"{run.host.name}-{session[:_LONGEST_NAME]}.{kind}"
 
 
-def open_for_writing() -> Store:
-    """The store, which only the user can read, rid of the records that nobody came back for."""
-    import time
-    from contextlib import suppress
+def has(run: HookRun, kind: Kind) -> bool:
+    return os.path.exists(_path(run, kind))
 
-    store = user_store()
-    with suppress(OSError):  # Writing to it says what is wrong.
-        os.makedirs(store.folder, mode=0o700, exist_ok=True)
-        for entry in os.scandir(store.folder):
-            if entry.name.endswith(".json") and entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+
+def add(run: HookRun, kind: Kind, text: str = "") -> None:
+    with suppress(OSError):  # A mark that is lost costs a warning, or a plan that is not tracked.
+        prepare()
+        with open(_path(run, kind), "ab") as file:
+            file.write(os.fsencode(text))
+
+
+def take(run: HookRun, kind: Kind) -> str:
+    """A mark's text. The mark is removed, so that only one of several calls gets it."""
+    taken = f"{_path(run, kind)}.{os.getpid()}"
+    with suppress(OSError):
+        os.rename(_path(run, kind), taken)
+        text = os.fsdecode(read_bytes(taken) or b"")
+        os.unlink(taken)
+        return text
+    return ""
+
+
+def prepare() -> None:
+    """Make the folder, which only the user can read. Rid it of what nobody has come back for."""
+    os.makedirs(folder(), mode=0o700, exist_ok=True)
+    for entry in os.scandir(folder()):
+        with suppress(FileNotFoundError):
+            if entry.name != "lock" and entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 os.unlink(entry)
-    return Store(store.root, folder=store.folder)
 
 
-def mark_cleared(run: HookRun) -> None:
-    """Mark a conversation that may have begun with a yes to the dialog of the one before."""
-    open_for_writing().write(record_for("cleared", run), {})
-
-
-def is_marked_cleared(run: HookRun) -> bool:
-    return user_store().has(record_for("cleared", run))
-
-
-def unmark_cleared(run: HookRun) -> None:
-    user_store().remove(record_for("cleared", run))
+def _path(run: HookRun, kind: Kind) -> str:
+    return os.path.join(folder(), name(run, kind))

@@ -17,10 +17,10 @@ from planfile.base.fingerprints import fingerprint_bytes, still_has
 from planfile.base.git import Commit, Git, HeadMove
 from planfile.base.git.texts import merge
 from planfile.base.paths import why_unsafe
-from planfile.base.store import Store
 from planfile.judge.changes.history import History
+from planfile.judge.other_windows import OtherWindows
 from planfile.task.task import Baseline, Task
-from planfile.task.undo import Undo
+from planfile.workspace.workspace import Workspace
 
 # Why a change is not the task's.
 Origin = Literal["pulled", "paused", "elsewhere"]
@@ -58,9 +58,10 @@ def _moves_since(git: Git, approval: Baseline) -> list[HeadMove]:
 class Authorship:
     """Tells the changes that are a task's from those that are not."""
 
-    def __init__(self, git: Git, task: Task) -> None:
+    def __init__(self, space: Workspace, task: Task) -> None:
         assert task.baseline
-        self._git = git
+        self._git = space.git
+        self.other_windows = OtherWindows(space, task)
         self._task = task
         self._approval = task.baseline
 
@@ -82,15 +83,9 @@ class Authorship:
         for path in left_by_pauses.keys() & paths:
             if still_has(self._git.root, path, left_by_pauses[path]):
                 found[path] = "paused"
-        return found | dict.fromkeys(self._written_elsewhere().intersection(paths), "elsewhere")
-
-    def _written_elsewhere(self) -> set[str]:
-        """What another conversation wrote, unless the task's file tools or `apply` did too."""
-        talk = self._task.talk
-        paths = set(talk.written_elsewhere) - set(talk.written)
-        if paths:
-            paths -= Undo.load(Store(self._git.root), self._task.plan).files.keys()
-        return paths
+        return found | dict.fromkeys(
+            self.other_windows.changed(set(paths) - set(found)), "elsewhere"
+        )
 
     def _origin(self, path: str) -> Origin | None:
         """Where a path's commits come from, unless one of them is the task's."""

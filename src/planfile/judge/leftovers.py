@@ -3,14 +3,20 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 
 from planfile.base.children import touch_at_the_end
 from planfile.base.errors import PlanfileError
 from planfile.workspace.workspace import Workspace
 
 _RECORD = "leftovers.json"
-# `before` is set while validators run: the untracked files that were no leftovers at their start.
-_SHAPE = {"files": {str: str}, "before": (type(None), [str])}
+
+
+@dataclass
+class _Record:
+    files: dict[str, str]
+    # While validators run: the untracked files that were no leftovers at their start.
+    before: list[str] | None
 
 
 class Leftovers:
@@ -37,14 +43,14 @@ class Leftovers:
 
     def _recall(self) -> set[str]:
         space = self._space
-        record = space.store.read(_RECORD, _SHAPE)
+        record = space.store.read(_RECORD, _Record)
         if record is None:
             return set()
-        untracked, files = self._untracked(), record["files"]
+        untracked, files = self._untracked(), record.files
         found = {path for path in untracked & set(files) if space.fingerprint(path) == files[path]}
-        if record["before"] is not None:  # The validators were interrupted.
+        if record.before is not None:  # The validators were interrupted.
             ended = os.stat(space.store.path(_RECORD)).st_mtime_ns
-            for path in untracked - set(record["before"]):
+            for path in untracked - set(record.before):
                 if os.lstat(space.absolute(path)).st_ctime_ns <= ended:
                     found.add(path)
         return found
@@ -57,7 +63,7 @@ class Leftovers:
         if not self._remember:
             return False
         files = {path: self._space.fingerprint(path) for path in self.paths}
-        record = {"files": files, "before": None if before is None else list(before)}
+        record = _Record(files, None if before is None else list(before))
         try:
             self._space.store.write(_RECORD, record)
         except PlanfileError:  # `verify` warns of that when it notes its outcome.

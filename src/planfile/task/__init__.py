@@ -1,1 +1,1 @@
-"""The active task: its transitions, its approval, its undo data and its log."""
+"""A task, the state machine that changes it, and what a work tree stores of its tasks."""

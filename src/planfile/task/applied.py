@@ -5,6 +5,7 @@ The new base has them, so nothing else tells an insertion that was made from one
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 
 from planfile.base.errors import PlanfileError
 from planfile.base.fingerprints import fingerprint_bytes
@@ -13,13 +14,17 @@ from planfile.edits.matching import FileText
 from planfile.formats.model import Block
 
 _PREFIX = "notes/applied-"
-_SHAPE = {"blocks": [str]}
+
+
+@dataclass
+class _Applied:
+    blocks: list[str]
 
 
 def note_applied(store: Store, plan: str, found: Mapping[FileText, Collection[Block]]) -> None:
     keys = [_key(text, block) for text in found for block in found[text]]
     if keys:
-        store.write(record_name(_PREFIX, plan), {"blocks": keys})
+        store.write(record_name(_PREFIX, plan), _Applied(keys))
     else:
         store.remove(record_name(_PREFIX, plan))
 
@@ -30,8 +35,8 @@ def noted_as_applied(
     """Those of these blocks that were found applied in this very text."""
     record = None
     with suppress(PlanfileError):
-        record = store.read(record_name(_PREFIX, plan), _SHAPE)
-    keys = set(record["blocks"]) if record else set()
+        record = store.read(record_name(_PREFIX, plan), _Applied)
+    keys = set(record.blocks) if record else set()
     return frozenset(block for block in blocks if keys and _key(base, block) in keys)
 
 

@@ -11,12 +11,12 @@ from pydantic import Field
 from planfile.base.model import Model
 from planfile.base.store import Store, dumps, refuse_if_later
 from planfile.base.trust import mark
+from planfile.task.task import Mode
 
 _FILE = "log.jsonl"
 Event = Literal[
     "plan", "replan", "rebase", "gate", "answer", "apply", "rollback", "verify", "done", "cancel"
 ]
-Mode = Literal["plan", "act", "off"]
 
 
 class Answer(Model):

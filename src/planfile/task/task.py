@@ -1,289 +1,242 @@
-"""The active task of a work tree, and every way in which it can change. On the hook's path.
-
-A task is frozen. To change it, take the lock, load it, and save what a transition returns.
-"""
-
-from __future__ import annotations
+"""A task: the work on one plan, from draft to `done`. Only `lifecycle.step` changes it."""
 
 import os
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
-from planfile.base.errors import PlanfileError
-from planfile.base.files import read_text
-from planfile.base.record import Record
-from planfile.base.store import Store, record_name
-from planfile.base.trust import plan_place
-from planfile.task.talk import NO_TALK, OWNER_SHAPE, TALK_SHAPE, Owner, Talk
+from planfile.base.fingerprints import fingerprint_bytes
+from planfile.formats.lexer import without_progress
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Set
-    from typing import Any, Literal
-
-    # How the last `verify` ended. It is `partly` if it passed for the first phases alone.
-    Verified = Literal["passed", "partly", "differs", "validator-failed"]
-
-RECORD = "task.json"
-BASELINE_SHAPE = {"time": int | float, "head": str | None, "dirty": {str: str}}
-_PAUSES = {
-    "files": {str: str},
-    "commits": [str],
-    "own_paths": [str],
-    "own_commits": (type(None), [str]),
-}
-_SHAPE = {
-    "id": str,
-    "plan": str,
-    "slug": str,
-    "stamp": {str: str},
-    "entered": BASELINE_SHAPE,
-    "acting": bool,
-    "approved": str | None,
-    "baseline": (type(None), BASELINE_SHAPE),
-    "asked": str | None,
-    "questions": [str],
-    "models": {str: str},
-    "pauses": _PAUSES,
-    "verified": str | None,
-    "validators_skipped": bool,
-    "amended": bool | None,
-    "parts": (type(None), {str: str}),
-    "planned": [str],
-    "blank": str | None,
-    "hosted": bool,
-    "owner": (type(None), OWNER_SHAPE),
-    "talk": TALK_SHAPE,
-}
-_WAY_OUT = (
-    "Run `planfile done`, or tell the agent `cancel`: that sets it aside and leaves the mode."
-)
+Mode = Literal["plan", "act", "off"]
+# Whether the stale question is due. If it is `serious`, planfile advises against proceeding.
+Stale = Literal["no", "harmless", "serious"]
+# How a `verify` ended. It has only `compared` if it skipped validators, and has `partly` passed if
+# it covered only the first phases.
+Outcome = Literal["passed", "compared", "partly", "differs", "validator-failed"]
 
 
-class Baseline(Record):
+@dataclass(frozen=True)
+class Policy:
+    """All that differs between the ways to plan."""
+
+    read_only: bool  # The agent may change only the plan until that is approved.
+    follows_file: bool  # An edit to the plan's file withdraws the approval.
+    closes_itself: bool  # It closes when the work matches, and is silent while it is idle.
+
+
+GUARDED = Policy(read_only=True, follows_file=True, closes_itself=False)  # Skills, the terminal.
+WATCHED = Policy(read_only=False, follows_file=False, closes_itself=True)  # A host's plan mode.
+
+
+@dataclass(frozen=True)
+class Baseline:
     """A work tree at one moment, from which changes are counted."""
 
     time: float
     head: str | None  # None before the first commit, or if a missing commit cannot be named.
     dirty: dict[str, str]  # The fingerprint of each uncommitted file.
-    # Only for the baseline of a plan, which is looked up and never stored:
+    # Only for the baseline of a plan, which is looked up:
     missing: bool = False  # This clone lacks the commit.
     inferred_from: Literal["generated", "added", "saved"] | None = None
 
-    def with_files(self, fingerprints: dict[str, str]) -> Baseline:
+    def with_files(self, fingerprints: dict[str, str]) -> Self:
         """This baseline, as if these files had been so at the time."""
-        return self._replace(dirty=self.dirty | fingerprints)
+        return replace(self, dirty=self.dirty | fingerprints)
 
 
-class Pauses(Record):
+@dataclass(frozen=True)
+class Owner:
+    """The conversation that a task belongs to."""
+
+    session: str
+    host: str = ""
+    process: int | None = None  # The host's, if it was found.
+    since: float = 0  # When it last started or resumed. It is 0 once it has ended.
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A plan, as it is put to a person."""
+
+    text: str
+    tree: Baseline
+    to: str = ""  # The conversation. Empty at a terminal.
+    stale: Stale = "no"
+    asked: bool = False  # The stale question went with it.
+    question: str = ""  # What else the agent has just asked.
+    takes_yes: bool = False  # A bare yes can only be meant for it.
+
+    def covers(self, other: "Offer") -> bool:
+        """Whether both are of the same plan, on the same commit."""
+        return self.tree.head == other.tree.head and digest(self.text) == digest(other.text)
+
+    def repeats(self, earlier: "Offer | None") -> bool:
+        """Whether the person has seen all that it has to say."""
+        if earlier is None or not earlier.covers(self):
+            return False
+        return (self.to, self.stale) == (earlier.to, earlier.stale)
+
+
+@dataclass(frozen=True)
+class Approval:
+    texts: dict[str, str]  # Of the plan and its parts, by path. A part that is not there is empty.
+    planned: list[str]  # The paths that they change.
+    baseline: Baseline  # At the first approval: all that follows is the task's work.
+    binds: Literal["text", "files"] = "text"  # What must stay the same for it to hold.
+    amended: bool = False  # An earlier approval was of another plan.
+
+
+@dataclass(frozen=True)
+class Pauses:
     """What tells a task's work from that which was done while it was paused."""
 
-    files: dict[str, str]  # The fingerprint that a pause left each file with.
-    commits: list[str]  # Made during a pause.
-    own_paths: list[str]  # With uncommitted work of the task's when a pause began.
-    own_commits: list[str] | None  # Made before the present pause. None unless it is paused.
+    files: dict[str, str] = field(default_factory=dict)  # The fingerprint that a pause left.
+    commits: list[str] = field(default_factory=list)  # Made during a pause.
+    own_paths: list[str] = field(default_factory=list)  # With its uncommitted work at a pause.
 
 
-_NEVER_PAUSED = Pauses(files={}, commits=[], own_paths=[], own_commits=None)
-# The keys that an earlier release did not write.
-_LATER_KEYS: dict[str, Any] = {
-    "pauses": _NEVER_PAUSED,
-    "verified": None,
-    "validators_skipped": False,
-    "amended": None,
-    "parts": None,
-    "planned": [],
-    "blank": None,
-    "hosted": False,
-    "owner": None,
-    "talk": NO_TALK,
-}
-_NESTED = {
-    "entered": Baseline,
-    "baseline": Baseline,
-    "pauses": Pauses,
-    "owner": Owner,
-    "talk": Talk,
-}
+@dataclass(frozen=True)
+class Summary:
+    """How the work stood at the end of a turn."""
+
+    line: str = ""  # As the person reads it.
+    done: list[str] = field(default_factory=list)
+    strayed: list[str] = field(default_factory=list)  # Changed, and not planned.
+    has_begun: bool = False
+    matches: bool = False
 
 
-def paused_record(plan: str) -> str:
-    """Where a plan's task is kept while it is paused. A new folder would need disk space."""
-    return record_name("paused-", plan)
+@dataclass(frozen=True)
+class Result:
+    """The last `verify`, which holds only for the plan and the files that it saw."""
+
+    outcome: Outcome
+    tree: str  # Their digest.
 
 
-class Task(Record):
-    """The work on one plan, from plan mode to `done`."""
+# The states. A plan is `edited` if only an edit to its file has withdrawn its approval.
 
-    id: str
-    plan: str  # The plan's path.
+
+@dataclass(frozen=True)
+class Drafting:
+    last: Offer | None = None
+    edited: bool = False
+    name: Literal["drafting"] = "drafting"
+
+
+@dataclass(frozen=True)
+class Offered:
+    offer: Offer
+    edited: bool = False
+    name: Literal["offered"] = "offered"
+
+
+@dataclass(frozen=True)
+class Working:
+    summary: Summary = field(default_factory=Summary)
+    questions: list[str] = field(default_factory=list)  # Put by the agent, and not answered yet.
+    offer: Offer | None = None  # The approved plan again, after the code has moved.
+    name: Literal["working"] = "working"
+
+
+@dataclass(frozen=True)
+class Idle:
+    summary: Summary = field(default_factory=Summary)
+    turned_away: bool = False  # Since that summary, a turn has changed only other files.
+    name: Literal["idle"] = "idle"
+
+
+@dataclass(frozen=True)
+class Paused:
+    own_commits: list[str] | None = None  # Those so far. None if the pause could not be noted.
+    name: Literal["paused"] = "paused"
+
+
+@dataclass(frozen=True)
+class Closed:
+    """Also the state before a task begins. It is never stored."""
+
+    name: Literal["closed"] = "closed"
+
+
+State = Drafting | Offered | Working | Idle | Paused | Closed
+
+
+@dataclass(frozen=True)
+class Task:
+    plan: str  # The plan's path. Empty while a host's plan mode has the only copy.
     slug: str
-    stamp: dict[str, str]  # The plan's, kept where the agent cannot lose or renew it.
-    entered: Baseline  # When the present mode was entered.
-    acting: bool  # Approved, and not re-planned since.
-    approved: str | None  # The plan's text at the last approval.
-    baseline: Baseline | None  # At the first approval: all that follows is the task's work.
-    asked: str | None  # Identifies the plan and HEAD that the stale question was put about.
-    questions: list[str]  # Put by the agent, and not answered yet.
-    models: dict[str, str]  # For each mode, the model that was seen to run in it.
-    pauses: Pauses
-    verified: Verified | None
-    validators_skipped: bool  # By the last `verify`.
-    amended: bool | None  # Approved again with another text. None if an earlier release began it.
-    # For another tool's plan, the text of each further file that it may have, such as `tasks.md`.
-    parts: dict[str, str] | None
-    planned: list[str]  # The paths that the approved plan changes.
-    blank: str | None  # The template that the plan was created as.
-    hosted: bool  # Approved in a host's own plan mode. Such a task is always in act mode.
-    owner: Owner | None  # None if it was started at a terminal.
-    talk: Talk
-
-    @staticmethod
-    def load(store: Store, name: str = RECORD) -> Task | None:
-        way_out = _WAY_OUT if name == RECORD else "Delete it, and the task starts over."
-        record = store.read(name, _SHAPE, way_out, _as_json(_LATER_KEYS))
-        if record is None:
-            return None
-        for key, kind in _NESTED.items():
-            if record[key]:
-                record[key] = kind(**record[key])
-        return Task(**record)
-
-    def save(self, store: Store) -> None:
-        assert store.locked, "a task is loaded and saved under one lock"
-        store.write(RECORD, _as_json(vars(self)))
+    entered: Baseline  # When it last began drafting, working or a pause.
+    state: State = field(default_factory=Closed)
+    id: str = field(default_factory=lambda: os.urandom(6).hex())
+    policy: Policy = GUARDED
+    owner: Owner | None = None  # None if it is the terminal's.
+    parts: list[str] = field(default_factory=list)  # Further files of the plan, as `tasks.md`.
+    stamp: dict[str, str] = field(default_factory=dict)  # Kept where the agent cannot renew it.
+    blank: str = ""  # The template that the plan was created as.
+    sent_back: str = ""  # Identifies what the plan was last sent back for.
+    approval: Approval | None = None  # The last one, even if it has been withdrawn.
+    pauses: Pauses = field(default_factory=Pauses)
+    verified: Result | None = None
 
     @property
-    def is_foreign(self) -> bool:
-        return self.parts is not None
-
-    def read_texts(self, root: str) -> dict[str, str]:
-        """The plan and its parts as they are today, by path. A part that is not there is empty."""
-        texts = {self.plan: read_text(plan_place(root, self.plan))}
-        for part in self.parts or ():
-            file = plan_place(root, part)
-            texts[part] = read_text(file) if os.path.isfile(file) else ""
-        return texts
+    def is_active(self) -> bool:
+        return not isinstance(self.state, Paused | Closed)
 
     @property
-    def approved_texts(self) -> dict[str, str]:
-        return {self.plan: self.approved or "", **(self.parts or {})}
+    def is_approved(self) -> bool:
+        return isinstance(self.state, Working | Idle)
 
-    def is_only_ticked(self, texts: dict[str, str]) -> bool:
-        """Whether these texts differ from the approved ones by no more than progress."""
-        approved = self.approved_texts
-        return all(is_same_plan(text, approved[path]) for path, text in texts.items())
+    @property
+    def is_edited(self) -> bool:
+        return isinstance(self.state, Drafting | Offered) and self.state.edited
 
-    def approves(self, text: str) -> bool:
-        return self.acting and is_same_plan(text, self.approved)
+    @property
+    def is_under_way(self) -> bool:
+        """Whether its work has begun, and nobody has re-planned or paused it."""
+        return self.is_approved or self.is_edited
 
-    # The transitions.
+    @property
+    def is_resting(self) -> bool:
+        """Whether the person may have moved on, so that it keeps silent."""
+        return self.policy.closes_itself and isinstance(self.state, Idle)
 
-    @staticmethod
-    def start(plan: str, slug: str, stamp: dict[str, str], now: Baseline) -> Task:
-        return Task(
-            id=os.urandom(6).hex(),
-            plan=plan,
-            slug=slug,
-            stamp=stamp,
-            entered=now,
-            acting=False,
-            approved=None,
-            baseline=None,
-            asked=None,
-            questions=[],
-            models={},
-            **_LATER_KEYS,
-        )._replace(amended=False)
+    @property
+    def mode(self) -> Mode:
+        if self.is_approved:
+            return "act"
+        return "plan" if self.is_active and self.policy.read_only else "off"
 
-    def with_parts(self, parts: list[str]) -> Task:
-        """The task of another tool's plan, which may have these further files."""
-        return self._replace(parts=dict.fromkeys(parts, "") | (self.parts or {}))
+    @property
+    def baseline(self) -> Baseline | None:
+        return self.approval.baseline if self.approval else None
 
-    def from_template(self, blank: str) -> Task:
-        return self._replace(blank=blank)
+    @property
+    def offer(self) -> Offer | None:
+        """What an approval would answer now."""
+        return self.state.offer if isinstance(self.state, Offered | Working) else None
 
-    def replan(self, now: Baseline) -> Task:
-        if not self.acting:  # An edit made in plan mode is still one after a re-plan.
-            earlier = self.entered.dirty
-            now = now._replace(dirty={path: earlier[path] for path in earlier if path in now.dirty})
-        return self._replace(entered=now, acting=False, asked=None, questions=[], hosted=False)
+    @property
+    def last_offer(self) -> Offer | None:
+        return self.state.last if isinstance(self.state, Drafting) else self.offer
 
-    def restamp(self, stamp: dict[str, str]) -> Task:
-        return self._replace(stamp=stamp)
+    @property
+    def summary(self) -> Summary:
+        return self.state.summary if isinstance(self.state, Working | Idle) else Summary()
 
-    def approve(
-        self, texts: dict[str, str], planned: list[str], now: Baseline, baseline: Baseline
-    ) -> Task:
-        task = self.accept(texts).note(pending_warnings=[], resting=False, last_line="")
-        return task._replace(
-            planned=planned, acting=True, entered=now, baseline=baseline, asked=None, blank=None
-        )
+    @property
+    def questions(self) -> list[str]:
+        return self.state.questions if isinstance(self.state, Working) else []
 
-    def amend(self) -> Task:
-        return self._replace(amended=True)
+    def is_anothers(self, session: str) -> bool:
+        """Whether it belongs to a conversation other than this one, which has not ended."""
+        return self.owner is not None and bool(self.owner.since) and self.owner.session != session
 
-    def accept(self, texts: dict[str, str]) -> Task:
-        """Take these texts for the approved ones."""
-        parts = None if self.parts is None else {part: texts[part] for part in self.parts}
-        return self._replace(approved=texts[self.plan], parts=parts)
-
-    def follow_host(self) -> Task:
-        return self._replace(hosted=True)
-
-    def belong_to(self, owner: Owner) -> Task:
-        return self._replace(owner=owner)
-
-    def note(self, **talk: object) -> Task:
-        """Change what is known of the conversations."""
-        return self._replace(talk=self.talk._replace(**talk))
-
-    def await_answers(self, questions: list[str], stale_question: str | None = None) -> Task:
-        """Note what the person's next message may be an answer to."""
-        return self._replace(questions=questions, asked=stale_question)
-
-    def pause(self, now: Baseline, own_paths: Set[str], own_commits: Set[str]) -> Task:
-        pauses = self.pauses._replace(
-            own_paths=sorted({*self.pauses.own_paths, *own_paths}), own_commits=sorted(own_commits)
-        )
-        return self._replace(entered=now, acting=False, pauses=pauses)
-
-    def resume(
-        self, now: Baseline, own_paths: Set[str], files: dict[str, str], commits: Set[str]
-    ) -> Task:
-        """`files` and `commits` are what happened during the pause."""
-        pauses = Pauses(
-            files=self.pauses.files | files,
-            commits=sorted({*self.pauses.commits, *commits}),
-            own_paths=sorted(own_paths),
-            own_commits=None,
-        )
-        talk = NO_TALK._replace(
-            written=self.talk.written, written_elsewhere=self.talk.written_elsewhere
-        )
-        return self._replace(entered=now, pauses=pauses, talk=talk, owner=None)
-
-    def note_verified(self, outcome: Verified, *, validators_skipped: bool = False) -> Task:
-        return self._replace(verified=outcome, validators_skipped=validators_skipped)
-
-    def note_model(self, mode: str, model: str) -> Task:
-        """Keep the first model seen in each mode: a skill sets the model for its own turn only."""
-        return self._replace(models={mode: model} | self.models)
+    def is_owned_by(self, session: str) -> bool:
+        """The empty session is the terminal."""
+        return session == (self.owner.session if self.owner else "")
 
 
-def is_same_plan(text: str, other: str | None) -> bool:
-    """Whether two texts differ by no more than progress."""
-    if other is None or text == other:
-        return text == other
-    from planfile.formats.lexer import without_progress
-
-    return without_progress(text) == without_progress(other)
-
-
-def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: vars(each) if isinstance(each, Record) else each for key, each in fields.items()}
-
-
-def has_task(root: str) -> bool:
-    try:
-        return bool(root) and Store(root, wait=False).has(RECORD)
-    except PlanfileError:  # Git cannot say whose it is. Loading it reports that.
-        return True
+def digest(text: str) -> str:
+    """What is the same for two texts of a plan that differ by no more than progress."""
+    return fingerprint_bytes(ascii(without_progress(text)).encode())

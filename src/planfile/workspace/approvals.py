@@ -1,41 +1,44 @@
-"""Whether an approval still holds.
+"""Whether a plan on disk is still the one that was approved.
 
-That of planfile's own plan is bound to its text. That of another tool's is bound to the files that
-it changes and how, since such plans also serve as a log of the work.
+The approval of planfile's own plan is bound to its text. That of another tool's is bound to the
+files that it changes and how, since such plans also serve as a log of the work.
 """
 
 import os
 
 from planfile.base.errors import PlanfileError
+from planfile.base.files import read_text
 from planfile.base.git import Git
-from planfile.task.task import Task
-
-
-def holds(git: Git, task: Task) -> bool:
-    return task.acting and not is_amended(git, task)
+from planfile.base.trust import plan_place
+from planfile.task.task import Task, digest
 
 
 def is_amended(git: Git, task: Task) -> bool:
-    """Whether the plan on disk is no longer what was last approved."""
-    if task.approved is None:
+    if task.approval is None:
         return False
+    approved = task.approval.texts
     try:
-        today = task.read_texts(git.root)
+        today = read_texts(git.root, task.plan, list(approved.keys() - {task.plan}))
     except PlanfileError:
         return True
-    if task.is_only_ticked(today):
+    if today == approved or all(digest(today[path]) == digest(approved[path]) for path in today):
         return False
-    return not (task.is_foreign and has_same_changes(git, task, today))
-
-
-def has_same_changes(git: Git, task: Task, texts: dict[str, str]) -> bool:
-    """Whether these texts of another tool's plan change the same files as the approved ones."""
     # Both are read against today's files, which decide how a partial name is completed.
-    return _changes(git, task.plan, texts) == _changes(git, task.plan, task.approved_texts)
+    is_by_text = task.approval.binds == "text"
+    return is_by_text or _changes(git, task.plan, today) != _changes(git, task.plan, approved)
+
+
+def read_texts(root: str, plan: str, parts: list[str], text: str | None = None) -> dict[str, str]:
+    """A plan and its parts as they are today, by path. A part that is not there is empty."""
+    texts = {plan: read_text(plan_place(root, plan)) if text is None else text}
+    for part in parts:
+        file = plan_place(root, part)
+        texts[part] = read_text(file) if os.path.isfile(file) else ""
+    return texts
 
 
 def _changes(git: Git, path: str, texts: dict[str, str]) -> set[tuple[str, str]]:
-    from planfile.formats.foreign.plan import ForeignPlan
+    from planfile.formats.foreign.plan import ForeignPlan  # Most commands need no prose reader.
 
     repository = os.path.basename(git.root)
     plan = ForeignPlan(texts[path], path, "", git.files, texts.get, repository).plan

@@ -8,8 +8,6 @@ import os
 from planfile.base.files import require_readable
 from planfile.formats.header_edit import set_keys
 from planfile.formats.native.dialect import PLANNED_IN
-from planfile.formats.protocol import PlanFile
-from planfile.task.task import paused_record
 from planfile.workspace.loading import load
 from planfile.workspace.saving import keep_revision
 from planfile.workspace.stamps import Stamp
@@ -30,8 +28,7 @@ def free_path(space: Workspace, host: str, slug: str) -> str:
 def _is_taken(space: Workspace, folder: str) -> bool:
     """A plan that was deleted may still have its task."""
     path = f"{folder}/plan.md"
-    has_task = space.task_for(path) is not None or space.store.has(paused_record(path))
-    return space.exists(folder) or has_task
+    return space.exists(folder) or bool(space.task_for(path)) or space.tasks.is_paused(path)
 
 
 def with_stamp(host: str, stamp: Stamp, text: str) -> str:
@@ -44,14 +41,11 @@ def without_stamp(text: str) -> str:
     return text.partition(_END_OF_STAMP)[2]
 
 
-def save(space: Workspace, path: str, host: str, stamp: Stamp, text: str) -> PlanFile:
+def save(space: Workspace, path: str, stamped: str) -> None:
     """Write a plan, or a new version of one, where git ignores it unless plans are committed."""
-    stamped = with_stamp(host, stamp, text)
     require_readable(stamped, "the plan")
     if space.exists(path):
         keep_revision(space, load(space, path))
     elif space.config.host_plans != "commit":
         space.write_plan(f"{os.path.dirname(path)}/.gitignore", "*\n")
     space.write_plan(path, stamped, private=True)  # It comes from a private conversation.
-    space.look_again()
-    return load(space, path)

@@ -13,6 +13,7 @@ from planfile.formats.native.dialect import is_native
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Task
+from planfile.workspace.approvals import is_amended
 from planfile.workspace.finding import name_of
 from planfile.workspace.plan_files import read_plan
 from planfile.workspace.trees import Tree, disk_tree
@@ -31,7 +32,9 @@ class LoadedPlans:
 
     def add(self, space: Workspace, path: str, *, closed: bool) -> None:
         try:
-            file = load(space, path)
+            task = space.task_for(path)
+            is_only_a_copy = task and not task.policy.follows_file
+            file = (load_judged if is_only_a_copy else load)(space, path)
         except PlanfileError as error:
             if error.code not in _UNREADABLE:
                 raise
@@ -68,9 +71,18 @@ def load(space: Workspace, path: str) -> PlanFile:
 
 
 def load_approved(space: Workspace, task: Task) -> PlanFile:
-    """A task's plan as it was approved, whatever has become of its file."""
-    assert task.approved is not None
-    return parse_plan(space, task.plan, task.approved)
+    """A task's plan as it was approved, whatever has become of its files."""
+    assert task.approval
+    texts = task.approval.texts
+    return parse_plan(space, task.plan, texts[task.plan], Tree(space.git.files, texts.get))
+
+
+def load_judged(space: Workspace, path: str) -> PlanFile:
+    """The plan that work is judged by: the approved one, if the file has moved away from that."""
+    task = space.tasks.find(path)
+    if task and is_amended(space.git, task):
+        return load_approved(space, task)
+    return load(space, path)
 
 
 def parse_plan(space: Workspace, path: str, text: str, tree: Tree | None = None) -> PlanFile:

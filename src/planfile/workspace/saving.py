@@ -6,8 +6,9 @@ from itertools import count
 
 from planfile.base.errors import Refusal
 from planfile.formats.protocol import PlanFile
+from planfile.task.inputs import Restamp
 from planfile.workspace.finding import name_of
-from planfile.workspace.loading import load, parse_plan
+from planfile.workspace.loading import load, load_approved, parse_plan
 from planfile.workspace.plan_files import read_plan
 from planfile.workspace.stamps import Stamp, note_edits, overwritten_stamp
 from planfile.workspace.workspace import Workspace
@@ -37,6 +38,14 @@ def load_repaired(space: Workspace, path: str) -> PlanFile:
     return file
 
 
+def load_for_gate(space: Workspace, path: str) -> PlanFile:
+    """The plan that a yes would be to. An edit to its file may count for nothing."""
+    task = space.task_for(path)
+    if task and task.is_approved and not task.policy.follows_file:
+        return load_approved(space, task)
+    return load_repaired(space, path)
+
+
 def restamp(space: Workspace, file: PlanFile, **keys: str) -> PlanFile:
     """Write a plan with a new stamp, and with these other header keys set."""
     text = file.with_stamp(Stamp.now(space).header_keys() | keys)
@@ -45,7 +54,7 @@ def restamp(space: Workspace, file: PlanFile, **keys: str) -> PlanFile:
     note_edits(space, stamped.plan)
     task = space.task_for(file.path)
     if task:
-        space.save_task(task.restamp(Stamp.in_header(stamped.plan).record()))
+        space.tasks.change(task, Restamp(Stamp.in_header(stamped.plan).record()))
     return stamped
 
 

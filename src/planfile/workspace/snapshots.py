@@ -1,4 +1,4 @@
-"""Noting how a work tree stands. It loads little, since a hook does that on a prompt."""
+"""Noting how a work tree stands."""
 
 import os
 import time
@@ -14,12 +14,13 @@ def snapshot(git: Git) -> Baseline:
 
 
 def edits_before(git: Git, moment: float) -> dict[str, str]:
-    """The uncommitted edits that are older than a moment. A deletion is as old as its folder."""
-    edits = {}
-    for path in git.dirty:
-        place = os.path.join(git.root, path)
-        while not os.path.lexists(place):
-            place = os.path.dirname(place)
-        if os.lstat(place).st_ctime < moment:
-            edits[path] = quick_fingerprint(git.root, path)
-    return edits
+    """The uncommitted edits that are older than a moment."""
+    older = [path for path in git.dirty if changed_at(os.path.join(git.root, path)) < moment]
+    return {path: quick_fingerprint(git.root, path) for path in older}
+
+
+def changed_at(file: str) -> float:
+    """A deletion is as old as its folder."""
+    while not os.path.lexists(file):
+        file = os.path.dirname(file)
+    return os.lstat(file).st_ctime

@@ -4,6 +4,7 @@ The active task keeps a copy of its plan's stamp. That copy counts, whatever the
 written into the header. For another tool's plan it is the only one that a task writes.
 """
 
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
@@ -12,10 +13,14 @@ from planfile.base.store import record_name
 from planfile.formats.header import format_time, parse_time
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
-from planfile.task.task import Baseline, Task, paused_record
+from planfile.task.task import Baseline
 from planfile.workspace.workspace import Workspace
 
-_NOTE = {"stamp": {str: str}, "dirty": {str: str}}
+
+@dataclass
+class _Note:
+    stamp: dict[str, str]
+    dirty: dict[str, str]
 
 
 class Stamp(NamedTuple):
@@ -56,7 +61,7 @@ class Stamp(NamedTuple):
 
 def stamp_of(space: Workspace, file: PlanFile) -> Stamp:
     """The stamp that counts."""
-    kept = overwritten_stamp(space, file) if file.is_native else _kept_stamp(space, file)
+    kept = overwritten_stamp(space, file) if file.holds_stamp else _kept_stamp(space, file)
     return kept or Stamp.in_header(file.plan)
 
 
@@ -66,7 +71,7 @@ def _kept_stamp(space: Workspace, file: PlanFile) -> Stamp | None:
     if task:
         return Stamp.from_record(task.stamp) if task.stamp else None
     try:
-        task = Task.load(space.store, paused_record(file.path))
+        task = space.tasks.find(file.path)
     except PlanfileError:  # Resuming it reports that.
         return None
     stamp = Stamp.from_record(task.stamp if task else {})
@@ -78,7 +83,7 @@ def _kept_stamp(space: Workspace, file: PlanFile) -> Stamp | None:
 
 def overwritten_stamp(space: Workspace, file: PlanFile) -> Stamp | None:
     """The task's stamp, if the plan's header no longer has it."""
-    task = space.task_for(file.path) if file.is_native else None
+    task = space.task_for(file.path) if file.holds_stamp else None
     if task and task.stamp and task.stamp != Stamp.in_header(file.plan).record():
         return Stamp.from_record(task.stamp)
     return None
@@ -105,7 +110,7 @@ def note_edits(space: Workspace, plan: Plan) -> None:
 def note_these_edits(space: Workspace, plan: str, stamp: Stamp, edits: dict[str, str]) -> None:
     dirty = {path: edits[path] for path in edits if not space.plans.includes(path)}
     if dirty:
-        space.store.write(record_name("notes/", plan), {"stamp": stamp.record(), "dirty": dirty})
+        space.store.write(record_name("notes/", plan), _Note(stamp.record(), dirty))
     else:
         space.store.remove(record_name("notes/", plan))
 
@@ -113,11 +118,11 @@ def note_these_edits(space: Workspace, plan: str, stamp: Stamp, edits: dict[str,
 def noted_edits(space: Workspace, path: str, stamp: Stamp) -> dict[str, str]:
     """With no note for this very stamp there are none, and every edit counts."""
     try:
-        note = space.store.read(record_name("notes/", path), _NOTE)
+        note = space.store.read(record_name("notes/", path), _Note)
     except PlanfileError:
         return {}
     if note is None:
         return {}
-    if any(note["stamp"].get(key) != stamp.record().get(key) for key in ("generated", "head")):
+    if any(note.stamp.get(key) != stamp.record().get(key) for key in ("generated", "head")):
         return {}
-    return dict(note["dirty"])
+    return note.dirty

@@ -1,4 +1,4 @@
-"""A work tree, with its settings, its task and its log."""
+"""A work tree, with its settings, its tasks and its log."""
 
 import os
 from collections.abc import Iterator
@@ -14,11 +14,16 @@ from planfile.base.fingerprints import quick_fingerprint
 from planfile.base.git import Git
 from planfile.base.paths import PathLike, require_root, why_unsafe
 from planfile.base.store import Store
+from planfile.base.text import listing
 from planfile.base.trust import plan_place
 from planfile.edits import transaction
 from planfile.formats.model import Plan
-from planfile.task.log import Decision, Event, Mode, append_decision
-from planfile.task.task import RECORD, Baseline, Task, paused_record
+from planfile.task import calls
+from planfile.task.caller import find_caller
+from planfile.task.log import Decision, Event, append_decision
+from planfile.task.migration import migrate
+from planfile.task.task import Baseline, Mode, Task
+from planfile.task.tasks import Tasks
 from planfile.workspace import approvals
 from planfile.workspace.finding import PlanFinder
 from planfile.workspace.snapshots import snapshot
@@ -30,9 +35,12 @@ class Workspace:
 
     What it has read is kept until the lock is taken or released, when it is read afresh. A
     command that calls another passes its workspace as `cwd`, and both then share this view.
+    The hook knows its `caller`, which any other has to look for.
     """
 
-    def __init__(self, cwd: PathLike | None) -> None:
+    def __init__(self, cwd: PathLike | None, caller: str | None = None) -> None:
+        if caller is not None:
+            self.caller = caller
         self.root = require_root(cwd)
         self.cwd = os.path.realpath(cwd or os.curdir)
         self.store = Store(self.root)
@@ -53,9 +61,14 @@ class Workspace:
             finally:
                 self.look_again()
 
+    def recover(self) -> None:
+        """Complete or undo an interrupted change, and migrate state of an earlier format."""
+        transaction.recover(self.store)
+        migrate(self.store)
+
     def look_again(self) -> None:
         """Forget what was read."""
-        for name in ("git", "config", "plans", "added_sections", "task"):
+        for name in ("git", "config", "plans", "added_sections", "tasks"):
             vars(self).pop(name, None)
 
     @cached_property
@@ -105,42 +118,54 @@ class Workspace:
     def snapshot(self) -> Baseline:
         return snapshot(self.git)
 
-    # The task.
+    # The tasks.
 
     @cached_property
-    def task(self) -> Task | None:
-        return Task.load(self.store)
+    def tasks(self) -> Tasks:
+        return Tasks(self.store, lambda task: approvals.is_amended(self.git, task))
+
+    @cached_property
+    def caller(self) -> str:
+        """The conversation that planfile is run from. Empty for a terminal."""
+        return find_caller(self.tasks)
 
     @property
-    def mode(self) -> Mode:
-        if self.task is None:
-            return "off"
-        return "act" if self.task.hosted or approvals.holds(self.git, self.task) else "plan"
+    def own_task(self) -> Task | None:
+        return next((task for task in self.tasks.active if task.is_owned_by(self.caller)), None)
+
+    @property
+    def task(self) -> Task | None:
+        """The task that is meant where no plan is named: the caller's, or else the only one."""
+        active = self.tasks.active
+        return active[0] if len(active) == 1 else self.own_task
 
     def task_for(self, path: str) -> Task | None:
-        """The active task, if this is its plan."""
-        return self.task if self.task and self.task.plan == path else None
+        """A plan's task, if that is active."""
+        return self.tasks.get(path)
 
-    def save_task(self, task: Task) -> None:
-        task.save(self.store)
-        self.task = task
+    def mode_of(self, path: str) -> Mode:
+        """That of a plan's task, or else of the caller's."""
+        task = self.task_for(path) or self.own_task
+        return task.mode if task else "off"
 
-    def end_task(self) -> None:
-        self.store.remove(RECORD)
-        self.task = None
-
-    def set_task_aside(self, task: Task) -> None:
-        """Make the active task a paused one. A rename needs no disk space."""
-        self.store.rename(RECORD, paused_record(task.plan))
-        self.task = None
+    def settle(self) -> None:
+        """Bring the hook's record up to date. If that cannot be done now, a later call does it."""
+        with suppress(PlanfileError):
+            if not self.tasks.is_settled:
+                self.store.waits = False
+                with self.lock():
+                    self.tasks.settle()
 
     def plan_path(self, plan: PathLike | None) -> str:
-        """The path of the plan named, or else of the active task's."""
+        """The path of the plan named, or else of the task that is meant."""
         if plan is not None:
             return self.plans.locate(plan)
-        if self.task is None:
-            raise PlanfileError("no-task", "no task is active", self.plans.hint("Name a plan"))
-        return self.task.plan
+        if self.task:
+            return self.task.plan
+        if self.tasks.active:
+            hint = f"Name one: {listing([task.slug for task in self.tasks.active], 20)}."
+            raise PlanfileError("no-task", "several tasks are active", hint)
+        raise PlanfileError("no-task", "no task is active", self.plans.hint("Name a plan"))
 
     def log(self, event: Event, plan: Plan, task: Task | None = None, **details: Any) -> None:
         """Log a decision on a plan. `task` is needed only if the decision has ended it.
@@ -149,9 +174,9 @@ class Workspace:
         """
         with suppress(OSError, PlanfileError):
             task = task or self.task_for(plan.path)
-            models = task.models if task else {}
+            models = calls.models(self.tasks.calls(task), task.id) if task else {}
             plan_model = models.get("plan", plan.model)
-            mode = self.mode
+            mode = self.mode_of(plan.path)
             decision = Decision(
                 time=datetime.now(UTC).replace(microsecond=0),
                 event=event,
@@ -169,9 +194,9 @@ class Workspace:
 
 
 def open_workspace(cwd: PathLike | None) -> Workspace:
-    """The workspace that holds `cwd`, after completing or undoing an interrupted change."""
+    """The workspace that holds `cwd`, ready for use."""
     if isinstance(cwd, Workspace):
         return cwd
     space = Workspace(cwd)
-    transaction.recover(space.store)
+    space.recover()
     return space

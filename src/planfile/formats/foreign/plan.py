@@ -39,7 +39,6 @@ class ForeignPlan:
     beside it: its other parts, and its tool's records. `name` is the repository's folder name.
     """
 
-    is_native = False
     has_rules = False
     is_inferred = True
     holds_stamp = False

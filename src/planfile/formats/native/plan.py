@@ -55,7 +55,6 @@ class NativePlan:
     `folder` is the slug that the plan's place implies; `added` are a team's own sections.
     """
 
-    is_native = True
     has_rules = True
     is_inferred = False
     holds_stamp = True

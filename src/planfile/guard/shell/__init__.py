@@ -33,14 +33,14 @@ def approves(command: str) -> bool:
     return ApprovalFinder().in_source(command)
 
 
-def ends_task(command: str) -> bool:
-    """Whether `command` would close or pause the active task."""
+def ends_task(command: str, names: Sequence[str]) -> bool:
+    """Whether `command` would close or pause the task that is meant, or one of those named."""
     if "planfile" not in _letters(command):
         return False
 
     from .approval import EndFinder
 
-    return EndFinder().in_source(command)
+    return EndFinder(names).in_source(command)
 
 
 def removes_state(command: str, *, cwd: str, root: str) -> bool:

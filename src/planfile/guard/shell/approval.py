@@ -6,6 +6,7 @@ be parsed: then its bare words decide.
 """
 
 import functools
+from collections.abc import Collection
 
 from planfile import hosts
 
@@ -40,11 +41,16 @@ class ApprovalFinder(Finder):
 
 
 class EndFinder(Finder):
-    """Seeks `planfile done` with no plan named. Naming one is no accident."""
+    """Seeks `planfile done` with no plan named, or with one of these names."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        super().__init__()
+        self.names = names
 
     def is_sought(self, name: str, args: list[str], stdin: str) -> bool:
-        operands = [arg for arg in args if not arg.startswith("-")]
-        return name in _PLANFILE and operands == ["done"] and "--landed" not in args
+        command, *plans = [arg for arg in args if not arg.startswith("-")] or [""]
+        is_meant = any(plan in self.names for plan in plans) if plans else "--landed" not in args
+        return name in _PLANFILE and command == "done" and is_meant
 
     def bare_arguments(self, name: str, before: list[str], after: list[str]) -> list[str]:
         return after[:1]

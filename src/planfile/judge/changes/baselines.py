@@ -3,6 +3,8 @@
 import os
 import time
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
 
 from planfile.base.errors import PlanfileError
 from planfile.base.fingerprints import fingerprint_bytes
@@ -59,13 +61,13 @@ def _from_stamp(
     if stamp.head == "none":
         return baseline
     if stamp.head in full_ids:
-        return baseline._replace(head=full_ids[stamp.head])
+        return replace(baseline, head=full_ids[stamp.head])
     if stamp.head:
-        return baseline._replace(head=stamp.head, missing=True)
+        return replace(baseline, head=stamp.head, missing=True)
     if added_by:  # Plans often arrive together with their work, so take that commit's parent.
         parent = added_by.parents[0] if added_by.parents else None
-        return baseline._replace(
-            head=parent, missing=added_by.id in git.shallow, inferred_from="added"
+        return replace(
+            baseline, head=parent, missing=added_by.id in git.shallow, inferred_from="added"
         )
 
     # A time without seconds is a whole minute, and the file may know where in it.
@@ -73,8 +75,8 @@ def _from_stamp(
         made = saved
     head = _head_at(git, made)
     missing = head is None and bool(git.shallow)
-    source = "generated" if stamp.generated else "saved"
-    return baseline._replace(head=head, missing=missing, inferred_from=source)
+    source: Literal["generated", "saved"] = "generated" if stamp.generated else "saved"
+    return replace(baseline, head=head, missing=missing, inferred_from=source)
 
 
 def _head_at(git: Git, moment: float) -> str | None:
@@ -84,7 +86,7 @@ def _head_at(git: Git, moment: float) -> str | None:
 
 def looked_up(git: Git, baseline: Baseline) -> Baseline:
     """A stored baseline, which says whether git has pruned its commit since."""
-    return baseline._replace(missing=git.lacks(baseline.head))
+    return replace(baseline, missing=git.lacks(baseline.head))
 
 
 def require_commit(git: Git, ref: str) -> str:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from planfile.base.fingerprints import fingerprint_bytes
@@ -95,14 +94,16 @@ class _Item(NamedTuple):
 
 def _without_undone(space: Workspace, items: list[_Item]) -> list[_Item]:
     """Forget what `apply` wrote in a file that now has nothing but others' commits."""
-    task = space.task
-    if task is None or task.baseline is None:
-        return items
-    written = [item.file.path for item in items if item.applied and item.file.plan == task.plan]
-    if not written or space.git.lacks(task.baseline.head):
-        return items
-    undone = Authorship(space.git, task).not_own(written)
-    return [item._replace(applied=None) if item.file.path in undone else item for item in items]
+    undone: set[tuple[str, str]] = set()
+    for plan in {item.file.plan for item in items if item.applied}:
+        task = space.task_for(plan)
+        if task and task.baseline and not space.git.lacks(task.baseline.head):
+            written = [item.file.path for item in items if item.applied and item.file.plan == plan]
+            undone.update((plan, path) for path in Authorship(space, task).not_own(written))
+    return [
+        item._replace(applied=None) if (item.file.plan, item.file.path) in undone else item
+        for item in items
+    ]
 
 
 class _Versions:
@@ -110,6 +111,7 @@ class _Versions:
 
     def __init__(self, space: Workspace, items: Sequence[_Item]) -> None:
         self._space = space
+        self._changed: dict[str, Collection[str]] = {}  # Since each task's approval.
         self._places = {_place(item.file) for item in items if not item.file.baseline.missing}
         self._blobs = read_committed(space.git, {place for place in self._places if place[0]})
         differing = {
@@ -161,16 +163,13 @@ class _Versions:
 
     def _is_as_approved(self, file: PlannedFile) -> bool:
         """Whether no work can have been done in it, since nobody has changed it after a yes."""
-        return not self._space.task_for(file.plan) or file.path not in self._changed_since_approval
-
-    @cached_property
-    def _changed_since_approval(self) -> Collection[str]:
-        task, git = self._space.task, self._space.git
-        if task is None or not task.acting:
-            return ()
-        if git.lacks(task.entered.head):
-            return git.files
-        return changed_since(git, task.entered)
+        task, git = self._space.task_for(file.plan), self._space.git
+        if task is None or not task.is_under_way:
+            return True
+        if task.id not in self._changed:
+            is_pruned = git.lacks(task.entered.head)
+            self._changed[task.id] = git.files if is_pruned else changed_since(git, task.entered)
+        return file.path not in self._changed[task.id]
 
 
 def _place(file: PlannedFile) -> tuple[str, str]:

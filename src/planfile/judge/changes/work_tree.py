@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Literal
 
 from planfile.base.fingerprints import fingerprint, still_has
@@ -29,7 +30,7 @@ def changed_in_submodules(git: Git, baseline: Baseline, changed: Collection[str]
             head = inner.head
         noted = [name for name in baseline.dirty if name.startswith(f"{path}/")]
         dirty = {name.removeprefix(f"{path}/"): baseline.dirty[name] for name in noted}
-        then = baseline._replace(head=head, dirty=dirty)
+        then = replace(baseline, head=head, dirty=dirty)
         names = list(changed_since(inner, then))
         names += changed_in_submodules(inner, then, names)
         found += [f"{path}/{name}" for name in names]

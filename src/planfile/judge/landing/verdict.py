@@ -23,6 +23,7 @@ from planfile.judge.landing.timeline import Timeline
 from planfile.judge.pausing import resumed
 from planfile.judge.verify.comparison import compare
 from planfile.judge.verify.work import find_work
+from planfile.workspace.loading import load_judged
 from planfile.workspace.workspace import Workspace
 
 
@@ -82,13 +83,14 @@ def _planned(drift: Drift) -> list[str]:
 def _from_task(space: Workspace, history: History, drift: Drift) -> OwnWork | None:
     """None unless the plan has a task that has done something."""
     task = space.task_for(drift.file.path)
-    if task and not task.acting:  # It is being planned again, and the work has stopped.
+    if task and not task.is_under_way:  # It is being planned again, and the work has stopped.
         return None
     task = task or resumed(space, drift.file.path)
     baseline = task.baseline if task else None
     if task is None or baseline is None or space.git.lacks(baseline.head):
         return None
-    comparison = compare(space, drift.file, find_work(space, drift.file, baseline, task), None)
+    file = load_judged(space, task.plan)
+    comparison = compare(space, file, find_work(space, file, baseline, task), None)
     if not comparison.done:
         return None
     unapplied = {path for path, edits in drift.edits.items() if edits.having("applies")}

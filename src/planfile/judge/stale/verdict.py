@@ -111,7 +111,7 @@ class Judge:
             relation = commits.history.relation(baseline.head)
             since = commits.history.since(baseline.head)
         task = self._space.task_for(drift.file.path)
-        approval = task.baseline if task and task.acting else None
+        approval = task.baseline if task and task.is_under_way else None
         if task and approval:
             since -= own_commits(self._space.git, task)
 

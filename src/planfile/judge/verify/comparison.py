@@ -74,6 +74,8 @@ def compare(
             result.reasons[path] = f"{verb}, but not in the plan"
         if path in work.by_validators and path in result.reasons:
             result.reasons[path] += "; a validator did that"
+        elif path in work.unclaimed and path in result.reasons:
+            result.reasons[path] += "; no task can claim that"
     return result
 
 

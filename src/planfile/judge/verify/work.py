@@ -21,6 +21,7 @@ class Work(NamedTuple):
     not_own: dict[str, Origin]  # These changed too.
     by_validators: frozenset[str] = frozenset()  # Of `paths`. They can be blamed, but do no work.
     reverted: frozenset[str] = frozenset()  # Of `paths`: an edit from before is gone, no more.
+    unclaimed: frozenset[str] = frozenset()  # Of `paths`: another task may have changed them.
     files: frozenset[str] | None = None  # All that there were at its end, unless that is today.
 
     def after(self, earlier: "Work") -> "Work":
@@ -41,17 +42,22 @@ def find_work(
     changes = changed_since(space.git, baseline)
     changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
     others: dict[str, Origin] = {}
+    unclaimed: set[str] = set()
     if task:
-        authorship = Authorship(space.git, task)
+        authorship = Authorship(space, task)
         others = authorship.not_own(changed)
         changed -= others.keys()
-        touched = touched_since(space, file.plan.scope.out, baseline.time, task.talk.written)
+        touched = touched_since(
+            space, file.plan.scope.out, baseline.time, authorship.other_windows.own
+        )
         unnoted = set(filter(counts, touched - baseline.dirty.keys()))
         changed |= unnoted - authorship.edited_by_others(unnoted).keys()
+        unclaimed = authorship.other_windows.unclaimed(changed)
     if file.plan.scope.out:
         inner = changed_in_submodules(space.git, baseline, changed)
         changed.update(path for path in inner if forbidden.match(path))
-    return Work(sorted(changed), others, reverted=_reverted(space.git, baseline, changed))
+    reverted = _reverted(space.git, baseline, changed)
+    return Work(sorted(changed), others, reverted=reverted, unclaimed=frozenset(unclaimed))
 
 
 def committed_work(

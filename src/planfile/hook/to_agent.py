@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 
 from planfile.base.errors import PlanfileError
+from planfile.base.files import how_to_fix
 from planfile.base.text import count, excerpt, listing, one_line, printable
-from planfile.commands.act import Gate
 from planfile.commands.done import Closing
+from planfile.commands.gate import Gate
 from planfile.commands.plan import Planning
 from planfile.commands.rebase import Rebase
 from planfile.formats.model import Plan
-from planfile.hook.planning_hints import both_modes
+from planfile.formats.protocol import PlanFile
 from planfile.hook.run import HookRun
+from planfile.hosts import Host
 from planfile.judge.check.diagnostics import Diagnostic, PlanCheck
 from planfile.judge.stale.describe import report
 from planfile.judge.stale.model import Staleness
+from planfile.task import index
+from planfile.task.task import Mode, Task
 from planfile.task.words import APPROVAL_CANCELLED, HOW_TO_CONTINUE, STALE_QUESTION
 
 _MAX_DIAGNOSTICS = 20
@@ -22,10 +26,35 @@ _PLAN_RULES = "You may read, search and ask, and write only that file."
 _ACT_STEPS = "Run `planfile verify`, fix what it finds, then run `planfile done`."
 _EDITING = "Editing the plan cancels the approval, except for ticking its checkboxes."
 _WAY_OUT = "The user can say `cancel` to leave."
-REMARK = (
-    "planfile: that message is not an approval, since it says more than yes. If it asks for a "
-    f"change, change the plan, show the user the difference, and stop. {HOW_TO_CONTINUE}"
+_LIST_THE_FILES = (
+    "List every file that you will create, modify or delete, tests included, by its path from "
+    "the repository root, under a heading such as `Files to change`. The work will be compared "
+    "with that list."
 )
+# The errors that `cancel` may run into as well.
+_STOPS_CANCEL = ("locked", "unwritable", "later-state", "system", "unsupported")
+
+NAMES_NO_FILE = (
+    f"planfile: the plan names no file to change. {_LIST_THE_FILES} Then present it again. "
+    "If it changes no file, present it as it is."
+)
+ONLY_THE_SUMMARY = (
+    "planfile: the summary has changed, but the plan's file has not, and the file is what the user "
+    "approves. If the plan has changed, update the file. Then present it again."
+)
+FILE_CHANGED = (
+    "planfile: the plan's file changed while the dialog was open. The user has not seen that "
+    "change: follow the text saved here."
+)
+ASK_IF_STALE = (
+    "planfile: the code has changed since the plan was started, so make no change yet. "
+    f"Stop with exactly this question: {STALE_QUESTION}"
+)
+ASK_TO_START = (
+    "planfile: that may be meant for something else, so the plan is not approved yet. "
+    "Make no change. Ask whether to carry out the plan, and stop."
+)
+NOT_YOURS = "Treat the message as being about your own work, and leave that plan alone."
 MAY_BE_APPROVED = (
     "If this conversation opens with that plan and an instruction to implement it, the user has "
     "just approved it: carry it out."
@@ -38,12 +67,11 @@ PLAN_AGAIN = (
 
 def planning(
     entered: Planning,
+    file: PlanFile,
     run: HookRun,
     *,
-    kind: str = "implement",
     only_plan: bool = False,
     wanted_act: bool = False,
-    is_foreign: bool = False,
     has_findings: bool = False,
 ) -> str:
     lines = [f"planfile: plan mode. {_where(entered.path)}"]
@@ -59,17 +87,17 @@ def planning(
         )
     if has_findings:
         lines.append("The review's findings are in it already: plan how to fix them.")
-    if kind == "review":
+    if file.plan.kind == "review":
         lines.append("Write the findings into the plan, and post nothing.")
     stop = "stop and wait for the user's OK"
     if only_plan:
         stop = "stop: the user asked for the plan only"
     check = f"Run `planfile check {entered.slug}`, then present the plan"
-    if is_foreign:
+    if not file.has_rules:
         check = "Keep its format, present the plan"
     lines.append(f"{check} and {stop}. {HOW_TO_CONTINUE}")
-    if run.host.in_plan_mode(run.event) is not False and not is_foreign:
-        lines.append(both_modes(run, entered.path))
+    if run.host.in_plan_mode(run.event) is not False and file.has_rules:
+        lines.append(both_modes(run.host, entered.path))
     if run.host.planning_hint:
         lines.append(run.host.planning_hint)
     return "\n".join(lines)
@@ -79,18 +107,75 @@ def read_the_skill(file: str) -> str:
     return f"planfile: the skill's text was not loaded. Read it in {one_line(file)}, and follow it."
 
 
-def not_approved(why: str, mode: str) -> str:
-    state = "Make no change yet" if mode == "act" else "This is still plan mode"
+def both_modes(host: Host, plan: str) -> str:
+    """How a task's plan gets written while the host's own plan mode is on too."""
     return (
-        f"planfile: that did not approve the plan: {why}. {state}. If it was meant to, present the "
-        f"plan and stop. {HOW_TO_CONTINUE} `re-plan` plans again. "
+        f"If your own plan mode is on, the plan is still {one_line(plan)}. Where you may not write "
+        "that file, give its whole text, in the same format, as your own plan, and planfile will "
+        f"copy it there. Then present it as that mode asks. {host.own_plan_hint()}"
+    ).rstrip()
+
+
+def any_form(host: Host) -> str:
+    text = f"planfile: write the plan in any form. {_LIST_THE_FILES}"
+    return text if host.has_dialog else f"{text} Whenever the plan changes, give all of it again."
+
+
+def near_miss(mode: Mode) -> str:
+    return (
+        f"planfile: that message is not an approval. {_not_yet(mode)} If it asks for a change, "
+        f"change the plan, show the user the difference, and stop. {HOW_TO_CONTINUE} "
         "Each counts only as a whole message."
     )
 
 
-def invalid_in_dialog(run: HookRun, result: Gate) -> str:
-    opening = f"planfile: the plan is not valid yet. {both_modes(run, result.path)}"
+def ambiguous(mode: Mode) -> str:
+    return (
+        f"planfile: that may answer something else, so it did not approve the plan. "
+        f"{_not_yet(mode)} If it answers your question, bring the plan up to date. "
+        f"Then present it and stop. {HOW_TO_CONTINUE}"
+    )
+
+
+def unseen(result: Gate) -> str:
+    opening = (
+        "planfile: not approved yet, since the user had not seen the plan as it is now. "
+        f"{_not_yet(result.mode)} Present the plan and stop. {HOW_TO_CONTINUE}"
+    )
+    return "\n".join([opening, *_what_has_changed(result)])
+
+
+def _not_yet(mode: Mode) -> str:
+    return "Make no change yet." if mode == "act" else "This is still plan mode."
+
+
+def invalid_in_dialog(host: Host, result: Gate) -> str:
+    opening = f"planfile: the plan is not valid yet. {both_modes(host, result.path)}"
     return "\n".join([opening, *_diagnostics(result.path, result.diagnostics)])
+
+
+def other_windows(plans: list[str]) -> str:
+    return (
+        f"planfile: another window is working on {printable(listing(plans))} in this checkout. "
+        "That does not apply to you: go on with what the user asks, and leave its plan alone."
+    )
+
+
+def outside(findings: str) -> str:
+    return (
+        f"planfile: {findings}. If the work needs this edit, go on and tell the user why. "
+        "If not, undo it."
+    )
+
+
+def outside_denied(findings: str, task: Task) -> str:
+    way_on = "add it to the plan, present that and stop"
+    if not task.policy.follows_file:
+        way_on = "stop and ask the user, who can approve a wider plan in plan mode"
+    return (
+        f'planfile: denied: {findings}, and guard.scope is "deny". If the work needs this '
+        f"edit, {way_on}. The user can also say `cancel` to leave the task."
+    )
 
 
 def followed(path: str, unanswered: Staleness | None) -> str:
@@ -117,24 +202,24 @@ def unfinished(path: str) -> str:
     )
 
 
-def adopted(verdict: Staleness, checked: PlanCheck) -> str:
-    lines = [situation("plan", verdict)]
-    if checked.ok:
-        lines.append("The plan is written already: read it, present it, and stop.")
-    else:
+def adopted(task: Task, verdict: Staleness, result: Gate) -> str:
+    lines = [situation(task, verdict)]
+    if result.outcome == "invalid":
         lines.append("The plan is not complete. Fix this, present it, and stop:")
-        lines += _diagnostics(checked.path, checked.diagnostics)
+        lines += _diagnostics(result.path, result.diagnostics)
+    elif not task.is_approved:
+        lines.append("The plan is written already: read it, present it, and stop.")
     return "\n".join(lines)
 
 
-def situation(mode: str, verdict: Staleness, was_approved: bool = False) -> str:
-    if mode == "act":
+def situation(task: Task, verdict: Staleness) -> str:
+    if task.is_approved:
         return (
             f"planfile: act mode. The user approved {verdict.path}. Carry it out. {_EDITING} "
             f"{_ACT_STEPS}\n{_evidence(verdict)}\n{_WAY_OUT}"
         )
-    opening = f"planfile: {mode} mode. {_where(verdict.path)}"
-    if was_approved:
+    opening = f"planfile: plan mode. {_where(verdict.path)}"
+    if task.is_edited:
         opening += f" {APPROVAL_CANCELLED}"
     return "\n".join([opening, _evidence(verdict), HOW_TO_CONTINUE])
 
@@ -150,15 +235,18 @@ def gate(result: Gate, questions: list[str]) -> str:
         lines = list(_stale_question(result, result.question, result.staleness))
     else:
         lines = list(_approved(result, questions))
+    return "\n".join([*lines, *_what_has_changed(result)])
+
+
+def _what_has_changed(result: Gate) -> Iterator[str]:
     if result.warning:
-        lines.append(f"Warn the user that {result.warning}.")
+        yield f"Warn the user that {result.warning}."
     if result.amendment:
-        lines.append("Tell the user how the plan differs from the one approved before:")
-        lines.append(excerpt(result.amendment, _MAX_DIFF_LENGTH))
+        yield "Tell the user how the plan differs from the one approved before:"
+        yield excerpt(result.amendment, _MAX_DIFF_LENGTH)
     elif result.drift:
         paths = printable(listing(result.drift, 20))
-        lines.append(f"Tell the user that these files changed during plan mode: {paths}.")
-    return "\n".join(lines)
+        yield f"Tell the user that these files changed during plan mode: {paths}."
 
 
 def _stale_question(result: Gate, question: str, verdict: Staleness) -> Iterator[str]:
@@ -242,9 +330,19 @@ def send_back(checked: PlanCheck) -> str:
     return "\n".join([f"{opening} {HOW_TO_CONTINUE}", *problems])
 
 
-def failure(error: PlanfileError) -> str:
-    what = f"{printable(error.message)}. {error.hint}"
-    return f"planfile: {what} The mode has not changed; `cancel` leaves it."
+def failure(error: PlanfileError | OSError, root: str, *, stops_cancel: bool = False) -> str:
+    """What went wrong, and a way out of the mode that the same cause does not block."""
+    if isinstance(error, OSError):
+        error = PlanfileError("system", str(error), how_to_fix(error))
+    text = f"planfile: {error.message}. {error.hint}".rstrip()
+    if not stops_cancel and error.code not in _STOPS_CANCEL:
+        text += " The mode has not changed; `cancel` leaves it."
+    elif index.has_tasks(root):
+        text += (
+            " The task is still active: tell the user. To leave the mode at once, they can "
+            f"run `{index.removal_command(root)}` at a terminal."
+        )
+    return one_line(text)
 
 
 def _where(path: str) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 from chat import SILENCE, Claude, only
-from support import PLAN
+from support import PLAN, STALE_QUESTION
 
 import planfile
 
@@ -87,6 +87,11 @@ def test_editing_the_saved_plan_neither_locks_nor_widens(working, repo):
     repo.write(SAVED, repo.read(SAVED) + "- `README.md`: change it\n")
     assert repo.mode == "act"
     assert "not in the approved plan" in working.write("README.md").notice
+    working.write("src/app.py")
+    working.write("src/util.py")
+    result = planfile.verify(cwd=repo)
+    assert (result.ok, result.unplanned) == (False, ["README.md"])
+    assert "compared with the approved text" in result.warning
     (repo / SAVED).unlink()
     assert working.write("src/app.py") == SILENCE
     assert "unplanned: `README.md`" in working.stop().notice
@@ -162,14 +167,6 @@ def test_after_other_work_the_rest_of_the_plan_still_gets_its_account(working):
 
 
 @only(Claude)
-def test_once_it_has_had_its_line_it_gives_way_to_another_windows_plan(working, repo):
-    working.write("src/app.py")
-    working.stop("Should coupons stack?")
-    Claude(repo).plan_and_approve(TEXT.replace("Add coupons", "Round prices"))
-    assert planfile.status(cwd=repo).active == "round-prices"
-
-
-@only(Claude)
 @pytest.mark.parametrize("by_word", [True, False])
 def test_the_plan_can_be_taken_up_again(working, by_word):
     working.write("src/app.py")
@@ -178,6 +175,23 @@ def test_the_plan_can_be_taken_up_again(working, by_word):
     if not by_word:
         working.write("src/util.py")
     assert working.write("README.md").notice
+
+
+@only(Claude)
+def test_continue_gets_the_stale_question_if_the_code_has_moved(working, repo):
+    working.write("src/app.py")
+    working.stop()
+    repo.git("commit", "-qm", "Start", "src/app.py")
+    repo.git("switch", "-qc", "theirs")
+    repo.write("src/util.py", "theirs\n")
+    repo.git("commit", "-qam", "Theirs", "--author", "other <o@example.com>")
+    theirs = repo.git(
+        "commit-tree", "-p", "main", "-m", "Pulled", "HEAD^{tree}", GIT_AUTHOR_NAME="o"
+    )
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--ff-only", theirs)
+    assert STALE_QUESTION in working.say("continue").context
+    assert "approved" in working.say("proceed").notice
 
 
 @only(Claude)

@@ -1,16 +1,15 @@
 """What the person is told, in planfile's own voice. A host may render it as Markdown."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
 
+from planfile.base.errors import PlanfileError
 from planfile.base.text import count, excerpt, listing, one_line, printable
-from planfile.commands.act import Gate
 from planfile.commands.done import Closing
+from planfile.commands.gate import Gate
 from planfile.formats.markup import as_code
 from planfile.formats.model import Plan
 from planfile.formats.patterns import is_folder_or_glob
 from planfile.formats.protocol import PlanFile
-from planfile.hook.drafts import Draft
 from planfile.judge.stale import describe
 from planfile.judge.stale.model import Staleness
 from planfile.judge.verify.comparison import Comparison
@@ -24,22 +23,27 @@ _LONGEST_PATH = 70
 _LONGEST_EVIDENCE = 1500
 _LONGEST_DIFFERENCE = 2500
 
-HOW_TO_ANSWER = "Say `go` to approve it, say what to change, or `cancel`."
+_NOT_TAKEN = "planfile: not taken as an approval"
+_NOT_COMPARED = "Work that is done now is not compared with it."
+
 STALE_IN_DIALOG = f"{STALE_QUESTION}\nTo proceed, approve it. To re-plan, reject it and say so."
-REMARK = "planfile: not approved yet, since that is not a plain yes. `go` approves the plan."
+NEAR_MISS = f"{_NOT_TAKEN}: that says more than yes, or less. `go` approves the plan."
+AMBIGUOUS = (
+    f"{_NOT_TAKEN}: that may be an answer to something else. Say `go` once the plan is shown."
+)
+UNSEEN = f"{_NOT_TAKEN}: the plan has not been presented in its current form."
+UNDONE = "planfile: not approved yet, since the last plan was undone."
+NO_CLEAR_YES = f"planfile: that is not a clear yes to the plan. {_NOT_COMPARED}"
+NO_PLAN_FOUND = f"planfile: found no plan to track. {_NOT_COMPARED}"
+NAMES_NO_FILE = "planfile: sent the plan back, since it names no file to change."
+STILL_STANDS = "That reply does not look like a plan, so these files are from the previous one."
+REPLACES = "It replaces the previous plan. If it should not, ask for that plan again."
+FILE_CHANGED = (
+    "planfile: the plan's file changed while the dialog was open. What counts as approved is the "
+    "text that you saw."
+)
 MAY_GO_ON = "The changed files match the plan; the task stays open for your answer."
 STILL_OPEN = "The task is open until `planfile done`."
-
-
-class Showing(NamedTuple):
-    """What goes with a plan into a host's dialog or, with a `refusal`, why it is sent back."""
-
-    draft: Draft
-    notice: str
-    appendix: str = ""
-    refusal: str = ""
-    stale: Staleness | None = None  # The verdict, if it calls for the stale question.
-    is_blocked: bool = False  # Another task is in the way, as the notice says.
 
 
 def plan(name: str, plan: Plan, verdict: Staleness | None, difference: str = "") -> str:
@@ -63,12 +67,24 @@ def gate(result: Gate, difference: str = "") -> str:
     return text
 
 
+def whole_plan(file: PlanFile) -> str:
+    return printable(f"A yes approves {file.path}:\n\n{file.text}")
+
+
+def how_to_answer(how_to_approve: str = "") -> str:
+    if how_to_approve:
+        return f"To approve it, {how_to_approve}. Or say what to change, or `cancel`."
+    return "Say `go` to approve it, say what to change, or `cancel`."
+
+
 def outcome(result: Gate) -> str:
-    if result.outcome == "invalid":
-        return invalid(result)
-    if not result.question or not result.staleness:
+    if result.outcome != "invalid":
         return f"planfile: approved {_code(result.path)}, which {_extent(result.plan)}."
-    return f"{gate(result)}\n{stale_question(result.staleness)}"
+    errors = [found for found in result.diagnostics if found.severity == "error"]
+    return (
+        f"planfile: {_code(result.path)} cannot be approved: it has {count(len(errors), 'error')}, "
+        "which `planfile check` lists."
+    )
 
 
 def stale_question(verdict: Staleness) -> str:
@@ -77,16 +93,26 @@ def stale_question(verdict: Staleness) -> str:
     return f"{STALE_QUESTION} Only `proceed` approves it as it is."
 
 
-def invalid(result: Gate) -> str:
-    errors = [found for found in result.diagnostics if found.severity == "error"]
+def must_switch(how_to_approve: str) -> str:
+    return f"planfile: not approved yet. To approve the plan, {how_to_approve}."
+
+
+def only_the_dialog(*, has_left: bool) -> str:
+    """The answer to words of approval that follow a dismissed dialog."""
+    text = "planfile: that plan is not approved yet; only a yes in its dialog starts a task."
+    return f"{text} {_NOT_COMPARED}" if has_left else text
+
+
+def not_heard(host: str) -> str:
     return (
-        f"planfile: {_code(result.path)} cannot be approved: it has {count(len(errors), 'error')}, "
-        "which `planfile check` lists."
+        "planfile: saw no approval of that plan, so the work was not compared with it. "
+        f"If you gave one, run `planfile init --agent {host} --check`."
     )
 
 
-def not_approved(why: str) -> str:
-    return f"planfile: not taken as an approval: {why}. `go` approves the plan."
+def not_tracked(error: PlanfileError | OSError) -> str:
+    cause = f"{error}." if isinstance(error, OSError) else f"{error.message}. {error.hint}"
+    return one_line(f"planfile: this plan is not tracked: {cause}".rstrip())
 
 
 def followed(plan: Plan, unanswered: Staleness | None) -> str:
@@ -96,11 +122,12 @@ def followed(plan: Plan, unanswered: Staleness | None) -> str:
     return f"{text}\nThe code has changed since you were shown it.\n{_staleness(unanswered)}"
 
 
-def taken(task: Task) -> str:
-    return (
-        f"planfile: the approved plan is still {_code(task.plan)}, and the work is compared with "
-        "that one. If you are finished with it, say `cancel` first."
-    )
+def would_pause(task: Task) -> str:
+    return f"Approving it pauses the work on {_code(task.plan)}."
+
+
+def paused(task: Task) -> str:
+    return f"planfile: the work on {_code(task.plan)} is paused."
 
 
 def in_plan_mode(task: Task) -> str:
@@ -110,25 +137,34 @@ def in_plan_mode(task: Task) -> str:
     )
 
 
-def left_waiting(task: Task) -> str:
+def other_windows(plans: list[str]) -> str:
+    names = _paths(plans, _MOST_FILES_IN_A_LINE)
+    return f"planfile: another window is working on {names}, which is not enforced in this one."
+
+
+def not_yours(task: Task, sigil: str) -> str:
+    """Why a word has no effect on another window's task, and what would."""
+    skill = _code(f"{sigil}planfile-implement --from-plan {task.plan}")
+    pause = _code(f"planfile done --pause {task.plan}")
     return (
-        f"planfile: {_code(task.plan)} is still waiting for an answer, so edits are denied "
-        "whatever you choose here. Say `cancel` to leave it, or `go` to approve it."
+        f"planfile: the task {_code(task.slug)} belongs to another window, and is unchanged. "
+        f"Answer there, run {pause}, or take it over: {skill}."
     )
 
 
-def in_the_way(task: Task) -> str:
-    return (
-        f"planfile: this plan is not tracked, since {_code(task.plan)} is still waiting for an "
-        "answer. Say `cancel` to leave that one, then ask for this plan again."
-    )
+def findings(result: Comparison) -> str:
+    found = [f"`{path}` is excluded by the plan's scope" for path in result.forbidden]
+    unplanned = [path for path in result.unplanned if path not in result.tolerated]
+    found += [f"`{path}` is not in the approved plan" for path in unplanned]
+    return one_line("; ".join(found))
 
 
-def taken_by_another_window(task: Task) -> str:
-    return (
-        f"planfile: this plan is not tracked, since another window is working on "
-        f"{_code(task.plan)}. A checkout has only one task; use `git worktree add` for a second."
-    )
+def outside(findings: str) -> str:
+    return f"planfile: {findings}."
+
+
+def cannot_check(error: PlanfileError) -> str:
+    return one_line(f"planfile: cannot check this edit against the plan: {error.message}.")
 
 
 def cancelled(closing: Closing) -> str:
@@ -138,14 +174,15 @@ def cancelled(closing: Closing) -> str:
     return f"planfile: the task is paused, and nothing is enforced.{kept}"
 
 
-def account(file: PlanFile, result: Comparison) -> str:
+def summary(file: PlanFile, result: Comparison, unclaimed: Collection[str]) -> str:
     if not file.knows_its_changes():
         changed = _paths(result.unplanned, _MOST_FILES_IN_A_LINE) or "nothing"
         return f"planfile: the plan names no file to compare with. Changed: {changed}."
     lists = {
         "done": result.done,
         "missing": result.missing,
-        "unplanned": result.unplanned,
+        "unplanned": [path for path in result.unplanned if path not in unclaimed],
+        "claimed by no task": [path for path in result.unplanned if path in unclaimed],
         "forbidden": result.forbidden,
     }
     shown = {name: _paths(paths, _MOST_FILES_IN_A_LINE) for name, paths in lists.items()}

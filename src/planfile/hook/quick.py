@@ -1,0 +1,207 @@
+"""The answer to an ordinary event, from `.planfile/task.json` alone.
+
+The hook runs before every tool call, so this module and all that it imports need only light parts
+of the standard library, and run no git. It changes no task.
+"""
+
+import os
+import time
+from collections.abc import Sequence
+
+from planfile.base import config
+from planfile.base.errors import PlanfileError
+from planfile.base.files import read_bytes
+from planfile.base.paths import find_root, relative
+from planfile.guard import decide
+from planfile.guard.messages import read_message
+from planfile.hook import user_state
+from planfile.hook.run import HookRun
+from planfile.hosts import SILENCE, Reply
+from planfile.task import calls, index
+from planfile.task.index import Entry
+from planfile.task.words import APPROVAL_CANCELLED, GOING_ON, normalize
+
+_ANOTHERS_PLAN = "planfile: denied: that plan belongs to another window. Go on with your own work."
+
+
+def respond(run: HookRun) -> Reply | None:
+    """None if the event needs the rest of planfile."""
+    if run.event.kind == "tool" and writes_to_other_trees(run):
+        return None
+    if run.event.kind is None or not run.root:
+        return SILENCE
+    entries = index.read(run.root)
+    if entries is None:
+        return None
+    reply = _reply(run, entries)
+    if reply is not None and not reply.refusal:
+        note_call(run, entries)
+    return reply
+
+
+def _reply(run: HookRun, entries: Sequence[Entry]) -> Reply | None:
+    host, event = run.host, run.event
+    task = holder(run, entries)
+    if event.tool and event.tool == host.present_plan_tool:
+        return None
+    match event.kind:
+        case "tool" if not user_state.has(run, "cleared"):
+            reason = refusal(run, entries)
+            if reason or not (task and _needs_a_look(run, task)):
+                return Reply(refusal=reason)
+        case "result" if event.tool != host.enter_plan_tool or not event.tool:
+            return Reply(context=user_state.take(run, "warnings").strip())
+        case "permission" if not (task and task.mode == "plan"):
+            return SILENCE
+        case "prompt" if not event.by_person or _is_ordinary_message(run, entries):
+            return SILENCE
+        case "start" if not (entries or event.cleared):
+            return SILENCE
+        case "stop" if not (task or _is_planning(run)):
+            return SILENCE
+        case "end" if not (task or user_state.has(run, "draft")):
+            user_state.take(run, "prompt")
+            return SILENCE
+    return None
+
+
+def holder(run: HookRun, entries: Sequence[Entry]) -> Entry | None:
+    """The task that applies to the conversation."""
+    for task in index.holding(entries, run.event.session):
+        return task._replace(mode="off") if _is_left_behind(run, task) else task
+    return None
+
+
+def _is_left_behind(run: HookRun, task: Entry) -> bool:
+    """A task from a host's plan mode binds a later conversation only once that takes it up."""
+    return task.closes_itself and run.event.session not in ("", task.session)
+
+
+def refusal(run: HookRun, entries: Sequence[Entry]) -> str:
+    """Why a tool call is denied, if it is."""
+    host, call, root = run.host, run.event, run.root
+    task = holder(run, entries)
+    if task and task.mode == "plan":
+        reason = decide.in_plan_mode(host, call, root, task.plans, task.slug)
+        was_approved = task.checksum is not None
+        return f"{reason} {APPROVAL_CANCELLED}" if reason and was_approved else reason or ""
+    others = [each for each in entries if each not in index.holding(entries, call.session)]
+    theirs = {path for each in others if each.session for path in each.plans}
+    if theirs and not theirs.isdisjoint(written_paths(run)):
+        return _ANOTHERS_PLAN
+    if task and (task.mode == "act" or (others and task.session == call.session)):
+        return decide.in_act_mode(host, call, root) or ""
+    if any(each.mode != "off" for each in others):
+        return (
+            decide.for_visitor(host, call, root, [*theirs, *(each.slug for each in others)]) or ""
+        )
+    return ""
+
+
+def _needs_a_look(run: HookRun, task: Entry) -> bool:
+    """Whether a call takes up an idle task's work again, or may leave the plan."""
+    paths = set(written_paths(run)) if task.mode != "plan" else set()
+    if task.mode == "off":
+        return not paths.isdisjoint(task.planned)
+    unlisted = paths - {*task.planned, *task.plans}
+    if not unlisted or task.is_idle:
+        return bool(paths) and task.is_idle
+    try:
+        setting = config.load(run.root).scope
+    except PlanfileError:
+        return True
+    if setting == "warn":
+        return not unlisted <= calls.written(calls.read(run.root, task.id), task.id)
+    return setting == "deny"
+
+
+def written_paths(run: HookRun) -> list[str]:
+    """The files of this work tree that a call changes."""
+    host, call = run.host, run.event
+    paths = []
+    for write in host.writes(call) or []:
+        real = decide.real_path(call, write.path)
+        path = relative(run.root, real)
+        if write.path and path and not host.is_own_plan(call, real):
+            paths += [] if host.may_be_own_plan(call, write) else [path]
+    return paths
+
+
+def writes_to_other_trees(run: HookRun) -> dict[str, str]:
+    """The real paths that a call changes in other work trees with tasks, and their roots."""
+    paths = [decide.real_path(run.event, write.path) for write in run.host.writes(run.event) or []]
+    roots = {path: find_root(os.path.dirname(path)) or "" for path in paths}
+    return {
+        path: root for path, root in roots.items() if root != run.root and index.has_tasks(root)
+    }
+
+
+def _is_planning(run: HookRun) -> bool:
+    """Whether the conversation is, or may just have been, in the host's own plan mode."""
+    has_record = user_state.has(run, "draft") or user_state.has(run, "cleared")
+    return has_record or bool(run.host.in_plan_mode(run.event))
+
+
+def _is_ordinary_message(run: HookRun, entries: Sequence[Entry]) -> bool:
+    message = read_message(run.event.prompt, run.host)
+    if message.skill or _is_planning(run) or run.host.approval(run.event):
+        return False
+    if entries and (message.intent != "other" or normalize(message.text) in GOING_ON):
+        return False
+    if any(each.mode == "plan" for each in entries) and message.meaning != "other":
+        return False
+    task = holder(run, entries)
+    is_resumed = task and task.session == run.event.session != "" and not task.since
+    if task and (task.listens or is_resumed or _is_left_behind(run, task)):
+        return False
+    return run.host.in_plan_mode(run.event) is not None or mark_prompt(run, _head(run.root))
+
+
+def mark_prompt(run: HookRun, head: str | None) -> bool:
+    """Note when planning may have begun. False if that needs more: HEAD, or sound settings."""
+    try:
+        if head is not None and config.load(run.root).host_plans != "off":
+            user_state.take(run, "prompt")
+            user_state.add(run, "prompt", f"{time.time()} {head}")
+    except PlanfileError:
+        return False
+    return head is not None
+
+
+def _head(root: str) -> str | None:
+    """A branch's commit usually stands in a file, which is quicker to read than git is to start."""
+    branch = os.fsdecode(read_bytes(f"{root}/.git/HEAD") or b"").strip().removeprefix("ref: ")
+    commit = (read_bytes(f"{root}/.git/{branch}") or b"").strip()
+    return commit.decode() if commit.isalnum() else None
+
+
+def note_call(run: HookRun, entries: Sequence[Entry], process: int | None = None) -> None:
+    """Tell each task what the conversation does, so that they can tell whose a change is."""
+    kind = _kind(run) if entries else None
+    if kind is None:
+        return
+    event, task = run.event, holder(run, entries)
+    call = calls.Call(kind, time.time(), event.session, paths=written_paths(run), process=process)
+    if task and not _is_left_behind(run, task):
+        model = "" if event.in_subagent or event.kind != "tool" else event.model
+        call = call._replace(task=task.id, mode=task.mode, model=model)
+    for entry in entries:
+        calls.add(run.root, entry.id, call)
+
+
+def _kind(run: HookRun) -> calls.Kind | None:
+    host, event = run.host, run.event
+    match event.kind:
+        case "tool" if host.writes(event) is not None:
+            return "write"
+        case "tool" if event.tool in host.harmless_tools:
+            return "read" if event.model else None
+        case "tool":
+            return "planfile" if "planfile" in event.argument("command") else "shell"
+        case "prompt" if event.by_person:
+            return "prompt"
+        case "start":
+            return "start"
+        case "stop":
+            return "stop"
+    return None
