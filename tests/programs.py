@@ -12,7 +12,8 @@ from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
-from planfile import cli, hook
+from planfile import cli
+from planfile.hook.answering import answer
 from planfile.base import lock
 
 BIN = Path(sys.executable).parent
@@ -52,7 +53,7 @@ def run_hook(arguments, cwd, env, input, in_process):
     command = ["planfile-hook", *arguments]
     if in_process:
         with _as_if_started(command, cwd, env):
-            output = hook.answer(list(arguments), input.encode)
+            output = answer(list(arguments), input.encode)
         status = output.status
         streams = [
             text.encode(errors="backslashreplace") for text in (output.stdout, output.stderr)

@@ -103,8 +103,8 @@ def test_changed_settings_take_effect_at_once(planning):
 LIST_IMPORTS = """
 import sys
 before = set(sys.modules)
-from planfile.hook import main
-assert main() == 0
+from planfile.hook.answering import answer
+assert answer(sys.argv[1:], sys.stdin.buffer.read).status == 0
 print(*set(sys.modules) - before)
 """
 

@@ -1,52 +1,21 @@
-"""`planfile-hook HOST [--user | --local]`: decode the event on stdin, decide, and answer.
-
-It runs before every tool call, so `quick.py` answers an ordinary one with the standard library
-alone. Only an event that needs more loads `events.py`, and with it the rest of planfile.
-"""
+"""`planfile-hook HOST [--user | --local]`: the program that a host runs for each event."""
 
 import gc
-import json
 import os
 import sys
 import time
-from collections.abc import Callable
-
-from planfile import hosts
-from planfile.base.errors import PlanfileError
-from planfile.base.paths import find_root
-from planfile.base.text import one_line
-from planfile.hook import quick
-from planfile.hook.run import HookRun
-from planfile.hosts import Event, HookOutput, Host
-from planfile.task import index
 
 
-def main() -> int:
+def main() -> None:
+    """It runs before every tool call, so it spares the collector's passes and the clean-up."""
+    gc.disable()  # Importing makes many objects, and next to no cycles.
+    from planfile.hook.answering import answer
+
     output = answer(sys.argv[1:], _read_input)
     _send(1, output.stdout)
     _send(2, output.stderr)
     time.sleep(output.linger)
-    gc.freeze()  # Spares the collection at exit.
-    return output.status
-
-
-def answer(arguments: list[str], read_input: Callable[[], bytes]) -> HookOutput:
-    name, *flags = arguments or [""]
-    if name not in hosts.NAMES or flags not in ([], ["--user"], ["--local"]):
-        return _usage(arguments)
-    payload = _read_payload(read_input)
-    host = hosts.load(name).caller(payload)
-    event = host.decode(payload)
-    run = HookRun(host, event, _work_tree(host, event), " ".join(arguments))
-    try:
-        reply = quick.respond(run)
-        if reply is None:
-            from planfile.hook import events
-
-            reply = events.respond(run)
-        return host.encode(event, reply)
-    except Exception as error:  # A crash would let the call through.
-        return _failure(run, error)
+    os._exit(output.status)
 
 
 def _read_input() -> bytes:
@@ -61,52 +30,3 @@ def _send(descriptor: int, text: str) -> None:
             data = data[os.write(descriptor, data) :]
     except OSError:
         return
-
-
-def _usage(arguments: list[str]) -> HookOutput:
-    names = "|".join(hosts.NAMES)
-    usage = f"usage: planfile-hook {names} [--user | --local] < event.json\n"
-    usage += "`planfile init` installs it.\n"
-    if arguments in (["-h"], ["--help"]):
-        return HookOutput(stdout=usage)
-    return HookOutput(stderr=usage, status=1)  # Not 2, which would deny.
-
-
-def _read_payload(read_input: Callable[[], bytes]) -> dict[str, object]:
-    """Input that cannot be read is empty, and so a call to no known tool."""
-    try:
-        payload = json.loads(read_input())
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return payload if isinstance(payload, dict) else {}
-
-
-def _work_tree(host: Host, event: Event) -> str:
-    """The work tree, preferring one with a task: an agent cannot shed its task with `cd`."""
-    folders = (event.cwd, os.environ.get(host.project_variable, ""), os.curdir)
-    first = ""
-    for folder in filter(os.path.isdir, folders):
-        root = find_root(folder) or ""
-        if index.has_tasks(root):
-            return root
-        first = first or root
-    return first
-
-
-def _failure(run: HookRun, error: Exception) -> HookOutput:
-    """An error denies a tool call if a read-only task may hold. Any other event goes on."""
-    text = f"planfile: {error!r}."
-    if isinstance(error, PlanfileError):
-        text = f"planfile: {error.message}. {error.hint}".rstrip()
-    if index.has_tasks(run.root):
-        can_cancel = isinstance(error, PlanfileError) and error.code != "later-state"
-        if can_cancel and run.event.kind == "tool":
-            text += " The user can say `cancel`, or run `planfile done` at a terminal, to leave."
-        else:
-            removal = index.removal_command(run.root)
-            text += f" To leave the mode, the user can run `{removal}` at a terminal."
-    entries = index.read(run.root)
-    task = quick.holder(run, entries or [])
-    if run.event.kind == "tool" and (entries is None or (task and task.mode == "plan")):
-        return run.host.deny(one_line(text))
-    return run.host.report(run.event, one_line(text))

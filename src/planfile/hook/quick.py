@@ -13,7 +13,6 @@ from planfile.base.errors import PlanfileError
 from planfile.base.files import read_bytes
 from planfile.base.paths import find_root, relative
 from planfile.guard import decide
-from planfile.guard.messages import read_message
 from planfile.hook import user_state
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
@@ -143,6 +142,8 @@ def _is_planning(run: HookRun) -> bool:
 
 
 def _is_ordinary_message(run: HookRun, entries: Sequence[Entry]) -> bool:
+    from planfile.guard.messages import read_message  # A tool call is spared its tables.
+
     message = read_message(run.event.prompt, run.host)
     if message.skill or _is_planning(run) or run.host.approval(run.event):
         return False

@@ -6,7 +6,6 @@ lifts every restriction. This module needs only the standard library.
 
 import json
 import os
-import shlex
 import time
 import zlib
 from collections.abc import Iterable, Sequence
@@ -70,6 +69,8 @@ def checksum(root: str, plans: Iterable[str]) -> int:
 
 def removal_command(root: str) -> str:
     """A shell command that pauses every task, and needs no planfile, lock or disk space."""
+    import shlex  # The hook seldom needs it.
+
     folder = os.path.join(root, STATE_DIR)
     if os.access(folder, os.W_OK | os.X_OK):
         return shlex.join(["rm", "-f", os.path.join(folder, RECORD)])

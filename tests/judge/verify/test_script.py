@@ -158,7 +158,7 @@ def test_bash_need_not_be_on_the_path(tmp_path, monkeypatch):
 def test_without_bash_nothing_passes_that_it_cannot_vouch_for(
     tmp_path, monkeypatch, command, status
 ):
-    monkeypatch.setattr(shutil, "which", lambda name: None)
+    monkeypatch.setattr("planfile.base.children.which", lambda name: None)
     assert run(command, tmp_path).exit_code == status
 
 
