@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from planfile import Refusal
 from planfile.formats.foreign.plan import ForeignPlan
 from planfile.formats.header import parse_time
-from planfile.formats.lexer import without_progress
 from planfile.formats.native.plan import NativePlan
+from planfile.formats.progress import without_progress
 
 HEAD, TIME = "0123456789" * 4, "2026-05-18T14:22:00Z"
 BODY = ["## goal", "Do it.", "## changes-by-file", "- src/a.py: update `src/a.py`"]

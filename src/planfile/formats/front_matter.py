@@ -6,8 +6,6 @@ A typed load would turn the commit `0123456` into a number and reject month 13 w
 from functools import lru_cache
 from typing import NamedTuple
 
-from planfile.formats.lexer import find_front_matter
-
 _MOST_CHARACTERS = 64 * 1024
 
 
@@ -22,10 +20,11 @@ class FrontMatter(NamedTuple):
 
 
 def read_front_matter(lines: list[str]) -> FrontMatter | None:
-    found = find_front_matter(lines)
-    if found is None:
+    start = next((index for index, line in enumerate(lines) if line.strip()), None)
+    if start is None or lines[start].rstrip() != "---":
         return None
-    start, end = found
+    below = range(start + 1, len(lines))
+    end = next((index for index in below if lines[index].rstrip() in ("---", "...")), start)
     if start == end:
         return FrontMatter(start, end, {}, "it has no closing `---` line", start)
     text = "".join(f"{line}\n" for line in lines[start + 1 : end])
@@ -36,7 +35,7 @@ def read_front_matter(lines: list[str]) -> FrontMatter | None:
 
 @lru_cache(maxsize=2)  # Reading one plan asks several times, and YAML is slow.
 def _load(text: str, start: int, end: int) -> FrontMatter:
-    import yaml
+    import yaml  # Slow to load, and most plans have no front matter.
     from frontmatter.default_handlers import YAMLHandler
 
     try:

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from planfile.base.errors import Refusal
-from planfile.formats.header import CHOICES, KEYS, WRAPPING, Entry, Header, parse_value, read_header
-from planfile.formats.source import Source, Splice
+from planfile.formats.header import CHOICES, KEYS, WRAPPING, Entry, Header, parse_value
+from planfile.formats.source import Splice
 
 # Header keys to set. A value of None removes its key.
 Keys = Mapping[str, str | None]
@@ -23,8 +23,8 @@ _NOT_KEYS = "its front matter is not one `key: value` per line"
 
 def set_keys(text: str, keys: Keys, *, bare: bool = True, slug: str | None = None) -> str:
     """`text` after `edit_header`. With `bare` off, the keys are front matter."""
-    source = Source(text)
-    return source.splice(edit_header(read_header(source, bare=bare), keys, slug))
+    header = Header(text, bare=bare)
+    return header.source.splice(edit_header(header, keys, slug))
 
 
 def edit_header(header: Header, keys: Keys, slug: str | None = None) -> list[Splice]:
@@ -42,7 +42,7 @@ def _has(header: Header, key: str, value: str | None) -> bool:
     entry = header.get(key)
     if entry is None or value is None:
         return entry is None and value is None
-    if entry.line_index not in header.front_lines:
+    if not entry.in_yaml:
         value = value.strip(WRAPPING)
     return (parse_value(key, entry.value) or entry.value) == (parse_value(key, value) or value)
 
@@ -65,7 +65,8 @@ def _title(header: Header, slug: str | None) -> Iterator[Splice]:
 def _keys(header: Header, changes: Keys) -> Iterator[Splice]:
     added = {}
     for key, value in changes.items():
-        entry = header.get(key) or next((each for each in header.unset if each.key == key), None)
+        unset = (each for each in header.by_line.values() if each.key == key)
+        entry = header.get(key) or next(unset, None)
         if entry:
             yield _replacement(header, entry, value)
         elif value is not None:
@@ -96,7 +97,7 @@ def _replacement(header: Header, entry: Entry, value: str | None) -> Splice:
     index = entry.line_index
     line = header.lines[index]
     before, old, after = line[: entry.start], line[entry.start : entry.end], line[entry.end :]
-    if index in header.front_lines:
+    if entry.in_yaml:
         _require_front_matter(header)
         _require_one_line(header, entry, old)
         value = value and _as_yaml(entry.key, value, old)
@@ -118,11 +119,9 @@ def _as_yaml(key: str, value: str, old: str = "") -> str:
 
 def _require_one_line(header: Header, entry: Entry, old: str) -> None:
     """Of a value in YAML. Anything longer is the author's own text."""
-    in_yaml = [each for each in header.entries if each.line_index in header.front_lines]
-    if sum(each.key == entry.key for each in in_yaml) > 1:
+    if sum(each.in_yaml and each.key == entry.key for each in header.entries) > 1:
         raise _refusal(f"its front matter has `{entry.key}` twice")
-    below = header.lines[entry.line_index + 1 : header.front_lines.stop]
-    next_line = next((line for line in below if line.partition("#")[0].strip()), "")
+    next_line = next((header.lines[i] for i in header.yaml_lines(after=entry.line_index)), "")
     is_their_list = not header.bare and old.startswith(("[", "{"))
     goes_on = old.startswith(("|", ">")) or next_line.startswith(_NESTED)
     if is_their_list or goes_on or "<!--" in old:
@@ -132,17 +131,14 @@ def _require_one_line(header: Header, entry: Entry, old: str) -> None:
 def _require_front_matter(header: Header) -> None:
     """What stands between two `---` lines may be prose. Invalid YAML is common, and is no bar."""
     if header.front and header.front.error:
-        texts = [i for i in header.front_lines if header.lines[i].partition("#")[0].strip()]
+        texts = list(header.yaml_lines())
         outermost = [i for i in texts if not header.lines[i].startswith(_NESTED)]
-        if not header.keys.keys() >= {*texts[:1], *outermost}:
+        if not header.by_line.keys() >= {*texts[:1], *outermost}:
             raise _refusal(_NOT_KEYS)
 
 
 def _require_same_reading(old: Header, splices: list[Splice], changes: Keys) -> None:
-    lines = list(old.lines)
-    for start, end, spliced in sorted(splices, reverse=True, key=lambda splice: splice[:2]):
-        lines[start:end] = spliced
-    new = Header(lines, bare=old.bare)
+    new = Header(old.source.splice(splices), bare=old.bare)
     for key, value in changes.items():
         if not _has(new, key, value):
             raise _refusal(f"`{key}` would not be read as it was set")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from planfile.formats.lexer import BOM, line_end, split_lines
+BOM = "\ufeff"
 
 
 class Splice(NamedTuple):
@@ -22,11 +22,14 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = text
         self.bom = BOM if text.startswith(BOM) else ""
-        self._end = line_end(text)
+        # `str.splitlines` also splits at a form feed, which git does not.
+        self._end = "\r" if "\r" in text and "\n" not in text else "\n"
 
     @cached_property
     def lines(self) -> list[str]:
-        return split_lines(self.text)
+        *ended, rest = self.text.removeprefix(BOM).split(self._end)
+        lines = [line.removesuffix("\r") for line in ended]
+        return [*lines, rest] if rest else lines
 
     @cached_property
     def _lines_with_ends(self) -> list[str]:

@@ -9,8 +9,7 @@ from dataclasses import replace
 
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.commands.gate import inspect, offer_of
-from planfile.formats.header import read_header
-from planfile.formats.source import Source
+from planfile.formats.header import Header
 from planfile.hook import drafts, host_plan, quick, task_plan, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hook.drafts import Dialog, Draft
@@ -34,7 +33,7 @@ def waiting_task(chat: Conversation, text: str) -> Task | None:
     task = chat.task
     if task is None or task.mode != "plan":
         return None
-    is_other_work = chat.has_inherited(task) and read_header(Source(text)).slug != task.slug
+    is_other_work = chat.has_inherited(task) and Header(text).slug != task.slug
     return None if is_other_work else task
 
 

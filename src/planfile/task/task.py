@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from planfile.base.fingerprints import fingerprint_bytes
-from planfile.formats.lexer import without_progress
+from planfile.formats.progress import without_progress
 
 Mode = Literal["plan", "act", "off"]
 # Whether the stale question is due. If it is `serious`, planfile advises against proceeding.

@@ -8,10 +8,9 @@ from planfile.base.files import read_text
 from planfile.base.trust import plan_place
 from planfile.formats.foreign.labels import FREE_FORM
 from planfile.formats.foreign.places import home_of, is_instruction
-from planfile.formats.header import read_header
+from planfile.formats.header import Header
 from planfile.formats.native.dialect import is_native
 from planfile.formats.protocol import PlanFile
-from planfile.formats.source import Source
 
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _NAMED_AS_PLAN = re.compile(r"/plans?/[^/]*$|(?<![a-z])plan(?![a-z])[^/]*$")
@@ -40,7 +39,7 @@ def can_be_plan(file: str) -> bool:
 def is_surely_plan(file: PlanFile) -> bool:
     """Whether more than its being Markdown says so."""
     plan = file.plan
-    header = read_header(Source(file.text), bare=False)
+    header = Header(file.text, bare=False)
     has_keys = header.get("status") or plan.head or plan.progress.total
     name = " ".join([*file.path.split("/")[-2:], plan.title])
     is_named = home_of(file.path).glob or "plan" in name.lower()

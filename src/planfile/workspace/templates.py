@@ -10,8 +10,8 @@ from planfile.base.children import within_limits
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.base.files import MAX_BYTES, read_text, template_dir
 from planfile.base.trust import safe_path
-from planfile.formats.lexer import BOM, split_lines
 from planfile.formats.native.sections import heading_key
+from planfile.formats.source import BOM, Source
 
 _EXTENSIONS = (".md", ".md.j2", ".md.jinja")
 _MAY_BE_INCLUDED = (".md", ".j2", ".jinja")  # Any other file may be a secret, such as `.env`.
@@ -28,7 +28,7 @@ class Templates:
 
     def added_sections(self) -> frozenset[str]:
         """The keys of the headings in the team's templates. Their plans may have these sections."""
-        lines = [line for file in self._own().values() for line in split_lines(self._read(file))]
+        lines = [line for file in self._own().values() for line in Source(self._read(file)).lines]
         return frozenset(heading_key(line[3:]) for line in lines if line.startswith("## "))
 
     def render(self, name: str, values: Mapping[str, str]) -> str:

@@ -142,7 +142,9 @@ def test_what_is_no_move(changes):
 
 
 def test_ticks_survive_rendering_and_a_shared_box_counts_once():
-    plan = read("- [x] a.py, b.py: x\n- [x] c.py: y\n- [~] d.py: z\n- e.py: z")
+    changes = "- [x] a.py, b.py: x\n- [x] c.py: y\n- [~] d.py: z\n- e.py: z"
+    plan = planfile.parse(plan_text(changes=changes))
+    assert planfile.parse(planfile.render(plan)).changes == plan.changes
     assert [change.ticked for change in plan.changes] == [True, True, True, False, None]
     assert fields(plan.progress, "done", "total") == (2, 3)
 

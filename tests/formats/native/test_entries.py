@@ -4,8 +4,8 @@ import pytest
 from support import fields, plan_text
 
 import planfile
-from planfile.formats.native.entries import FILE_LISTS
 from planfile.formats.native.plan import NativePlan
+from planfile.formats.native.validators import FILE_LISTS
 
 
 def read(**parts):

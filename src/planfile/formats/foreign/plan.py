@@ -13,7 +13,7 @@ from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
 from planfile.formats.foreign.places import home_of, is_archived, is_document
-from planfile.formats.header import read_header
+from planfile.formats.header import Header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan, Progress, Status
 from planfile.formats.native.record import TaskRecord
@@ -73,7 +73,7 @@ class ForeignPlan:
         tasks = next((part for part in parts[1:] if completion.ticks_of(part.markdown)), lead)
         ticks = completion.ticks_of(tasks.markdown)
         status = _status(parts, tasks) or completion.recorded_status(dialect.name, path, read)
-        own_keys = read_header(Source(text), bare=False).values()
+        own_keys = Header(text, bare=False).values()
         if own_keys.get("status", "open") != "open":
             status = own_keys["status"]
         self.plan = Plan(
@@ -147,7 +147,7 @@ class ForeignPlan:
         return set_keys(self.text, keys, bare=False)
 
     def with_stamp(self, stamp: Keys) -> str:
-        header = read_header(Source(self.text), bare=False)
+        header = Header(self.text, bare=False)
         for key in ("generated", "head"):
             if header.get(key) and key not in header.values():
                 raise self._unstampable(f"its own `{key}` would be overwritten", "Rename that key.")

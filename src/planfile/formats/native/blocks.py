@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from planfile.formats.lexer import BlockSpan, Fence
+from planfile.formats.lexer import BlockSpan, markers
+from planfile.formats.markup import as_code
 from planfile.formats.model import Block, Position
 from planfile.formats.rules import Rule, Violation
 
@@ -13,10 +14,6 @@ _USUAL_LENGTH = 7
 _NEAR_MARKER = re.compile(
     r"[ \t]*+(?:[<>+=-]{3,}+[ \t]*+(?:SEARCH|REPLACE)|[<>+=-]{5,}+[ \t]*+(?i:search|replace)"
     r"|[<>]{5,}+[ \t]*+(?:ORIGINAL|UPDATED|END)|<{7}|>{7})[ \t]*+(?:(?<=\w)>++[ \t]*)?"
-)
-_HINT = (
-    "A block is `<<<<<<< SEARCH`, `=======` and `>>>>>>> REPLACE`, "
-    "each alone on a line, equally indented."
 )
 
 
@@ -31,31 +28,14 @@ def read_block(span: BlockSpan, lines: list[str]) -> Block:
     return Block(search="".join(content[:divider]), replace="".join(content[divider + 1 :]), at=at)
 
 
-def explain_malformed(found: BlockSpan | Fence | int) -> Violation:
-    """The violation for one of `BodyLines.malformed`."""
-    if isinstance(found, int):
-        return Violation(Rule.MALFORMED_BLOCK, found, "this marker closes no block", _HINT)
-    if isinstance(found, Fence):
-        hint = f"Close it with a line of {found.marks[:16]}."
-        return Violation(Rule.UNCLOSED_FENCE, found.start, "this code fence is never closed", hint)
-    if not found.closed:
-        return Violation(Rule.MALFORMED_BLOCK, found.start, "this block is never closed", _HINT)
-    if not found.dividers:
-        message = f"this block has no `{'=' * found.marker_length}`"
-        return Violation(Rule.MALFORMED_BLOCK, found.start, message, _HINT)
-    message = f"this line or line {found.dividers[0] + 1} could be the block's divider"
-    hint = "Lengthen its markers: `{}`, `{}`, `{}`.".format(*_markers(found.marker_length + 2))
-    return Violation(Rule.AMBIGUOUS_DIVIDER, found.dividers[1], message, hint)
-
-
 def leaked_markers(span: BlockSpan, lines: list[str]) -> Iterator[Violation]:
     """The lines in a block that look like markers, unless its own are lengthened to hold them."""
     for index in range(span.start + 1, span.end - 1):
         needed = _length_to_hold(lines[index])
         if needed > span.marker_length:
             message = "this line looks like a marker, but would be read as the file's text"
-            markers = "`{}`, `{}`, `{}`".format(*_markers(needed + 1))
-            hint = f"Remove it. If it belongs in the file, lengthen the block's markers: {markers}."
+            longer = ", ".join(map(as_code, markers(needed + 1)))
+            hint = f"Remove it. If it belongs in the file, lengthen the block's markers: {longer}."
             yield Violation(Rule.LEAKED_MARKER, index, message, hint)
 
 
@@ -76,9 +56,5 @@ def write_block(block: Block, indent: str = "") -> list[str]:
     length = _USUAL_LENGTH
     while length in taken or length < needed:
         length += 2
-    opener, divider, closer = _markers(length)
+    opener, divider, closer = markers(length)
     return [indent + line if line else "" for line in [opener, *search, divider, *replace, closer]]
-
-
-def _markers(length: int) -> tuple[str, str, str]:
-    return f"{'<' * length} SEARCH", "=" * length, f"{'>' * length} REPLACE"

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 
-from planfile.formats.header import Header, read_header
+from planfile.formats.header import Header
 from planfile.formats.native.document import Document
 from planfile.formats.native.scope import read_scope
 from planfile.formats.native.sections import CHANGES, VALIDATORS
-from planfile.formats.source import Source
 
 # The key that marks a plan from a host's own plan mode, which is free-form whatever it looks like.
 PLANNED_IN = "planned_in"
@@ -14,14 +13,14 @@ PLANNED_IN = "planned_in"
 
 def is_native(text: str, added: Collection[str] = ()) -> bool:
     """Any one sign that other tools do not leave is enough, so a broken plan is still checked."""
-    header = read_header(Source(text))
+    header = Header(text)
     if header.get(PLANNED_IN):
         return False
     if has_native_header(header):
         return True
     lower = text.lower()
     could_be = _has_slug(header) or "validators" in lower or CHANGES in lower
-    return could_be and has_native_sections(Document(header, added))
+    return could_be and has_native_sections(Document(text, added))
 
 
 def has_native_header(header: Header) -> bool:
@@ -43,10 +42,8 @@ def has_native_sections(document: Document) -> bool:
         return True
     if not _has_slug(document.header) or len(standard) != len(document.sections):
         return False
-    if "goal" not in standard or "scope" not in standard:
-        return False
-    scope, _ = read_scope(standard["scope"], document.body.masked)
-    return bool(scope.in_ or scope.out)
+    scope = read_scope(document)
+    return "goal" in standard and bool(scope.in_ or scope.out)
 
 
 def _has_slug(header: Header) -> bool:

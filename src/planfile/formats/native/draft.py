@@ -5,20 +5,20 @@ from collections.abc import Collection
 from planfile.base.errors import PlanfileError
 from planfile.base.text import fence_for
 from planfile.formats.foreign.labels import dialect_label
-from planfile.formats.header import KEYS, read_header
+from planfile.formats.header import KEYS, Header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Plan
 from planfile.formats.native.dialect import has_native_header, has_native_sections
 from planfile.formats.native.document import Document
 from planfile.formats.native.record import record_keys
-from planfile.formats.native.render_changes import change_text
+from planfile.formats.native.render import change_text
 from planfile.formats.native.sections import CHANGES
 from planfile.formats.source import Source, Splice
 
 
 def is_native_body(text: str, added: Collection[str]) -> bool:
     """As `is_native`, but a text with no title and only the standard sections counts too."""
-    document = _document(Source(text), added)
+    document = Document(text, added)
     only_standard = all(section.is_standard for section in document.sections)
     if document.sections and only_standard and document.header.title_index is None:
         return True
@@ -26,40 +26,35 @@ def is_native_body(text: str, added: Collection[str]) -> bool:
 
 
 def with_goal(text: str, goal: str, added: Collection[str]) -> str:
-    source = Source(text)
-    return source.splice([_fill_section(_document(source, added), "goal", [goal])])
+    return _filled(Document(text, added), {"goal": [goal]})
 
 
 def with_findings(text: str, review: str) -> str:
     """A plan with the findings of a review, as they were written there."""
-    theirs = _document(Source(review))
+    theirs = Document(review)
     sections = theirs.named("findings")
     lines = [line for each in sections for line in theirs.lines[each.index + 1 : each.end]]
     findings = "\n".join(lines).strip("\n").split("\n")
-    source = Source(text)
-    return source.splice([_fill_section(_document(source), "findings", findings)])
+    return _filled(Document(text), {"findings": findings})
 
 
 def converted(template: str, theirs: Plan, body: str) -> str:
     """A rendered template, with another tool's plan as its approach and that plan's changes."""
-    source = Source(template)
-    document = _document(source)
+    document = Document(template)
     if not document.named("approach"):
         message = "this template has no `approach` to keep the plan's text in"
         raise PlanfileError("usage", message, "Use the `implement` template.")
     fence = fence_for(body)
     introduction = f"The original {dialect_label(theirs.dialect)} plan:"
-    approach = [introduction, "", f"{fence}markdown", *Source(body).lines, fence]
-    splices = [_fill_section(document, "approach", approach)]
+    contents = {"approach": [introduction, "", f"{fence}markdown", *Source(body).lines, fence]}
     if theirs.changes:
-        bullets = [f"- {change_text([change])}" for change in theirs.changes]
-        splices.append(_fill_section(document, CHANGES, bullets))
-    return source.splice(splices)
+        contents[CHANGES] = [f"- {change_text(change)}" for change in theirs.changes]
+    return _filled(document, contents)
 
 
 def with_header(text: str, slug: str, stamp: Keys, front_matter: bool) -> str:
     """The text under this slug and stamp, with whatever else its header had."""
-    document = _document(Source(text))
+    document = Document(text)
     header = document.header
     text = set_keys(text, {}, slug=slug)
     keys = {"mode": "plan"}
@@ -67,21 +62,21 @@ def with_header(text: str, slug: str, stamp: Keys, front_matter: bool) -> str:
         keys["kind"] = "fix" if document.named(CHANGES) else "review"
     text = set_keys(text, {**keys, "status": None, **record_keys(header, None), **stamp})
     if front_matter:
-        entries = read_header(Source(text)).bare_entries()
+        entries = Header(text).bare_entries()
         moved = {entry.key: entry.value for entry in entries if entry.key in KEYS}
         text = set_keys(text, dict.fromkeys(moved))
         text = set_keys(text, moved, bare=False)
     return text
 
 
-def _document(source: Source, added: Collection[str] = ()) -> Document:
-    return Document(read_header(source), added)
-
-
-def _fill_section(document: Document, name: str, lines: list[str]) -> Splice:
-    """Replace a section's content. If the section is missing, it goes before the others."""
-    if document.named(name):
-        section = document.named(name)[-1]
-        return Splice(section.index + 1, section.end, [*lines, ""])
+def _filled(document: Document, contents: dict[str, list[str]]) -> str:
+    """The text with new content in these sections. A missing one goes before the others."""
     top = document.sections[0].index if document.sections else len(document.lines)
-    return Splice(top, top, [f"## {name}", *lines, ""])
+    splices = []
+    for name, lines in contents.items():
+        if document.named(name):
+            section = document.named(name)[-1]
+            splices.append(Splice(section.index + 1, section.end, [*lines, ""]))
+        else:
+            splices.append(Splice(top, top, [f"## {name}", *lines, ""]))
+    return document.source.splice(splices)

@@ -1,25 +1,43 @@
-"""Reading a bullet as a risk or a validator, however it is written."""
+"""Reading a bullet as a risk or a finding, however it is written."""
 
 import re
+from collections.abc import Iterator
 
-from planfile.formats.markup import CODE_SPAN, code_spans, hide_code, strip_markup
-from planfile.formats.native.prose import is_prose, is_sentence_around
+from planfile.formats.markup import clean_path, could_be_path, hide_code
+from planfile.formats.model import Finding, Risk
+from planfile.formats.native.document import Document
+from planfile.formats.native.outline import Item
+from planfile.formats.rules import Rule
 
-FILE_LISTS = re.compile(r"""(["']?)<(?P<list>changed|affected)(?::(?P<glob>[^<>\s]+))?>\1""")
-_LIKE_A_FILE_LIST = re.compile(r"<(?:changed|affected)(?::[^<>]*| files?)>")
-# Quotes, and what would match no file: `*.py,*.pyi`, `*.py|*.js`, `!*.md`, `.py`.
-_NO_GLOB = re.compile(r"""["'|]|:!|,(?![^{]*\})|:\.(?!env>)\w{1,4}>""")
-_SHELL_STRING = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+\"""")
-_WORDS_FOR_NONE = ("none", "n/a", "nothing", "none known", "none identified")
 _RISK_LABEL = re.compile(r"^[*_]*+risk[*_]*:[*_]*\s*", re.I)
 _MITIGATION_LABEL = re.compile(r"\bmitigations?[*_]*:[*_]*", re.I)
 _RISK_SEPARATOR = re.compile(r":(?=\**(?:\s|$))|\s(?:--?|–|->|=>)\s|—|→")
-_LABEL_END = re.compile(r"[:—–-][* ]*$")
+
+NO_PATH = "general"
+_WORDS_FOR_NO_PATH = (NO_PATH, "overall", "(general)", "(none)", "none", "n/a", "-", "")
+_USUAL_SEVERITY = re.compile(
+    r"block(?:er|ing)|critical|major|minor|nit(?:pick)?|high|medium|low|info|note|suggestion"
+    r"|question|praise|warning|error|bug|issue|important|optional|p\d|(?:must|should|may).\w+",
+    re.I,
+)
+_AFTER_PATH = re.compile(
+    r":\s?L?(?P<line>\d{1,9})(?:[-–:]\d+)?[`*]*+\s*+[:—–-]\s*+"
+    r"[`*\[]*+(?P<severity>[^:`*\]]{1,30})[`*\]]*+:\**\s*(?P<text>.+)"
+)
+_SEVERITY_AND_TEXT = (
+    r"[`*\[]*+(?!L\d)(?P<severity>[^\W\d][\w-]{0,29}(?: have| fix)?)[`*\]]*+:\**\s+(?P<text>.+)"
+)
+_ON_THE_WHOLE = re.compile(_SEVERITY_AND_TEXT)
+_ON_A_FILE = re.compile(rf"(?P<path>[^:]{{0,1000}}?)(?::\**|\s[—–-])\s++{_SEVERITY_AND_TEXT}")
 
 
-def is_none(text: str) -> bool:
-    """Whether the text says, in place of a list, that there is nothing to list."""
-    return text.strip(" .*_()").lower() in _WORDS_FOR_NONE
+def read_risks(document: Document, bullets: list[Item]) -> Iterator[Risk]:
+    for bullet in bullets:
+        risk, mitigation = split_risk(bullet.text, bullet.nested)
+        if not mitigation:
+            hint = "Add a colon and what prevents it: `- risk: mitigation`."
+            document.report(Rule.NO_MITIGATION, bullet, "this risk has no mitigation", hint)
+        yield Risk(risk=risk, mitigation=mitigation, ticked=bullet.ticked, at=bullet.at)
 
 
 def split_risk(text: str, nested: list[str]) -> tuple[str, str]:
@@ -39,94 +57,38 @@ def split_risk(text: str, nested: list[str]) -> tuple[str, str]:
     return risk.strip(" *:;—–-("), "; ".join(filter(None, [mitigation.strip(), *further]))
 
 
-def split_validator(text: str) -> tuple[str, list[str]]:
-    """A validator's name, and each thing in it that could be its command. There should be one."""
-    candidates = _command_candidates(text)
-    commands = []
-    for candidate in candidates:
-        command = text[candidate]
-        if command.startswith("("):
-            command = command[1:-1].strip()
-        if CODE_SPAN.fullmatch(command):
-            commands += code_spans(command)
-        elif command:
-            commands.append(command)
-    if len(commands) != 1:
-        return text, commands
-    if _is_in_prose(text, candidates[0]):
-        return text, []
-    before = strip_markup(text[: candidates[0].start].rstrip(" :—–-")).strip("*:")
-    after = text[candidates[0].stop :].strip(" .")
-    return f"{before} {after}".strip() or commands[0].split(" ")[0], commands
+def read_findings(document: Document, bullets: list[Item]) -> Iterator[Finding]:
+    for bullet in bullets:
+        finding = split_finding(bullet.whole_text)
+        if finding:
+            yield finding.model_copy(update={"ticked": bullet.ticked, "at": bullet.at})
+        elif not bullet.text.startswith("<"):
+            message = "this is not `path:line: severity: text`"
+            hint = (
+                "Write it like `- src/cart.py:12: major: the total can be negative`. "
+                "The line, or the path and the line, may be left out."
+            )
+            document.report(Rule.MALFORMED_FINDING, bullet, message, hint)
 
 
-def _is_in_prose(text: str, candidate: slice) -> bool:
-    if text[candidate].startswith("("):
-        inside = text[candidate][1:-1].strip()
-        return not CODE_SPAN.fullmatch(inside) and is_prose(inside)
-    return is_sentence_around(text[: candidate.start], text[candidate.stop :])
-
-
-def _command_candidates(text: str) -> list[slice]:
-    """A command is in brackets or in code. The first of these rules that applies says which.
-
-    1. Code after a label wins over the brackets before it:    tests (fast): `make test`
-    2. Brackets win over the code in or after them:            tests (`make test`)
-    3. Brackets win over unlabelled words of code before them: check `src/` (make test)
-       Code of several words could be the command too:         `make test` (slow)
-    4. One unlabelled word of code in a sentence is a mention: see that `total` is 0
-    5. Any other code is a command:                            all: `make test` (slow)
-    """
-    brackets = _outermost_brackets(text)
-    code = [slice(*span.span()) for span in CODE_SPAN.finditer(text)]
-    if not code:
-        return brackets
-    labelled = [span for span in code if _LABEL_END.search(text, span.start - 6, span.start)]
-    if brackets and labelled and brackets[-1].stop <= labelled[0].start:
-        return [span for span in code if span.start >= brackets[-1].stop]
-    if brackets and brackets[0].start < code[0].start:
-        return brackets
-    if brackets and not labelled and code[-1].stop <= brackets[0].start:
-        return [span for span in code if " " in text[span]] + brackets
-    in_sentence = len(text[: code[0].start].split()) > 1 and text[code[0].stop :].strip(" .")
-    if in_sentence and not labelled and " " not in text[code[0]]:
-        return []
-    return code
-
-
-def _outermost_brackets(text: str) -> list[slice]:
-    """Within round brackets, quotes and backslashes count as they do in a shell."""
-    found = []
-    opened: list[int] = []
-    quote, escaped = "", False
-    for index, char in enumerate(text):
-        if escaped:
-            escaped = False
-        elif char == "\\" and quote != "'":
-            escaped = True
-        elif quote:
-            if char == quote:
-                quote = ""
-        elif char == "`" or (opened and char in "'\""):
-            quote = char
-        elif char == "(":
-            opened.append(index)
-        elif char == ")" and opened:
-            start = opened.pop()
-            if not opened:
-                found.append(slice(start, index + 1))
-    return found
-
-
-def quotes_a_file_list(command: str) -> bool:
-    """Whether a file list is in a longer quoted string, which a second shell might run."""
-    strings = _SHELL_STRING.findall(command)
-    return any(FILE_LISTS.search(string) and not FILE_LISTS.fullmatch(string) for string in strings)
-
-
-def malformed_file_list(command: str) -> str | None:
-    """What was meant as a file list, but which the shell would take for redirections."""
-    for text in _LIKE_A_FILE_LIST.findall(command):
-        if not FILE_LISTS.fullmatch(text) or _NO_GLOB.search(text):
-            return str(text)
+def split_finding(text: str) -> Finding | None:
+    """A remark on the whole change, on a file or on a line, whichever fits first."""
+    found = _ON_THE_WHOLE.match(text)
+    if found and _USUAL_SEVERITY.fullmatch(found["severity"]):  # Any other word could be a path.
+        return _finding(found, "")
+    found = _ON_A_FILE.match(text)
+    if found and not text.startswith("<"):
+        if found["path"].strip("*_ ").lower() in _WORDS_FOR_NO_PATH:
+            return _finding(found, "")
+        path = clean_path(found["path"].strip("`*"))
+        if " " not in path or could_be_path(path) or "`" in found["path"]:
+            return _finding(found, path)
+    found = _AFTER_PATH.search(text)
+    if found and (path := clean_path(text[: found.start()].strip("`*"))):
+        return _finding(found, path, int(found["line"]))
     return None
+
+
+def _finding(found: re.Match[str], path: str, line: int | None = None) -> Finding:
+    severity = found["severity"].strip().lower()
+    return Finding(path=path, line=line, severity=severity, text=found["text"])

@@ -69,7 +69,7 @@ def _check_entries(header: Header) -> Iterator[Violation]:
             message = f"`{key}` is already set on line {first + 1}"
             hint = "Keep only one of the two lines."
             is_copy = header.lines[index] == header.lines[first]
-            goes_on = index in header.front_lines and header.lines[index + 1][:1].isspace()
+            goes_on = entry.in_yaml and header.lines[index + 1][:1].isspace()
             fix = [Splice(index, index + 1, [])] if is_copy and not goes_on else []
             yield Violation(Rule.REPEATED_KEY, index, message, hint, fix=fix)
         elif parse_value(key, entry.value) is None:

@@ -9,8 +9,8 @@ from planfile.formats.lexer import BULLET, CHECKBOX
 from planfile.formats.markup import hide_code
 from planfile.formats.model import Change, Plan
 from planfile.formats.native.document import Document
-from planfile.formats.native.entries import FILE_LISTS, malformed_file_list, quotes_a_file_list
 from planfile.formats.native.sections import CHANGES, CONTENT, VALIDATORS
+from planfile.formats.native.validators import FILE_LISTS
 from planfile.formats.patterns import Patterns
 from planfile.formats.rules import Rule, Violation
 
@@ -37,26 +37,7 @@ def lint(document: Document, plan: Plan, now: datetime) -> Iterator[Violation]:
             message = f"the {section.name} is more than one sentence"
             hint = "Keep one, and move the rest under `## approach`."
             yield Violation(Rule.MANY_SENTENCES, section.paragraphs[0].index, message, hint)
-    yield from _check_file_lists(plan)
     yield from _check_changes(plan)
-
-
-def _check_file_lists(plan: Plan) -> Iterator[Violation]:
-    for validator in plan.validators:
-        index = validator.at.line - 1
-        malformed = malformed_file_list(validator.command)
-        if malformed:
-            message = f"`{excerpt(malformed)}` is not a file list"
-            hint = "Write `<changed>`, `<changed:*.py>` or `<changed:*.{js,ts}>`, with no spaces."
-            yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at=malformed)
-        elif len({match["glob"] for match in FILE_LISTS.finditer(validator.command)}) > 1:
-            message = "these file lists have different globs, so one empty list skips the validator"
-            hint = "Give each glob a validator of its own."
-            yield Violation(Rule.MALFORMED_FILE_LIST, index, message, hint, at="<")
-        elif quotes_a_file_list(validator.command):
-            message = "a file list is inside quotes"
-            hint = "Move it out of the quotes. planfile passes each name as one argument."
-            yield Violation(Rule.QUOTED_FILE_LIST, index, message, hint, at="<")
 
 
 def _check_changes(plan: Plan) -> Iterator[Violation]:

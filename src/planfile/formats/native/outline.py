@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from planfile.formats.lexer import TYPED_BULLETS
+from planfile.formats.model import Position
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -27,7 +28,8 @@ class Item:
     index: int
     text: str = ""
     nested: list[str] = field(default_factory=list)
-    ticked: bool | None = None  # Set once a checkbox has been taken from the text.
+    ticked: bool | None = None  # `Document.bullets` sets these two.
+    at: Position = field(default_factory=Position)
 
     @property
     def whole_text(self) -> str:

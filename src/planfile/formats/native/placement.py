@@ -13,8 +13,7 @@ from planfile.formats.lexer import BULLET, CHECKBOX, HEADING, BlockSpan, BodyLin
 from planfile.formats.markup import is_clearly_file
 from planfile.formats.native.captions import ListedFiles, is_for_file, only_compares, unlisted_path
 from planfile.formats.native.changes import Listing, split_change
-from planfile.formats.native.phases import says_phase
-from planfile.formats.native.sections import is_section_title
+from planfile.formats.native.sections import is_section_title, says_phase
 
 _POINTS_AHEAD = re.compile(r":\W*$|\b(?:here|below|following)\b", re.I)
 _NO_CAPTION = range(0)
@@ -172,9 +171,7 @@ class _Placer:
         paragraph = self._paragraph(last)
         text = " ".join(self._masked[index].strip() for index in paragraph)
         named, others = self._listed.named_in(text), self._listed.others_in(text)
-        if indent_of(
-            self._masked[paragraph.start]
-        ):  # Part of a bullet, which may mention any file.
+        if indent_of(self._masked[paragraph.start]):  # In a bullet, which may mention any file.
             return Placement(span, None) if self._points_elsewhere(text) else None
         if not named and not others:
             return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -9,23 +10,21 @@ from typing import Literal
 
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.formats.actions import says_modify
-from planfile.formats.header import read_header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.lexer import CHECKBOX
+from planfile.formats.markup import clean_path, code_spans
 from planfile.formats.model import Plan
-from planfile.formats.native.blocks import explain_malformed
-from planfile.formats.native.citations import mentions
 from planfile.formats.native.document import Document
 from planfile.formats.native.header_rules import check_header
 from planfile.formats.native.lint import lint
-from planfile.formats.native.parser import Parser
+from planfile.formats.native.parser import read_plan
 from planfile.formats.native.record import TaskRecord, read_record, record_keys
 from planfile.formats.native.section_rules import check_sections
 from planfile.formats.native.sections import CHANGES, REQUIRED, VALIDATORS
 from planfile.formats.rules import Rule, Violation
-from planfile.formats.source import Source
 from planfile.formats.wording import Wording, is_code_fence
 
+_WORD = re.compile(r"[\w@.+~/\\()\[\]$-]+")
 _ENTRY_RULES = (
     Rule.EMPTY_SECTION,
     Rule.PLACEHOLDER,
@@ -65,17 +64,27 @@ class NativePlan:
     ) -> None:
         self.path = path
         self.text = text
-        self.source = Source(text)
-        self.document = Document(read_header(self.source), added)
+        self.document = Document(text, added)
+        self.source = self.document.source
+        self.plan = read_plan(self.document, path, folder)
         self._folder = folder
-        self._parser = Parser(self.document)
-        self.plan = self._parser.read_plan(path, folder)
 
     def native(self) -> NativePlan:
         return self
 
     def mentions(self) -> Sequence[str]:
-        return mentions(self.document, self.plan)
+        """The findings' paths, the scope, then the words of the body outside its blocks."""
+        scope = self.plan.scope
+        text = "\n".join(line for _, line in self.document.outside_blocks())
+        found = [*(finding.path for finding in self.plan.findings), *scope.in_, *scope.out]
+        found += [clean_path(span) for span in code_spans(text) if "\n" not in span]
+        for word in dict.fromkeys(_WORD.findall(text.replace("](", " "))):
+            # A plain word is a file only if it is spelt like `Makefile` or `LICENSE`.
+            is_named_file = word.isupper() or word.rstrip(".)").endswith("file")
+            if "." in word[:-1] or "/" in word or is_named_file:
+                word = word.rstrip(".)]")
+                found += [clean_path(word), clean_path(word.lstrip("(["))]
+        return [path for path in dict.fromkeys(found) if 0 < len(path) < 1024 and "\0" not in path]
 
     @cached_property
     def wording(self) -> Wording:
@@ -141,9 +150,8 @@ class NativePlan:
         """Every breach of the rules that need no repository."""
         return [
             *check_header(self.document.header, self._folder),
-            *map(explain_malformed, self.document.body.malformed),
             *check_sections(self.document, self.plan.kind),
-            *self._parser.violations,
+            *self.document.faults,
             *lint(self.document, self.plan, datetime.now(UTC)),
         ]
 
@@ -162,8 +170,7 @@ class NativePlan:
 
     def require_readable_blocks(self) -> None:
         """Refuse a plan whose blocks could not all be read and matched with a file."""
-        malformed = map(explain_malformed, self.document.body.malformed)
-        for found in [*malformed, *self._parser.violations]:
+        for found in self.document.faults:
             if found.rule in _BLOCK_RULES:
                 raise self._refusal(found)
 

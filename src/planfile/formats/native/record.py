@@ -4,8 +4,7 @@ from datetime import datetime
 from typing import Literal, get_args
 
 from planfile.base.model import Model
-from planfile.formats.header import Entry, Header, format_time, parse_time
-from planfile.formats.lexer import RECORD_KEYS
+from planfile.formats.header import RECORD_KEYS, Entry, Header, format_time, parse_time
 
 Amended = Literal["no", "yes", "unapproved"]
 LastVerify = Literal["passed", "compared", "partly", "differs", "validator-failed", "none"]

@@ -1,4 +1,4 @@
-"""`Plan` to text. Parsing the text gives the plan back."""
+"""`Plan` to text. Each entry is written in the plainest way that reads back the same."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -10,11 +10,12 @@ from planfile.formats.lexer import BULLET
 from planfile.formats.markup import as_code
 from planfile.formats.model import Change, Finding, Plan, Risk, Validator
 from planfile.formats.native.blocks import write_block
-from planfile.formats.native.entries import split_risk, split_validator
-from planfile.formats.native.findings import NO_PATH, read_finding
+from planfile.formats.native.change_list import action_of
+from planfile.formats.native.changes import Listing, moved_to, split_change
+from planfile.formats.native.entries import NO_PATH, split_finding, split_risk
 from planfile.formats.native.prose import manual_text
-from planfile.formats.native.render_changes import change_text, group_by_bullet
-from planfile.formats.native.sections import CHANGES, QUESTIONS, REQUIRED, VALIDATORS
+from planfile.formats.native.sections import CHANGES, QUESTIONS, REQUIRED, VALIDATORS, is_none
+from planfile.formats.native.validators import split_validator
 
 _DEFAULTS = {"kind": "implement", "status": "open"}
 _BOXES = {None: "", False: "[ ] ", True: "[x] "}
@@ -55,19 +56,44 @@ def _header(plan: Plan) -> str:
 
 def _changes(plan: Plan) -> Iterator[str]:
     """The paragraphs of the section: for each phase its heading and bullets, then its blocks."""
-    phases: dict[int, list[list[Change]]] = {}
-    for group in group_by_bullet(plan):
-        phases.setdefault(group[0].phase or 1, []).append(group)
+    phases: dict[int, list[Change]] = {}
+    for change in plan.changes:
+        phases.setdefault(change.phase or 1, []).append(change)
     for number in range(1, max(1, len(plan.phases), *phases) + 1):
-        groups = phases.get(number, [])
-        bullets = _list(_bullet(change_text(group), group[0].ticked) for group in groups)
+        changes = phases.get(number, [])
+        # The bullet of a move's old file names the new one too.
+        moves = {(change.path, change.moved_to) for change in changes if change.moved_to}
+        listed = [change for change in changes if (change.moved_from, change.path) not in moves]
+        bullets = _list(_bullet(change_text(change), change.ticked) for change in listed)
         if number <= len(plan.phases):
             yield f"### {plan.phases[number - 1]}\n{bullets}"
         elif plan.phases or max(phases, default=1) > 1:
             yield f"### Phase {number}\n{bullets}"
         else:
             yield bullets
-        yield from _blocks(change for group in groups for change in group)
+        yield from _blocks(changes)
+
+
+def change_text(change: Change) -> str:
+    """A change's bullet. It has a tag for the action if its other words do not say it."""
+    paths = [change.path, change.moved_to] if change.moved_to else [change.path]
+    summary = f": {change.summary}" if change.summary else ""
+    for tag in [""] if change.moved_to else ["", f" [{change.action}]"]:
+        for spell in (path_text, as_code):
+            text = " -> ".join(map(spell, paths)) + tag + summary
+            read = split_change(text)
+            has_words = (read.paths, read.summary) == (paths, change.summary) and not moved_to(read)
+            if has_words and action_of(read, 0, change.blocks) == change.action:
+                return text
+    return text
+
+
+def path_text(path: str) -> str:
+    """A path, in backticks if it would be misread without them."""
+    is_markup = path[0] in "#<" or "`" in path or BULLET.match(path) or is_none(path)
+    if is_markup or split_change(f"{path}: x") != Listing([path], "x"):
+        return as_code(path)
+    return path
 
 
 def _checks(plan: Plan) -> Iterator[str]:
@@ -95,7 +121,7 @@ def _finding_text(finding: Finding) -> str:
         plain, exact = f"{finding.path}: {remark}", f"./{finding.path}: {remark}"
     else:
         plain, exact = remark, f"{NO_PATH}: {remark}"
-    read = read_finding(plain)
+    read = split_finding(plain)
     return plain if read and read.path == finding.path else exact
 
 

@@ -12,7 +12,7 @@ from planfile.formats.native.blocks import write_block
 from planfile.formats.native.document import Document
 from planfile.formats.native.placement import Placement
 from planfile.formats.native.plan import NativePlan
-from planfile.formats.native.render_changes import path_text
+from planfile.formats.native.render import path_text
 from planfile.formats.native.sections import VALIDATORS
 from planfile.formats.source import Splice
 
@@ -114,32 +114,21 @@ def _rename_files(document: Document, moved: Mapping[str, str]) -> Iterator[Spli
     # A whole path, which may follow `./`.
     mention = re.compile(rf"(?:(?<![\w./-])|(?<=(?<![\w./-])\./))(?:{old_paths})(?![\w/-]|\.\w)")
     shell_safe = {old: new for old, new in moved.items() if shlex.quote(new) == new}
-    in_blocks = document.body.block_lines()
-    in_validators = document.lines_of(VALIDATORS)
-    for index in range(document.header.end, len(document.lines)):
-        if index not in in_blocks:
-            line = document.lines[index]
-            if index in in_validators:
-                renamed = mention.sub(lambda found: shell_safe.get(found[0], found[0]), line)
-            else:
-                renamed = _rename_in(line, mention, moved)
-            if renamed != line:
-                yield Splice(index, index + 1, [renamed])
+    code_or_mention = re.compile(f"{CODE_SPAN.pattern}|{mention.pattern}")
 
-
-def _rename_in(line: str, mention: re.Pattern[str], moved: Mapping[str, str]) -> str:
-    def in_code(span: re.Match[str]) -> str:
-        code = span[1] or span[2]
-        renamed = mention.sub(lambda found: moved[found[0]], code)
-        return span[0] if renamed == code else as_code(renamed.strip())
-
-    def in_text(found: re.Match[str]) -> str:
+    def in_markdown(found: re.Match[str]) -> str:
+        code = found[1] or found[2]
+        if code:
+            renamed = mention.sub(lambda old: moved[old[0]], code)
+            return found[0] if renamed == code else as_code(renamed.strip())
         new = moved[found[0]]
         return as_code(new) if " " in new or "," in new else path_text(new)
 
-    pieces = []
-    done = 0
-    for span in CODE_SPAN.finditer(line):
-        pieces += [mention.sub(in_text, line[done : span.start()]), in_code(span)]
-        done = span.end()
-    return "".join([*pieces, mention.sub(in_text, line[done:])])
+    in_validators = document.lines_of(VALIDATORS)
+    for index, line in document.outside_blocks():
+        if index in in_validators:
+            renamed = mention.sub(lambda old: shell_safe.get(old[0], old[0]), line)
+        else:
+            renamed = code_or_mention.sub(in_markdown, line)
+        if renamed != line:
+            yield Splice(index, index + 1, [renamed])

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from planfile.formats.lexer import BULLET
 from planfile.formats.markup import clean_path, is_whole_path, strip_markup
 from planfile.formats.model import Scope
-from planfile.formats.native.entries import is_none
-from planfile.formats.native.sections import Section
-from planfile.formats.rules import Rule, Violation
+from planfile.formats.native.document import Document
+from planfile.formats.native.sections import Section, is_none
+from planfile.formats.rules import Rule
 
 _LABEL = re.compile(  # `in:`, `- **Out of scope:**`, `### In scope`
     r"\s*+(?:[-*+]\s+|#+\s*)?[*_`]*+(in|out)(?:[ -](?:of[ -])?scope)?[*_`]*+\s*+"
@@ -27,15 +28,15 @@ _HINT = (
 _Paragraph = list[str]
 
 
-def read_scope(section: Section, masked: list[str]) -> tuple[Scope, list[Violation]]:
-    violations: list[Violation] = []
-
-    def report(index: int, message: str, hint: str = _HINT, at: str = "") -> None:
-        violations.append(Violation(Rule.MALFORMED_SCOPE, index, message, hint, at))
-
-    lists, strays = _group_by_label(section, masked)
+def read_scope(document: Document) -> Scope:
+    if not document.named("scope"):
+        return Scope()
+    section = document.named("scope")[0]
+    report = partial(document.report, Rule.MALFORMED_SCOPE)
+    earlier_faults = len(document.faults)
+    lists, strays = _group_by_label(section, document.body.masked)
     for index in strays:
-        report(index, "this is in neither `in:` nor `out:`")
+        report(index, "this is in neither `in:` nor `out:`", _HINT)
     entries: dict[str, list[str]] = {"in": [], "out": []}
     for name, (index, paragraphs) in lists.items():
         for lines in paragraphs:
@@ -48,10 +49,10 @@ def read_scope(section: Section, masked: list[str]) -> tuple[Scope, list[Violati
             message = f"the `{name}` list has more than {_MOST_ENTRIES:,} entries"
             report(index, message, "Name folders or globs, not each file.")
             del entries[name][_MOST_ENTRIES:]
-    if len(lists) == 1 and not violations:
+    if len(lists) == 1 and len(document.faults) == earlier_faults:
         (absent,) = entries.keys() - lists.keys()
-        report(section.index, f"the scope has no `{absent}:`")
-    return Scope(in_=tuple(entries["in"]), out=tuple(entries["out"])), violations
+        report(section.index, f"the scope has no `{absent}:`", _HINT)
+    return Scope(in_=tuple(entries["in"]), out=tuple(entries["out"]))
 
 
 def _group_by_label(

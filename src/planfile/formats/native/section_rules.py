@@ -1,11 +1,20 @@
-"""The rules for which sections a plan has, and in what order."""
+"""The rules for which sections a plan has, in what order, and what text is left unread."""
 
 from collections.abc import Iterator, Sequence
 
 from planfile.base.text import excerpt
 from planfile.formats.native.document import Document
-from planfile.formats.native.sections import CONTENT, QUESTIONS, REQUIRED, Section, heading_key
-from planfile.formats.rules import Rule, Violation
+from planfile.formats.native.sections import (
+    CHANGES,
+    CONTENT,
+    LISTS,
+    QUESTIONS,
+    REQUIRED,
+    Section,
+    heading_key,
+    is_none,
+)
+from planfile.formats.rules import Rule, Violation, stray_text
 from planfile.formats.source import Splice
 
 
@@ -27,6 +36,35 @@ def check_sections(document: Document, kind: str) -> Iterator[Violation]:
         if not document.named(name):
             yield _missing(document, name, required[position:])
     yield from _check_order(document, required)
+    yield from _check_paragraphs(document)
+    yield from _check_fences(document)
+
+
+def _check_paragraphs(document: Document) -> Iterator[Violation]:
+    """Those above the first section, and those in a list."""
+    top = document.sections[0].index if document.sections else 0
+    index = document.first_text(range(document.header.end, top))
+    if index is not None:
+        yield stray_text(index, "any section", "Move it into a section, such as `## approach`.")
+    for name in LISTS:
+        hint = f"Write {CONTENT[name]}. Prose goes under `## approach`."
+        for section in document.named(name):
+            unread = [each for each in section.paragraphs if not is_none(each.text)]
+            if unread and not section.bullets:
+                first, message = unread[0], f"`{name}` has no bullets"
+                yield Violation(Rule.EMPTY_SECTION, first.index, message, hint, first.text[:8])
+            else:
+                yield from (stray_text(each.index, f"`{name}`", hint) for each in unread)
+
+
+def _check_fences(document: Document) -> Iterator[Violation]:
+    for name in filter(document.named, ("scope", *LISTS)):
+        hint = f"Write {CONTENT[name]}, without the fence."
+        if name == CHANGES:
+            hint = "Make it a SEARCH/REPLACE block, or move it under `## approach`."
+        for fence in document.body.fences:
+            if not fence.has_blocks and fence.start in document.named(name)[0].content:
+                yield stray_text(fence.start, f"`{name}`", hint)
 
 
 def _unknown(section: Section, kind: str) -> Violation:

@@ -25,6 +25,9 @@ CONTENT = {
     "rollback": "one sentence that says how to undo the change",
     QUESTIONS: "a bullet for each question, or `- none`",
 }
+LISTS = (CHANGES, VALIDATORS, QUESTIONS, "risks", "findings")
+_WORDS_FOR_NONE = ("none", "n/a", "nothing", "none known", "none identified")
+_SAYS_PHASE = re.compile(r"\W*(?:[xX]\] )?(?:phase|stage|step|milestone)\b", re.I)
 
 
 @lru_cache(maxsize=256)
@@ -79,6 +82,15 @@ class Section:
 
 def is_section_title(title: str) -> bool:
     return heading_key(title) in _NAMES_BY_KEY
+
+
+def says_phase(title: str) -> bool:
+    return bool(_SAYS_PHASE.match(title))
+
+
+def is_none(text: str) -> bool:
+    """Whether the text says, in place of a list, that there is nothing to list."""
+    return text.strip(" .*_()").lower() in _WORDS_FOR_NONE
 
 
 def find_sections(headings: list[Heading], end: int, added: Collection[str]) -> list[Section]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from planfile.base.files import read_bytes
 from planfile.base.paths import respelt, why_unsafe
@@ -23,21 +22,13 @@ from planfile.workspace.workspace import Workspace
 _MAX_SUGGESTIONS = 20  # In one file.
 
 
-class _Mismatched(NamedTuple):
-    """A file whose blocks do not all apply to what is on disk."""
-
-    plan: PlanFile
-    path: str
-    blocks: list[Block]
-
-
 def repository_violations(
     space: Workspace, files: Sequence[PlanFile]
 ) -> dict[str, list[Violation]]:
     """Git is asked only if some block does not apply or creates a file, and then once for all."""
     violations: dict[str, list[Violation]] = {}
     near_misses = NearMisses(space.root)
-    mismatched = []
+    mismatched: dict[PlanFile, dict[str, list[Block]]] = {}
     for file in files:
         found = violations[file.path] = []
         blocks = blocks_by_file(file.plan)
@@ -52,7 +43,7 @@ def repository_violations(
         for path in blocks:
             now = FileText(read_bytes(space.absolute(path)))
             if now.mismatches(blocks[path]) or (now.content is None and path in space.git.skipped):
-                mismatched.append(_Mismatched(file, path, blocks[path]))
+                mismatched.setdefault(file, {})[path] = blocks[path]
     if mismatched:
         for path, violation in _block_violations(space, mismatched):
             violations[path].append(violation)
@@ -109,13 +100,14 @@ def _why_not_a_file(space: Workspace, path: str) -> str | None:
 
 
 def _block_violations(
-    space: Workspace, mismatched: list[_Mismatched]
+    space: Workspace, mismatched: dict[PlanFile, dict[str, list[Block]]]
 ) -> Iterator[tuple[str, Violation]]:
-    """Each violation, after the path of its plan."""
-    baselines = plan_baselines(space, [item.plan for item in mismatched])
+    """For the files whose blocks do not all apply, each violation after its plan's path."""
+    baselines = plan_baselines(space, list(mismatched))
     planned = [
         PlannedFile(plan.path, baselines[plan.path], path, blocks)
-        for plan, path, blocks in mismatched
+        for plan, files in mismatched.items()
+        for path, blocks in files.items()
     ]
     for file, resolution in zip(planned, resolve_files(space, planned), strict=True):
         lacks_base = resolution.base.text.content is None and not resolution.base.exact

@@ -10,7 +10,7 @@ from planfile.base.children import run_script
 from planfile.base.file_kinds import tested_by
 from planfile.base.model import Model
 from planfile.formats.model import Validator
-from planfile.formats.native.entries import FILE_LISTS
+from planfile.formats.native.validators import FILE_LISTS
 from planfile.formats.patterns import Patterns, is_glob
 from planfile.judge.verify.validator_script import shell_command
 from planfile.workspace.workspace import Workspace

@@ -7,7 +7,7 @@ from support import block, plan_text
 
 import planfile
 from planfile.formats.header_edit import set_keys
-from planfile.formats.lexer import OWN_KEYS, without_progress
+from planfile.formats.progress import OWN_KEYS, without_progress
 
 RISKS = "# plan: a\n## risks\n"
 UNCLOSED = "<<<<<<< SEARCH\n"
