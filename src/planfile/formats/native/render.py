@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 
 from planfile.base.text import fence_for
 from planfile.formats.header import KEYS, format_time
@@ -62,8 +62,7 @@ def _changes(plan: Plan) -> Iterator[str]:
     for number in range(1, max(1, len(plan.phases), *phases) + 1):
         changes = phases.get(number, [])
         # The bullet of a move's old file names the new one too.
-        moves = {(change.path, change.moved_to) for change in changes if change.moved_to}
-        listed = [change for change in changes if (change.moved_from, change.path) not in moves]
+        listed = changes[:1] + [new for old, new in pairwise(changes) if old.moved_to != new.path]
         bullets = _list(_bullet(change_text(change), change.ticked) for change in listed)
         if number <= len(plan.phases):
             yield f"### {plan.phases[number - 1]}\n{bullets}"
