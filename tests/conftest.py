@@ -51,6 +51,7 @@ def sealed(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # No test cuts the power.
 
 
 @pytest.fixture(scope="session")
