@@ -15,7 +15,6 @@ from landing import find_clone, measure, read_labels
 
 from planfile.judge.landing import verdict
 from planfile.judge.landing.growth import best_run
-from planfile.judge.landing.weighing import Signs, strengths
 
 LABELS = Path(__file__).parent / "labels"
 SIGNS = LABELS / "signs.jsonl"
@@ -33,7 +32,7 @@ def extract(clones: Path) -> None:
                 run = spy.called and best_run(*spy.call_args.args)
                 spy.reset_mock()
                 if run:
-                    signs = {name: round(value, 3) for name, value in run.signs._asdict().items()}
+                    signs = {name: round(value, 3) for name, value in run.signs.items()}
                     row = {"repo": label.repo, "path": label.path, "label": result.situation}
                     lines.append(json.dumps(row | {"signs": signs}) + "\n")
     SIGNS.write_text("".join(lines), encoding="utf-8")
@@ -59,7 +58,7 @@ def regression(runs: list[dict[str, float]], is_own: list[bool]) -> tuple[dict[s
 
 def fit() -> dict[str, object]:
     rows = list(map(json.loads, SIGNS.read_text(encoding="utf-8").splitlines()))
-    runs = [strengths(Signs(**row["signs"])) for row in rows]
+    runs = [row["signs"] for row in rows]
     is_own = [row["label"] not in NOT_STARTED for row in rows]
     weights, even = regression(runs, is_own)
     weights = {sign: round(weight, 2) for sign, weight in weights.items()}

@@ -13,8 +13,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from planfile import cli
-from planfile.hook.answering import answer
 from planfile.base import lock
+from planfile.hook.answering import answer
 
 BIN = Path(sys.executable).parent
 

@@ -171,8 +171,8 @@ def _with_history(
     result: Verification, branch: Branch, file: PlanFile, work: list[str]
 ) -> Verification:
     try:
-        names = BranchPlans(branch).names_of(file.path)
-        report = report_with_history(branch, file, names, work, look_at_target(branch, file, names))
+        versions = BranchPlans(branch).versions(file)
+        report = report_with_history(versions, work, look_at_target(versions))
     except PlanfileError as error:  # As in a partial clone. The comparison stands without it.
         note = f"Its history cannot be read: {error.message}."
         report = report_plan(file).model_copy(update={"notes": [note]})

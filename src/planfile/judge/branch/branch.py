@@ -1,6 +1,5 @@
 """A branch: what it has that its target has not, and its plans as they stood in any commit."""
 
-from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from planfile.base.errors import PlanfileError
@@ -78,13 +77,3 @@ class Branch:
         if text is None:
             return None
         return parse_plan(self.space, path, text, Tree(self._known_files, tree.read))
-
-    def version(self, names: Sequence[str], commit: str | None) -> PlanFile | None:
-        """A plan as it stood in a commit, under the first of these paths that was there."""
-        if commit is None:
-            return None
-        return next(filter(None, (self.plan(name, commit) for name in names)), None)
-
-    def first_to_change(self, paths: Collection[str]) -> Commit | None:
-        wanted = set(paths)
-        return next((each for each in self.commits if not wanted.isdisjoint(each.paths)), None)

@@ -29,11 +29,8 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     plans = BranchPlans(branch)
     reports, readable = _read(branch, plans.changed)
     files = {path: file for path, file in readable.items() if not reports[path].error}
-    targets = {
-        path: look_at_target(branch, file, plans.names_of(path))
-        for path, file in files.items()
-        if _promises_work(file)
-    }
+    versions = {path: plans.versions(file) for path, file in files.items() if _promises_work(file)}
+    targets = {path: look_at_target(versions[path]) for path in versions}
     skipped = {path: branch.span.unapplied(branch.space, files[path], phase) for path in targets}
     comparisons = {
         path: _compare(branch, files[path], targets[path], phase, skipped[path]) for path in targets
@@ -45,8 +42,7 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     work = {*whole.done, *whole.unplanned, *whole.forbidden, *whole.missing} & branch.changed
     for path, target in targets.items():
         for_others = set(whole.done) - set(comparisons[path].done)
-        names = plans.names_of(path)
-        report = report_with_history(branch, files[path], names, work - for_others, target)
+        report = report_with_history(versions[path], work - for_others, target)
         overruled = for_others & set(comparisons[path].forbidden)
         notes = [*report.notes, *_exemptions(target, overruled)]
         reports[path] = report.model_copy(update={"notes": notes})

@@ -4,7 +4,9 @@ import re
 from functools import cached_property
 
 from planfile.formats.foreign.places import home_of
+from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
+from planfile.judge.branch.versions import Versions
 from planfile.workspace.finding import name_of
 
 _DATE_PREFIX = re.compile(r"^\d{4}-?\d\d-?\d\d[-_]")  # An archive may put one before the name.
@@ -30,11 +32,12 @@ class BranchPlans:
         touched = branch.changed.union(*(commit.paths for commit in branch.commits))
         return branch.space.plans.among(touched - branch.files)
 
-    def names_of(self, path: str) -> list[str]:
-        """A plan's path, then any that it had before it was moved, as into an archive."""
-        name = name_of(path)
+    def versions(self, file: PlanFile) -> Versions:
+        """It may have been moved, as into an archive."""
+        name = name_of(file.path)
         old_names = {name, _DATE_PREFIX.sub("", name)}
-        return [path, *(old for old in self.gone if name_of(old) in old_names)]
+        old_paths = [old for old in self.gone if name_of(old) in old_names]
+        return Versions(self._branch, file, [file.path, *old_paths])
 
 
 def parts_of(path: str) -> set[str]:

@@ -1,11 +1,11 @@
 """What the report says of one plan."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from planfile.formats.protocol import PlanFile
-from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.model import PlanReport
 from planfile.judge.branch.target import OnTarget
+from planfile.judge.branch.versions import Versions
 from planfile.judge.branch.widening import find_widening
 
 
@@ -26,12 +26,10 @@ def report_plan(file: PlanFile) -> PlanReport:
     )
 
 
-def report_with_history(
-    branch: Branch, file: PlanFile, names: Sequence[str], work: Collection[str], target: OnTarget
-) -> PlanReport:
-    """`names` are the paths that the plan has had, and `work` the files that may be its work."""
+def report_with_history(versions: Versions, work: Collection[str], target: OnTarget) -> PlanReport:
+    """`work` are the files that may be the plan's work."""
     begun = bool(target.earlier or target.settled)
-    widening = find_widening(branch, file.plan, names, work, begun=begun)
+    widening = find_widening(versions, work, begun=begun)
     history = {
         "widened": widening.widened,
         "files_added": list(widening.files_added),
@@ -40,4 +38,4 @@ def report_with_history(
         "moved": target.moved,
         "notes": [note for note in (widening.note, target.note) if note],
     }
-    return report_plan(file).model_copy(update=history)
+    return report_plan(versions.file).model_copy(update=history)

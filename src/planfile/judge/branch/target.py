@@ -1,15 +1,13 @@
 """What has happened to a plan's files on the target: others' changes, and its own earlier work."""
 
 import time
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from planfile.base.errors import PlanfileError
-from planfile.base.git import Commit
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
-from planfile.judge.branch.versions import is_replaced
+from planfile.judge.branch.versions import Versions
 from planfile.judge.changes.baselines import UNSHALLOW
 from planfile.judge.changes.drift import Drift
 from planfile.judge.stale.model import InferredFrom
@@ -30,14 +28,17 @@ class OnTarget(NamedTuple):
     note: str = ""
 
 
-def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTarget:
-    """`names` are the paths that the plan has had."""
-    theirs = _on_target(branch, file, names)
+def look_at_target(versions: Versions) -> OnTarget:
+    branch, file = versions.branch, versions.file
+    try:
+        theirs = versions.at(branch.fork)
+    except PlanfileError:  # Then none of its work is taken for done.
+        theirs = None
     if theirs and theirs.plan.status == "done":
         settled = frozenset(change.path for change in theirs.plan.changes)
         return OnTarget(None, settled=settled, note=_CLOSED)
     git = branch.space.git
-    baseline = _baseline(branch, file, names, on_target=theirs is not None)
+    baseline = _baseline(versions, on_target=theirs is not None)
     common = git.merge_base([baseline.head, branch.target]) if baseline.head else None
     if common is None:
         why = f". {UNSHALLOW}" if git.shallow else ": its base is not in the target's history."
@@ -51,7 +52,7 @@ def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTa
     cited = set(cited_paths(branch.space, file))
     moved = [
         path
-        for path in sorted(changed - earlier - set(names))
+        for path in sorted(changed - earlier - set(versions.names))
         if (planned.match(path) or path in cited) and not file.has_companion(path)
     ]
     note = ""
@@ -60,42 +61,25 @@ def look_at_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> OnTa
     return OnTarget(moved, frozenset(earlier), note=note)
 
 
-def _on_target(branch: Branch, file: PlanFile, names: Sequence[str]) -> PlanFile | None:
-    """The target's version, unless this is a new plan of the same name."""
-    try:
-        theirs = branch.version(names, branch.fork)
-    except PlanfileError:  # Then none of its work is taken for done.
-        return None
-    if theirs and is_replaced(theirs.plan, file.plan):
-        return None
-    return theirs
-
-
-def _baseline(branch: Branch, file: PlanFile, names: Sequence[str], *, on_target: bool) -> Baseline:
+def _baseline(versions: Versions, *, on_target: bool) -> Baseline:
     """The commit that the plan records, or else the target as it was when the plan was made."""
-    git, plan = branch.space.git, file.plan
+    branch, plan = versions.branch, versions.file.plan
+    git = branch.space.git
     recorded = git.full_ids([plan.head]).get(plan.head) if plan.head else None
     made = plan.generated.timestamp() if plan.generated else None
     if recorded:
         return Baseline(time=made or time.time(), head=recorded, dirty={})
 
+    fork = git.at(branch.fork)
+    additions = fork.additions(fork.files.intersection(versions.names) if on_target else ())
     # A rebase gives the commit that added the plan another parent, but keeps its author's time.
-    arrival = _arrival(branch, names, on_target=on_target)
+    arrival = next(iter([*additions.values(), *versions.edits]), None)
     made = made or (arrival.time if arrival else time.time())
     parent = next(iter(arrival.parents), None) if arrival else branch.tip
     latest = git.merge_base([parent, branch.target]) if parent else None
     head = git.at(latest).last_commit_until(made) if latest else None
     source: InferredFrom = "generated" if plan.generated else "added"
     return Baseline(time=made, head=head, dirty={}, inferred_from=source)
-
-
-def _arrival(branch: Branch, names: Sequence[str], *, on_target: bool) -> Commit | None:
-    """The commit that added the plan."""
-    if not on_target:
-        return branch.first_to_change(names)
-    fork = branch.space.git.at(branch.fork)
-    additions = fork.additions(fork.files.intersection(names)).values()
-    return next(iter(additions), None) or branch.first_to_change(names)
 
 
 def _earlier_work(branch: Branch, file: PlanFile, baseline: Baseline) -> set[str]:

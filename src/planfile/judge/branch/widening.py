@@ -7,7 +7,7 @@ from planfile.base.errors import PlanfileError
 from planfile.formats.model import Plan
 from planfile.formats.patterns import Patterns
 from planfile.judge.branch.branch import Branch
-from planfile.judge.branch.versions import is_replaced
+from planfile.judge.branch.versions import Versions
 from planfile.judge.changes.baselines import UNSHALLOW
 
 _UNKNOWN = "Git cannot show whether its files or scope grew"
@@ -23,25 +23,24 @@ class Widening(NamedTuple):
     note: str = ""
 
 
-def find_widening(
-    branch: Branch, plan: Plan, names: Sequence[str], work: Collection[str], *, begun: bool
-) -> Widening:
-    """`names` are the paths that the plan has had. With `begun`, some work is on the target."""
+def find_widening(versions: Versions, work: Collection[str], *, begun: bool) -> Widening:
+    """With `begun`, some work is on the target."""
+    branch = versions.branch
     if not work and not begun:
         return Widening(False)
     if branch.is_cut_off:
         return Widening(None, note=f"{_UNKNOWN}. {UNSHALLOW}")
     start = branch.fork if begun else _last_commit_before(branch, set(work))
     try:
-        versions = _Versions(branch, plan, names)
         on_target = versions.at(branch.fork)
         before = versions.at(start)
-        first = before or versions.first_on_branch()
+        on_branch = (versions.at(commit.id) for commit in versions.edits)
+        first = before or next(filter(None, on_branch), None)
     except PlanfileError as error:
         return Widening(None, note=f"{_UNKNOWN}: {error.message}. {error.hint}".rstrip())
 
     # What the target's version allows was not this branch's doing.
-    widening = _widening(plan, [old for old in (first, on_target) if old])
+    widening = _widening(versions.file.plan, [old.plan for old in (first, on_target) if old])
     if widening.widened:
         return widening
     if before is None:
@@ -50,29 +49,6 @@ def find_widening(
     if not begun and _has_work_in_a_merge(branch, work):
         return Widening(None, note=f"{_UNKNOWN}: some of the work was done in a merge commit.")
     return widening
-
-
-class _Versions:
-    """A plan as it stood in any commit. One that it replaced on the target is no version of it."""
-
-    def __init__(self, branch: Branch, plan: Plan, names: Sequence[str]) -> None:
-        self._branch = branch
-        self._names = names
-        theirs = branch.version(names, branch.fork)
-        self._replaced = theirs.plan if theirs and is_replaced(theirs.plan, plan) else None
-
-    def at(self, commit: str | None) -> Plan | None:
-        file = self._branch.version(self._names, commit)
-        if file is None:
-            return None
-        if self._replaced and not is_replaced(self._replaced, file.plan):
-            return None
-        return file.plan
-
-    def first_on_branch(self) -> Plan | None:
-        names = set(self._names)
-        edits = [each for each in self._branch.commits if not names.isdisjoint(each.paths)]
-        return next(filter(None, (self.at(commit.id) for commit in edits)), None)
 
 
 def _last_commit_before(branch: Branch, work: set[str]) -> str | None:

@@ -1,7 +1,7 @@
 """What has happened to the files that plans change or cite. Git is asked for all at once."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -27,7 +27,6 @@ class FileDrift:
     role: Literal["changes", "cites"]
     listed: bool = False  # The plan lists it as a change by name, not only by folder or glob.
     renamed_to: str | None = None
-    old_content: bytes | None = None
 
 
 @dataclass(eq=False)
@@ -42,18 +41,13 @@ class Drift:
     edits: dict[str, Resolution] = field(default_factory=dict)  # For the files that have blocks.
 
 
-def find_drift(space: Workspace, drifts: Sequence[Drift], *, all_contents: bool) -> None:
-    """The old content of a file is read only where it is needed, or with `all_contents`.
-
-    Renames are slow to find, so they are followed only for plans that have blocks.
-    """
+def find_drift(space: Workspace, drifts: Sequence[Drift]) -> None:
+    """Renames are slow to find, so they are followed only for plans that have blocks."""
     comparable = [drift for drift in drifts if not drift.baseline.missing]
     differences = space.git.differences({drift.baseline.head for drift in comparable})
     for drift in comparable:
         drift.committed = differences[drift.baseline.head]
         _find_affected(space, drift)
-    if all_contents:
-        _read_old_contents(space, comparable, lambda file: True)
     follow_renames(space, [drift for drift in comparable if blocks_by_file(drift.file.plan)])
     _resolve_blocks(space, drifts)
 
@@ -99,22 +93,7 @@ def _status(space: Workspace, changes: Changes, path: str) -> FileStatus | None:
     return "modified" if any(map(changes.of, real_names)) else None
 
 
-def _read_old_contents(
-    space: Workspace, drifts: Sequence[Drift], is_needed: Callable[[FileDrift], bool]
-) -> None:
-    wanted = []
-    for drift in drifts:
-        for path, file in drift.affected.items():
-            if is_needed(file) and drift.baseline.head:
-                wanted.append(((drift.baseline.head, path), file))
-    blobs = space.git.blobs({place for place, _ in wanted})
-    for place, file in wanted:
-        file.old_content = blobs.get(place)
-
-
 def follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
-    if space.git.dirty:
-        _read_old_contents(space, drifts, lambda file: file.status == "deleted")
     deleted = [
         (drift, path, file)
         for drift in drifts
@@ -123,17 +102,17 @@ def follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
     ]
     bases = {drift.baseline.head for drift, path, _ in deleted if path in drift.committed}
     committed = space.git.renames(bases)
+    places = {(drift.baseline.head, path) for drift, path, _ in deleted if drift.baseline.head}
+    old = space.git.blobs(places if space.git.dirty else ())
     uncommitted = UncommittedRenames(space)
     for drift, path, file in deleted:
         name_in_head = committed.get(drift.baseline.head, {}).get(path, path)
-        if name_in_head != path and _is_in_checkout(space, name_in_head):
+        content = old.get((drift.baseline.head or "", path))
+        is_there = space.exists(name_in_head) or name_in_head in space.git.skipped
+        if name_in_head != path and is_there:
             file.renamed_to = name_in_head
-        elif name_in_head in space.git.dirty and file.old_content:
-            file.renamed_to = uncommitted.find(file.old_content)
-
-
-def _is_in_checkout(space: Workspace, path: str) -> bool:
-    return space.exists(path) or path in space.git.skipped
+        elif name_in_head in space.git.dirty and content:
+            file.renamed_to = uncommitted.find(content)
 
 
 def _resolve_blocks(space: Workspace, drifts: Sequence[Drift]) -> None:

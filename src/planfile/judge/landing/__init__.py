@@ -14,6 +14,6 @@ The answer comes in three steps.
 
 The score decides only the first. No score makes up for a source file that is left or undone.
 
-To add a sign, read it in `clues.py` and `traces.py`, measure it in `runs.py`, give it a strength in
-`weighing.py`, and take the weights from `benchmarks/fit_landing.py --clones DIR`.
+To add a sign, read it in `clues.py` and `traces.py`, measure it in `runs.py`, and take the
+weights in `weighing.py` from `benchmarks/fit_landing.py --clones DIR`.
 """

@@ -11,7 +11,7 @@ from planfile.judge.changes.drift import Drift
 from planfile.judge.landing.patches import Patch
 from planfile.judge.landing.presence import Tree
 from planfile.judge.landing.progress import Progress
-from planfile.judge.landing.runs import Search
+from planfile.judge.landing.search import Search
 from planfile.judge.landing.timeline import Timeline
 
 _MOST_VERSIONS = 20  # Of one file.

@@ -67,10 +67,6 @@ class Clues:
             key=key,
         )
 
-    @property
-    def code_words(self) -> set[bytes]:
-        return self.wording.code_words
-
     def to_remove(self, names: set[bytes]) -> set[bytes]:
         """Those of these names that it says will go."""
         return names and names & self.wording.removals

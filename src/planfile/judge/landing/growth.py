@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from planfile.judge.landing.runs import Run, Search
+from planfile.judge.landing.runs import Run
+from planfile.judge.landing.search import Search
 from planfile.judge.landing.traces import Trace
-from planfile.judge.landing.weighing import strengths
 
 _MOST_SEEDS = 6
 # How many commits may lie between two of a run: as a rule, and if the later one is on its topic.
@@ -15,16 +15,13 @@ _ECHOES_A_TASK = 0.4
 
 def best_run(search: Search) -> Run | None:
     alone = sorted((Run(search, [trace]) for trace in search.traces), key=_rank, reverse=True)
-    runs: list[Run] = []
-    for seed in alone[:_MOST_SEEDS]:
-        if not any(seed.traces[0] in run.traces for run in runs):
-            runs.append(grow(search, seed.traces))
+    runs = (grow(search, seed.traces) for seed in alone[:_MOST_SEEDS])
     return max(runs, key=lambda run: _rank(run) + run.is_tied, default=None)
 
 
 def _rank(run: Run) -> float:
     """All signs count the same here, so the runs that the weights are fitted on stay the same."""
-    return sum(strengths(run.signs).values())
+    return sum(run.signs.values())
 
 
 def grow(search: Search, seeds: Sequence[Trace]) -> Run:
@@ -81,10 +78,8 @@ def _follows(run: Run, trace: Trace, distance: int) -> bool:
     if distance > _NEAR:
         has_a_fifth = new_files >= len(run.search.clues.files) / 5 > 0
         return is_on_topic and has_a_fifth
-    if new_files:
-        return is_on_topic or trace.is_focused or (trace.with_plan and new_content > 0)
-    adds_a_quarter = new_content >= (len(run.names) + len(run.lines)) / 4 + 2
-    return adds_a_quarter and (is_on_topic or trace.is_focused)
+    fits = is_on_topic or trace.is_focused or (trace.with_plan and new_content > 0)
+    return new_files > 0 and fits
 
 
 def _new_files(run: Run, trace: Trace) -> int:

@@ -4,31 +4,25 @@ from planfile.base.text import count
 from planfile.judge.landing.model import WorkState
 from planfile.judge.landing.progress import Progress
 from planfile.judge.landing.runs import Run
-from planfile.judge.landing.traces import ON_TOPIC
 from planfile.judge.landing.weighing import POSSIBLE, SURE, score
 
 _NAMES_FOR_FILES = 3  # So many can stand in for a list of files.
 
 
 def is_sure(run: Run) -> bool:
-    return run.is_tied and score(run.signs) >= SURE
+    return run.is_tied and score(run) >= SURE
 
 
 def is_work_on_it(run: Run) -> bool:
     """Less is asked of a run that claims only a part of the work."""
     if is_sure(run):
         return True
-    if not run.files or not run.is_tied or run.is_earlier:
-        return False
-    creates_as_planned = bool(run.as_promised) and len(run.names) + len(run.lines) > 1
-    is_ticked_off = run.search.clues.is_begun and run.with_plan
-    return creates_as_planned or is_ticked_off or score(run.signs) >= POSSIBLE
+    return run.is_tied and bool(run.files) and not run.is_earlier and score(run) >= POSSIBLE
 
 
 def is_near_miss(run: Run) -> bool:
-    if run.is_tied:
-        return score(run.signs) >= POSSIBLE or run.search.clues.is_closed
-    return score(run.signs) >= POSSIBLE and len(run.files) > 1 and not run.is_earlier
+    is_plausible = run.is_tied or (len(run.files) > 1 and not run.is_earlier)
+    return is_plausible and score(run) >= POSSIBLE
 
 
 def infer(run: Run, progress: Progress) -> WorkState:
@@ -63,7 +57,7 @@ def evidence(run: Run) -> list[str]:
         f"{len(run.lines)} of its lines of code": run.lines,
         "a commit message that it specifies": run.messages,
         "its name or number in a commit message": run.marked,
-        "its title in a commit message": run.title > ON_TOPIC and not run.marked,
+        "its title in a commit message": run.has_title and not run.marked,
         "committed together with the plan": run.with_plan,
         "marked as done": run.search.clues.is_closed,
         "but started before the plan existed": run.is_earlier,

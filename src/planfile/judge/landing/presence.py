@@ -57,11 +57,11 @@ class Tree:
         if self.is_unchanged(path, patch.number):
             return True
         now = self.today(path)
-        dropped = patch.dropped_words(clues.code_words)
+        dropped = patch.dropped_words(clues.wording.code_words)
         if dropped and clues.to_remove(dropped & now.words):
             return False
         lost = patch.added & patch.after.beyond(now)
-        names = patch.new_words(clues.code_words) - now.words if lost else set()
+        names = patch.new_words(clues.wording.code_words) - now.words if lost else set()
         if not names and patch.survives(now, lost):
             return True
         for heir, later in self._heirs(path, patch.number):

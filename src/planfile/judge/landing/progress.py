@@ -9,7 +9,7 @@ from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
 from planfile.judge.landing.patches import Patch
 from planfile.judge.landing.presence import Tree
-from planfile.judge.landing.runs import Search
+from planfile.judge.landing.search import Search
 from planfile.judge.landing.traces import Trace
 
 
@@ -77,15 +77,15 @@ def _fullest_patch(tree: Tree, search: Search, traces: Sequence[Trace], path: st
     ]
     if len(patches) == 1:
         return patches[0]
-    names = search.clues.code_words
+    names = search.clues.wording.code_words
     return max(patches, key=lambda patch: (len(patch.new_words(names)), patch.size))
 
 
 def _speaks_of(patch: Patch, clues: Clues) -> bool:
     """Whether it adds the plan's code or its words, or removes what the plan would."""
-    if patch.gained_words.keys() & clues.code_words or patch.added.keys() & clues.lines:
+    if patch.gained_words.keys() & clues.wording.code_words or patch.added.keys() & clues.lines:
         return True
-    if clues.to_remove(patch.dropped_words(clues.code_words)):
+    if clues.to_remove(patch.dropped_words(clues.wording.code_words)):
         return True
     new_words = b" ".join(patch.new_words(patch.gained_words.keys()))
     return not clues.stems.isdisjoint(tokens.stems(os.fsdecode(new_words)))

@@ -1,16 +1,33 @@
 """Gathering the evidence on many plans at once. Git is asked once for all their files."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from planfile.formats import wording
 from planfile.judge.changes.drift import Drift
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
-from planfile.judge.landing.runs import Search, Unkept
 from planfile.judge.landing.timeline import LARGEST_FILE, LOOK_BACK, Timeline
 from planfile.judge.landing.traces import Trace, find_traces, read_contents
 from planfile.workspace.workspace import Workspace
+
+
+class Unkept(NamedTuple):
+    """The promises of which neither today's code nor any commit has a sign."""
+
+    files: Collection[str]  # To be created.
+    names: set[bytes]
+    lines: int
+
+
+class Search(NamedTuple):
+    """All that is known of one plan."""
+
+    clues: Clues
+    traces: Sequence[Trace]
+    unkept: Unkept
+    written: int  # The number of the first commit after it.
 
 
 def search_all(

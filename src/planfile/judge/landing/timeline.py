@@ -119,17 +119,12 @@ class Timeline:
         return dict(index)
 
     @cached_property
-    def messages(self) -> list[str]:
-        """Each commit's subject in lower case; for a merge or a squash, its commits' too."""
-        return [text.lower() for text in self._subjects]
-
-    @cached_property
     def stems(self) -> list[set[str]]:
-        return list(map(tokens.stems, self._subjects))
+        return list(map(tokens.stems, self.subjects))
 
     @cached_property
-    def edits_plans(self) -> list[bool]:
-        return [any(map(is_planning, commit.paths)) for commit in self.commits]
+    def edits_plans(self) -> set[int]:
+        return set().union(*self.by_plan.values())
 
     @cached_property
     def by_stem(self) -> dict[str, set[int]]:
@@ -170,7 +165,8 @@ class Timeline:
         return found
 
     @cached_property
-    def _subjects(self) -> list[str]:
+    def subjects(self) -> list[str]:
+        """Each commit's; for a merge or a squash, those of its commits too."""
         found = []
         for commit in self.commits:
             body = commit.body.split("\n")

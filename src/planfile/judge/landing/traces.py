@@ -13,7 +13,7 @@ from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
 from planfile.judge.landing.timeline import Timeline
 
-ON_TOPIC = 0.45  # A message with more of the title than this is about the plan.
+_ON_TOPIC = 0.45  # A message with more of the title than this is about the plan.
 _HINT_OF_TITLE = 0.3
 _TALKS_OF_PLANS = re.compile(
     r"^docs|\b(?:plans?|planning|specs?|proposal|research|design|track)\b", re.I
@@ -50,7 +50,7 @@ class Trace:
 
     @property
     def has_title(self) -> bool:
-        return self.title > ON_TOPIC
+        return self.title > _ON_TOPIC
 
     @property
     def names_the_plan(self) -> bool:
@@ -133,12 +133,12 @@ def _note_titles(traces: _Traces, timeline: Timeline, clues: Clues) -> None:
 
 
 def _note_message(trace: Trace, timeline: Timeline, clues: Clues) -> None:
-    said, stems = timeline.messages[trace.number], timeline.stems[trace.number]
+    said, stems = timeline.subjects[trace.number].lower(), timeline.stems[trace.number]
     trace.marked = bool(clues.mark and clues.mark.search(said))
     trace.messages = {message for message in clues.messages if message in said}
     trace.echo = len(stems & clues.topics) / (len(stems) + 1)
     trace.numbered_otherwise = bool(clues.rival and clues.rival.search(said)) and not trace.marked
-    edits_other_plans = timeline.edits_plans[trace.number] and not trace.with_plan
+    edits_other_plans = trace.number in timeline.edits_plans and not trace.with_plan
     trace.for_another = trace.numbered_otherwise or (edits_other_plans and not trace.marked)
 
 

@@ -17,8 +17,7 @@ from planfile.judge.landing.inference import evidence, infer, is_near_miss, is_w
 from planfile.judge.landing.model import Landing, WorkState
 from planfile.judge.landing.presence import Tree
 from planfile.judge.landing.progress import Progress, find_progress
-from planfile.judge.landing.runs import Search
-from planfile.judge.landing.search import search_all
+from planfile.judge.landing.search import Search, search_all
 from planfile.judge.landing.timeline import Timeline
 from planfile.judge.pausing import resumed
 from planfile.judge.verify.comparison import compare

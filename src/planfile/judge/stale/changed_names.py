@@ -21,7 +21,7 @@ _DECLARED = re.compile(
 _CALLED = re.compile(r"(\w+)(?:<[^>]*>)?\s*(?:\(|(?::[^=]*)?= *(?:async |\(|function))")
 
 
-def with_details(
+def with_changed_names(
     space: Workspace, verdicts: dict[Drift, Staleness], is_alone: bool
 ) -> dict[Drift, Staleness]:
     """Unless a plan is judged alone, names are looked up only where they can change the advice."""
@@ -32,20 +32,16 @@ def with_details(
         and not verdict.landing
         and (is_alone or verdict.advice == "proceed")
     ]
-    updates: dict[Drift, dict[str, object]] = {drift: {} for drift in verdicts}
+    found = dict(verdicts)
     for drift, names in _vanished_names(space, pending).items():
-        updates[drift]["vanished"] = names
+        update: dict[str, object] = {"vanished": names}
         if names and verdicts[drift].advice == "proceed":
             why = f"it relies on {listing(names)}, which the code no longer has"
-            updates[drift] |= {"advice": "review", "why": why}
-    if is_alone and pending:
-        updates[pending[0]]["files"] = _with_functions(
-            space, pending[0], verdicts[pending[0]].files
-        )
-    return {
-        drift: verdict.model_copy(update=updates[drift]) if updates[drift] else verdict
-        for drift, verdict in verdicts.items()
-    }
+            update |= {"advice": "review", "why": why}
+        if is_alone:
+            update["files"] = _with_functions(space, drift, verdicts[drift].files)
+        found[drift] = verdicts[drift].model_copy(update=update)
+    return found
 
 
 def _with_functions(
@@ -69,7 +65,7 @@ def _with_functions(
 def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, list[str]]:
     """The names in each plan that the code had at its base, and has no longer."""
     names = {drift: _names(drift) for drift in drifts}
-    old_ids = {drift: _old_ids(space, drift) for drift in drifts if names[drift]}
+    old_ids = {drift: _old_ids(drift) if names[drift] else {} for drift in drifts}
     ids = {id for files in old_ids.values() for id in files.values()}
     blobs = space.git.small_blobs(ids, LARGEST_FILE)
 
@@ -95,7 +91,7 @@ def _names(drift: Drift) -> set[bytes]:
     return drift.file.wording.code_words - words(os.fsencode(paths))
 
 
-def _old_ids(space: Workspace, drift: Drift) -> dict[str, str]:
+def _old_ids(drift: Drift) -> dict[str, str]:
     """The id at the base of each source file that has changed since."""
     paths = [path for path, id in drift.committed.items() if id and is_source(path)]
     paths.sort(key=lambda path: path not in drift.affected)

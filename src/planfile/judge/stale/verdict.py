@@ -16,7 +16,7 @@ from planfile.judge.changes.history import History, Relation
 from planfile.judge.changes.size_limit import paths_with_blocks, size_error
 from planfile.judge.landing.verdict import OwnWork, judge_work
 from planfile.judge.stale.advice import advise, advise_on_branch, advise_on_work
-from planfile.judge.stale.changed_names import with_details
+from planfile.judge.stale.changed_names import with_changed_names
 from planfile.judge.stale.commits_since import CommitIndex
 from planfile.judge.stale.model import AffectedFile, BlockStatus, Reason, Staleness
 from planfile.workspace.finding import name_of
@@ -80,7 +80,7 @@ class Judge:
         with ThreadPoolExecutor(1) as thread:  # In a large repository, both mostly wait for git.
             walk = thread.submit(History, space.git, bases)
             at_once = [drift for drift in drifts if drift not in deferred]
-            find_drift(space, at_once, all_contents=self._with_diff)
+            find_drift(space, at_once)
         history = walk.result()
         own_work = judge_work(space, history, drifts)
         unsettled = [
@@ -89,7 +89,7 @@ class Judge:
             if not own_work[drift].is_over
             or history.since(drift.baseline.head).isdisjoint(own_work[drift].commits)
         ]
-        find_drift(space, unsettled, all_contents=False)
+        find_drift(space, unsettled)
         # Renames are slow to find, and a near miss is told to `review` with or without them.
         skipped = {drift for drift in deferred if own_work[drift].is_near_miss}
         follow_renames(space, [each for each in drifts if not (each.edits or each in skipped)])
@@ -98,8 +98,9 @@ class Judge:
         verdicts = {
             drift: self._verdict(drift, commits, own_work[drift], own_conflicts) for drift in drifts
         }
-        is_alone = len(drifts) == 1 and not self._brief
-        return list(with_details(space, verdicts, is_alone).values())
+        verdicts = with_changed_names(space, verdicts, len(drifts) == 1 and not self._brief)
+        found = list(verdicts.values())
+        return _with_diffs(space, found) if self._with_diff else found
 
     def _verdict(
         self, drift: Drift, commits: CommitIndex, own: OwnWork, own_conflicts: bool
@@ -157,7 +158,6 @@ class Judge:
             why=why,
             files=files,
             blocks=blocks,
-            diff=self._diff(drift, files),
             error="the plan is dated in the future" if in_future else None,
             hint=self._hint(drift, relation),
             status=drift.file.plan.status,
@@ -174,19 +174,6 @@ class Judge:
             "base-missing": relation == "unknown",
         }
         return [reason for reason in holds if holds[reason]]
-
-    def _diff(self, drift: Drift, files: list[AffectedFile]) -> str | None:
-        if not self._with_diff:
-            return None
-        diffs = []
-        for file in files:
-            old = drift.affected[file.path].old_content
-            new = self._space.read(file.renamed_to or file.path)
-            if any(b"\0" in content for content in (old, new) if content):
-                diffs.append(f"Binary file {file.path} differs\n")
-            else:
-                diffs.append(unified(file.path, old, new, file.renamed_to))
-        return "".join(diffs)
 
     def _hint(self, drift: Drift, relation: Relation) -> str | None:
         """What would make the verdict more complete."""
@@ -210,6 +197,21 @@ class Judge:
         if drift.baseline.inferred_from == "saved":
             return "Saving the plan moves that base. `planfile stamp PATH` pins it."
         return None
+
+
+def _with_diffs(space: Workspace, verdicts: list[Staleness]) -> list[Staleness]:
+    blobs = space.git.blobs({(v.base, file.path) for v in verdicts for file in v.files if v.base})
+
+    def diff(base: str | None, file: AffectedFile) -> str:
+        old, new = blobs.get((base or "", file.path)), space.read(file.renamed_to or file.path)
+        if any(b"\0" in content for content in (old, new) if content):
+            return f"Binary file {file.path} differs\n"
+        return unified(file.path, old, new, file.renamed_to)
+
+    return [
+        each.model_copy(update={"diff": "".join(diff(each.base, file) for file in each.files)})
+        for each in verdicts
+    ]
 
 
 def _without_own_work(files: list[AffectedFile], own: OwnWork) -> list[AffectedFile]:

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from planfile.base.git import Base
 from planfile.base.paths import resolved
 from planfile.edits.matching import FileText, join_lines
+from planfile.edits.resolve import Resolution
 from planfile.edits.state import BaseText, Judgement, judge
 from planfile.formats.model import Block, blocks_by_file
 from planfile.formats.protocol import PlanFile
@@ -14,12 +14,6 @@ from planfile.judge.changes.baselines import plan_baseline
 from planfile.judge.changes.blocks import planned_files, resolve_files
 from planfile.judge.changes.size_limit import paths_with_blocks, read_committed
 from planfile.workspace.workspace import Workspace
-
-
-class _Texts(NamedTuple):
-    then: FileText
-    now: FileText
-    judgements: Mapping[Block, Judgement]
 
 
 def unapplied(
@@ -39,7 +33,7 @@ def unapplied(
     return found
 
 
-def _skipped(texts: _Texts) -> set[Block]:
+def _skipped(texts: Resolution) -> set[Block]:
     """A change of white space in a block's place is no work, unless that is all that it does."""
     found = _untouched(texts.judgements)
     applied = {block for block, each in texts.judgements.items() if each.state == "applied"}
@@ -50,7 +44,7 @@ def _skipped(texts: _Texts) -> set[Block]:
         for block in texts.judgements
     }
     blocks = [each for each in plain.values() if each.search not in ("", each.replace)]
-    then, now = (_plain("\n".join(text.lines)) for text in (texts.then, texts.now))
+    then, now = (_plain("\n".join(text.lines)) for text in (texts.base.text, texts.now))
     base = BaseText("", FileText(os.fsencode(then)))
     untouched = _untouched(judge(blocks, base, FileText(os.fsencode(now))))
     return found | {block for block in plain.keys() - applied if plain[block] in untouched}
@@ -65,15 +59,13 @@ def _plain(text: str) -> str:
     return join_lines(filter(None, map(str.strip, text.split("\n"))))
 
 
-def _on_disk(space: Workspace, file: PlanFile) -> dict[str, _Texts]:
+def _on_disk(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
     planned = planned_files(space, file, plan_baseline(space, file))
-    pairs = zip(planned, resolve_files(space, planned), strict=True)
-    return {
-        each.path: _Texts(edits.base.text, edits.now, edits.judgements) for each, edits in pairs
-    }
+    paths = [each.path for each in planned]
+    return dict(zip(paths, resolve_files(space, planned), strict=True))
 
 
-def _in_commit(space: Workspace, file: PlanFile, base: Base, until: str) -> dict[str, _Texts]:
+def _in_commit(space: Workspace, file: PlanFile, base: Base, until: str) -> dict[str, Resolution]:
     """Git knows a file by the name that its links lead to."""
     moves = {change.path: change.moved_to for change in file.plan.changes if change.moved_to}
     real = {path: resolved(space.root, path) or path for path in paths_with_blocks(file.plan)}
@@ -83,5 +75,5 @@ def _in_commit(space: Workspace, file: PlanFile, base: Base, until: str) -> dict
     for path, blocks in blocks_by_file(file.plan).items():
         then = FileText(blobs.get((base or "", real[path])))
         now = FileText(blobs.get((until, real[path]), blobs.get((until, moves.get(path, path)))))
-        found[path] = _Texts(then, now, judge(blocks, BaseText("", then), now))
+        found[path] = Resolution(blocks, BaseText("", then), now, None)
     return found
