@@ -40,7 +40,6 @@ def test_two_windows_at_once(host):
         plan(host, first)
         second.say("Take a note.", host.write("notes.txt", "x\n"))
         second.say("proceed")
-        assert second.screen.count("another window is working on") == 1
         assert "belongs to another window, and is unchanged" in second.screen
         assert host.mode == "plan"
 
@@ -53,6 +52,21 @@ def test_two_windows_at_once(host):
         first.kill()
         second.say("And another.", host.write("last.txt", "x\n"))
     assert sorted(path.name for path in host.repo.glob("*.txt")) == ["more.txt", "notes.txt"]
+
+
+def test_each_window_has_its_own_task_and_its_commands_know_which(host):
+    notes = "# Take notes\n\n## Files to change\n- Create `notes.txt`\n"
+    with host.window() as first, host.window() as second:
+        plan(host, first)
+        propose(host, second, plan=notes)
+        second.approve(host.write("notes.txt", "x\n"), "Shall I add a date?")
+        second.wait_for("the task stays open for your answer")
+        first.say("go", *edit_cart(host), host.shell("planfile verify && planfile done"))
+        assert [task["slug"] for task in host.planfile("status")["tasks"]] == ["take-notes"]
+        assert "last_verify: passed" in (host.repo / PLAN).read_text()
+
+        second.say("No.", "All right.")
+        second.wait_for(CLOSED)
 
 
 @only(Claude)

@@ -60,8 +60,12 @@ class TestWords:
         assert repo.mode == "act"
 
     @pytest.mark.parametrize("words", ["go", "/planfile-act go"])
-    def test_so_is_one_that_has_grown_since_its_approval(self, presented, repo, words):
+    @pytest.mark.parametrize("is_cleared", [False, True])
+    def test_so_is_one_that_has_grown_since_its_approval(self, presented, repo, words, is_cleared):
         presented.say("go")
+        if is_cleared:
+            presented.clear()
+            presented.say("re-plan")
         repo.edit(PLAN, "change it", "change it\n- README.md: say so")
         assert "+- README.md: say so" in presented.say(words).notice
         assert repo.mode == "plan"

@@ -98,6 +98,22 @@ def test_editing_the_saved_plan_neither_locks_nor_widens(working, repo):
 
 
 @only(Claude)
+def test_notes_in_the_saved_plan_do_not_stop_it_from_closing(working, repo):
+    repo.write(SAVED, repo.read(SAVED) + "\nProgress: nearly done.\n")
+    working.write("src/app.py")
+    working.write("src/util.py")
+    assert working.stop().notice.endswith("so the task is closed.")
+
+
+@only(Claude)
+def test_an_edited_copy_is_shown_before_a_skill_resumes_it(working, repo):
+    repo.write(SAVED, repo.read(SAVED) + "- Delete `README.md`\n")
+    working.say("cancel")
+    assert "+- Delete `README.md`" in working.skill(f"act --from-plan {SAVED}").notice
+    assert repo.mode == "plan"
+
+
+@only(Claude)
 def test_an_agent_that_waits_or_asks_has_not_finished(working, repo):
     assert working.stop("Which cart?") == SILENCE
     working.say("The new one.")

@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from chat import SILENCE, Claude, Codex, Gemini, only
-from support import BIN, PLAN, cannot_run, fields, refused
+from support import BIN, FIVE, PLAN, Repo, cannot_run, fields, plan_text, refused
 
 import planfile
 from planfile.base.store import Store
+from planfile.task.tasks import record_of
 
 # Stands for a host's process: it runs the hook, and stays until its input ends.
 HOST = """
@@ -79,7 +80,8 @@ class TestAWindowWithoutATask:
 
     @only(Claude)
     def test_naming_the_plan_takes_the_task_over(self, owner, other):
-        other.skill(f"implement --from-plan {PLAN}")
+        assert "over from another" in other.skill(f"implement --from-plan {PLAN}").notice
+        assert "another window has taken" in owner.say("And the tests?").notice
         assert other.write("README.md").refusal
         assert owner.write("README.md") == SILENCE
 
@@ -187,7 +189,7 @@ class TestThreeWindows:
         assert fields(planfile.status(cwd=repo), "active", "mode") == (None, "off")
         assert "task round: act mode, working, in an open gemini window" in repo.run("status").out
         for command in (planfile.verify, planfile.done, planfile.cancel):
-            with cannot_run("no-task", "several tasks") as raised:
+            with cannot_run("no-task", "which task") as raised:
                 command(cwd=repo)
             assert all(slug in raised.value.hint for slug in ("task", "round", "fix-the-docs"))
         assert repo.run("done", "--pause", "round").returncode == 0
@@ -214,8 +216,131 @@ class TestThreeWindows:
         assert planfile.status(cwd=repo).active == "round"
         docs.shell("planfile verify")
         assert planfile.status(cwd=repo).active is None
-        rounding.shell("ls")
+        rounding.stop()
         assert planfile.status(cwd=repo).active == "fix-the-docs"
+
+
+def skills_task(repo, slug, approved=True, **parts):
+    chat = Claude(repo)
+    chat.skill(f"implement {slug}")
+    repo.plan(slug, **parts)
+    chat.stop("Shall I proceed?")
+    assert not approved or "approved" in chat.say("go").notice
+    return chat
+
+
+def run_by(chat, *arguments):
+    """Run planfile from an agent's shell. None if the call is denied."""
+    return (
+        None
+        if chat.shell(" ".join(["planfile", *arguments])).refusal
+        else chat.repo.run(*arguments)
+    )
+
+
+class TestNoTaskClosesOnAnothersWork:
+    @pytest.fixture
+    def first(self, repo):
+        chat = Claude(repo)
+        chat.plan_and_approve(plan_for("src/app.py", "Coupons"))
+        return chat
+
+    def test_by_a_file_tool(self, first, repo):
+        Claude(repo).write("src/app.py")
+        assert "missing: `src/app.py`" in first.stop().notice
+
+    @pytest.mark.parametrize("planned", ["src/app.py", "README.md"])
+    def test_by_shell(self, first, repo, planned):
+        second = Claude(repo)
+        second.plan_and_approve(plan_for(planned))
+        by_shell(second, "src/app.py")
+        assert "done: nothing; claimed by no task: `src/app.py`" in first.stop().notice
+
+    def test_nor_does_its_plan_hide_a_stray_edit(self, first, repo):
+        second = Claude(repo)
+        second.plan_and_approve(plan_for("README.md"))
+        second.write("README.md")
+        by_shell(second, "src/app.py")
+        assert "`src/app.py`. The task is open" in second.stop().notice
+
+
+class TestWhichTaskACommandMeans:
+    @pytest.fixture(autouse=True)
+    def terminals(self, repo):
+        repo.plan("mine", changes="- README.md: x")
+        planfile.act("mine", yes=True, cwd=repo)
+
+    def test_the_one_that_a_cleared_window_goes_on_with(self, repo):
+        chat = skills_task(repo, "theirs")
+        chat.clear()
+        run_by(chat, "done")
+        assert list(states(repo)) == ["mine"]
+
+    def test_the_windows_own_beside_another_call(self, repo):
+        chat = skills_task(repo, "theirs")
+        chat.shell("planfile done")
+        chat.shell("git status")
+        repo.run("done")
+        assert list(states(repo)) == ["mine"]
+
+    def test_not_the_terminals_if_two_windows_may_have_run_it(self, repo):
+        for chat in (skills_task(repo, "one"), skills_task(repo, "two")):
+            chat.shell("planfile done")
+        assert repo.run("done").returncode == 2
+
+    def test_the_one_that_a_skill_has_named(self, repo):
+        skills_task(repo, "old", approved=False).end()
+        chat = Claude(repo)
+        chat.skill("implement mine")
+        assert chat.ask_to_write(".temp/mine/plan.md") == SILENCE
+
+
+@pytest.mark.parametrize("command", ["plan", "rebase", "apply", "rollback", "stamp", "done"])
+@pytest.mark.parametrize("has_task", [False, True])
+def test_no_command_of_a_windows_changes_anothers_task(repo, command, has_task):
+    skills_task(repo, "task", blocks=FIVE)
+    chat = skills_task(repo, "two", changes="- README.md: x") if has_task else Claude(repo)
+    done = run_by(chat, command, "task")
+    assert done is None or "belongs to another window" in done.err
+    assert states(repo)["task"] == "working"
+
+
+def test_nor_does_a_dialog_that_was_open_when_it_was_taken_over(repo):
+    first = Claude(repo)
+    first.planning = True
+    first.skill("implement task")
+    first.present(plan_text())
+    skills_task(repo, "task", approach="The second way.")
+    first.plan_file.write_text(plan_text(approach="The first way."))
+    assert "has taken" in first.approve(planWasEdited=True).notice
+    assert "The second way." in repo.read(PLAN)
+
+
+def test_plan_mode_is_not_shed_in_a_tree_that_has_anothers_task(repo, tmp_path):
+    repo.git("worktree", "add", "-q", tmp_path / "tree")
+    skills_task(Repo(tmp_path / "tree"), "two")
+    chat = skills_task(repo, "task", approved=False)
+    call = {"tool_name": "Bash", "tool_input": {"command": f"rm {repo.path}/README.md"}}
+    assert chat.send("PreToolUse", cwd=str(tmp_path / "tree"), **call).refusal
+
+
+def test_a_window_that_speaks_keeps_its_task_for_more_than_a_day(repo, monkeypatch):
+    monkeypatch.setattr("planfile.hook.conversation.processes", dict)
+    chat, now = skills_task(repo, "task"), time.time()
+    for hours in (20, 40):
+        monkeypatch.setattr(time, "time", lambda hours=hours: now + hours * 3600)
+        assert "belongs to another window" in Claude(repo).say("cancel").notice
+        chat.say("Now the tests.")
+
+
+@pytest.mark.parametrize("damaged", [record_of(".temp/two/plan.md"), "notes-*", "calls-*"])
+def test_cancel_works_beside_damaged_state(repo, damaged):
+    chat = skills_task(repo, "task", approved=False)
+    skills_task(repo, "two")
+    for file in (repo / ".planfile").glob(damaged):
+        file.write_text(file.read_text() + '{"note": 1}\n{\n')
+    assert "paused" in chat.say("cancel").notice
+    assert "task" not in states(repo)
 
 
 def test_a_window_that_waits_for_an_answer_keeps_its_task(repo):

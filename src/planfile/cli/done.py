@@ -57,7 +57,7 @@ def print_text(result: Closing) -> None:
     elif result.closed:
         say(f"Closed {count(len(result.closed), 'plan')} as {result.status}.")
     elif result.warning:
-        warn(f"{result.warning}. The mode is off, but no plan was closed.")
+        warn(f"{result.warning}. That task has ended, but no plan was closed.")
         return
     elif result.landed:
         say("Nothing was closed. To close them all, pass `--yes`; to close some, name them.")

@@ -6,7 +6,15 @@ from typing import Literal, get_args
 from planfile.base.errors import Refusal, require_choice
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
-from planfile.commands.gate import Gate, answer, finish, inspect, offer_of, pass_gate, require_open
+from planfile.commands.gate import (
+    Gate,
+    approval_input,
+    finish,
+    inspect,
+    offer_of,
+    pass_gate,
+    require_open,
+)
 from planfile.commands.plan import plan as replan
 from planfile.commands.rebase import rebase
 from planfile.commands.switching import beginning, refuse_if_busy, turn_away
@@ -129,7 +137,7 @@ def _approve(space: Workspace, gate: Gate, shown: Offer) -> None:
         if task is None:
             task, begin = beginning(space, file)
             events.insert(0, begin)
-        events.append(answer(space, steps(task, *events)[0], file, "choice", now))
+        events.append(approval_input(space, steps(task, *events)[0], file, "choice", now))
         if not task.is_active:
             turn_away(space)
         pass_gate(space, task, file, *events)

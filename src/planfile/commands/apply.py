@@ -11,6 +11,7 @@ from planfile.base.errors import Refusal
 from planfile.base.model import Model
 from planfile.base.paths import PathLike, resolved, respelt, why_unsafe
 from planfile.commands.gate import require_approval
+from planfile.commands.switching import refuse_if_anothers
 from planfile.edits import transaction
 from planfile.edits.diff import unified
 from planfile.edits.mismatch import explain
@@ -61,6 +62,7 @@ def apply(
     with nullcontext() if dry_run else space.lock():
         file = load(space, space.plan_path(plan)).native()
         if not dry_run:
+            refuse_if_anothers(space, file.path)
             require_approval(space, file)
         file.require_readable_blocks()
         undo = Undo.load(space.store, file.path)

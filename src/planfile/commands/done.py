@@ -88,7 +88,7 @@ def done(
 def _close_all(space: Workspace, names: Sequence[PathLike], status: Status, by: str) -> Closing:
     with space.lock():
         unrecovered, damage = _clear_the_way(space)
-        if damage and not names:
+        if damage and not (names or space.own_task):
             return Closing(path=None, status=None, warning=damage)
         paths = list(dict.fromkeys(_path_of(space, name) for name in names))
         paths = paths or [space.plan_path(None)]
@@ -194,7 +194,7 @@ def cancel(
     space = cwd if isinstance(cwd, Workspace) else Workspace(cwd)
     with space.lock():
         unrecovered, damage = _clear_the_way(space)
-        if damage:
+        if damage and not (plan or space.own_task):
             return Closing(path=None, status=None, warning=damage)
         path = _path_of(space, plan)
         refuse_if_anothers(space, path)
@@ -207,7 +207,8 @@ def cancel(
             return Closing(path=path, status=None, warning=unrecovered, removed=True)
         left, unsaved = _leave_act_mode(space, path)
         pause(space, task, by=by, plan=left)
-    return Closing(path=path, status=None if unsaved else "open", warning=unsaved or unrecovered)
+    warning = unsaved or damage or unrecovered
+    return Closing(path=path, status=None if unsaved else "open", warning=warning)
 
 
 def _remove_if_blank(space: Workspace, task: Task) -> bool:

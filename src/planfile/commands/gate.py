@@ -115,7 +115,7 @@ def offer_of(space: Workspace, text: str, verdict: Staleness | None, *, asked: b
     return Offer(text, space.snapshot(), space.caller, stale, asked and stale != "no")
 
 
-def answer(space: Workspace, task: Task, file: PlanFile, word: Word, now: Offer) -> Approve:
+def approval_input(space: Workspace, task: Task, file: PlanFile, word: Word, now: Offer) -> Approve:
     """The input for a yes to this plan. Only the task's lifecycle says whether that counts."""
     earlier = task.approval
     if task.policy.follows_file:

@@ -7,6 +7,7 @@ from planfile.base.fingerprints import fingerprint_bytes
 from planfile.base.model import Model
 from planfile.base.paths import PathLike, why_unsafe
 from planfile.base.text import listing
+from planfile.commands.switching import refuse_if_anothers
 from planfile.edits import transaction
 from planfile.formats.model import Plan
 from planfile.task.undo import Undo
@@ -30,6 +31,7 @@ def rollback(
     space = open_workspace(cwd)
     with space.lock():
         undo = Undo.load(space.store, space.plan_path(plan))
+        refuse_if_anothers(space, undo.plan)
         try:
             undone = load(space, undo.plan).plan
         except PlanfileError:  # The undo data is enough.

@@ -1,6 +1,7 @@
 """`stamp`: tie a plan to this moment and commit."""
 
 from planfile.base.paths import PathLike
+from planfile.commands.switching import refuse_if_anothers
 from planfile.formats.model import Plan
 from planfile.judge.changes.blocks import note_applied_blocks
 from planfile.workspace.loading import load
@@ -13,5 +14,6 @@ def stamp(plan: PathLike, *, cwd: PathLike | None = None) -> Plan:
     space = open_workspace(cwd)
     with space.lock():
         file = load(space, space.plans.locate(plan))
+        refuse_if_anothers(space, file.path)
         note_applied_blocks(space, file)
         return restamp(space, file).plan

@@ -6,11 +6,11 @@ from planfile.base.errors import Refusal
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.baselines import plan_baseline
-from planfile.judge.other_windows import planned_work
+from planfile.judge.other_windows import OtherWindows, planned_work
 from planfile.judge.pausing import at_pause, resumed
 from planfile.task import calls
 from planfile.task.calls import Call
-from planfile.task.index import RECORD
+from planfile.task.index import INDEX
 from planfile.task.inputs import Begin, Claim, Close, Pause
 from planfile.task.task import Owner, Task
 from planfile.task.tasks import not_yours
@@ -33,7 +33,7 @@ def refuse_if_anothers(space: Workspace, path: str) -> None:
 
 def refuse_if_busy(space: Workspace, path: str) -> None:
     """Refuse a plan if its task is another conversation's, or the caller's own cannot give way."""
-    space.store.require_writable(RECORD)
+    space.store.require_writable(INDEX)
     refuse_if_anothers(space, path)
     if space.task_for(path) is None:
         _require_room(space)
@@ -101,7 +101,8 @@ def close(space: Workspace, task: Task) -> None:
 def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
     """The tasks that go on are told which files this one leaves behind."""
     others = [each for each in space.tasks.active if each.id != task.id and each.approval]
-    paths = sorted(planned_work(space, task)) if others and task.is_active else []
+    work = planned_work(space, task) if others and task.is_active else set()
+    paths = sorted(work - OtherWindows(space, task).changed(work)) if work else []
     space.tasks.change(task, event)
     fingerprints = [space.fingerprint(path) for path in paths]
     for other in others if task.approval and paths else ():

@@ -43,8 +43,8 @@ class Verification(Model):
     for the last three. `tolerated` repeats those unplanned ones that `scope.in` covers, which do
     not fail. Of the files that the plan does not list, `pulled` were changed only by others'
     commits, `during_pause` only while the task was paused, and `other_windows` only by other
-    conversations; `leftovers` appeared while validators ran. `unclaimed` repeats the unplanned
-    and forbidden ones that another task may have changed as well as this one.
+    conversations; `leftovers` appeared while validators ran. `unclaimed` repeats those
+    that another task may have changed as well as this one.
     `unapplied` are missing, with a block still to apply. The work is counted from the commit
     `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
@@ -147,7 +147,7 @@ def verify(
         pulled=[path for path in others if work.not_own[path] == "pulled"],
         during_pause=[path for path in others if work.not_own[path] == "paused"],
         other_windows=[path for path in others if work.not_own[path] == "elsewhere"],
-        unclaimed=sorted(work.unclaimed & {*comparison.unplanned, *comparison.forbidden}),
+        unclaimed=sorted(work.unclaimed - set(comparison.missing)),
         leftovers=sorted(leftovers.paths - set(work.paths)),
         unapplied=list(unapplied),
         validators=runs,
@@ -161,7 +161,7 @@ def verify(
         result = _with_history(result, Branch(space, base, span), file, work.paths)
     warnings = [_EDITED if span.task and is_amended(space.git, span.task) else None]
     if task and task.baseline and until is None:
-        tree = tree_digest(space, file, task.baseline, leftovers.paths)
+        tree = tree_digest(space, task, leftovers.paths)
         _log(space, file.plan, result, comparison, by)
         warnings.append(_note(space, task, Result(_outcome(file.plan, result, task), tree)))
     return result.model_copy(update={"warning": "; ".join(filter(None, warnings)) or None})

@@ -12,9 +12,9 @@ from planfile import hosts
 from planfile.base.errors import PlanfileError
 from planfile.base.paths import find_root
 from planfile.base.text import one_line
-from planfile.hook import quick
+from planfile.hook import quick, user_state
 from planfile.hook.run import HookRun
-from planfile.hosts import Event, HookOutput, Host
+from planfile.hosts import Event, HookOutput, Host, Reply
 from planfile.task import index
 
 
@@ -32,7 +32,8 @@ def answer(arguments: list[str], read_input: Callable[[], bytes]) -> HookOutput:
             from planfile.hook import events
 
             reply = events.respond(run)
-        return host.encode(event, reply)
+        news = user_state.take(run, "news") if event.kind == "prompt" and event.by_person else ""
+        return host.encode(event, Reply(context=news, notice=news).then(reply))
     except Exception as error:  # A crash would let the call through.
         return _failure(run, error)
 
@@ -56,15 +57,14 @@ def _read_payload(read_input: Callable[[], bytes]) -> dict[str, object]:
 
 
 def _work_tree(host: Host, event: Event) -> str:
-    """The work tree, preferring one with a task: an agent cannot shed its task with `cd`."""
+    """The work tree, preferring one with the conversation's task: it cannot shed that with `cd`."""
     folders = (event.cwd, os.environ.get(host.project_variable, ""), os.curdir)
-    first = ""
-    for folder in filter(os.path.isdir, folders):
-        root = find_root(folder) or ""
-        if index.has_tasks(root):
-            return root
-        first = first or root
-    return first
+    roots = list(dict.fromkeys(filter(None, map(find_root, filter(os.path.isdir, folders)))))
+    with_tasks = list(filter(index.has_tasks, roots))
+    with_own = [
+        root for root in with_tasks if with_tasks[1:] and index.mentions(root, event.session)
+    ]
+    return next(iter(with_own + with_tasks + roots), "")
 
 
 def _failure(run: HookRun, error: Exception) -> HookOutput:

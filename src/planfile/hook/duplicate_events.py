@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from planfile.base.errors import PlanfileError
 from planfile.hook import user_state
-from planfile.hook.drafts import user_store
+from planfile.hook.host_mode.drafts import user_store
 from planfile.hook.run import HookRun
 from planfile.hosts import installed
 

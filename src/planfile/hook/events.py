@@ -3,19 +3,10 @@
 from contextlib import suppress
 
 from planfile.base.errors import PlanfileError
-from planfile.hook import (
-    plan_mode,
-    prompts,
-    quick,
-    reply_plan,
-    start_and_end,
-    summary,
-    task_plan,
-    tool_calls,
-    user_state,
-)
+from planfile.hook import approving, prompts, quick, start_and_end, summary, tool_calls, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hook.duplicate_events import is_second_run
+from planfile.hook.host_mode import dialog, no_dialog
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
 
@@ -40,34 +31,34 @@ def respond(run: HookRun) -> Reply:
 
 
 def _before_tool(chat: Conversation) -> Reply:
-    reply = plan_mode.carry_over(chat)
+    reply = dialog.carry_over(chat)
     if chat.event.tool == chat.host.present_plan_tool != "" and not is_second_run(chat.run):
-        plan_mode.close_dialog(chat)  # Whatever comes of this plan, a yes is not to the last.
-        reply = reply.then(plan_mode.present(chat) or SILENCE)
+        dialog.close_dialog(chat)  # Whatever comes of this plan, a yes is not to the last.
+        reply = reply.then(dialog.present(chat) or SILENCE)
     return reply.then(tool_calls.guard(chat))
 
 
 def _after_tool(chat: Conversation) -> Reply:
     if chat.event.tool == chat.host.present_plan_tool != "":
-        return plan_mode.answer(chat) or SILENCE
+        return dialog.answer(chat) or SILENCE
     if chat.event.tool == chat.host.enter_plan_tool != "":
-        return plan_mode.begin(chat, is_on=True)
+        return dialog.begin(chat, is_on=True)
     return Reply(context=user_state.take(chat.run, "warnings").strip())
 
 
 def _on_stop(chat: Conversation) -> Reply:
-    reply = plan_mode.carry_over(chat)
-    if plan_mode.close_dialog(chat):
-        reply = reply.then(plan_mode.not_heard(chat))
-    presented = plan_mode.present(chat)
+    reply = dialog.carry_over(chat)
+    if dialog.close_dialog(chat):
+        reply = reply.then(dialog.not_heard(chat))
+    presented = dialog.present(chat)
     if presented is None and not chat.host.has_dialog:
-        presented = reply_plan.end_turn(chat)
+        presented = no_dialog.end_turn(chat)
     if presented is not None:
         return reply.then(presented)
     task = chat.task
     if task is None or chat.event.waiting:
         return reply
-    end_turn = summary.end_turn if task.is_approved else task_plan.end_turn
+    end_turn = summary.end_turn if task.is_approved else approving.end_turn
     return reply.then(end_turn(chat, task, chat.host.last_words(chat.event)))
 
 

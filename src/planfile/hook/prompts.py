@@ -6,10 +6,12 @@ from planfile.commands.gate import inspect, offer_of
 from planfile.commands.plan import plan
 from planfile.commands.rebase import rebase
 from planfile.guard.messages import Message, read_message
-from planfile.hook import plan_mode, reply_plan, summary, task_plan, to_agent, to_person, user_state
+from planfile.hook import approving, summary, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
+from planfile.hook.host_mode import dialog, no_dialog
 from planfile.hook.skills import run_skill
 from planfile.hosts import SILENCE, Reply
+from planfile.task.index import is_due_for_renewal
 from planfile.task.inputs import Dismiss, GoOn, Present, Rest
 from planfile.task.log import Answer
 from planfile.task.task import Idle, Task
@@ -22,10 +24,10 @@ def on_prompt(chat: Conversation) -> Reply:
     if not chat.event.by_person:
         return SILENCE
     user_state.take(chat.run, "cleared")  # It is asked something, so it began with no approval.
-    approved = plan_mode.answer(chat)
+    approved = dialog.answer(chat)
     if approved is not None:
         return approved
-    was_dismissed = plan_mode.close_dialog(chat)
+    was_dismissed = dialog.close_dialog(chat)
     message = read_message(chat.event.prompt, chat.host)
     if message.skill and not chat.host.is_guarded:
         return Reply(refusal=to_person.cannot_guard(chat.host.title))
@@ -43,21 +45,22 @@ def on_prompt(chat: Conversation) -> Reply:
 def _hear(chat: Conversation, message: Message, was_dismissed: bool) -> Reply:
     reply = SILENCE
     if not chat.host.has_dialog:
-        answered = reply_plan.hear(chat, message)
+        answered = no_dialog.hear(chat, message)
         if answered is not None:
             return answered
-        reply = reply_plan.dismiss(chat, message)
+        reply = no_dialog.dismiss(chat, message)
     if message.skill:
         return reply.then(run_skill(chat, message))
 
     task = chat.task
-    if task and task.owner and task.is_owned_by(chat.session) and not task.owner.since:
-        chat.claim(task.plan)  # It was resumed.
+    owner = task.owner if task and task.is_owned_by(chat.session) else None
+    if task and owner and is_due_for_renewal(owner.process, owner.since):
+        chat.claim(task.plan)
     reply = reply.then(_to_task(chat, task, message) if task else _to_others(chat, message))
     is_on = chat.host.in_plan_mode(chat.event)
     if was_dismissed and not reply.notice and message.meaning != "other":
         reply = reply.then(Reply(notice=to_person.only_the_dialog(has_left=is_on is False)))
-    return reply.then(plan_mode.begin(chat, is_on=is_on))
+    return reply.then(dialog.begin(chat, is_on=is_on))
 
 
 def _to_others(chat: Conversation, message: Message) -> Reply:
@@ -100,15 +103,15 @@ def _to_task(chat: Conversation, task: Task, message: Message) -> Reply:
 
 def _approve(chat: Conversation, task: Task, message: Message) -> Reply:
     """`go` as the prompt of a headless run approves a plan that no conversation was shown."""
-    word = task_plan.word_of(message)
+    word = approving.word_of(message)
     is_only_one = len(chat.space.tasks.holding(chat.session)) == 1
     if not is_only_one and task.offer and task.offer.to != chat.session:
         word = "approval"  # It may be meant for another, so this one is shown first.
     is_own = task.owner is not None and task.is_owned_by(chat.session)
-    was_shown = task.last_offer is not None or task.is_edited
-    unseen = message.approves and is_only_one and not (is_own or was_shown)
-    asks: task_plan.Asks = "nothing" if message.approves else "open"
-    return task_plan.approve(chat, task.plan, word, asks=asks, said=message.text, unseen=unseen)
+    is_headless = message.approves and is_only_one and not (is_own or task.last_offer)
+    asks: approving.Asks = "nothing" if message.approves else "open"
+    said = message.text
+    return approving.approve(chat, task.plan, word, asks=asks, said=said, in_one_step=is_headless)
 
 
 def _to_watched_task(chat: Conversation, task: Task, message: Message) -> Reply:
@@ -148,7 +151,11 @@ def _cancel_anyway(chat: Conversation, error: PlanfileError | OSError) -> Reply:
     root = chat.run.root
     if not (isinstance(error, PlanfileError) and error.code == "locked"):
         try:
-            closing = cancel(by=chat.by, cwd=Workspace(root, caller=chat.session))
+            space = Workspace(root, caller=chat.session)
+            closing = cancel(by=chat.by, cwd=space)
+            if closing.warning and not closing.path and space.task:
+                text = to_person.still_holds(closing.warning, space.task)
+                return Reply(context=text, notice=text)
             return Reply(context=to_agent.cancelled(closing), notice=to_person.cancelled(closing))
         except (PlanfileError, OSError) as second:
             error = second

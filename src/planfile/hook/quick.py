@@ -90,11 +90,8 @@ def refusal(run: HookRun, entries: Sequence[Entry]) -> str:
         return _ANOTHERS_PLAN
     if task and (task.mode == "act" or (others and task.session == call.session)):
         return decide.in_act_mode(host, call, root) or ""
-    if any(each.mode != "off" for each in others):
-        return (
-            decide.for_visitor(host, call, root, [*theirs, *(each.slug for each in others)]) or ""
-        )
-    return ""
+    names = [*theirs, *(each.slug for each in others)]
+    return (decide.for_visitor(host, call, root, names) if others else None) or ""
 
 
 def _needs_a_look(run: HookRun, task: Entry) -> bool:
@@ -152,8 +149,10 @@ def _is_ordinary_message(run: HookRun, entries: Sequence[Entry]) -> bool:
     if any(each.mode == "plan" for each in entries) and message.meaning != "other":
         return False
     task = holder(run, entries)
-    is_resumed = task and task.session == run.event.session != "" and not task.since
-    if task and (task.listens or is_resumed or _is_left_behind(run, task)):
+    if task and (task.listens or _is_left_behind(run, task)):
+        return False
+    is_own = task and task.session == run.event.session != ""
+    if task and is_own and index.is_due_for_renewal(task.process, task.since):
         return False
     return run.host.in_plan_mode(run.event) is not None or mark_prompt(run, _head(run.root))
 

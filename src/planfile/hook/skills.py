@@ -1,5 +1,6 @@
 """What a typed skill does: approve its plan, present an imported one, or start planning."""
 
+from planfile import hosts
 from planfile.base.files import is_private
 from planfile.commands.done import cancel
 from planfile.commands.gate import inspect
@@ -12,13 +13,13 @@ from planfile.commands.switching import (
 )
 from planfile.formats.native.draft import with_findings
 from planfile.guard.messages import Message
-from planfile.hook import task_plan, to_agent, to_person
+from planfile.hook import approving, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hook.requests import SkillRequest, read_request, review_to_fix
-from planfile.hosts import Reply
+from planfile.hosts import SILENCE, Reply
 from planfile.hosts.installed import unloaded_skill
 from planfile.judge.stale.verdict import Judge
-from planfile.task.task import digest
+from planfile.task.task import Task, digest
 from planfile.workspace.loading import load
 
 
@@ -29,18 +30,30 @@ def run_skill(chat: Conversation, message: Message) -> Reply:
     before = space.own_task
     request = read_request(space, chat.task, message, chat.event.cwd or space.root)
     task = space.task_for(request.path) if request.path else None
-    if task and chat.session and not task.is_owned_by(chat.session):
+    reply = SILENCE
+    if task and chat.session and (task != chat.task or chat.has_inherited(task)):
         if task in others and not request.is_named:
             return Reply(refusal=to_person.not_yours(task, chat.host.sigil))
-        take_over(space, task, chat.as_owner())
+        reply = _take_over(chat, task)
 
-    reply = _carry_out(chat, message, request)
+    reply = reply.then(_carry_out(chat, message, request))
     if space.own_task:
         chat.claim(space.own_task.plan)
     if before and space.tasks.is_paused(before.plan):
         reply = reply.then(Reply(notice=to_person.paused(before)))
     skill_file = unloaded_skill(chat.host, chat.event, space.root, message.skill)
     return reply.then(Reply(context=to_agent.read_the_skill(skill_file))) if skill_file else reply
+
+
+def _take_over(chat: Conversation, task: Task) -> Reply:
+    """Both windows are told, if it is taken from one that is open."""
+    take_over(chat.space, task, chat.as_owner())
+    if task.owner is None or not task.is_anothers(chat.session):
+        return SILENCE
+    host = hosts.load(task.owner.host) if task.owner.host in hosts.NAMES else chat.host
+    theirs = chat.run._replace(host=host, event=chat.event._replace(session=task.owner.session))
+    user_state.add(theirs, "news", to_person.lost(task))
+    return Reply(notice=to_person.taken_over(task))
 
 
 def _carry_out(chat: Conversation, message: Message, request: SkillRequest) -> Reply:
@@ -81,12 +94,10 @@ def _approve(chat: Conversation, path: str, message: Message, says_go: bool) -> 
     task = chat.space.task_for(path)
     assert task
     seen = task.last_offer if task.last_offer and task.last_offer.to == chat.session else None
-    is_own = task.owner is not None and task.is_edited and task.is_owned_by(chat.session)
-    text = load(chat.space, path).full_text()
-    has_changed = digest(seen.text) != digest(text) if seen else is_own
-    word = task_plan.word_of(message) if says_go else "go"
-    asks: task_plan.Asks = "nothing" if says_go else "any"
-    return task_plan.approve(chat, path, word, asks=asks, unseen=not has_changed)
+    has_changed = seen and digest(seen.text) != digest(load(chat.space, path).full_text())
+    word = approving.word_of(message) if says_go else "go"
+    asks: approving.Asks = "nothing" if says_go else "any"
+    return approving.approve(chat, path, word, asks=asks, in_one_step=not has_changed)
 
 
 def _adopt(chat: Conversation, path: str) -> None:

@@ -1,8 +1,9 @@
 """A conversation starts, is resumed or ends."""
 
 from planfile.base.errors import PlanfileError
-from planfile.hook import drafts, plan_mode, to_agent, to_person, user_state
+from planfile.hook import to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
+from planfile.hook.host_mode import dialog, drafts
 from planfile.hosts import SILENCE, Reply
 from planfile.judge.stale.verdict import Judge
 from planfile.task.inputs import Leave
@@ -77,5 +78,5 @@ def on_end(chat: Conversation) -> Reply:
     task = chat.space.own_task
     if task:
         chat.note(task, Leave(by=chat.session))
-    plan_mode.leave(chat)
+    dialog.leave(chat)
     return SILENCE

@@ -8,7 +8,7 @@ from planfile.base.errors import PlanfileError
 from planfile.commands.done import done
 from planfile.commands.switching import pause
 from planfile.commands.verify import verify
-from planfile.hook import task_plan, to_person
+from planfile.hook import approving, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hosts import SILENCE, Reply
 from planfile.judge.leftovers import Leftovers
@@ -28,7 +28,7 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     if task.policy.closes_itself and chat.has_inherited(task):
         return SILENCE
     if task.offer:
-        offer = task_plan.after_words(task.offer, task.offer, last_words)
+        offer = approving.after_words(task.offer, task.offer, last_words)
         chat.note(task, Present(offer, by=chat.session))
     summary = _summarise(chat.space, task)
     ended = EndTurn(summary, _asks_about_work(last_words or ""), by=chat.session)
@@ -66,18 +66,21 @@ def _summarise(space: Workspace, task: Task) -> Summary:
     span = Span(task.baseline, "approval", task=task)
     work = span.work(space, file, Leftovers(space, remember=False).paths)
     result = compare(space, file, work, None, span.unapplied(space, file, None))
+    is_complete = (
+        bool(result.done) and not result.missing and work.unclaimed.isdisjoint(result.done)
+    )
     return Summary(
         line=to_person.summary(file, result, work.unclaimed),
-        done=result.done,
+        done=[path for path in result.done if path not in work.unclaimed],
         strayed=[*result.unplanned, *result.forbidden],
         has_begun=bool(work.paths),
-        matches=bool(result.done) and not result.missing and result.in_scope,
+        matches=is_complete and result.in_scope,
     )
 
 
 def _asks_about_work(last_words: str) -> bool:
     last_sentence = re.split(r"[.!?]\s|\n", last_words[-500:].strip())[-1]
-    return task_plan.ends_with_question(last_words) and not _PARTING_OFFER.search(last_sentence)
+    return approving.ends_with_question(last_words) and not _PARTING_OFFER.search(last_sentence)
 
 
 def _close(chat: Conversation, task: Task) -> str | None:

@@ -54,6 +54,7 @@ ASK_TO_START = (
     "planfile: that may be meant for something else, so the plan is not approved yet. "
     "Make no change. Ask whether to carry out the plan, and stop."
 )
+TAKEN_OVER = "planfile: another window has taken that plan over. Make no change, and stop."
 NOT_YOURS = "Treat the message as being about your own work, and leave that plan alone."
 MAY_BE_APPROVED = (
     "If this conversation opens with that plan and an instruction to implement it, the user has "

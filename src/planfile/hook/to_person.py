@@ -27,7 +27,7 @@ _NOT_TAKEN = "planfile: not taken as an approval"
 _NOT_COMPARED = "Work that is done now is not compared with it."
 
 STALE_IN_DIALOG = f"{STALE_QUESTION}\nTo proceed, approve it. To re-plan, reject it and say so."
-NEAR_MISS = f"{_NOT_TAKEN}: that says more than yes, or less. `go` approves the plan."
+NEAR_MISS = "planfile: not approved yet, since that is not a plain yes. `go` approves the plan."
 AMBIGUOUS = (
     f"{_NOT_TAKEN}: that may be an answer to something else. Say `go` once the plan is shown."
 )
@@ -152,6 +152,18 @@ def not_yours(task: Task, sigil: str) -> str:
     )
 
 
+def taken_over(task: Task) -> str:
+    return f"planfile: this window has taken {_code(task.plan)} over from another."
+
+
+def lost(task: Task) -> str:
+    return f"planfile: another window has taken {_code(task.plan)} over. It is not enforced here."
+
+
+def still_holds(damage: str, task: Task) -> str:
+    return f"planfile: {one_line(damage)}. {_code(task.plan)} still holds; `cancel` pauses it."
+
+
 def findings(result: Comparison) -> str:
     found = [f"`{path}` is excluded by the plan's scope" for path in result.forbidden]
     unplanned = [path for path in result.unplanned if path not in result.tolerated]
@@ -179,10 +191,12 @@ def summary(file: PlanFile, result: Comparison, unclaimed: Collection[str]) -> s
         changed = _paths(result.unplanned, _MOST_FILES_IN_A_LINE) or "nothing"
         return f"planfile: the plan names no file to compare with. Changed: {changed}."
     lists = {
-        "done": result.done,
+        "done": [path for path in result.done if path not in unclaimed],
         "missing": result.missing,
         "unplanned": [path for path in result.unplanned if path not in unclaimed],
-        "claimed by no task": [path for path in result.unplanned if path in unclaimed],
+        "claimed by no task": [
+            path for path in result.done + result.unplanned if path in unclaimed
+        ],
         "forbidden": result.forbidden,
     }
     shown = {name: _paths(paths, _MOST_FILES_IN_A_LINE) for name, paths in lists.items()}

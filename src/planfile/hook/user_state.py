@@ -10,8 +10,9 @@ from planfile.hook.run import HookRun
 
 # A `draft` is a plan in the host's own plan mode. A `cleared` conversation may have begun with a
 # yes to the dialog of the one before. A `prompt` has its time and HEAD, for a host whose mode
-# cannot be told. `warnings` are for an agent that hears nothing before a call.
-Kind = Literal["draft", "cleared", "prompt", "warnings"]
+# cannot be told. `warnings` are for an agent that hears nothing before a call. `news` is for the
+# next prompt.
+Kind = Literal["draft", "cleared", "prompt", "warnings", "news"]
 _KEPT_SECONDS = 30 * 24 * 3600
 _LONGEST_NAME = 100
 

@@ -1,11 +1,14 @@
 """Which changes in a work tree were made by conversations other than a task's own.
 
 A file is the task's if its file tools or `apply` wrote it. Otherwise it is another's if another
-task plans it, or if another conversation's file tool wrote it. Nobody can claim the rest.
+conversation's file tool wrote it, or if only another task plans it. Nobody can claim the rest.
+
+A hook sees a write only as a proposal, and cannot see what a shell command changes. So the time of
+a file's last change is held against the calls that were under way then.
 """
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 from planfile.base.fingerprints import still_has
@@ -18,6 +21,7 @@ from planfile.task.undo import Undo
 from planfile.workspace.snapshots import changed_at
 from planfile.workspace.workspace import Workspace
 
+_COMMANDS = ("shell", "planfile")
 _CLOCK_TICK = 0.02  # A file's time may lag behind the clock by this many seconds.
 
 
@@ -34,9 +38,10 @@ class OtherWindows:
     def __init__(self, space: Workspace, task: Task) -> None:
         self._space = space
         self._task = task
-        self._calls = space.tasks.calls(task)
+        self._calls = [call for call in space.tasks.calls(task) if call.kind != "read"]
         self._others = [each for each in space.tasks.active if each.id != task.id]
         self._planned = Patterns(task.approval.planned if task.approval else ())
+        self._is_alone = not self._others and all(call.task == task.id for call in self._calls)
 
     @cached_property
     def own(self) -> set[str]:
@@ -45,49 +50,69 @@ class OtherWindows:
 
     def changed(self, paths: Collection[str]) -> set[str]:
         """Those of these changed paths that are another conversation's."""
-        written = {
-            path for call in self._calls if call.task != self._task.id for path in call.paths
-        }
-        written = {path for path in written.intersection(paths) if self._was_written(path)}
-        unplanned = {path for path in paths if not self._planned.match(path)}
-        found = written | (unplanned & self._their_work if unplanned else set())
-        return found - self.own if found else found
+        return set() if self._is_alone else set(filter(self._is_theirs, set(paths) - self.own))
 
     def unclaimed(self, paths: Collection[str]) -> set[str]:
         """Those of the task's changes that another task may have made as well as it."""
         has_company = any(each.approval for each in self._others)
-        has_company |= any(call.kind == "left" for call in self._calls)
-        return set(paths) - self.own if has_company else set()
+        if not has_company and all(call.kind != "left" for call in self._calls):
+            return set()
+        return set(filter(self._is_in_doubt, set(paths) - self.own))
+
+    def _is_theirs(self, path: str) -> bool:
+        moment, suspects = self._suspects(path)
+        ours = [call.time for call in suspects if call.task == self._task.id]
+        is_planned = bool(self._planned.match(path))
+        for call in suspects:
+            if call.kind == "write" and call.time > max(ours, default=0):
+                return is_planned or bool(call.task) or self._went_on(call.session, moment)
+        if is_planned:
+            return False
+        planners = self._planners(path)
+        if planners:
+            return not ours or any(call.task in planners for call in suspects)
+        return self._was_left(path)
+
+    def _is_in_doubt(self, path: str) -> bool:
+        if not self._planned.match(path):
+            return True
+        tasks = {call.task for call in self._suspects(path)[1] if call.task}
+        if self._task.id in tasks:
+            return not tasks.isdisjoint(self._planners(path))
+        return bool(tasks) or self._was_left(path)
+
+    def _suspects(self, path: str) -> tuple[float, list[Call]]:
+        """When a file last changed, and the calls that may have done that.
+
+        A command counts until its conversation's next call, and a write until the turn ends.
+        """
+        moment = changed_at(os.path.join(self._space.root, path))
+        found: list[Call] = []
+        for call in self._calls:
+            if call.time <= moment:
+                kept = ("write",) if call.kind not in ("prompt", "stop") else ()
+                found = [
+                    each for each in found if each.session != call.session or each.kind in kept
+                ]
+            may_change = path in call.paths if call.kind == "write" else call.kind in _COMMANDS
+            if may_change and call.time < moment + _CLOCK_TICK:
+                found.append(call)
+        return moment, found
+
+    def _went_on(self, session: str, moment: float) -> bool:
+        """Whether a turn was still going after that moment. If a write is refused, it may not."""
+        later = (call for call in self._calls if call.session == session and call.time > moment)
+        return next((call.kind != "prompt" for call in later), False)
+
+    def _planners(self, path: str) -> set[str]:
+        return {task_id for task_id, paths in self._their_work.items() if path in paths}
 
     @cached_property
-    def _their_work(self) -> set[str]:
-        found = {path for task in self._others for path in planned_work(self._space, task)}
-        for call in self._calls:
-            left = zip(call.paths, call.fingerprints, strict=False)
-            found.update(path for path, noted in left if still_has(self._space.root, path, noted))
-        return found
+    def _their_work(self) -> dict[str, set[str]]:
+        return {task.id: planned_work(self._space, task) for task in self._others}
 
-    def _was_written(self, path: str) -> bool:
-        moment = changed_at(os.path.join(self._space.root, path))
-        return any(
-            self._has_gone_through(call, self._calls[number + 1 :], moment)
-            for number, call in enumerate(self._calls)
-            if call.kind == "write" and path in call.paths and call.time < moment + _CLOCK_TICK
-        )
-
-    def _has_gone_through(self, write: Call, later: Sequence[Call], moment: float) -> bool:
-        """Whether a file's last change came of this write, which a hook sees only as a proposal.
-
-        It did if it followed in the same turn, before any shell command of the task's.
-        """
-        for call in later:
-            is_theirs = call.session == write.session
-            if call.time > moment:
-                if is_theirs:
-                    return call.kind != "prompt"
-            elif (is_theirs and call.kind in ("prompt", "stop")) or (
-                call.task == self._task.id and call.kind in ("shell", "planfile")
-            ):
-                return False
-        # That conversation has not been seen since. Only a task's own record is taken at its word.
-        return bool(write.task)
+    def _was_left(self, path: str) -> bool:
+        """Whether a file is as another task left it when it ended."""
+        left = [call for call in self._calls if call.kind == "left" and path in call.paths]
+        noted = [call.fingerprints[call.paths.index(path)] for call in left]
+        return any(still_has(self._space.root, path, each) for each in noted)

@@ -1,35 +1,47 @@
-"""Which conversation has run a command, among those that have a task."""
+"""Which conversation has run a command."""
 
 import os
 import time
+from collections.abc import Sequence
 
 from planfile.base.system import processes
-from planfile.task.task import Task
+from planfile.task.calls import Call
 from planfile.task.tasks import Tasks
 
 _LONGEST_COMMAND = 600  # In seconds, from the hook to planfile, with any dialog between.
+_SIDE_BY_SIDE = 1  # Calls that are no more seconds apart may be running together.
 
 
-def find_caller(tasks: Tasks) -> str:
-    """Its session, or "" for a terminal and wherever that cannot be told.
+def find_caller(tasks: Tasks) -> str | None:
+    """Its session, "" for a terminal, or None if it may be any of several.
 
     Some hosts put the session into their shell's environment. For the others, the hook has just
     seen the command.
     """
-    owned = {task.owner.session: task for task in tasks.active if task.owner}
-    values = set(os.environ.values())
-    found = [session for session in owned if session in values]
-    found = found or [each for each in owned if _has_just_called(tasks, owned[each], each)]
-    return found[0] if len(found) == 1 else ""
+    seen = [call for task in tasks.active for call in tasks.calls(task) if call.session]
+    hosts: dict[str, int | None] = {call.session: call.process for call in seen if call.process}
+    hosts |= {task.owner.session: task.owner.process for task in tasks.active if task.owner}
+    sessions = {call.session for call in seen} | hosts.keys()
+    found = sessions.intersection(os.environ.values()) or {
+        session
+        for session in sessions
+        if _has_just_called([call for call in seen if call.session == session])
+        and _may_run_below(hosts.get(session))
+    }
+    return None if len(found) > 1 else "".join(found)
 
 
-def _has_just_called(tasks: Tasks, task: Task, session: str) -> bool:
-    own = [call for call in tasks.calls(task) if call.session == session and call.kind != "read"]
-    if not own or own[-1].kind != "planfile" or time.time() - own[-1].time > _LONGEST_COMMAND:
-        return False
+def _has_just_called(calls: Sequence[Call]) -> bool:
+    ends = [call.time for call in calls if call.kind in ("prompt", "stop")]
+    others = [call.time - _SIDE_BY_SIDE for call in calls if call.kind in ("shell", "write")]
+    since = max([time.time() - _LONGEST_COMMAND, *ends, *others])
+    return any(call.kind == "planfile" and call.time > since for call in calls)
+
+
+def _may_run_below(host: int | None) -> bool:
+    """Where the host's process is unknown, or a sandbox hides it, a terminal is a person's."""
     running = processes()
-    host = task.owner.process if task.owner else None
-    return host not in running or host in ancestors(running)  # A sandbox may hide the host.
+    return host in ancestors(running) if host in running else not os.isatty(0)
 
 
 def ancestors(running: dict[int, tuple[int, str]]) -> list[int]:

@@ -7,12 +7,14 @@ library.
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from planfile.base.files import read_bytes
 from planfile.base.paths import STATE_DIR
+
+Record = TypeVar("Record")
 
 # A `write` is a file tool's, and may yet be refused. `planfile` is a shell command that names it,
 # `shell` any other call that may change files, and `read` one that cannot. With `left`, another
@@ -44,7 +46,7 @@ def add(root: str, task_id: str, call: Call) -> None:
 
 def read(root: str, task_id: str) -> list[Call]:
     content = read_bytes(os.path.join(root, STATE_DIR, name(task_id))) or b""
-    return [Call(**json.loads(line)) for line in whole_lines(content)]
+    return list(records(content, lambda fields: Call(**fields)))
 
 
 def written(calls: Sequence[Call], task_id: str) -> set[str]:
@@ -61,9 +63,11 @@ def append_line(file: str, record: Mapping[str, object]) -> None:
     """One write, which the system keeps whole among others. A line cut short spoils no other."""
     descriptor = os.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW, 0o600)
     with open(descriptor, "wb", buffering=0) as stream:
-        stream.write(f"\n{json.dumps(record)}\t".encode())
+        stream.write(f"\n{json.dumps(record)}\n".encode())
 
 
-def whole_lines(content: bytes) -> Iterator[bytes]:
-    """JSON has no raw tab, so one marks a line that was written to its end."""
-    return (line for line in content.split(b"\n") if line.endswith(b"\t"))
+def records(content: bytes, make: Callable[[Any], Record]) -> Iterator[Record]:
+    """What the lines hold. A damaged one is passed over."""
+    for line in filter(None, content.split(b"\n")):
+        with suppress(ValueError, TypeError):
+            yield make(json.loads(line))

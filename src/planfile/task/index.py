@@ -16,9 +16,10 @@ from planfile.base.paths import STATE_DIR
 from planfile.base.system import is_running
 from planfile.base.trust import is_marked
 
-RECORD = "task.json"
+INDEX = "task.json"
 # How long a conversation counts as alive if its process is not known and it has not said goodbye.
 _TRUSTED_SECONDS = 24 * 3600
+_RENEWED_SECONDS = 3600
 
 
 class Entry(NamedTuple):
@@ -39,14 +40,14 @@ class Entry(NamedTuple):
 
 
 def has_tasks(root: str) -> bool:
-    return bool(root) and os.path.lexists(os.path.join(root, STATE_DIR, RECORD))
+    return bool(root) and os.path.lexists(os.path.join(root, STATE_DIR, INDEX))
 
 
 def read(root: str) -> list[Entry] | None:
     """The entries, or None unless the record is plainly planfile's own and up to date."""
     if not has_tasks(root):
         return []
-    file = os.path.join(root, STATE_DIR, RECORD)
+    file = os.path.join(root, STATE_DIR, INDEX)
     try:
         if not is_marked(file) or os.path.realpath(file) != file:
             return None
@@ -73,7 +74,7 @@ def removal_command(root: str) -> str:
 
     folder = os.path.join(root, STATE_DIR)
     if os.access(folder, os.W_OK | os.X_OK):
-        return shlex.join(["rm", "-f", os.path.join(folder, RECORD)])
+        return shlex.join(["rm", "-f", os.path.join(folder, INDEX)])
     return shlex.join(["mv", folder, f"{folder}.old-{os.urandom(3).hex()}"])
 
 
@@ -86,6 +87,15 @@ def is_alive(process: int | None, since: float) -> bool:
     if not since:
         return False
     return time.time() - since < _TRUSTED_SECONDS if process is None else is_running(process)
+
+
+def is_due_for_renewal(process: int | None, since: float) -> bool:
+    """Whether a conversation that speaks should say again that it is open."""
+    return not since or (process is None and time.time() - since > _RENEWED_SECONDS)
+
+
+def mentions(root: str, session: str) -> bool:
+    return os.fsencode(f'"{session}"') in (read_bytes(os.path.join(root, STATE_DIR, INDEX)) or b"")
 
 
 def holding(entries: Sequence[Entry], session: str) -> list[Entry]:

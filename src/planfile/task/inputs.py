@@ -69,7 +69,7 @@ class Close(_Input):
     pass
 
 
-# Notes need no lock, since they change neither the mode nor the plan. They are stored by name.
+# Notes need no lock, since they approve nothing and end nothing. They are stored by name.
 
 
 @dataclass(frozen=True)

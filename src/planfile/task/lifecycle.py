@@ -88,7 +88,7 @@ def step(task: Task, event: Input) -> Step:
             return replace(task, stamp=stamp), []
         case _, Verified(result) if task.approval:
             return replace(task, verified=result), []
-        case _, Claim(owner) if task.owner:  # The terminal's task goes on holding for all.
+        case _, Claim(owner, named) if task.owner or named:  # Else it is the terminal's.
             return replace(task, owner=owner), []
         case _, Leave() if task.owner:
             return replace(task, owner=replace(task.owner, since=0)), []

@@ -10,11 +10,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from planfile.base.errors import PlanfileError
-from planfile.base.fingerprints import quick_fingerprint
 from planfile.base.store import Store, record_name
 from planfile.task import calls
 from planfile.task.calls import Call
-from planfile.task.index import RECORD
+from planfile.task.index import INDEX
 from planfile.task.log import Decisions
 from planfile.task.task import (
     GUARDED,
@@ -93,16 +92,16 @@ def migrate(store: Store) -> None:
                 _move_undo_data(store)
             elif name.startswith(_PAUSED):
                 _convert_paused(store, name)
-            elif name == RECORD:
+            elif name == INDEX:
                 _convert_active(store)
-            if name != RECORD:
+            if name != INDEX:
                 store.remove(name)
 
 
 def _old_records(store: Store) -> list[str]:
     names = sorted(os.listdir(store.folder)) if os.path.isdir(store.folder) else []
     kinds: dict[str, Any] = {name: _Task for name in names if name.startswith(_PAUSED)}
-    kinds |= {_UNDO: _Undo, _SETTINGS_CACHE: dict, RECORD: _Task}
+    kinds |= {_UNDO: _Undo, _SETTINGS_CACHE: dict, INDEX: _Task}
     return [name for name in kinds if name in names and _holds(store, name, kinds[name])]
 
 
@@ -147,7 +146,7 @@ def _convert_paused(store: Store, name: str) -> None:
 
 
 def _convert_active(store: Store) -> None:
-    old = store.read(RECORD, _Task)
+    old = store.read(INDEX, _Task)
     assert old
     # Whoever loads the task next holds its plan to the approval.
     Tasks(store, is_amended=lambda _: False).replace_all(_converted(store, old, _state(old)))
@@ -193,11 +192,11 @@ def _was_amended(store: Store, old: _Task) -> bool:
 
 
 def _write_calls(store: Store, old: _Task) -> None:
-    now, elsewhere = old.entered.time, old.talk.written_elsewhere
-    fingerprints = [quick_fingerprint(store.root, path) for path in elsewhere]
+    now = old.entered.time
     made = [Call("read", now, "", old.id, mode, model) for mode, model in old.models.items()]
     made.append(Call("write", now, "", old.id, "act", paths=old.talk.written))
-    made.append(Call("left", now, "", paths=elsewhere, fingerprints=fingerprints))
+    if old.talk.written_elsewhere:
+        made.append(Call("write", now, "another", "another", paths=old.talk.written_elsewhere))
     store.remove(calls.name(old.id))
     for call in made:
         calls.append_line(store.path(calls.name(old.id)), call._asdict())

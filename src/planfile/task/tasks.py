@@ -1,10 +1,9 @@
 """The tasks of a work tree, as they are stored in `.planfile/`.
 
-Each has a record, which is replaced under the lock. A note, which is an input that leaves the mode
-as it is, is appended beside that record without the lock. Whoever loads the task takes it in.
+Each has a record, which is replaced under the lock. A note, which is an input that approves nothing
+and ends nothing, is appended beside it without the lock. Whoever loads the task takes it in.
 """
 
-import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +15,7 @@ from planfile.base.files import read_bytes
 from planfile.base.store import Store, record_name, validate
 from planfile.task import calls, index
 from planfile.task.calls import Call
-from planfile.task.index import RECORD, Entry
+from planfile.task.index import INDEX, Entry
 from planfile.task.inputs import Close, Edit, Effect, Input, Leave, Note, NotYours, Pause
 from planfile.task.lifecycle import step, steps
 from planfile.task.task import Closed, Idle, Owner, Paused, Task
@@ -94,7 +93,7 @@ class Tasks:
 
     @cached_property
     def _listed(self) -> list[Entry]:
-        listed = self._store.read(RECORD, Index, _WAY_OUT)
+        listed = self._store.read(INDEX, Index, _WAY_OUT)
         return listed.tasks if listed else []
 
     @cached_property
@@ -108,8 +107,9 @@ class Tasks:
             return None
         task = stored.task
         unread = (read_bytes(self._notes_file(task)) or b"")[stored.notes_read :]
-        self._notes_read[task.id] = stored.notes_read + unread.rfind(b"\t") + 1
-        notes = [validate(_Line, json.loads(line)).note for line in calls.whole_lines(unread)]
+        unread = unread[: unread.rfind(b"\n") + 1]  # The rest is still being written.
+        self._notes_read[task.id] = stored.notes_read + len(unread)
+        notes = calls.records(unread, lambda fields: validate(_Line, fields).note)
         return steps(self._as_it_stands(task), *notes)[0]
 
     def _as_it_stands(self, task: Task) -> Task:
@@ -179,9 +179,9 @@ class Tasks:
     def _write_index(self) -> None:
         self._listed = self.entries
         if self._listed:
-            self._store.write(RECORD, {"tasks": [entry._asdict() for entry in self._listed]})
+            self._store.write(INDEX, {"tasks": [entry._asdict() for entry in self._listed]})
         else:
-            self._store.remove(RECORD)
+            self._store.remove(INDEX)
 
     def forget(self, plan: str) -> None:
         """Delete a plan's paused task, even if its record is damaged."""
@@ -225,7 +225,7 @@ class Tasks:
 
     def set_aside_damaged(self) -> str | None:
         """Rename the records that cannot be read, under the lock. Returns what there is to say."""
-        said = self._set_aside(RECORD, Index)
+        said = self._set_aside(INDEX, Index)
         for entry in self._listed:
             said = self._set_aside(record_of(entry.plans[0]), Stored) or said
         if said:

@@ -10,22 +10,37 @@ from planfile.base.errors import PlanfileError
 from planfile.base.files import read_text
 from planfile.base.git import Git
 from planfile.base.trust import plan_place
-from planfile.task.task import Task, digest
+from planfile.task.task import Approval, Task, digest
+
+
+def is_edited(root: str, task: Task) -> bool:
+    """Whether the plan's files differ from the approved texts by more than progress."""
+    if task.approval is None:
+        return False
+    approved, today = task.approval.texts, _today(root, task, task.approval)
+    if today is None:
+        return True
+    return today != approved and any(
+        digest(today[path]) != digest(approved[path]) for path in today
+    )
 
 
 def is_amended(git: Git, task: Task) -> bool:
-    if task.approval is None:
+    """Whether that difference needs a new approval."""
+    if task.approval is None or not is_edited(git.root, task):
         return False
-    approved = task.approval.texts
-    try:
-        today = read_texts(git.root, task.plan, list(approved.keys() - {task.plan}))
-    except PlanfileError:
+    today = _today(git.root, task, task.approval)
+    if today is None or task.approval.binds == "text":
         return True
-    if today == approved or all(digest(today[path]) == digest(approved[path]) for path in today):
-        return False
     # Both are read against today's files, which decide how a partial name is completed.
-    is_by_text = task.approval.binds == "text"
-    return is_by_text or _changes(git, task.plan, today) != _changes(git, task.plan, approved)
+    return _changes(git, task.plan, today) != _changes(git, task.plan, task.approval.texts)
+
+
+def _today(root: str, task: Task, approval: Approval) -> dict[str, str] | None:
+    try:
+        return read_texts(root, task.plan, list(approval.texts.keys() - {task.plan}))
+    except PlanfileError:
+        return None
 
 
 def read_texts(root: str, plan: str, parts: list[str], text: str | None = None) -> dict[str, str]:

@@ -13,7 +13,7 @@ from planfile.formats.native.dialect import is_native
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Task
-from planfile.workspace.approvals import is_amended
+from planfile.workspace.approvals import is_edited
 from planfile.workspace.finding import name_of
 from planfile.workspace.plan_files import read_plan
 from planfile.workspace.trees import Tree, disk_tree
@@ -80,7 +80,7 @@ def load_approved(space: Workspace, task: Task) -> PlanFile:
 def load_judged(space: Workspace, path: str) -> PlanFile:
     """The plan that work is judged by: the approved one, if the file has moved away from that."""
     task = space.tasks.find(path)
-    if task and is_amended(space.git, task):
+    if task and is_edited(space.root, task):
         return load_approved(space, task)
     return load(space, path)
 

@@ -40,7 +40,7 @@ class Workspace:
 
     def __init__(self, cwd: PathLike | None, caller: str | None = None) -> None:
         if caller is not None:
-            self.caller = caller
+            self._caller = caller
         self.root = require_root(cwd)
         self.cwd = os.path.realpath(cwd or os.curdir)
         self.store = Store(self.root)
@@ -125,9 +125,13 @@ class Workspace:
         return Tasks(self.store, lambda task: approvals.is_amended(self.git, task))
 
     @cached_property
-    def caller(self) -> str:
-        """The conversation that planfile is run from. Empty for a terminal."""
+    def _caller(self) -> str | None:
         return find_caller(self.tasks)
+
+    @property
+    def caller(self) -> str:
+        """The conversation that planfile is run from. Empty for a terminal, or if it is unknown."""
+        return self._caller or ""
 
     @property
     def own_task(self) -> Task | None:
@@ -136,8 +140,11 @@ class Workspace:
     @property
     def task(self) -> Task | None:
         """The task that is meant where no plan is named: the caller's, or else the only one."""
-        active = self.tasks.active
-        return active[0] if len(active) == 1 else self.own_task
+        if self.caller:
+            return next(iter(self.tasks.holding(self.caller)), None)
+        if len(self.tasks.active) == 1:
+            return self.tasks.active[0]
+        return None if self._caller is None else self.own_task
 
     def task_for(self, path: str) -> Task | None:
         """A plan's task, if that is active."""
@@ -150,11 +157,12 @@ class Workspace:
 
     def settle(self) -> None:
         """Bring the hook's record up to date. If that cannot be done now, a later call does it."""
+        waits, self.store.waits = self.store.waits, False
         with suppress(PlanfileError):
             if not self.tasks.is_settled:
-                self.store.waits = False
                 with self.lock():
                     self.tasks.settle()
+        self.store.waits = waits
 
     def plan_path(self, plan: PathLike | None) -> str:
         """The path of the plan named, or else of the task that is meant."""
@@ -164,7 +172,7 @@ class Workspace:
             return self.task.plan
         if self.tasks.active:
             hint = f"Name one: {listing([task.slug for task in self.tasks.active], 20)}."
-            raise PlanfileError("no-task", "several tasks are active", hint)
+            raise PlanfileError("no-task", "planfile cannot tell which task is meant", hint)
         raise PlanfileError("no-task", "no task is active", self.plans.hint("Name a plan"))
 
     def log(self, event: Event, plan: Plan, task: Task | None = None, **details: Any) -> None:

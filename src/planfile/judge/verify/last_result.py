@@ -3,20 +3,19 @@
 from collections.abc import Collection
 
 from planfile.base.fingerprints import fingerprint_bytes
-from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.work_tree import changed_since
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.verify.work import work_filter
-from planfile.task.task import Baseline, Outcome, Task, digest
+from planfile.task.task import Outcome, Task, digest
 from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
 
-def tree_digest(
-    space: Workspace, file: PlanFile, baseline: Baseline, leftovers: Collection[str]
-) -> str:
+def tree_digest(space: Workspace, task: Task, leftovers: Collection[str]) -> str:
     """It stays the same when the files are committed, or the plan is ticked."""
-    paths = filter(work_filter(space, file, leftovers), changed_since(space.git, baseline))
+    assert task.baseline
+    file = load_approved(space, task)
+    paths = filter(work_filter(space, file, leftovers), changed_since(space.git, task.baseline))
     files = [(path, space.fingerprint(path)) for path in sorted(paths)]
     return fingerprint_bytes(ascii([digest(file.full_text()), files]).encode())
 
@@ -26,5 +25,5 @@ def standing_outcome(space: Workspace, task: Task) -> Outcome | None:
     if not task.verified or not task.baseline or space.git.lacks(task.baseline.head):
         return None
     leftovers = Leftovers(space, remember=False).paths
-    today = tree_digest(space, load_approved(space, task), task.baseline, leftovers)
+    today = tree_digest(space, task, leftovers)
     return task.verified.outcome if task.verified.tree == today else None

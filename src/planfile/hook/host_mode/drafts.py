@@ -12,7 +12,7 @@ from planfile.base.errors import PlanfileError
 from planfile.base.store import Store
 from planfile.hook import user_state
 from planfile.hook.conversation import Conversation
-from planfile.hook.plan_note import erase_note
+from planfile.hook.host_mode.plan_note import erase_note
 from planfile.task.inputs import Begin, Dismiss, Effect, Input
 from planfile.task.lifecycle import step, steps
 from planfile.task.task import WATCHED, Baseline, Task
@@ -81,10 +81,10 @@ def load_or_begin(chat: Conversation) -> Draft:
         return replace(draft, is_fading=False)
     moment, _, head = user_state.take(chat.run, "prompt").partition(" ")
     start = Baseline(float(moment), head or None, {}) if moment else chat.space.snapshot()
-    return Draft(user_state.name(chat.run, "draft"), chat.run.root, new_task(start))
+    return Draft(user_state.name(chat.run, "draft"), chat.run.root, blank_task(start))
 
 
-def new_task(start: Baseline) -> Task:
+def blank_task(start: Baseline) -> Task:
     return step(Task("", "", start), Begin(start, policy=WATCHED))[0]
 
 

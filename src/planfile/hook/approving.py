@@ -7,7 +7,7 @@ from typing import Literal
 from planfile.base.errors import PlanfileError
 from planfile.base.files import require_readable
 from planfile.commands.gate import (
-    answer,
+    approval_input,
     finish,
     inspect,
     offer_of,
@@ -105,9 +105,18 @@ def word_of(message: Message) -> Word:
 
 
 def approve(
-    chat: Conversation, plan: str, word: Word, *, asks: Asks, said: str = "", unseen: bool = False
+    chat: Conversation,
+    plan: str,
+    word: Word,
+    *,
+    asks: Asks,
+    said: str = "",
+    in_one_step: bool = False,
 ) -> Reply:
-    """Take a yes to a task's plan. With `unseen`, the person asks not to be shown it first."""
+    """Take a yes to a task's plan.
+
+    `in_one_step`, it is presented and approved at once. Words cannot do that to an amendment.
+    """
     space = chat.space
     with space.lock():
         task = space.task_for(plan)
@@ -124,8 +133,11 @@ def approve(
         is_explicit = asks == "nothing" or (asks == "open" and not gate.plan.open_questions)
         to_ask = questions(gate.plan, explicit=is_explicit)
         now = offer_of(space, file.full_text(), gate.staleness, asked=False)
-        events: list[Input] = [Present(now, by=chat.session)] if unseen else []
-        events.append(replace(answer(space, task, file, word, now), said=said, questions=to_ask))
+        in_one_step &= word == "choice" or not gate.amendment
+        events: list[Input] = [Present(now, by=chat.session)] if in_one_step else []
+        events.append(
+            replace(approval_input(space, task, file, word, now), said=said, questions=to_ask)
+        )
         effects = pass_gate(space, task, file, *events)
 
     refusal = next((effect for effect in effects if isinstance(effect, NotApproved)), None)

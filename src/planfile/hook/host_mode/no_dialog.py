@@ -8,10 +8,11 @@ import re
 from dataclasses import replace
 
 from planfile.guard.messages import Message
-from planfile.hook import drafts, host_plan, plan_mode, task_plan, to_agent, to_person
+from planfile.hook import approving, to_agent, to_person
 from planfile.hook.conversation import Conversation
-from planfile.hook.drafts import Draft
-from planfile.hook.host_plan import Showing
+from planfile.hook.host_mode import dialog, drafts, new_task
+from planfile.hook.host_mode.drafts import Draft
+from planfile.hook.host_mode.new_task import Showing
 from planfile.hosts import SILENCE, Reply
 from planfile.task.inputs import Dismiss, Present
 
@@ -21,7 +22,7 @@ _LAYOUT = r"(?m)^ {0,3}(?:#{1,6} |[-*+] |\d{1,3}[.)] |\||\*\*)"  # A heading, a 
 
 def end_turn(chat: Conversation) -> Reply | None:
     """None if there is no plan to tell of, or if a task's own gate takes it from here."""
-    return plan_mode.safely(lambda: _end_turn(chat, chat.event.last_words or ""))
+    return dialog.safely(lambda: _end_turn(chat, chat.event.last_words or ""))
 
 
 def _end_turn(chat: Conversation, reply: str) -> Reply | None:
@@ -30,18 +31,18 @@ def _end_turn(chat: Conversation, reply: str) -> Reply | None:
         offer = draft.task.offer if draft else None
         if draft is None or offer is None:
             return None
-        draft.after(Present(task_plan.after_words(offer, offer, reply)))[0].save()
+        draft.after(Present(approving.after_words(offer, offer, reply)))[0].save()
         return SILENCE
     return _present(chat, draft, reply)
 
 
 def _present(chat: Conversation, draft: Draft | None, reply: str) -> Reply | None:
-    task = plan_mode.waiting_task(chat, reply)
+    task = dialog.waiting_task(chat, reply)
     if task:
-        plan_mode.copy_to_task(chat, drafts.load_or_begin(chat), task, reply)[0].save()
+        dialog.copy_to_task(chat, drafts.load_or_begin(chat), task, reply)[0].save()
     if task or draft is None:
         return None
-    is_plan = _is_laid_out(reply, draft.shown) and host_plan.names_files(chat, reply)
+    is_plan = _is_laid_out(reply, draft.shown) and new_task.names_files(chat, reply)
     if is_plan:
         text, remark = reply, to_person.REPLACES if draft.shown not in (None, reply) else ""
         draft = replace(draft, replied_at=chat.event.replied_at)
@@ -49,9 +50,10 @@ def _present(chat: Conversation, draft: Draft | None, reply: str) -> Reply | Non
         text, remark = draft.shown, to_person.STILL_STANDS
     else:
         return None
-    showing = host_plan.show(chat, draft, text)
-    assert showing.offer
-    offer = task_plan.after_words(showing.offer, None, reply)
+    showing = new_task.show(chat, draft, text)
+    if showing.offer is None:
+        return None
+    offer = approving.after_words(showing.offer, None, reply)
     offer = replace(offer, takes_yes=offer.takes_yes and is_plan)
     showing.draft.after(Present(offer))[0].save()
     return Reply(notice=_notice(showing, remark, f"To approve it, {chat.host.how_to_approve}."))
@@ -74,17 +76,17 @@ def hear(chat: Conversation, message: Message) -> Reply | None:
     if draft is None:
         return None
     if chat.event.replied_at < draft.replied_at:
-        return plan_mode.safely(lambda: _after_undo(chat, draft, message))
+        return dialog.safely(lambda: _after_undo(chat, draft, message))
     if draft.shown is None or not message.could_approve:
         return None
     if chat.host.in_plan_mode(chat.event):
         return Reply(notice=to_person.must_switch(chat.host.how_to_approve))
-    return plan_mode.safely(lambda: _approve(chat, draft, draft.shown or "", message))
+    return dialog.safely(lambda: _approve(chat, draft, draft.shown or "", message))
 
 
 def _after_undo(chat: Conversation, draft: Draft, message: Message) -> Reply | None:
     """Forget a plan that the person has undone. A yes gets the one that is left shown first."""
-    draft = replace(draft, task=drafts.new_task(draft.task.entered), replied_at=0)
+    draft = replace(draft, task=drafts.blank_task(draft.task.entered), replied_at=0)
     draft.save()
     shown = _present(chat, draft, chat.event.last_words or "")
     if shown is None or not message.could_approve:
@@ -93,12 +95,12 @@ def _after_undo(chat: Conversation, draft: Draft, message: Message) -> Reply | N
 
 
 def _approve(chat: Conversation, draft: Draft, text: str, message: Message) -> Reply:
-    outcome = host_plan.approve(chat, draft, text, task_plan.word_of(message), message.text)
+    outcome = new_task.approve(chat, draft, text, approving.word_of(message), message.text)
     if isinstance(outcome, Reply):
         return outcome
     if outcome.why == "ambiguous":
         return Reply(context=to_agent.ASK_TO_START, notice=to_person.AMBIGUOUS)
-    showing = host_plan.show(chat, draft, text)
+    showing = new_task.show(chat, draft, text)
     if showing.stale:
         return Reply(context=to_agent.ASK_IF_STALE, notice=_notice(showing))
     notice = _notice(showing, to_person.how_to_answer())
@@ -111,9 +113,9 @@ def dismiss(chat: Conversation, message: Message) -> Reply:
     if draft is None:
         return SILENCE
     if message.skill or (draft.shown and message.intent in ("cancel", "replan")):
-        return plan_mode.safely(draft.drop) or SILENCE
+        return dialog.safely(draft.drop) or SILENCE
     if chat.host.in_plan_mode(chat.event):  # The end of the turn offers the plan again.
-        return plan_mode.safely(draft.after(Dismiss())[0].save) or SILENCE
+        return dialog.safely(draft.after(Dismiss())[0].save) or SILENCE
     if draft.shown:
         return Reply(notice=to_person.NO_CLEAR_YES)
     return Reply(notice=to_person.NO_PLAN_FOUND if message.meaning == "approval" else "")
@@ -122,6 +124,6 @@ def dismiss(chat: Conversation, message: Message) -> Reply:
 def _open_draft(chat: Conversation) -> Draft | None:
     """A task that is waiting for its plan comes first, unless another plan has been shown."""
     draft = drafts.load(chat)
-    if draft is None or (draft.shown and plan_mode.waiting_task(chat, draft.shown) is None):
+    if draft is None or (draft.shown and dialog.waiting_task(chat, draft.shown) is None):
         return draft
     return None if chat.task and chat.task.mode == "plan" else draft

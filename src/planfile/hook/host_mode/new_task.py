@@ -5,14 +5,14 @@ import string
 from dataclasses import replace
 from typing import NamedTuple
 
-from planfile.commands.gate import answer, how_stale, offer_of, pass_gate
+from planfile.commands.gate import approval_input, how_stale, offer_of, pass_gate
 from planfile.commands.switching import refuse_if_busy, turn_away
 from planfile.edits.diff import unified
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.hook import to_agent, to_person
 from planfile.hook.conversation import Conversation
-from planfile.hook.drafts import Draft
+from planfile.hook.host_mode.drafts import Draft
 from planfile.hook.slugs import slugify
 from planfile.hosts import Reply
 from planfile.judge.changes.baselines import looked_up
@@ -20,7 +20,7 @@ from planfile.judge.changes.drift import Drift
 from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
 from planfile.task import calls
-from planfile.task.index import RECORD
+from planfile.task.index import INDEX
 from planfile.task.inputs import Approved, Begin, NotApproved, Present, SendBack, Word
 from planfile.task.lifecycle import step
 from planfile.task.task import WATCHED, Baseline, Offer, Task
@@ -47,7 +47,7 @@ def names_files(chat: Conversation, text: str) -> bool:
 
 def show(chat: Conversation, draft: Draft, text: str) -> Showing:
     space = chat.space
-    space.store.require_writable(RECORD)
+    space.store.require_writable(INDEX)
     file = _read(chat, text)
     if not file.knows_its_changes():
         sent_back, effects = draft.after(SendBack("no files"))
@@ -88,7 +88,7 @@ def approve(
         begin = Begin(start, stamp.record(), WATCHED, by=chat.session)
         task, _ = step(earlier or Task(path, file.plan.slug, start), begin)
         now = offer_of(space, text, verdict, asked=True)
-        yes = replace(answer(space, task, file, word, now), said=said)
+        yes = replace(approval_input(space, task, file, word, now), said=said)
         last = draft.task.last_offer
         was_asked = last is not None and last.asked and last.tree.head == now.tree.head
         answered, effects = draft.after(yes)

@@ -1,7 +1,7 @@
 """A host's own plan mode, from the first prompt to the answer in its dialog.
 
-The plan leads to a new task (`host_plan.py`), unless a task is waiting for its plan already
-(`task_plan.py`). Whatever fails here, the host goes on as it would without planfile.
+The plan leads to a new task (`new_task.py`), unless a task is waiting for its plan already
+(`approving.py`). Whatever fails here, the host goes on as it would without planfile.
 """
 
 from collections.abc import Callable
@@ -10,11 +10,12 @@ from dataclasses import replace
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.commands.gate import inspect, offer_of
 from planfile.formats.header import Header
-from planfile.hook import drafts, host_plan, quick, task_plan, to_agent, to_person, user_state
+from planfile.hook import approving, quick, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
-from planfile.hook.drafts import Dialog, Draft
-from planfile.hook.host_plan import Showing
-from planfile.hook.plan_note import without_note, write_note
+from planfile.hook.host_mode import drafts, new_task
+from planfile.hook.host_mode.drafts import Dialog, Draft
+from planfile.hook.host_mode.new_task import Showing
+from planfile.hook.host_mode.plan_note import without_note, write_note
 from planfile.hosts import SILENCE, Approval, Proposal, Reply
 from planfile.task.inputs import Dismiss, Present, SendBack
 from planfile.task.task import Offer, Task, digest
@@ -86,7 +87,7 @@ def _present(chat: Conversation, proposal: Proposal) -> Reply | None:
     if text == draft.shown and draft.summary not in ("", proposal.summary):
         replace(draft, summary="").save()
         return Reply(refusal=to_agent.ONLY_THE_SUMMARY)
-    showing = _show_task(chat, draft, task, text) if task else host_plan.show(chat, draft, text)
+    showing = _show_task(chat, draft, task, text) if task else new_task.show(chat, draft, text)
     draft = replace(showing.draft, summary=proposal.summary)
     if showing.refusal:
         draft.save()
@@ -114,7 +115,7 @@ def _show_task(chat: Conversation, draft: Draft, task: Task, text: str) -> Showi
     """The plan is still the task's file, and still has to pass `check`."""
     space = chat.space
     draft, is_copy = copy_to_task(chat, draft, task, text)
-    file = task_plan.load_to_show(space, task)
+    file = approving.load_to_show(space, task)
     gate = inspect(space, file)
     if gate.outcome == "invalid":
         is_first_time = chat.note(task, SendBack(digest(file.text), by=chat.session))
@@ -127,7 +128,7 @@ def _show_task(chat: Conversation, draft: Draft, task: Task, text: str) -> Showi
 
 
 def copy_to_task(chat: Conversation, draft: Draft, task: Task, text: str) -> tuple[Draft, bool]:
-    is_copy = task_plan.copy(chat.space, task, text, is_new=digest(text) != draft.copied)
+    is_copy = approving.copy(chat.space, task, text, is_new=digest(text) != draft.copied)
     return replace(draft, copied=digest(text)) if is_copy else draft, is_copy
 
 
@@ -161,12 +162,12 @@ def carry_over(chat: Conversation) -> Reply:
 def _approve(chat: Conversation, approval: Approval) -> Reply | None:
     latest = None if approval.text is None else without_note(approval.text)
     draft = _draft_for(chat, approval, latest)
-    dialog = draft.dialog if draft else None
-    shown = draft.shown if draft and dialog else None
+    opened = draft.dialog if draft else None
+    shown = draft.shown if draft and opened else None
     text = latest if shown is None or approval.edited else shown
     if text is None:
         return None
-    task = chat.space.task_for(dialog.plan) if dialog else waiting_task(chat, text)
+    task = chat.space.task_for(opened.plan) if opened else waiting_task(chat, text)
     if task is None and _is_turned_off(chat):
         return None
     draft = draft or drafts.load_or_begin(chat)
@@ -175,7 +176,7 @@ def _approve(chat: Conversation, approval: Approval) -> Reply | None:
     if task:
         reply = _approve_task(chat, task, None if text == shown else text)
     else:
-        started = host_plan.approve(chat, draft, text, "choice")
+        started = new_task.approve(chat, draft, text, "choice")
         assert isinstance(started, Reply)
         reply = started
     if latest is None or latest.split() == text.split():
@@ -185,10 +186,12 @@ def _approve(chat: Conversation, approval: Approval) -> Reply | None:
 
 def _approve_task(chat: Conversation, task: Task, edited: str | None) -> Reply:
     """The dialog may have an `edited` text, which planfile has not shown."""
-    if edited is not None and not task_plan.copy(chat.space, task, edited, is_new=True):
+    if task.is_anothers(chat.session):
+        return Reply(context=to_agent.TAKEN_OVER, notice=to_person.lost(task))
+    if edited is not None and not approving.copy(chat.space, task, edited, is_new=True):
         chat.note(task, Dismiss(by=chat.session))
         edited = None
-    return task_plan.approve(chat, task.plan, "choice", asks="open", unseen=edited is not None)
+    return approving.approve(chat, task.plan, "choice", asks="open", in_one_step=edited is not None)
 
 
 def _draft_for(chat: Conversation, approval: Approval, text: str | None) -> Draft | None:
