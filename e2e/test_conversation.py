@@ -93,9 +93,8 @@ def test_a_subagent_is_guarded_and_its_task_approves_nothing(host):
 
 @only(OpenCode)
 def test_a_skill_that_fails_is_kept_from_the_agent(host):
-    host.run("planfile", "plan", "other")
     with host.window() as window:
-        window.say("/planfile-implement add coupons", "That failed.")
+        window.say("/planfile-implement add coupons --from-plan gone.md", "That failed.")
         assert "add coupons" not in window.model.heard
         assert "their message was not passed on" in window.model.heard
         assert "The mode has not changed" in window.screen
@@ -103,9 +102,8 @@ def test_a_skill_that_fails_is_kept_from_the_agent(host):
 
 @only(Copilot)
 def test_copilot_drops_a_skill_that_fails(host):
-    host.run("planfile", "plan", "other")
     with host.window() as window:
-        window.enter("/planfile-implement add coupons")
+        window.enter("/planfile-implement add coupons --from-plan gone.md")
         window.wait_for("The mode has not changed")
         window.say("Hello.", "Hello.")
         assert "add coupons" not in window.model.heard

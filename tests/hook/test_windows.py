@@ -276,6 +276,17 @@ class TestWhichTaskACommandMeans:
         run_by(chat, "done")
         assert list(states(repo)) == ["mine"]
 
+    def test_and_not_that_of_a_window_that_was_closed_before(self, repo):
+        first, second = skills_task(repo, "one"), skills_task(repo, "two")
+        second.end()
+        assert ".temp/one/plan.md" in first.clear().context
+        assert json.loads(run_by(first, "status", "--json").out)["active"] == "one"
+
+    def test_none_once_the_windows_own_has_closed(self, repo):
+        chat = skills_task(repo, "theirs")
+        assert [run_by(chat, "done").returncode for _ in range(2)] == [0, 2]
+        assert list(states(repo)) == ["mine"]
+
     def test_the_windows_own_beside_another_call(self, repo):
         chat = skills_task(repo, "theirs")
         chat.shell("planfile done")
@@ -400,6 +411,31 @@ class TestWhenTheOwnerHasEnded:
         owner.end()
         assert "approved" in other.say("go").notice
         assert planfile.status(cwd=repo).tasks[0].conversation == other.session
+
+    @only(Claude)
+    def test_go_in_a_window_at_other_work_shows_it_first(self, owner, other, repo):
+        other.say("Fix the README.")
+        other.stop("Shall I go ahead?")
+        owner.end()
+        assert "has not been presented" in other.say("go").notice
+        assert repo.mode == "plan"
+
+    @only(Claude)
+    def test_that_windows_other_edits_are_not_charged_to_it(self, owner, other, repo):
+        owner.say("go")
+        other.say("Hello.")
+        owner.end()
+        other.write("README.md")
+        assert planfile.verify(cwd=repo).other_windows == ["README.md"]
+
+    def test_it_hears_that_its_task_was_paused_meanwhile(self, repo):
+        chat = Claude(repo)
+        chat.plan_and_approve(plan_for("src/app.py"))
+        chat.stop()
+        chat.end()
+        Claude(repo).say("Hello.")
+        chat.start("resume")
+        assert "--from-plan .temp/claude/fix-the-docs/plan.md" in chat.say("continue").notice
 
     @only(Claude)
     def test_go_is_no_guess_between_two(self, owner, other, repo):

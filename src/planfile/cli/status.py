@@ -32,10 +32,9 @@ def print_text(report: StatusReport, in_full: bool) -> None:
         say(views.NO_PLANS)
     _print_tasks(report)
 
-    plans = sorted(
-        report.plans, key=lambda plan: (plan.path != report.active_path, views.urgency(plan))
-    )
-    landed = [plan for plan in plans if plan.work == "landed" and plan.path != report.active_path]
+    active = {task.path for task in report.tasks}
+    plans = sorted(report.plans, key=lambda plan: (plan.path not in active, views.urgency(plan)))
+    landed = [plan for plan in plans if plan.work == "landed" and plan.path not in active]
     if not in_full:
         plans = [plan for plan in plans if plan not in landed]
     shown = plans if in_full else plans[:_MOST_ROWS]

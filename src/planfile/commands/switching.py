@@ -1,8 +1,9 @@
 """Starting a task and leaving it, with the evidence that each needs. Call these under the lock."""
 
 import time
+from contextlib import suppress
 
-from planfile.base.errors import Refusal
+from planfile.base.errors import PlanfileError, Refusal
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.baselines import plan_baseline
@@ -26,7 +27,9 @@ def refuse_if_closed(plan: Plan) -> None:
 
 def refuse_if_anothers(space: Workspace, path: str) -> None:
     """The lifecycle refuses too, but by then a command may have written to the plan."""
-    task = space.task_for(path)
+    task = None
+    with suppress(PlanfileError):  # Damaged state stops only a command that needs the task.
+        task = space.task_for(path)
     if task and space.caller and task.is_anothers(space.caller):
         raise not_yours(task)
 

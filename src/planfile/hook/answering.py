@@ -33,7 +33,7 @@ def answer(arguments: list[str], read_input: Callable[[], bytes]) -> HookOutput:
 
             reply = events.respond(run)
         news = user_state.take(run, "news") if event.kind == "prompt" and event.by_person else ""
-        return host.encode(event, Reply(context=news, notice=news).then(reply))
+        return host.encode(event, Reply(news.strip(), news.strip()).then(reply))
     except Exception as error:  # A crash would let the call through.
         return _failure(run, error)
 

@@ -4,8 +4,10 @@ import time
 from contextlib import suppress
 from functools import cached_property
 
+from planfile import hosts
 from planfile.base.errors import PlanfileError
 from planfile.base.system import processes
+from planfile.hook import user_state
 from planfile.hook.run import HookRun
 from planfile.task.caller import ancestors
 from planfile.task.inputs import Claim, Effect, Note
@@ -57,6 +59,13 @@ class Conversation:
         task = self.space.task_for(plan)
         if task and task.owner and self.session:
             self.note(task, Claim(self.as_owner(), by=self.session))
+
+    def tell_owner(self, task: Task, news: str) -> None:
+        """Leave word for the next prompt of a task's conversation."""
+        if task.owner and task.owner.host in hosts.NAMES:
+            event = self.event._replace(session=task.owner.session)
+            theirs = self.run._replace(host=hosts.load(task.owner.host), event=event)
+            user_state.add(theirs, "news", f"{news}\n")
 
     def as_owner(self) -> Owner:
         return Owner(self.session, self.host.name, self.process, time.time())

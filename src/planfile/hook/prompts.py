@@ -102,13 +102,14 @@ def _to_task(chat: Conversation, task: Task, message: Message) -> Reply:
 
 
 def _approve(chat: Conversation, task: Task, message: Message) -> Reply:
-    """`go` as the prompt of a headless run approves a plan that no conversation was shown."""
+    """As a new conversation's prompt, `go` approves a plan that it was not shown itself."""
+    tasks = chat.space.tasks
+    earlier = [call for call in tasks.calls(task) if call.session == chat.session != ""]
+    is_new = all(call.kind == "start" for call in earlier) and not tasks.holding(chat.session)[1:]
     word = approving.word_of(message)
-    is_only_one = len(chat.space.tasks.holding(chat.session)) == 1
-    if not is_only_one and task.offer and task.offer.to != chat.session:
-        word = "approval"  # It may be meant for another, so this one is shown first.
-    is_own = task.owner is not None and task.is_owned_by(chat.session)
-    is_headless = message.approves and is_only_one and not (is_own or task.last_offer)
+    if task.offer and task.offer.to != chat.session and not is_new:
+        word = "approval"  # It may be meant for something else, so this plan is shown first.
+    is_headless = message.approves and is_new and task.last_offer is None
     asks: approving.Asks = "nothing" if message.approves else "open"
     said = message.text
     return approving.approve(chat, task.plan, word, asks=asks, said=said, in_one_step=is_headless)

@@ -202,6 +202,6 @@ def _kind(run: HookRun) -> calls.Kind | None:
             return "prompt"
         case "start":
             return "start"
-        case "stop":
+        case "stop" | "end":
             return "stop"
     return None

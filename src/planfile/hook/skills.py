@@ -1,6 +1,5 @@
 """What a typed skill does: approve its plan, present an imported one, or start planning."""
 
-from planfile import hosts
 from planfile.base.files import is_private
 from planfile.commands.done import cancel
 from planfile.commands.gate import inspect
@@ -13,7 +12,7 @@ from planfile.commands.switching import (
 )
 from planfile.formats.native.draft import with_findings
 from planfile.guard.messages import Message
-from planfile.hook import approving, to_agent, to_person, user_state
+from planfile.hook import approving, to_agent, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hook.requests import SkillRequest, read_request, review_to_fix
 from planfile.hosts import SILENCE, Reply
@@ -48,11 +47,9 @@ def run_skill(chat: Conversation, message: Message) -> Reply:
 def _take_over(chat: Conversation, task: Task) -> Reply:
     """Both windows are told, if it is taken from one that is open."""
     take_over(chat.space, task, chat.as_owner())
-    if task.owner is None or not task.is_anothers(chat.session):
+    if not task.is_anothers(chat.session):
         return SILENCE
-    host = hosts.load(task.owner.host) if task.owner.host in hosts.NAMES else chat.host
-    theirs = chat.run._replace(host=host, event=chat.event._replace(session=task.owner.session))
-    user_state.add(theirs, "news", to_person.lost(task))
+    chat.tell_owner(task, to_person.lost(task))
     return Reply(notice=to_person.taken_over(task))
 
 

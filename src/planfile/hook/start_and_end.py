@@ -1,5 +1,7 @@
 """A conversation starts, is resumed or ends."""
 
+import time
+
 from planfile.base.errors import PlanfileError
 from planfile.hook import to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
@@ -7,8 +9,10 @@ from planfile.hook.host_mode import dialog, drafts
 from planfile.hosts import SILENCE, Reply
 from planfile.judge.stale.verdict import Judge
 from planfile.task.inputs import Leave
-from planfile.task.task import Task
+from planfile.task.task import Owner, Task
 from planfile.workspace.loading import load_all
+
+_CLEARING_SECONDS = 10  # From the end of one conversation to the start of the next.
 
 
 def on_start(chat: Conversation) -> Reply:
@@ -16,9 +20,8 @@ def on_start(chat: Conversation) -> Reply:
     if may_be_approved:
         user_state.add(chat.run, "cleared")
     try:
-        for other in chat.space.tasks.active:
-            if other.is_anothers(chat.session) and _has_ended(chat, other):
-                chat.note(other, Leave())
+        for other in sorted(chat.space.tasks.active, key=lambda task: -_last_seen(chat, task)):
+            _take_stock(chat, other)
         task = chat.task
         reply = _introduce_others(chat)
         if task:
@@ -31,23 +34,38 @@ def on_start(chat: Conversation) -> Reply:
     return reply
 
 
-def _has_ended(chat: Conversation, task: Task) -> bool:
-    """Whether a task's conversation has ended without saying so."""
+def _take_stock(chat: Conversation, task: Task) -> None:
+    """A conversation may end without saying so. A cleared window keeps its guarded task."""
     owner = task.owner
-    assert owner
-    if owner.process in chat.running and owner.host not in chat.running[owner.process][1]:
-        return True  # After a restart, some other program has its process id.
+    if owner is None or owner.session == chat.session:
+        return
+    # After a restart, some other program may have its process id.
+    is_gone = owner.process in chat.running and owner.host not in chat.running[owner.process][1]
+    was_cleared = _was_cleared(chat, task, owner)
+    if is_gone or was_cleared:
+        chat.note(task, Leave())
+    if was_cleared and task.policy.read_only and chat.space.own_task is None:
+        chat.claim(task.plan)
+
+
+def _was_cleared(chat: Conversation, task: Task, owner: Owner) -> bool:
+    """Whether this conversation has replaced the task's. One process may serve several."""
     if not chat.event.cleared or (owner.host, owner.process) != (chat.host.name, chat.process):
         return False
-    # Its window was cleared, unless that process serves several.
     tasks = chat.space.tasks
-    starts = [
-        call for call in tasks.calls(task) if call.kind == "start" and call.time > owner.since
-    ]
+    calls = tasks.calls(task)
+    if not owner.since:
+        return time.time() - _last_seen(chat, task) < _CLEARING_SECONDS
+    starts = [call for call in calls if call.kind == "start" and call.time > owner.since]
     siblings = {call.session for call in starts if call.process == owner.process}
     owners = [each.owner for each in tasks.active if each.owner and each.owner.since]
     siblings.update(each.session for each in owners if each.process == owner.process)
     return siblings <= {owner.session}
+
+
+def _last_seen(chat: Conversation, task: Task) -> float:
+    calls = chat.space.tasks.calls(task)
+    return max((call.time for call in calls if task.is_owned_by(call.session)), default=0)
 
 
 def _introduce_others(chat: Conversation) -> Reply:
@@ -70,7 +88,7 @@ def _introduce(chat: Conversation, task: Task, may_be_approved: bool) -> Reply:
     context = to_agent.situation(task, verdict)
     if may_be_approved:
         return Reply(context=f"{context}\n{to_agent.MAY_BE_APPROVED}")
-    is_news = task.mode == "plan" and not is_own
+    is_news = task.mode == "plan" and (chat.event.cleared or not is_own)
     return Reply(context=context, notice=to_person.in_plan_mode(task) if is_news else "")
 
 

@@ -58,6 +58,7 @@ def move_on(chat: Conversation, task: Task) -> None:
         latest = space.task_for(task.plan)
         if latest:
             pause(space, latest, by="moving on")
+            chat.tell_owner(task, to_person.paused_meanwhile(task, chat.host.sigil))
 
 
 def _summarise(space: Workspace, task: Task) -> Summary:

@@ -152,6 +152,11 @@ def not_yours(task: Task, sigil: str) -> str:
     )
 
 
+def paused_meanwhile(task: Task, sigil: str) -> str:
+    skill = _code(f"{sigil}planfile-implement --act --from-plan {task.plan}")
+    return f"{paused(task)} Changes do not count as its work until you resume it: {skill}."
+
+
 def taken_over(task: Task) -> str:
     return f"planfile: this window has taken {_code(task.plan)} over from another."
 

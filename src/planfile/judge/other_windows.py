@@ -8,7 +8,7 @@ a file's last change is held against the calls that were under way then.
 """
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from planfile.base.fingerprints import still_has
@@ -38,10 +38,22 @@ class OtherWindows:
     def __init__(self, space: Workspace, task: Task) -> None:
         self._space = space
         self._task = task
-        self._calls = [call for call in space.tasks.calls(task) if call.kind != "read"]
         self._others = [each for each in space.tasks.active if each.id != task.id]
         self._planned = Patterns(task.approval.planned if task.approval else ())
+        self._calls = list(self._without_bystanders(space.tasks.calls(task)))
         self._is_alone = not self._others and all(call.task == task.id for call in self._calls)
+
+    def _without_bystanders(self, made: Sequence[Call]) -> Iterator[Call]:
+        """A task may come to hold for a window at other work, whose other edits stay its own."""
+        bystanders = set()
+        for call in made:
+            if call.task != self._task.id and call.kind != "start":
+                bystanders.add(call.session)
+            elif call.session in bystanders and not self._task.is_owned_by(call.session):
+                is_stray = call.paths and not any(map(self._planned.match, call.paths))
+                call = call._replace(task="another") if is_stray else call
+            if call.kind != "read":
+                yield call
 
     @cached_property
     def own(self) -> set[str]:

@@ -18,7 +18,7 @@ Record = TypeVar("Record")
 
 # A `write` is a file tool's, and may yet be refused. `planfile` is a shell command that names it,
 # `shell` any other call that may change files, and `read` one that cannot. With `left`, another
-# task ends and leaves its files behind.
+# task ends and leaves its files behind. The end of a conversation is a `stop` too.
 Kind = Literal["write", "shell", "planfile", "read", "start", "prompt", "stop", "left"]
 
 
@@ -52,6 +52,12 @@ def read(root: str, task_id: str) -> list[Call]:
 def written(calls: Sequence[Call], task_id: str) -> set[str]:
     """The paths that a task's own file tools were given."""
     return {path for call in calls if call.task == task_id for path in call.paths}
+
+
+def has_other_work(calls: Sequence[Call], task_id: str, session: str) -> bool:
+    """Whether a conversation has been at work beside a task, and not for it."""
+    own = (call for call in calls if call.session == session and call.kind != "start")
+    return bool(session) and any(call.task != task_id for call in own)
 
 
 def models(calls: Sequence[Call], task_id: str) -> dict[str, str]:

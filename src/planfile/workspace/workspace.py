@@ -141,10 +141,15 @@ class Workspace:
     def task(self) -> Task | None:
         """The task that is meant where no plan is named: the caller's, or else the only one."""
         if self.caller:
-            return next(iter(self.tasks.holding(self.caller)), None)
+            held = self.tasks.holding(self.caller)[:1]
+            return self.own_task or next((task for task in held if self._is_its_work(task)), None)
         if len(self.tasks.active) == 1:
             return self.tasks.active[0]
         return None if self._caller is None else self.own_task
+
+    def _is_its_work(self, task: Task) -> bool:
+        """A window at other work does not mean a task that has only come to hold for it."""
+        return not calls.has_other_work(self.tasks.calls(task), task.id, self.caller)
 
     def task_for(self, path: str) -> Task | None:
         """A plan's task, if that is active."""

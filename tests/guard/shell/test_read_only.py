@@ -450,7 +450,7 @@ def test_an_impossible_path_is_not_taken_for_a_known_one(command: str) -> None:
 
 def test_it_adds_only_re_and_its_own_modules_to_those_of_the_hook() -> None:
     code = """
-import re, sys, planfile.hook
+import re, sys, planfile.hook.answering
 before = set(sys.modules)
 from planfile.guard.shell import approves, objection
 objection("git log | sed 1q; ls $x", explore=True, allow=(), cwd="/", root="/", plan="/p", slug="p")
