@@ -5,7 +5,11 @@ format, and never edit one.
 
 - `format-1` has a task in act mode, just after `apply`.
 - `format-1-hosted` has a task from Claude Code's plan mode, a paused task with undo data, a
-  revision, a log, and hooks for two hosts. A name that starts with a dot has `dot` in front of it.
+  revision, a log, and hooks for two hosts.
+- `format-2` has a paused task with undo data, and the tasks of two conversations that have ended:
+  one at work, and one whose offer is still among its notes.
+
+In the last two, a name that starts with a dot has `dot` in front of it.
 """
 
 import json
@@ -45,7 +49,10 @@ def repo(start):
 
 @pytest.fixture
 def hosted(start):
-    stored = STORED / "format-1-hosted"
+    return unpack(STORED / "format-1-hosted", start)
+
+
+def unpack(stored, start):
     for file in filter(Path.is_file, stored.rglob("*")):
         name = f"/{file.relative_to(stored)}".replace("/dot.", "/.")
         start.write(name[1:], file.read_bytes())
@@ -108,6 +115,19 @@ def test_a_stored_hook_line_still_guards(hosted, settings):
     done = subprocess.run(["sh", "-c", line], **options)
     assert done.returncode == 2
     assert "denied in plan mode" in done.stderr
+
+
+def test_the_tasks_of_several_conversations_go_on(start):
+    repo = unpack(STORED / "format-2", start)
+    status = planfile.status(cwd=repo)
+    assert [(task.slug, task.state) for task in status.tasks] == [
+        ("add-notes", "working"),
+        ("more", "offered"),
+    ]
+    assert [plan.slug for plan in status.plans if plan.paused] == ["renew"]
+    assert planfile.rollback("renew", cwd=repo).restored == ["app.txt"]
+    assert planfile.verify(NOTES, cwd=repo).done == ["draft.txt"]
+    assert "denied in plan mode" in Claude(repo).write("more.txt").refusal
 
 
 def state(repo):

@@ -344,7 +344,7 @@ def test_a_window_that_speaks_keeps_its_task_for_more_than_a_day(repo, monkeypat
         chat.say("Now the tests.")
 
 
-@pytest.mark.parametrize("damaged", [record_of(".temp/two/plan.md"), "notes-*", "calls-*"])
+@pytest.mark.parametrize("damaged", [record_of(".temp/two/plan.md"), "inputs-*", "calls-*"])
 def test_cancel_works_beside_damaged_state(repo, damaged):
     chat = skills_task(repo, "task", approved=False)
     skills_task(repo, "two")
@@ -374,6 +374,20 @@ class TestWhileTheLockIsHeld:
         with Store(str(repo.path)), ThreadPoolExecutor(8) as pool:
             assert all(said.notice for said in pool.map(chat.write, paths))
         assert planfile.verify("other", cwd=repo).other_windows == paths
+
+    @pytest.fixture(autouse=True)
+    def impatient(self, monkeypatch):
+        monkeypatch.setattr("planfile.base.lock._PATIENCE_SECONDS", 0.1)
+        monkeypatch.setattr("planfile.base.lock._SILENT_SECONDS", 0.1)
+
+    def test_nor_is_a_yes_in_a_dialog(self, chat, repo):
+        chat.ask_for_plan()
+        chat.present(plan_for("src/app.py"))
+        with Store(str(repo.path)):
+            assert "is kept until" in chat.approve().notice
+            assert "is kept until" in chat.call("Read").notice
+        assert "approved and saved" in chat.write("src/app.py").notice
+        assert chat.stop().notice.endswith("so the task is closed.")
 
     def test_nor_is_an_offer(self, chat, repo):
         chat.skill("implement task")

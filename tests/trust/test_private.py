@@ -57,7 +57,7 @@ def test_from_that_mode_into_a_waiting_task(repo):
     chat.skill("implement task")
     chat.plan_and_approve(plan_text(approach=SECRET))
     assert copies(repo) == dict.fromkeys(
-        [".planfile/task.json", ".planfile/notes.jsonl", PLAN], False
+        [".planfile/task.json", ".planfile/inputs.jsonl", PLAN], False
     )
 
 

@@ -124,7 +124,7 @@ def approval_input(space: Workspace, task: Task, file: PlanFile, word: Word, now
         is_amended = approvals.is_amended(space.git, task)
     else:
         texts = {file.path: file.text}
-        is_amended = earlier is not None and digest(earlier.texts[file.path]) != digest(file.text)
+        is_amended = earlier is not None and digest(earlier.texts[task.plan]) != digest(file.text)
     approval = Approval(
         texts=texts,
         planned=sorted({change.path for change in file.plan.changes}),

@@ -23,7 +23,12 @@ from planfile.workspace.workspace import Workspace
 def on_prompt(chat: Conversation) -> Reply:
     if not chat.event.by_person:
         return SILENCE
-    user_state.take(chat.run, "cleared")  # It is asked something, so it began with no approval.
+    if not user_state.read(chat.run, "yes"):  # It is asked something, so it began with no approval.
+        user_state.take(chat.run, "yes")
+    return dialog.carry_over(chat).then(_on_message(chat))
+
+
+def _on_message(chat: Conversation) -> Reply:
     approved = dialog.answer(chat)
     if approved is not None:
         return approved

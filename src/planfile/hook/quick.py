@@ -44,7 +44,7 @@ def _reply(run: HookRun, entries: Sequence[Entry]) -> Reply | None:
     if event.tool and event.tool == host.present_plan_tool:
         return None
     match event.kind:
-        case "tool" if not user_state.has(run, "cleared"):
+        case "tool" if not user_state.has(run, "yes"):
             reason = refusal(run, entries)
             if reason or not (task and _needs_a_look(run, task)):
                 return Reply(refusal=reason)
@@ -134,7 +134,7 @@ def writes_to_other_trees(run: HookRun) -> dict[str, str]:
 
 def _is_planning(run: HookRun) -> bool:
     """Whether the conversation is, or may just have been, in the host's own plan mode."""
-    has_record = user_state.has(run, "draft") or user_state.has(run, "cleared")
+    has_record = user_state.has(run, "draft") or user_state.has(run, "yes")
     return has_record or bool(run.host.in_plan_mode(run.event))
 
 

@@ -18,7 +18,7 @@ _CLEARING_SECONDS = 10  # From the end of one conversation to the start of the n
 def on_start(chat: Conversation) -> Reply:
     may_be_approved = chat.event.cleared and bool(drafts.all_open(chat))
     if may_be_approved:
-        user_state.add(chat.run, "cleared")
+        user_state.add(chat.run, "yes")
     try:
         for other in sorted(chat.space.tasks.active, key=lambda task: -_last_seen(chat, task)):
             _take_stock(chat, other)

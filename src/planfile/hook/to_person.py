@@ -110,6 +110,10 @@ def not_heard(host: str) -> str:
     )
 
 
+def delayed(error: PlanfileError) -> str:
+    return one_line(f"planfile: the approval is kept until it can be saved: {error.message}.")
+
+
 def not_tracked(error: PlanfileError | OSError) -> str:
     cause = f"{error}." if isinstance(error, OSError) else f"{error.message}. {error.hint}"
     return one_line(f"planfile: this plan is not tracked: {cause}".rstrip())

@@ -8,11 +8,13 @@ from typing import Literal
 from planfile.base.files import read_bytes
 from planfile.hook.run import HookRun
 
-# A `draft` is a plan in the host's own plan mode. A `cleared` conversation may have begun with a
-# yes to the dialog of the one before. A `prompt` has its time and HEAD, for a host whose mode
-# cannot be told. `warnings` are for an agent that hears nothing before a call. `news` is for the
-# next prompt.
-Kind = Literal["draft", "cleared", "prompt", "warnings", "news"]
+Kind = Literal[
+    "draft",  # A plan in the host's own plan mode.
+    "yes",  # To a dialog, and not acted on yet. Without the plan's text, there only may be one.
+    "prompt",  # The time and HEAD of the last one, for a host whose mode cannot be told.
+    "warnings",  # For an agent that hears nothing before a call.
+    "news",  # For the next prompt.
+]
 _KEPT_SECONDS = 30 * 24 * 3600
 _LONGEST_NAME = 100
 
@@ -31,6 +33,10 @@ def name(run: HookRun, kind: str) -> str:
 
 def has(run: HookRun, kind: Kind) -> bool:
     return os.path.exists(_path(run, kind))
+
+
+def read(run: HookRun, kind: Kind) -> str:
+    return os.fsdecode(read_bytes(_path(run, kind)) or b"")
 
 
 def add(run: HookRun, kind: Kind, text: str = "") -> None:

@@ -79,7 +79,7 @@ def removal_command(root: str) -> str:
 
 
 def notes_name(task_id: str) -> str:
-    return f"notes-{task_id}.jsonl"
+    return f"inputs-{task_id}.jsonl"
 
 
 def is_alive(process: int | None, since: float) -> bool:

@@ -143,20 +143,22 @@ def answer(chat: Conversation) -> Reply | None:
 
 
 def carry_over(chat: Conversation) -> Reply:
-    """The agent is at work in a cleared conversation, though nobody has asked it anything."""
+    """Act on a yes that had to wait, or that began a cleared conversation with no event."""
 
     def action() -> Reply | None:
         # Under the lock, so that a call that runs beside this one waits for the outcome.
         with drafts.user_store():
-            if not user_state.has(chat.run, "cleared"):
+            if not user_state.has(chat.run, "yes"):
                 return None
+            kept = user_state.read(chat.run, "yes")
             try:
-                approval = chat.host.carried_approval(chat.event)
+                approval = Approval(kept, True) if kept else chat.host.carried_approval(chat.event)
                 return _approve(chat, approval) if approval else None
             finally:
-                user_state.take(chat.run, "cleared")
+                if chat.space.store.waits:  # Or else the lock was busy, and the yes is kept.
+                    user_state.take(chat.run, "yes")
 
-    return (safely(action) if user_state.has(chat.run, "cleared") else None) or SILENCE
+    return (safely(action) if user_state.has(chat.run, "yes") else None) or SILENCE
 
 
 def _approve(chat: Conversation, approval: Approval) -> Reply | None:
@@ -170,15 +172,18 @@ def _approve(chat: Conversation, approval: Approval) -> Reply | None:
     task = chat.space.task_for(opened.plan) if opened else waiting_task(chat, text)
     if task is None and _is_turned_off(chat):
         return None
-    draft = draft or drafts.load_or_begin(chat)
-    draft.drop()
-
-    if task:
-        reply = _approve_task(chat, task, None if text == shown else text)
-    else:
-        started = new_task.approve(chat, draft, text, "choice")
-        assert isinstance(started, Reply)
-        reply = started
+    draft = (draft or drafts.load_or_begin(chat)).without_note()
+    try:
+        with chat.space.lock():
+            draft.drop()
+            edited = None if text == shown else text
+            reply = _approve_task(chat, task, edited) if task else new_task.start(chat, draft, text)
+    except PlanfileError as error:
+        if error.code != "locked":
+            raise
+        user_state.take(chat.run, "yes")  # The host goes on, so the person cannot be asked again.
+        user_state.add(chat.run, "yes", text)
+        return Reply(notice=to_person.delayed(error))
     if latest is None or latest.split() == text.split():
         return reply
     return reply.then(Reply(context=to_agent.FILE_CHANGED, notice=to_person.FILE_CHANGED))

@@ -5,7 +5,7 @@ import string
 from dataclasses import replace
 from typing import NamedTuple
 
-from planfile.commands.gate import approval_input, how_stale, offer_of, pass_gate
+from planfile.commands.gate import approval_input, offer_of, pass_gate
 from planfile.commands.switching import refuse_if_busy, turn_away
 from planfile.edits.diff import unified
 from planfile.formats.model import Plan
@@ -21,7 +21,7 @@ from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
 from planfile.task import calls
 from planfile.task.index import INDEX
-from planfile.task.inputs import Approved, Begin, NotApproved, Present, SendBack, Word
+from planfile.task.inputs import Begin, NotApproved, Present, SendBack, Word
 from planfile.task.lifecycle import step
 from planfile.task.task import WATCHED, Baseline, Offer, Task
 from planfile.workspace import host_plans
@@ -57,7 +57,7 @@ def show(chat: Conversation, draft: Draft, text: str) -> Showing:
     if last and last.asked and text != last.text:  # The stale question was answered with re-plan.
         draft, _ = draft.after(Begin(last.tree, policy=WATCHED))
 
-    verdict = _verdict(chat, file, _start(chat, draft))
+    verdict = _verdict(chat, file, _base(chat, draft))
     earlier = _amended_task(chat, file.plan)
     difference = ""
     if earlier and earlier.approval:
@@ -70,44 +70,49 @@ def show(chat: Conversation, draft: Draft, text: str) -> Showing:
     return Showing(draft, notice, offer, verdict if offer.asked else None)
 
 
-def approve(
-    chat: Conversation, draft: Draft, text: str, word: Word, said: str = ""
-) -> Reply | NotApproved:
-    """Save the plan and start its task. After a `choice` the host goes on, whatever has changed."""
+def hear(chat: Conversation, draft: Draft, word: Word, said: str) -> NotApproved | None:
+    """Why a message does not approve the draft, if it does not. Then the draft is offered anew."""
+    text = draft.shown or ""
+    file = _read(chat, text)
+    now = offer_of(chat.space, text, _verdict(chat, file, _base(chat, draft)), asked=True)
+    yes = approval_input(chat.space, draft.task, file, word, now)
+    answered, (effect, *_) = draft.after(replace(yes, said=said))
+    if not isinstance(effect, NotApproved):
+        return None
+    answered.save()
+    return effect
+
+
+def start(chat: Conversation, draft: Draft, text: str) -> Reply:
+    """Save an approved plan and start its task. The host goes on, whatever has changed since."""
     space = chat.space
     with space.lock():
-        start = _start(chat, draft)
-        stamp = Stamp.at(start)
+        base = _base(chat, draft)
+        stamp = Stamp.at(base)
         unsaved = _read(chat, text)
-        verdict = _verdict(chat, unsaved, start)
+        verdict = _verdict(chat, unsaved, base)
         earlier = _amended_task(chat, unsaved.plan)
         path = earlier.plan if earlier else _new_path(chat, unsaved.plan)
         refuse_if_busy(space, path)
         file = parse_foreign(space, path, host_plans.with_stamp(chat.host.name, stamp, text))
 
-        begin = Begin(start, stamp.record(), WATCHED, by=chat.session)
-        task, _ = step(earlier or Task(path, file.plan.slug, start), begin)
+        begin = Begin(base, stamp.record(), WATCHED, by=chat.session)
+        task, _ = step(earlier or Task(path, file.plan.slug, base), begin)
         now = offer_of(space, text, verdict, asked=True)
-        yes = replace(approval_input(space, task, file, word, now), said=said)
-        last = draft.task.last_offer
-        was_asked = last is not None and last.asked and last.tree.head == now.tree.head
-        answered, effects = draft.after(yes)
-        if word != "choice" and isinstance(effects[0], NotApproved):
-            answered.save()
-            return effects[0]
-
-        paused = None if earlier else space.own_task
+        yes = approval_input(space, task, file, "choice", now)
         host_plans.save(space, path, file.text)
-        note_these_edits(space, path, stamp, start.dirty)
+        note_these_edits(space, path, stamp, base.dirty)
+        paused = None if earlier else space.own_task
         if paused:
             turn_away(space)
-        effects = pass_gate(space, task, file, Present(now), replace(yes, word="choice"))
-        assert Approved() in effects
+        pass_gate(space, task, file, Present(now), yes)
         chat.claim(path)
         draft.drop()
+        last = draft.task.last_offer
+        was_asked = last is not None and last.asked and last.tree.head == now.tree.head
         _log(chat, task, file.plan, verdict, "proceed" if was_asked else "yes")
 
-    is_unanswered = how_stale(space, verdict) != "no" and not was_asked
+    is_unanswered = now.stale != "no" and not was_asked
     late = verdict.model_copy(update={"path": path}) if is_unanswered else None
     notice = to_person.followed(file.plan, late)
     if paused:
@@ -126,7 +131,7 @@ def _log(chat: Conversation, task: Task, plan: Plan, verdict: Staleness, said: s
     space.log("gate", plan, outcome="approved", by=by, **details)
 
 
-def _start(chat: Conversation, draft: Draft) -> Baseline:
+def _base(chat: Conversation, draft: Draft) -> Baseline:
     """The work tree that the plan was made against. At first, only its time may be known."""
     start = draft.task.entered
     return replace(start, dirty=edits_before(chat.space.git, start.time) | start.dirty)

@@ -95,10 +95,10 @@ def _after_undo(chat: Conversation, draft: Draft, message: Message) -> Reply | N
 
 
 def _approve(chat: Conversation, draft: Draft, text: str, message: Message) -> Reply:
-    outcome = new_task.approve(chat, draft, text, approving.word_of(message), message.text)
-    if isinstance(outcome, Reply):
-        return outcome
-    if outcome.why == "ambiguous":
+    refusal = new_task.hear(chat, draft, approving.word_of(message), message.text)
+    if refusal is None:
+        return new_task.start(chat, draft, text)
+    if refusal.why == "ambiguous":
         return Reply(context=to_agent.ASK_TO_START, notice=to_person.AMBIGUOUS)
     showing = new_task.show(chat, draft, text)
     if showing.stale:
