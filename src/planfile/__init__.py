@@ -5,10 +5,10 @@ first use, because the hook imports this package before every tool call.
 """
 
 import os
-from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
+TYPE_CHECKING = False  # The hook imports `typing` only once it has turned the collector off.
 if TYPE_CHECKING:
     from planfile.api import *  # noqa: F403
 else:
