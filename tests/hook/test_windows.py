@@ -123,7 +123,7 @@ def test_a_write_that_another_window_only_proposes_excuses_nothing(repo, has_tas
     by_shell(first, "README.md")
     if refused == "afterwards":
         second.stop()
-    assert "`README.md`. The task is open" in first.stop().notice
+    assert "unplanned: `README.md`. The task is open" in first.stop().notice
     assert planfile.verify("fix-the-docs", cwd=repo).unplanned == ["README.md"]
 
 
@@ -255,6 +255,7 @@ class TestNoTaskClosesOnAnothersWork:
         second.plan_and_approve(plan_for(planned))
         by_shell(second, "src/app.py")
         assert "done: nothing; claimed by no task: `src/app.py`" in first.stop().notice
+        assert planfile.verify("coupons", cwd=repo).missing == ["src/app.py"]
 
     def test_nor_does_its_plan_hide_a_stray_edit(self, first, repo):
         second = Claude(repo)
@@ -262,6 +263,15 @@ class TestNoTaskClosesOnAnothersWork:
         second.write("README.md")
         by_shell(second, "src/app.py")
         assert "`src/app.py`. The task is open" in second.stop().notice
+
+
+def test_a_person_may_work_by_hand_on_the_terminals_task_beside_a_busy_window(repo):
+    repo.plan("mine", changes="- README.md: x", scope="in: []\nout: []")
+    planfile.act("mine", yes=True, cwd=repo)
+    chat = skills_task(repo, "theirs")
+    by_shell(chat, "src/app.py")
+    repo.write("README.md", "by hand\n")
+    assert [planfile.verify(slug, cwd=repo).ok for slug in ("mine", "theirs")] == [True, True]
 
 
 class TestWhichTaskACommandMeans:

@@ -147,7 +147,7 @@ def verify(
         pulled=[path for path in others if work.not_own[path] == "pulled"],
         during_pause=[path for path in others if work.not_own[path] == "paused"],
         other_windows=[path for path in others if work.not_own[path] == "elsewhere"],
-        unclaimed=sorted(work.unclaimed - set(comparison.missing)),
+        unclaimed=sorted(work.unclaimed - set(comparison.done)),
         leftovers=sorted(leftovers.paths - set(work.paths)),
         unapplied=list(unapplied),
         validators=runs,

@@ -67,15 +67,12 @@ def _summarise(space: Workspace, task: Task) -> Summary:
     span = Span(task.baseline, "approval", task=task)
     work = span.work(space, file, Leftovers(space, remember=False).paths)
     result = compare(space, file, work, None, span.unapplied(space, file, None))
-    is_complete = (
-        bool(result.done) and not result.missing and work.unclaimed.isdisjoint(result.done)
-    )
     return Summary(
         line=to_person.summary(file, result, work.unclaimed),
-        done=[path for path in result.done if path not in work.unclaimed],
+        done=result.done,
         strayed=[*result.unplanned, *result.forbidden],
         has_begun=bool(work.paths),
-        matches=is_complete and result.in_scope,
+        matches=bool(result.done) and not result.missing and result.in_scope,
     )
 
 

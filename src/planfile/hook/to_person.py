@@ -200,11 +200,11 @@ def summary(file: PlanFile, result: Comparison, unclaimed: Collection[str]) -> s
         changed = _paths(result.unplanned, _MOST_FILES_IN_A_LINE) or "nothing"
         return f"planfile: the plan names no file to compare with. Changed: {changed}."
     lists = {
-        "done": [path for path in result.done if path not in unclaimed],
-        "missing": result.missing,
+        "done": result.done,
+        "missing": [path for path in result.missing if path not in unclaimed],
         "unplanned": [path for path in result.unplanned if path not in unclaimed],
         "claimed by no task": [
-            path for path in result.done + result.unplanned if path in unclaimed
+            path for path in result.missing + result.unplanned if path in unclaimed
         ],
         "forbidden": result.forbidden,
     }

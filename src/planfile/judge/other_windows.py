@@ -15,7 +15,7 @@ from planfile.base.fingerprints import still_has
 from planfile.formats.patterns import Patterns
 from planfile.judge.changes.work_tree import changed_since
 from planfile.task import calls
-from planfile.task.calls import Call
+from planfile.task.calls import LONGEST_CALL, Call
 from planfile.task.task import Task
 from planfile.task.undo import Undo
 from planfile.workspace.snapshots import changed_at
@@ -82,16 +82,22 @@ class OtherWindows:
             return False
         planners = self._planners(path)
         if planners:
-            return not ours or any(call.task in planners for call in suspects)
+            return not ours or not planners.isdisjoint(self._at_work(suspects))
         return self._was_left(path)
 
     def _is_in_doubt(self, path: str) -> bool:
+        _, suspects = self._suspects(path)
+        at_work = self._at_work([call for call in suspects if call.kind in _COMMANDS])
         if not self._planned.match(path):
-            return True
-        tasks = {call.task for call in self._suspects(path)[1] if call.task}
-        if self._task.id in tasks:
-            return not tasks.isdisjoint(self._planners(path))
-        return bool(tasks) or self._was_left(path)
+            return at_work != {self._task.id}
+        if self._task.id in at_work:
+            return not at_work.isdisjoint(self._planners(path))
+        return any(call.task for call in suspects) or self._was_left(path)
+
+    def _at_work(self, made: Sequence[Call]) -> set[str]:
+        """The tasks of these calls, and the terminal's, since a person's edits are never seen."""
+        by_hand = {each.id for each in (self._task, *self._others) if each.owner is None}
+        return by_hand | {call.task for call in made if call.task}
 
     def _suspects(self, path: str) -> tuple[float, list[Call]]:
         """When a file last changed, and the calls that may have done that.
@@ -107,7 +113,7 @@ class OtherWindows:
                     each for each in found if each.session != call.session or each.kind in kept
                 ]
             may_change = path in call.paths if call.kind == "write" else call.kind in _COMMANDS
-            if may_change and call.time < moment + _CLOCK_TICK:
+            if may_change and moment - LONGEST_CALL < call.time < moment + _CLOCK_TICK:
                 found.append(call)
         return moment, found
 

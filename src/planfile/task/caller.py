@@ -5,10 +5,9 @@ import time
 from collections.abc import Sequence
 
 from planfile.base.system import processes
-from planfile.task.calls import Call
+from planfile.task.calls import LONGEST_CALL, Call
 from planfile.task.tasks import Tasks
 
-_LONGEST_COMMAND = 600  # In seconds, from the hook to planfile, with any dialog between.
 _SIDE_BY_SIDE = 1  # Calls that are no more seconds apart may be running together.
 
 
@@ -34,7 +33,7 @@ def find_caller(tasks: Tasks) -> str | None:
 def _has_just_called(calls: Sequence[Call]) -> bool:
     ends = [call.time for call in calls if call.kind in ("prompt", "stop")]
     others = [call.time - _SIDE_BY_SIDE for call in calls if call.kind in ("shell", "write")]
-    since = max([time.time() - _LONGEST_COMMAND, *ends, *others])
+    since = max([time.time() - LONGEST_CALL, *ends, *others])
     return any(call.kind == "planfile" and call.time > since for call in calls)
 
 

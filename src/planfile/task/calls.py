@@ -15,6 +15,7 @@ from planfile.base.files import read_bytes
 from planfile.base.paths import STATE_DIR
 
 Record = TypeVar("Record")
+LONGEST_CALL = 600  # In seconds, with any dialog. No event tells that a turn was cut off.
 
 # A `write` is a file tool's, and may yet be refused. `planfile` is a shell command that names it,
 # `shell` any other call that may change files, and `read` one that cannot. With `left`, another

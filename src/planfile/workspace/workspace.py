@@ -175,6 +175,8 @@ class Workspace:
             return self.plans.locate(plan)
         if self.task:
             return self.task.plan
+        if self.caller:
+            raise PlanfileError("no-task", "this window has no task", "The others are not its own.")
         if self.tasks.active:
             hint = f"Name one: {listing([task.slug for task in self.tasks.active], 20)}."
             raise PlanfileError("no-task", "planfile cannot tell which task is meant", hint)

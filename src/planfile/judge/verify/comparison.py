@@ -54,6 +54,9 @@ def compare(
     parents = {folder for name in listed for folder in with_parents(name)}
     scope_in, scope_out = Patterns(plan.scope.in_), Patterns(plan.scope.out)
 
+    in_doubt = sorted(filter(planned.match, work.unclaimed - missing.keys()))
+    missing |= dict.fromkeys(in_doubt, "changed, but another task may have done that")
+
     result = Comparison([], list(missing), [], [], [], dict(missing))
     for path in work.paths:
         if path in missing:
