@@ -10,7 +10,7 @@ from planfile.hook.run import HookRun
 
 Kind = Literal[
     "draft",  # A plan in the host's own plan mode.
-    "yes",  # To a dialog, and not acted on yet. Without the plan's text, there only may be one.
+    "yes",  # To a dialog, and not acted on yet. If it is empty, the answer is not known yet.
     "prompt",  # The time and HEAD of the last one, for a host whose mode cannot be told.
     "warnings",  # For an agent that hears nothing before a call.
     "news",  # For the next prompt.

@@ -176,7 +176,8 @@ class Workspace:
         if self.task:
             return self.task.plan
         if self.caller:
-            raise PlanfileError("no-task", "this window has no task", "The others are not its own.")
+            hint = "Any task that is active is somebody else's work, so leave it alone."
+            raise PlanfileError("no-task", "this window has no task", hint)
         if self.tasks.active:
             hint = f"Name one: {listing([task.slug for task in self.tasks.active], 20)}."
             raise PlanfileError("no-task", "planfile cannot tell which task is meant", hint)
