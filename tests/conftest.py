@@ -88,6 +88,14 @@ def branch(repo):
 
 
 @pytest.fixture
+def written(chat, repo):
+    """The test's `chat`, with a plan written in its task."""
+    chat.skill("implement task")
+    repo.plan()
+    return chat
+
+
+@pytest.fixture
 def ignoring_case(repo, monkeypatch):
     """Within this process, `repo` is on a disk that ignores letter case."""
     listdir = os.listdir

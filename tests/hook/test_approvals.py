@@ -10,13 +10,6 @@ READY = "Here is the plan. Shall I proceed?"
 
 
 @pytest.fixture
-def written(chat, repo):
-    chat.skill("implement task")
-    repo.plan()
-    return chat
-
-
-@pytest.fixture
 def presented(written):
     written.stop(READY)
     return written

@@ -20,13 +20,6 @@ def chat(request, repo):
     return request.param(repo)
 
 
-@pytest.fixture
-def written(chat, repo):
-    chat.skill("implement task")
-    repo.plan()
-    return chat
-
-
 def test_it_writes_the_plan_and_is_told_why_not_the_code(written, repo):
     assert written.call("edit", path=str(repo / PLAN)) == SILENCE
     assert written.call("skill") == written.shell("git status") == SILENCE

@@ -16,13 +16,6 @@ def chat(repo):
 
 
 @pytest.fixture
-def written(chat, repo):
-    chat.skill("implement task")
-    repo.plan()
-    return chat
-
-
-@pytest.fixture
 def shown(chat):
     chat.ask_for_plan()
     assert "switch to the build agent" in chat.present(TEXT).notice

@@ -107,7 +107,9 @@ def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
     work = planned_work(space, task) if others and task.is_active else set()
     paths = sorted(work - OtherWindows(space, task).changed(work)) if work else []
     space.tasks.change(task, event)
+    if not (task.approval and paths):
+        return
     fingerprints = [space.fingerprint(path) for path in paths]
-    for other in others if task.approval and paths else ():
+    for other in others:
         left = Call("left", time.time(), "", paths=paths, fingerprints=fingerprints)
         calls.add(space.root, other.id, left)

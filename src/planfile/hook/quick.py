@@ -84,7 +84,8 @@ def refusal(run: HookRun, entries: Sequence[Entry]) -> str:
         reason = decide.in_plan_mode(host, call, root, task.plans, task.slug)
         was_approved = task.checksum is not None
         return f"{reason} {APPROVAL_CANCELLED}" if reason and was_approved else reason or ""
-    others = [each for each in entries if each not in index.holding(entries, call.session)]
+    held = index.holding(entries, call.session)
+    others = [each for each in entries if each not in held]
     theirs = {path for each in others if each.session for path in each.plans}
     if theirs and not theirs.isdisjoint(written_paths(run)):
         return _ANOTHERS_PLAN

@@ -49,7 +49,6 @@ class _Pauses:
 @dataclass
 class _Talk:
     presented: str | None = None
-    presented_to: str = ""
     written: list[str] = field(default_factory=list)
     written_elsewhere: list[str] = field(default_factory=list)
     resting: bool = False

@@ -17,23 +17,29 @@ def is_edited(root: str, task: Task) -> bool:
     """Whether the plan's files differ from the approved texts by more than progress."""
     if task.approval is None:
         return False
-    approved, today = task.approval.texts, _today(root, task, task.approval)
-    if today is None:
-        return True
-    return today != approved and any(
-        digest(today[path]) != digest(approved[path]) for path in today
-    )
+    today = _today(root, task, task.approval)
+    return today is None or _differ(today, task.approval.texts)
 
 
 def is_amended(git: Git, task: Task) -> bool:
     """Whether that difference needs a new approval."""
-    if task.approval is None or not is_edited(git.root, task):
+    if task.approval is None:
         return False
-    today = _today(git.root, task, task.approval)
-    if today is None or task.approval.binds == "text":
+    approved, today = task.approval.texts, _today(git.root, task, task.approval)
+    if today is None:
+        return True
+    if not _differ(today, approved):
+        return False
+    if task.approval.binds == "text":
         return True
     # Both are read against today's files, which decide how a partial name is completed.
-    return _changes(git, task.plan, today) != _changes(git, task.plan, task.approval.texts)
+    return _changes(git, task.plan, today) != _changes(git, task.plan, approved)
+
+
+def _differ(today: dict[str, str], approved: dict[str, str]) -> bool:
+    return today != approved and any(
+        digest(today[path]) != digest(approved[path]) for path in today
+    )
 
 
 def _today(root: str, task: Task, approval: Approval) -> dict[str, str] | None:
