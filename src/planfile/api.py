@@ -39,6 +39,7 @@ from planfile.commands.verify import Verification as Verification
 from planfile.commands.verify import verify as verify
 from planfile.formats.model import Block as Block
 from planfile.formats.model import Change as Change
+from planfile.formats.model import Criterion as Criterion
 from planfile.formats.model import Finding as Finding
 from planfile.formats.model import ManualCheck as ManualCheck
 from planfile.formats.model import Plan as Plan
@@ -54,6 +55,8 @@ from planfile.judge.branch.model import PlanReport as PlanReport
 from planfile.judge.branch.model import Size as Size
 from planfile.judge.check.diagnostics import Diagnostic as Diagnostic
 from planfile.judge.check.diagnostics import PlanCheck as PlanCheck
+from planfile.judge.content.criteria import CriterionResult as CriterionResult
+from planfile.judge.content.signs import Sign as Sign
 from planfile.judge.landing.model import Landing as Landing
 from planfile.judge.stale.model import AffectedFile as AffectedFile
 from planfile.judge.stale.model import BlockStatus as BlockStatus

@@ -28,6 +28,7 @@ DEFAULTS: dict[str, str | list[str]] = {
     ],
     "guard.tools": [],
     "guard.scope": "warn",
+    "guard.finish": "once",
     "models.plan": "sonnet",
     "models.act": "opus",
 }
@@ -36,6 +37,7 @@ _CHOICES = {
     "host_plans": ("auto", "commit", "ignore", "off"),
     "guard.shell": ("strict", "explore"),
     "guard.scope": ("warn", "deny", "off"),
+    "guard.finish": ("once", "off"),
 }
 _UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 _NOT_FOR_PLANS = (".", ".git", ".planfile")
@@ -56,6 +58,7 @@ class Config:
         self.ask_when: Literal["stale", "review", "replan"] = values["ask_when"]
         self.host_plans: str = values["host_plans"]
         self.scope: str = values["guard.scope"]
+        self.finish: str = values["guard.finish"]
         self.shell: str | None = settings.get("guard.shell")  # If it is not set, the host chooses.
         self.allow: list[str] = values["guard.allow"]
         self.tools: list[str] = values["guard.tools"]

@@ -4,14 +4,14 @@ from contextlib import contextmanager
 import click
 
 from planfile.base.errors import PlanfileError
-from planfile.base.text import count, excerpt, listing
+from planfile.base.text import excerpt, listing
 from planfile.cli import options
-from planfile.cli.output import output_format, respond, say, spinner, style, warn
+from planfile.cli.output import Styled, output_format, respond, say, spinner, style, warn
 from planfile.cli.report import github, page, wording
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
 from planfile.commands.verify import Verification, verify
-from planfile.formats.model import Validator
+from planfile.formats.model import NATIVE, Validator
 from planfile.judge.branch.model import PlanReport
 from planfile.judge.stale.describe import CLUES, commit_range
 
@@ -102,6 +102,7 @@ def print_text(result: Verification) -> None:
     print_paths("pulled", result.pulled, "faint", " (changed only by others' commits)")
     print_paths("paused", result.during_pause, "faint", " (changed while the task was paused)")
     print_paths("elsewhere", result.other_windows, "faint", " (changed in another window)")
+    _print_content(result)
     for run in result.validators:
         print_run(run)
     if result.leftovers:
@@ -112,6 +113,17 @@ def print_text(result: Verification) -> None:
     if result.warning:
         warn(result.warning)
     _print_verdict(result, unplanned)
+
+
+def _print_content(result: Verification) -> None:
+    tones = {"met": "good", "unchecked": "warn", "unmet": "bad"}
+    has_own_line = "passes" if result.validators else ""
+    for each in sorted(result.criteria, key=lambda each: list(tones).index(each.state)):
+        if each.form != has_own_line or each.state == "unchecked":
+            state = style(f"{each.state:11}", tones[each.state])
+            say(state, each.text, style(f" ({each.why})", "faint"))
+    for sign in result.signs:
+        say(style("sign       ", "warn"), f"{sign.place}: {sign.why}")
 
 
 def _print_plan(result: Verification, report: PlanReport) -> None:
@@ -138,21 +150,34 @@ def _print_verdict(result: Verification, unplanned: list[str]) -> None:
     if wording.is_undecided(result):
         say(style("Not verified", "bad"), f"{work} could not be compared with {plan}.")
         return
+    met = f"{wording.criteria_met(result)}. " if wording.has_checked_criteria(result) else ""
     if result.ok:
-        say(style("Verified", "good"), f"{work} matches {plan}.")
-        unticked = [check for check in result.manual_checks if not check.ticked]
-        if unticked:
-            say(f"Still to do by hand: {count(len(unticked), 'manual check')}.")
+        say(
+            _passing_word(result),
+            f": the files changed {_span(result)} match {plan}. {met}".rstrip(),
+        )
+        for line in wording.left_unchecked(result):
+            say(line)
         return
-    say(style("Not verified", "bad"), f"{work} does not satisfy {plan}.")
+    say(style("Not verified", "bad"), f"{work} does not satisfy {plan}. {met}".rstrip())
     if result.until:  # What is past cannot be put right.
         return
     if result.missing:
         say("Make the missing changes, or take them out of the plan and have that approved.")
+    if any(each.form != "passes" for each in result.unmet):
+        say("Do what is unmet. If a criterion proved wrong, say so, and add no text to meet it.")
     if any(run.exit_code for run in result.validators):
         say("Fix what the validators found, and verify again.")
     if unplanned or result.forbidden:
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
+
+
+def _passing_word(result: Verification) -> Styled:
+    if result.signs or result.failed:
+        return style("Needs a look", "warn")
+    is_exact = all(report.dialect == NATIVE for report in result.reports)
+    is_known = is_exact or wording.has_checked_criteria(result)
+    return style("Verified" if is_known and not result.not_run else "Compared", "good")
 
 
 def _span(result: Verification) -> str:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # No command should load the code of another.
     from planfile.commands.check import CheckReport
     from planfile.commands.stale import StaleReport
     from planfile.commands.status import PlanStatus
-    from planfile.formats.model import Change, Finding, Plan
+    from planfile.formats.model import Change, Criterion, Finding, Plan
     from planfile.judge.check.diagnostics import Diagnostic
     from planfile.judge.stale.model import Staleness
 
@@ -63,11 +63,17 @@ def _sections(plan: Plan) -> dict[str, list[str]]:
         "cites": [listing(plan.cites, 20)],
         "risks": [f"{risk.risk}: {risk.mitigation}" for risk in plan.risks],
         "validators": [f"{check.name}: {check.command}" for check in plan.validators],
+        "done when": [_criterion(each) for each in plan.criteria],
         "manual": [check.text for check in plan.manual_checks],
         "rollback": [plan.rollback],
         "questions": list(plan.open_questions),
         **{name: [text] for name, text in plan.other_sections.items()},
     }
+
+
+def _criterion(criterion: Criterion) -> str:
+    remarks = {None: " (for a person to check)", "passes": " (`verify` runs it)"}
+    return criterion.text + remarks.get(criterion.form, "")
 
 
 def _finding(finding: Finding) -> str:

@@ -19,7 +19,7 @@ from planfile.formats.native.record import Amended, TaskRecord
 from planfile.formats.protocol import PlanFile
 from planfile.judge.stale.model import Staleness
 from planfile.judge.stale.verdict import Judge
-from planfile.judge.verify.last_result import standing_outcome
+from planfile.judge.verify.last_result import standing_result
 from planfile.task.migration import migrate
 from planfile.task.task import Outcome, Task
 from planfile.task.undo import can_undo, forget_undo
@@ -134,7 +134,8 @@ def _closed_text(space: Workspace, file: PlanFile, status: Status) -> tuple[str,
         raise PlanfileError("no-plan", f"nothing shows that `{file.path}` is a plan", hint)
     outcome = None
     with suppress(PlanfileError):  # Then nothing shows that the result still holds.
-        outcome = standing_outcome(space, task) if task else None
+        result = standing_result(space, task) if task else None
+        outcome = result.outcome if result else None
     keys = {}
     if task or file.plan.status == "open":  # Otherwise it has the record of its first closing.
         keys = file.record_keys(_record_of(space, task, outcome))

@@ -14,7 +14,7 @@ from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.baselines import approval_baseline, looked_up
 from planfile.judge.changes.drift import Drift
 from planfile.judge.changes.work_tree import changed_since
-from planfile.judge.check.diagnostics import Diagnostic, check_plan
+from planfile.judge.check.diagnostics import Diagnostic, check_plan, mistakes_in
 from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
 from planfile.task.inputs import Approve, Approved, Effect, Input, Word
@@ -90,6 +90,8 @@ def inspect(space: Workspace, file: PlanFile, yes: bool = True, with_diff: bool 
             facts["diagnostics"] = checked.diagnostics
             if not checked.ok:
                 return Gate(**facts, outcome="invalid", questions=[])
+        else:
+            facts["diagnostics"] = mistakes_in(space, file)
         verdict = judge.plan(file)
         if task:
             facts |= _changes_since_mode_was_entered(space, task)

@@ -1,6 +1,7 @@
 """`verify`: compare the work with the plan, then run its validators."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -10,7 +11,7 @@ from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.base.text import count
 from planfile.commands.gate import require_approval
-from planfile.formats.model import ManualCheck, Plan, Validator
+from planfile.formats.model import ManualCheck, Plan, Validator, commands, last_phase
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.comparison import compare_branch
@@ -20,19 +21,25 @@ from planfile.judge.branch.reports import report_plan, report_with_history
 from planfile.judge.branch.sizes import find_sizes
 from planfile.judge.branch.target import look_at_target
 from planfile.judge.changes.size_limit import paths_with_blocks, require_small
+from planfile.judge.content.criteria import CriterionResult
+from planfile.judge.content.signs import Sign
 from planfile.judge.leftovers import Leftovers
-from planfile.judge.spans import Since, find_span, ref_span
+from planfile.judge.spans import Since, Span, find_span, ref_span
 from planfile.judge.stale.model import InferredFrom
 from planfile.judge.verify.comparison import Comparison, compare
-from planfile.judge.verify.last_result import tree_digest
+from planfile.judge.verify.content import judge_content
+from planfile.judge.verify.last_result import standing_result, tree_digest
 from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
 from planfile.task.inputs import Verified
 from planfile.task.task import Outcome, Result, Task
 from planfile.workspace.approvals import is_amended
-from planfile.workspace.loading import load, load_judged
+from planfile.workspace.loading import load, load_approved, load_judged
 from planfile.workspace.workspace import Workspace, open_workspace
 
+ONLY_FILES = "Only files were compared, and the plan's own checks were not run."
+ONLY_FILES_AND_COMMANDS = "It has no criteria, so only files were compared and validators run."
 _NOT_RUN = "no validator was run: name a plan to run its validators"
+_NOT_APPROVED = "its commands were not run, since it is not approved here; `--yes` runs them"
 _EDITED = "the plan was edited after its approval, so the work was compared with the approved text"
 
 
@@ -49,6 +56,9 @@ class Verification(Model):
     `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
     outcome could not be noted, that validators were not run, or that the plan's file was not used.
+
+    An unmet one of the `criteria` fails it, and `signs` of unfinished work do not. `not_run` are
+    the plan's commands that have no result on these very files, and `failed` those with a bad one.
 
     The lists are for all `plans` together, and `reports` has one entry for each. `path` is empty
     unless there is exactly one. `target` is the ref given as `base`; only with one are there
@@ -83,6 +93,19 @@ class Verification(Model):
     sizes: dict[str, Size] = Field(default_factory=dict)
     earlier: list[str] = Field(default_factory=list)
     unclaimed: list[str] = Field(default_factory=list)
+    criteria: list[CriterionResult] = Field(default_factory=list)
+    signs: list[Sign] = Field(default_factory=list)
+    not_run: list[str] = Field(default_factory=list)
+    failed: list[str] = Field(default_factory=list)
+
+    @property
+    def unmet(self) -> list[CriterionResult]:
+        return [criterion for criterion in self.criteria if criterion.state == "unmet"]
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether there is work, and nothing that planfile can check speaks against it."""
+        return self.ok and bool(self.done) and not (self.signs or self.not_run or self.failed)
 
 
 def verify(
@@ -112,32 +135,68 @@ def verify(
         return _verify_branch(space, base, until, phase, require_plan, asked_to_run=run and yes)
     file = load_judged(space, space.plan_path(plan))
     seconds = config.seconds(timeout or space.config.timeout)
-    validators = _validators(space, file, yes, base is not None and plan is None) if run else ()
+    validators = (
+        _validators(space, file, phase, yes, base is not None and plan is None) if run else ()
+    )
     file.require_readable_entries(validators=False)
     require_small(space, paths_with_blocks(file.plan))
     _require_phase(file.plan, phase)
 
+    def run_all(paths: list[str]) -> Iterator[ValidatorRun]:
+        lists = file_lists(space, paths)
+        for validator in validators:
+            if progress:
+                progress(validator)
+            yield run_validator(validator, lists, space.root, seconds)
+
     span = find_span(space, file, base, until)
+    examined = examine(space, file, span, phase, run_all if validators else None)
+    result = examined.result
+    if base is not None:
+        result = _with_history(result, Branch(space, base, span), file, examined.work)
+    warnings = [_EDITED if span.task and is_amended(space.git, span.task) else None]
+    if run and result.not_run and not validators:
+        warnings.append(_NOT_APPROVED)
+    if until is None:
+        warnings.append(record(space, file, examined, by))
+    return result.model_copy(update={"warning": "; ".join(filter(None, warnings)) or None})
+
+
+class Examined(NamedTuple):
+    result: Verification
+    work: list[str]
+    leftovers: set[str]
+    exit_codes: dict[str, int | None]  # Of the commands that have run on these very files.
+
+
+def examine(
+    space: Workspace,
+    file: PlanFile,
+    span: Span,
+    phase: int | None = None,
+    run: Callable[[list[str]], Iterable[ValidatorRun]] | None = None,
+) -> Examined:
+    """The verdict on one plan's work. `run` is given its files, and runs the commands."""
     task = space.task_for(file.path)
     leftovers = Leftovers(space, remember=bool(task and task.approval))
     work = span.work(space, file, leftovers.paths)
-
-    runs = []
-    if validators:
-        lists = file_lists(space, work.paths)
+    runs: list[ValidatorRun] = []
+    if run:
         with leftovers.watching():
-            for validator in validators:
-                if progress:
-                    progress(validator)
-                runs.append(run_validator(validator, lists, space.root, seconds))
+            runs = list(run(work.paths))
         work = span.work(space, file, leftovers.paths).after(work)
 
+    due = [each.command for each in _commands(file.plan, phase)]
+    earlier = standing_result(space, task) if task and due and not span.until else None
+    exit_codes = (earlier.exit_codes if earlier else {}) | {
+        each.source: each.exit_code for each in runs
+    }
+    criteria, signs = judge_content(space, file, span, work, phase, exit_codes)
     unapplied = span.unapplied(space, file, phase)
     comparison = compare(space, file, work, phase, unapplied)
-    matches = comparison.in_scope and not comparison.missing
     others = sorted(work.not_own.keys() - comparison.missing)
     result = Verification(
-        ok=matches and not any(each.exit_code for each in runs),
+        ok=_matches(comparison, criteria) and not any(each.exit_code for each in runs),
         path=file.path,
         base=span.baseline.head,
         since=span.since,
@@ -155,16 +214,22 @@ def verify(
         phase=phase,
         plans=[file.path],
         reports=[report_plan(file)],
+        criteria=criteria,
+        signs=signs,
+        not_run=[command for command in due if command not in exit_codes],
+        failed=[command for command in due if exit_codes.get(command)],
         **comparison._asdict(),
     )
-    if base is not None:
-        result = _with_history(result, Branch(space, base, span), file, work.paths)
-    warnings = [_EDITED if span.task and is_amended(space.git, span.task) else None]
-    if task and task.baseline and until is None:
-        tree = tree_digest(space, task, leftovers.paths)
-        _log(space, file.plan, result, comparison, by)
-        warnings.append(_note(space, task, Result(_outcome(file.plan, result, task), tree)))
-    return result.model_copy(update={"warning": "; ".join(filter(None, warnings)) or None})
+    return Examined(result, work.paths, leftovers.paths, exit_codes)
+
+
+def _matches(comparison: Comparison, criteria: Sequence[CriterionResult]) -> bool:
+    has_unmet = any(criterion.state == "unmet" for criterion in criteria)
+    return comparison.in_scope and not comparison.missing and not has_unmet
+
+
+def _commands(plan: Plan, phase: int | None) -> list[Validator]:
+    return commands(plan, phase if phase and phase < last_phase(plan) else None)
 
 
 def _with_history(
@@ -191,10 +256,10 @@ def _verify_branch(
 ) -> Verification:
     branch = Branch(space, base, ref_span(space, base, until))
     branch.require_history()
-    comparison, earlier, reports, files, unapplied = compare_branch(branch, phase)
+    comparison, earlier, reports, files, unapplied, criteria, signs = compare_branch(branch, phase)
     if files:
-        _require_phase(max((file.plan for file in files), key=lambda plan: len(plan.phases)), phase)
-    matches = comparison.in_scope and not comparison.missing
+        _require_phase(max((file.plan for file in files), key=last_phase), phase)
+    matches = _matches(comparison, criteria)
     has_plans = bool(reports) or not require_plan
     return Verification(
         ok=matches and has_plans and not any(report.error for report in reports),
@@ -214,12 +279,15 @@ def _verify_branch(
         target=base,
         sizes=find_sizes(branch, {*comparison.done, *comparison.reasons}),
         earlier=earlier,
+        criteria=criteria,
+        signs=signs,
+        not_run=[each.command for file in files for each in _commands(file.plan, phase)],
         **comparison._asdict(),
     )
 
 
 def _require_phase(plan: Plan, phase: int | None) -> None:
-    phases = len(plan.phases) or 1
+    phases = last_phase(plan)
     if phase is None or 1 <= phase <= phases:
         return
     message = f"there is no phase {phase}: {plan.path} has {count(phases, 'phase')}"
@@ -227,11 +295,13 @@ def _require_phase(plan: Plan, phase: int | None) -> None:
 
 
 def _validators(
-    space: Workspace, file: PlanFile, yes: bool, for_branch: bool
+    space: Workspace, file: PlanFile, phase: int | None, yes: bool, for_branch: bool
 ) -> Sequence[Validator]:
     """Those that may run: with `yes` the file's, and otherwise the approved ones."""
-    if not file.has_rules:  # Nothing from another tool's plan is ever run.
-        return ()
+    if not (file.has_rules or yes):
+        task = space.task_for(file.path)
+        is_approved = task and task.is_approved
+        return _commands(load_approved(space, task).plan, phase) if task and is_approved else ()
     today = load(space, file.path)
     if not yes:
         alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
@@ -239,42 +309,40 @@ def _validators(
             alternative += " To compare the branch's plans instead, run `planfile done --pause`."
         require_approval(space, today, alternative)
     today.require_readable_entries(validators=True)
-    return today.plan.validators
+    return _commands(today.plan, phase)
 
 
-def _log(
-    space: Workspace, plan: Plan, result: Verification, comparison: Comparison, by: str
-) -> None:
+def record(space: Workspace, file: PlanFile, examined: Examined, by: str) -> str | None:
+    """Log a task's result, and keep it for later. Returns why that failed, if it did."""
+    task, result = space.task_for(file.path), examined.result
+    if task is None or task.baseline is None:
+        return None
     statuses = [each.exit_code for each in result.validators if each.exit_code is not None]
     space.log(
         "verify",
-        plan,
+        file.plan,
         by=by,
         outcome="passed" if result.ok else "failed",
-        in_scope=comparison.in_scope,
+        in_scope=not result.forbidden and result.unplanned == result.tolerated,
         validators_passed=not any(statuses) if statuses else None,
     )
-
-
-def _note(space: Workspace, task: Task, result: Result) -> str | None:
-    """Keep the result for `done`. Returns why that failed, if it did."""
+    tree = tree_digest(space, task, examined.leftovers)
+    kept = Result(_outcome(file.plan, examined, task), tree, examined.exit_codes)
     try:
-        space.tasks.note(task, Verified(result, by=space.caller))
+        space.tasks.note(task, Verified(kept, by=space.caller))
     except PlanfileError as error:
         return f"this result was not recorded: {error.message}. {error.hint}".rstrip()
     space.settle()
     return None
 
 
-def _outcome(plan: Plan, result: Verification, task: Task) -> Outcome:
-    has_run = any(each.exit_code is not None for each in result.validators)
-    has_failed = task.verified is not None and task.verified.outcome == "validator-failed"
-    if any(each.exit_code for each in result.validators):
+def _outcome(plan: Plan, examined: Examined, task: Task) -> Outcome:
+    result, statuses = examined.result, examined.exit_codes.values()
+    had_failed = task.verified is not None and task.verified.outcome == "validator-failed"
+    if any(statuses) or (result.not_run and had_failed):  # Only another run can clear that.
         return "validator-failed"
-    if plan.validators and not result.validators and has_failed:
-        return "validator-failed"  # Only running them again can clear that.
     if not result.ok:
         return "differs"
-    if result.phase and result.phase < len(plan.phases):
+    if result.phase and result.phase < last_phase(plan):
         return "partly"
-    return "compared" if plan.validators and not has_run else "passed"
+    return "compared" if commands(plan) and 0 not in statuses else "passed"

@@ -10,6 +10,7 @@ from planfile.base.model import Model
 Kind = Literal["implement", "review", "fix"]
 Status = Literal["open", "done", "abandoned"]
 Action = Literal["create", "modify", "delete"]
+Form = Literal["has", "no longer has", "changes", "is unchanged", "passes"]
 NATIVE = "native"
 
 
@@ -84,6 +85,34 @@ class ManualCheck(Bullet):
     text: str
 
 
+class Criterion(Bullet):
+    """A statement under `Done when`. One with no `form` is for a person to judge.
+
+    `value` is its text, its name or its command. `phases` are those that it may belong to.
+    """
+
+    text: str
+    form: Form | None = None
+    path: str = ""
+    value: str = ""
+    phases: tuple[int, ...] = ()
+
+    @property
+    def meaning(self) -> tuple[str, str, str]:
+        """What is the same whatever its labels and its checkbox."""
+        return self.form or self.text, self.path, self.value
+
+    @property
+    def asks_for_an_edit(self) -> bool:
+        return self.form in ("has", "no longer has", "changes")
+
+    def is_due(self, phase: int | None) -> bool:
+        """Whether it must hold by the end of a phase, or with None of the plan."""
+        if phase is None or self.form == "is unchanged":
+            return True
+        return bool(self.phases) and max(self.phases) <= phase
+
+
 class Finding(Bullet):
     """A remark on a line, on a file (no `line`), or on the whole change (an empty `path`)."""
 
@@ -145,6 +174,26 @@ class Plan(Model):
     cites: tuple[str, ...] = ()
     progress: Progress = Field(default_factory=Progress)
     unresolved: tuple[str, ...] = ()
+    criteria: tuple[Criterion, ...] = ()
+
+
+def last_phase(plan: Plan) -> int:
+    """A plan without phases has one."""
+    return max(1, len(plan.phases), *(phase for each in plan.criteria for phase in each.phases))
+
+
+def commands(plan: Plan, phase: int | None = None) -> list[Validator]:
+    """All that `verify` runs: the validators, then the commands of the criteria that are due."""
+    known = {validator.command for validator in plan.validators}
+    due = [each.value for each in plan.criteria if each.form == "passes" and each.is_due(phase)]
+    further = [command for command in dict.fromkeys(due) if command not in known]
+    return [*plan.validators, *(Validator(name="done when", command=each) for each in further)]
+
+
+def protected(plan: Plan) -> list[str]:
+    """The paths, folders and globs that the work must leave alone."""
+    unchanged = [each.path for each in plan.criteria if each.form == "is unchanged"]
+    return [*plan.scope.out, *unchanged]
 
 
 def blocks_by_file(plan: Plan) -> dict[str, list[Block]]:

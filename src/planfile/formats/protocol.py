@@ -49,6 +49,9 @@ class PlanFile(Protocol):
     def expects_to_exist(self, path: str) -> bool:
         """Whether the plan says that it modifies or deletes a file, and not that it creates it."""
 
+    def lists(self, path: str) -> bool:
+        """Whether a change stands in a list of files, and is not inferred from prose."""
+
     def has_companion(self, path: str) -> bool:
         """Whether a file belongs with this plan, as its spec does, and is no part of the work."""
 

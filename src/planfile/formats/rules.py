@@ -42,6 +42,8 @@ class Rule(Enum):
     MALFORMED_FINDING = "PF307", "error"
     MANY_SENTENCES = "PF308", "warning"
     MALFORMED_FILE_LIST = "PF309", "error"
+    UNREAD_CRITERION = "PF310", "warning"
+    TOO_MANY_CRITERIA = "PF311", "error"
     # Blocks
     MALFORMED_BLOCK = "PF401", "error"
     AMBIGUOUS_DIVIDER = "PF402", "error"
@@ -61,6 +63,7 @@ class Rule(Enum):
     BLOCK_UNVERIFIED = "PF607", "warning"
     WRONG_CASE = "PF608", "error"
     FILE_TOO_LARGE = "PF609", "error"
+    MISTAKE = "PF610", "warning"
 
     def __init__(self, code: str, severity: Severity) -> None:
         self.code = code

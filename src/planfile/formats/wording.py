@@ -5,8 +5,11 @@ Names are bytes, as they are compared with files of any encoding.
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+
+from planfile.formats.fences import without_fences
 
 # Translating is far quicker than a search for words.
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
@@ -50,6 +53,11 @@ def is_code_fence(opening: str) -> bool:
     return _NOT_CODE.isdisjoint(opening.strip(" \t`~").split()[:1])
 
 
+def _additions_in(text: str) -> list[str]:
+    phrases = " ".join(f"{phrase}(" for phrase in re.findall(_ADDITION, text))
+    return re.findall(r"`(\w+)[`(]", phrases)
+
+
 @dataclass
 class Wording:
     text: str
@@ -75,8 +83,20 @@ class Wording:
     @cached_property
     def additions(self) -> set[bytes]:
         """The names that it says it will write."""
-        phrases = " ".join(f"{phrase}(" for phrase in re.findall(_ADDITION, self.text))
-        return set(map(os.fsencode, re.findall(r"`(\w+)[`(]", phrases)))
+        return set(map(os.fsencode, _additions_in(self.text)))
+
+    def additions_by_file(self, names: Collection[str]) -> dict[str, list[str]]:
+        """The same for each of these files, by the one that its line or else its heading names."""
+        found: dict[str, dict[str, None]] = {}
+        above: set[str] = set()
+        for line in without_fences(self.text.splitlines()).splitlines():
+            named = {word.rstrip(".") for word in re.findall(r"[\w.-]+", line)}.intersection(names)
+            if line.startswith("#") or (named and not line[0].isspace()):
+                above = named
+            files = named or above or set(names)
+            if len(files) == 1:
+                found.setdefault(min(files), {}).update(dict.fromkeys(_additions_in(line)))
+        return {name: list(additions) for name, additions in found.items()}
 
     @cached_property
     def commit_messages(self) -> set[str]:

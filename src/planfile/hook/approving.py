@@ -23,8 +23,8 @@ from planfile.guard.messages import Message
 from planfile.hook import to_agent, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hosts import SILENCE, Reply
-from planfile.judge.check.diagnostics import PlanCheck, unreadable
-from planfile.task.inputs import Dismiss, Input, NotApproved, Present, Show, Word
+from planfile.judge.check.diagnostics import Diagnostic, PlanCheck, mistakes_among, unreadable
+from planfile.task.inputs import Dismiss, Input, NotApproved, Present, SendBack, Show, Word
 from planfile.task.replies import invites_yes, other_question
 from planfile.task.task import Offer, Task, digest
 from planfile.workspace.loading import load
@@ -47,6 +47,9 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     if gate.outcome == "invalid":
         checked = PlanCheck(path=task.plan, ok=False, diagnostics=gate.diagnostics)
         return _send_back(chat, task, checked, last_words or "")
+    fault = send_back_for(file, gate.diagnostics)
+    if fault and not chat.event.again and chat.note(task, fault):
+        return for_mistakes(gate.diagnostics)
     offer = offer_of(space, file.full_text(), gate.staleness, asked=False)
     offer = after_words(offer, task.last_offer, last_words)
     match chat.note(task, Present(offer, by=chat.session)):
@@ -54,6 +57,17 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
             shown = to_person.gate(gate, _difference(earlier, offer))
             return Reply(notice=f"{shown}\n{_how_to_answer(chat)}")
     return SILENCE
+
+
+def send_back_for(file: PlanFile, diagnostics: list[Diagnostic]) -> SendBack | None:
+    """A plan without criteria was not written to be checked, so its mistakes are only shown."""
+    has_criteria = any(criterion.form for criterion in file.plan.criteria)
+    return SendBack("mistakes") if has_criteria and mistakes_among(diagnostics) else None
+
+
+def for_mistakes(diagnostics: list[Diagnostic]) -> Reply:
+    refusal = to_agent.mistakes(mistakes_among(diagnostics))
+    return Reply(refusal=refusal, notice=to_person.HAS_MISTAKES)
 
 
 def load_to_show(space: Workspace, task: Task) -> PlanFile:

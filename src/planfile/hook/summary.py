@@ -1,4 +1,4 @@
-"""The line that ends a turn of work: what is done, missing and unplanned."""
+"""The end of a turn of work: the agent is sent back, or the person learns how the work stands."""
 
 import re
 from contextlib import suppress
@@ -7,14 +7,14 @@ from dataclasses import replace
 from planfile.base.errors import PlanfileError
 from planfile.commands.done import done
 from planfile.commands.switching import pause
-from planfile.commands.verify import verify
-from planfile.hook import approving, to_person
+from planfile.commands.verify import Examined, examine, record
+from planfile.formats.protocol import PlanFile
+from planfile.hook import approving, to_agent, to_person
 from planfile.hook.conversation import Conversation
+from planfile.hook.unfinished import is_known_unfinished, known_missing
 from planfile.hosts import SILENCE, Reply
-from planfile.judge.leftovers import Leftovers
 from planfile.judge.spans import Span
-from planfile.judge.verify.comparison import compare
-from planfile.task.inputs import EndTurn, Present, Summarise
+from planfile.task.inputs import EndTurn, Present, SendBack, Summarise
 from planfile.task.lifecycle import step
 from planfile.task.task import Summary, Task
 from planfile.workspace.loading import load_approved
@@ -30,12 +30,20 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     if task.offer:
         offer = approving.after_words(task.offer, task.offer, last_words)
         chat.note(task, Present(offer, by=chat.session))
-    summary = _summarise(chat.space, task)
+    file, examined = _examine(chat.space, task)
+    result = examined.result
+    summary = _summary(file, examined)
     ended = EndTurn(summary, _asks_about_work(last_words or ""), by=chat.session)
+    is_due = _may_send_back(chat, task, ended, last_words) and is_known_unfinished(file, result)
+    if is_due and chat.note(task, SendBack("unfinished", by=chat.session)):
+        refusal = to_agent.not_finished(result, known_missing(file, result))
+        return Reply(refusal=refusal, notice=to_person.SENT_BACK)
+
     outlook = to_person.STILL_OPEN
     if not step(task, ended)[0].is_active:
         try:
-            return Reply(notice=f"{summary.line} {to_person.closed(_close(chat, task))}")
+            warning = _close(chat, file, examined)
+            return Reply(notice=f"{summary.line}\n{to_person.closed(warning)}")
         except PlanfileError as error:
             outlook = to_person.not_closed(error.message)
             ended = replace(ended, summary=replace(summary, matches=False))
@@ -44,16 +52,29 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     if Summarise() not in chat.note(task, ended):
         return SILENCE
     if task.policy.closes_itself:
-        _log_verify(chat, task)
-    return Reply(notice=f"{summary.line} {outlook}")
+        _record(chat, file, examined)
+    return Reply(notice=f"{summary.line}\n{outlook}")
+
+
+def _may_send_back(chat: Conversation, task: Task, ended: EndTurn, last_words: str | None) -> bool:
+    """Only an agent that has just worked on the plan, and is waiting for nobody."""
+    is_waiting = task.offer or task.questions or approving.ends_with_question(last_words or "")
+    is_news = ended.summary.has_begun and Summarise() in step(task, ended)[1]
+    if is_waiting or not is_news or chat.event.again or chat.space.config.finish == "off":
+        return False
+    own_calls = (call for call in chat.space.tasks.calls(task) if call.session == chat.session)
+    is_worker = any(call.task == task.id and call.kind in ("write", "shell") for call in own_calls)
+    return is_worker or task.is_owned_by(chat.session)
 
 
 def move_on(chat: Conversation, task: Task) -> None:
-    """End a task that its conversation has left: closed if its files match, or else paused."""
+    """End a task that its conversation has left: closed if it is finished, or else paused."""
     space = chat.space
-    if task.summary.line and _summarise(space, task).matches:
-        with suppress(PlanfileError):
-            _close(chat, task)
+    if task.summary.line:
+        file, examined = _examine(space, task)
+        if examined.result.is_finished:
+            with suppress(PlanfileError):
+                _close(chat, file, examined)
     with space.lock():
         latest = space.task_for(task.plan)
         if latest:
@@ -61,18 +82,21 @@ def move_on(chat: Conversation, task: Task) -> None:
             chat.tell_owner(task, to_person.paused_meanwhile(task, chat.host.sigil))
 
 
-def _summarise(space: Workspace, task: Task) -> Summary:
+def _examine(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
     assert task.baseline
     file = load_approved(space, task)
-    span = Span(task.baseline, "approval", task=task)
-    work = span.work(space, file, Leftovers(space, remember=False).paths)
-    result = compare(space, file, work, None, span.unapplied(space, file, None))
+    return file, examine(space, file, Span(task.baseline, "approval", task=task))
+
+
+def _summary(file: PlanFile, examined: Examined) -> Summary:
+    result = examined.result
     return Summary(
-        line=to_person.summary(file, result, work.unclaimed),
+        line=to_person.summary(file, result),
         done=result.done,
         strayed=[*result.unplanned, *result.forbidden],
-        has_begun=bool(work.paths),
-        matches=bool(result.done) and not result.missing and result.in_scope,
+        has_begun=bool(examined.work),
+        matches=result.is_finished,
+        met=sum(criterion.state == "met" for criterion in result.criteria),
     )
 
 
@@ -81,13 +105,12 @@ def _asks_about_work(last_words: str) -> bool:
     return approving.ends_with_question(last_words) and not _PARTING_OFFER.search(last_sentence)
 
 
-def _close(chat: Conversation, task: Task) -> str | None:
+def _close(chat: Conversation, file: PlanFile, examined: Examined) -> str | None:
     """Returns what was amiss, if anything."""
-    _log_verify(chat, task)
-    return done(chat.space.absolute(task.plan), by="matching work", cwd=chat.space).warning
+    _record(chat, file, examined)
+    return done(chat.space.absolute(file.path), by="matching work", cwd=chat.space).warning
 
 
-def _log_verify(chat: Conversation, task: Task) -> None:
-    by = f"end of a turn in {chat.host.name}"
+def _record(chat: Conversation, file: PlanFile, examined: Examined) -> None:
     with suppress(PlanfileError):
-        verify(chat.space.absolute(task.plan), run=False, by=by, cwd=chat.space)
+        record(chat.space, file, examined, by=f"end of a turn in {chat.host.name}")

@@ -9,6 +9,7 @@ from planfile.commands.done import Closing
 from planfile.commands.gate import Gate
 from planfile.commands.plan import Planning
 from planfile.commands.rebase import Rebase
+from planfile.commands.verify import Verification
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.hook.run import HookRun
@@ -26,17 +27,25 @@ _PLAN_RULES = "You may read, search and ask, and write only that file."
 _ACT_STEPS = "Run `planfile verify`, fix what it finds, then run `planfile done`."
 _EDITING = "Editing the plan cancels the approval, except for ticking its checkboxes."
 _WAY_OUT = "The user can say `cancel` to leave."
-_LIST_THE_FILES = (
-    "List every file that you will create, modify or delete, tests included, by its path from "
-    "the repository root, under a heading such as `Files to change`. The work will be compared "
-    "with that list."
-)
+_TWO_LISTS = """\
+end it with two lists. The user approves them, and your work will be checked against them.
+"## Files to change": a bullet for each file, tests included, by its path from the repository \
+root, with (new) or (delete) where that applies.
+"## Done when": for each step, and each place that it edits, a bullet that is false now and true \
+once that is done. Use exactly these forms:
+- `PATH` has `TEXT`
+- `PATH` no longer has `TEXT`
+- `NAME` in `PATH` changes
+- `PATH` is unchanged
+- `COMMAND` passes
+TEXT is a few whole words, exactly as they will be written, such as a new name. NAME is a function \
+or class that exists."""
 # The errors that `cancel` may run into as well.
 _STOPS_CANCEL = ("locked", "unwritable", "later-state", "system", "unsupported")
 
 NAMES_NO_FILE = (
-    f"planfile: the plan names no file to change. {_LIST_THE_FILES} Then present it again. "
-    "If it changes no file, present it as it is."
+    f"planfile: the plan names no file to change, so {_TWO_LISTS}\n"
+    "Then present it again. If it changes no file, present it as it is."
 )
 ONLY_THE_SUMMARY = (
     "planfile: the summary has changed, but the plan's file has not, and the file is what the user "
@@ -118,7 +127,7 @@ def both_modes(host: Host, plan: str) -> str:
 
 
 def any_form(host: Host) -> str:
-    text = f"planfile: write the plan in any form. {_LIST_THE_FILES}"
+    text = f"planfile: write the plan in any form, and {_TWO_LISTS}"
     return text if host.has_dialog else f"{text} Whenever the plan changes, give all of it again."
 
 
@@ -155,6 +164,37 @@ def invalid_in_dialog(host: Host, result: Gate) -> str:
     return "\n".join([opening, *_diagnostics(result.path, result.diagnostics)])
 
 
+def mistakes(found: list[Diagnostic]) -> str:
+    lines = [f"- {one_line(each.message)}. {each.hint}" for each in found[:_MAX_DIAGNOSTICS]]
+    if len(found) > len(lines):
+        lines.append(f"- and {count(len(found) - len(lines), 'more mistake')}")
+    opening = "planfile: the plan does not fit the code. Look at the files, and correct this:"
+    return "\n".join(
+        [opening, *lines, "Then present the whole plan again. You are told only once."]
+    )
+
+
+def not_finished(result: Verification, missing: list[str]) -> str:
+    left = [f"{excerpt(each.text, 200)} ({excerpt(each.why, 120)})" for each in result.unmet]
+    named = {each.path for each in result.unmet}
+    left += [f"`{path}`: {result.reasons[path]}" for path in missing if path not in named]
+    if result.not_run or result.failed:
+        left.append("`planfile verify` has not passed on the files as they are")
+    lines = [f"- {one_line(each)}" for each in left[:_MAX_DIAGNOSTICS]]
+    if len(left) > len(lines):
+        lines.append(f"- and {len(left) - len(lines):,} more, which `planfile verify` lists")
+    return "\n".join(
+        [
+            "planfile: this part of the approved plan is not done:",
+            *lines,
+            "If you overlooked it, finish it now, and then run `planfile verify`.",
+            "If the user told you to stop here or to leave it out, that still holds: change "
+            "nothing, and say in a line what is left. Do the same if the plan proved wrong, or you "
+            "did it another way. Never add text only to pass a check. You are told only once.",
+        ]
+    )
+
+
 def other_windows(plans: list[str]) -> str:
     return (
         f"planfile: another window is working on {printable(listing(plans))} in this checkout. "
@@ -183,8 +223,8 @@ def followed(path: str, unanswered: Staleness | None) -> str:
     """For a plan that was approved in the host's own dialog."""
     lines = [
         f"planfile: the approved plan is saved as {one_line(path)}. Keep to the files that it "
-        "names, and tell the user if you must change another. planfile compares the work with the "
-        "plan by itself: do not run it."
+        "names, and tell the user if you must change another. Finish with `planfile verify`, "
+        "which checks the work against the plan, and fix what it finds."
     ]
     if unanswered and unanswered.advice != "proceed":
         lines += [

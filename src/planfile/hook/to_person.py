@@ -1,15 +1,19 @@
 """What the person is told, in planfile's own voice. A host may render it as Markdown."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate
 
 from planfile.base.errors import PlanfileError
 from planfile.base.text import count, excerpt, listing, one_line, printable
 from planfile.commands.done import Closing
 from planfile.commands.gate import Gate
+from planfile.commands.verify import ONLY_FILES, ONLY_FILES_AND_COMMANDS, Verification
 from planfile.formats.markup import as_code
-from planfile.formats.model import Plan
+from planfile.formats.model import Plan, commands
 from planfile.formats.patterns import is_folder_or_glob
 from planfile.formats.protocol import PlanFile
+from planfile.judge.check.diagnostics import Diagnostic, mistakes_among
+from planfile.judge.content.criteria import NOT_RUN
 from planfile.judge.stale import describe
 from planfile.judge.stale.model import Staleness
 from planfile.judge.verify.comparison import Comparison
@@ -17,9 +21,11 @@ from planfile.task.task import Task
 from planfile.task.words import STALE_QUESTION
 
 # Together these keep a notice within the 10,000 characters that a host may show.
-_MOST_FILES = 20
+_MOST_FILES = 15
 _MOST_FILES_IN_A_LINE = 5
+_MOST_LINES, _LONGEST_LINE = 4, 220
 _LONGEST_PATH = 70
+_LONGEST_COMMANDS = 1200
 _LONGEST_EVIDENCE = 1500
 _LONGEST_DIFFERENCE = 2500
 
@@ -42,16 +48,23 @@ FILE_CHANGED = (
     "planfile: the plan's file changed while the dialog was open. What counts as approved is the "
     "text that you saw."
 )
-MAY_GO_ON = "The changed files match the plan; the task stays open for your answer."
+SENT_BACK = "planfile: sent the agent back once, since part of the plan is not done."
+HAS_MISTAKES = "planfile: sent the plan back once, since it does not fit the code."
+MAY_GO_ON = "The task stays open for your answer."
 STILL_OPEN = "The task is open until `planfile done`."
 
 
-def plan(name: str, plan: Plan, verdict: Staleness | None, difference: str = "") -> str:
-    """What an approval would cover."""
-    lines = [f"planfile: {name} {_extent(plan)}.", *_files(plan)]
-    if plan.validators:
-        commands = [excerpt(each.command, 100) for each in plan.validators]
-        lines.append(f"  then runs: {listing([as_code(each) for each in commands])}")
+def plan(
+    name: str,
+    plan: Plan,
+    verdict: Staleness | None,
+    diagnostics: Sequence[Diagnostic],
+    difference: str = "",
+    in_sight: Collection[str] = (),
+) -> str:
+    """What an approval would cover. The files that are `in_sight` are not repeated."""
+    lines = [f"planfile: {name} {_extent(plan)}.", *_files(plan, in_sight), *_checks(plan)]
+    lines += _lines("mistake", [each.message for each in mistakes_among(diagnostics)])
     if verdict:
         lines.append(_staleness(verdict))
     if difference:
@@ -59,9 +72,29 @@ def plan(name: str, plan: Plan, verdict: Staleness | None, difference: str = "")
     return "\n".join(lines)
 
 
+def _checks(plan: Plan) -> Iterator[str]:
+    to_run = [as_code(one_line(each.command)) for each in commands(plan)]
+    sizes = accumulate(map(len, to_run))
+    shown = [
+        command for command, size in zip(to_run, sizes, strict=True) if size < _LONGEST_COMMANDS
+    ]
+    if shown:
+        yield f"  `verify` may run: {', '.join(shown)}"
+    if len(shown) < len(to_run):
+        more = count(len(to_run) - len(shown), "more command")
+        yield f"  `verify` may run {more}: read the plan."
+    by_hand = sum(criterion.form is None for criterion in plan.criteria)
+    if len(plan.criteria) > by_hand:
+        yours = f", and {by_hand:,} for you" if by_hand else ""
+        yield f"Done when: {len(plan.criteria) - by_hand:,} for planfile to check{yours}."
+    elif plan.changes:
+        yield "It has no criteria that planfile can check, so only files will be compared."
+
+
 def gate(result: Gate, difference: str = "") -> str:
     """The difference from the approved plan comes before that from the one last shown."""
-    text = plan(_code(result.path), result.plan, result.staleness, result.amendment or difference)
+    difference = result.amendment or difference
+    text = plan(_code(result.path), result.plan, result.staleness, result.diagnostics, difference)
     if result.warning and result.plan.changes:
         text += f"\nNote that {result.warning}."
     return text
@@ -195,31 +228,66 @@ def cancelled(closing: Closing) -> str:
     return f"planfile: the task is paused, and nothing is enforced.{kept}"
 
 
-def summary(file: PlanFile, result: Comparison, unclaimed: Collection[str]) -> str:
+def summary(file: PlanFile, result: Verification) -> str:
+    """What is not met comes first."""
+    criteria = result.criteria
+    is_checked = any(each.state != "unchecked" for each in criteria)
+    files = _changed_files(file, result, with_done=not is_checked)
+    lines = [f"planfile: {files}."]
+    if is_checked:
+        met = sum(each.state == "met" for each in criteria)
+        lines = [f"planfile: {met:,} of {len(criteria):,} met."]
+        lines += _lines(
+            "unmet", [f"{excerpt(each.text, 150)} ({each.why})" for each in result.unmet]
+        )
+        lines += [f"  {files}"] if files else []
+    in_criteria = {each.value for each in file.plan.criteria if each.form == "passes"}
+    lines += _lines("failed", [_code(each) for each in result.failed if each not in in_criteria])
+    lines += _lines("needs a look", [f"{_code(sign.place)}: {sign.why}" for sign in result.signs])
+    lines += _lines("waits for `planfile verify`", list(map(_code, result.not_run)))
+    unchecked = [each for each in criteria if each.state == "unchecked" and each.why != NOT_RUN]
+    by_hand = [each.text for each in unchecked] + [each.text for each in result.manual_checks]
+    lines += _lines("for you to check", by_hand)
+    if not is_checked and file.knows_its_changes():
+        has_run = len(commands(file.plan)) > len(result.not_run)
+        lines.append(ONLY_FILES_AND_COMMANDS if has_run else ONLY_FILES)
+    return "\n".join(lines)
+
+
+def _changed_files(file: PlanFile, result: Verification, *, with_done: bool) -> str:
     if not file.knows_its_changes():
         changed = _paths(result.unplanned, _MOST_FILES_IN_A_LINE) or "nothing"
-        return f"planfile: the plan names no file to compare with. Changed: {changed}."
+        return f"the plan names no file to compare with. Changed: {changed}"
+    in_doubt = set(result.unclaimed)
     lists = {
-        "done": result.done,
-        "missing": [path for path in result.missing if path not in unclaimed],
-        "unplanned": [path for path in result.unplanned if path not in unclaimed],
-        "claimed by no task": [
-            path for path in result.missing + result.unplanned if path in unclaimed
-        ],
         "forbidden": result.forbidden,
+        "missing": [path for path in result.missing if path not in in_doubt],
+        "unplanned": [path for path in result.unplanned if path not in in_doubt],
+        "claimed by no task": [
+            path for path in result.missing + result.unplanned if path in in_doubt
+        ],
     }
     shown = {name: _paths(paths, _MOST_FILES_IN_A_LINE) for name, paths in lists.items()}
-    shown["done"] = shown["done"] or "nothing"
-    return f"planfile: {'; '.join(f'{name}: {paths}' for name, paths in shown.items() if paths)}."
+    if with_done:
+        shown["changed as planned"] = _paths(result.done, _MOST_FILES_IN_A_LINE) or "nothing"
+    return "; ".join(f"{name}: {paths}" for name, paths in shown.items() if paths)
+
+
+def _lines(label: str, entries: Sequence[str]) -> list[str]:
+    lines = [
+        f"  {label}: {excerpt(one_line(each), _LONGEST_LINE)}" for each in entries[:_MOST_LINES]
+    ]
+    if len(entries) > len(lines):
+        lines[-1] += f" (and {len(entries) - len(lines):,} more)"
+    return lines
 
 
 def closed(warning: str | None) -> str:
-    text = "The changed files match the plan, so the task is closed."
-    return f"{text} But {one_line(warning)}." if warning else text
+    return f"The task is closed, but {one_line(warning)}." if warning else "The task is closed."
 
 
 def not_closed(why: str) -> str:
-    return f"The changed files match the plan, but {one_line(why)}. {STILL_OPEN}"
+    return f"It could not be closed: {one_line(why)}. {STILL_OPEN}"
 
 
 def _extent(plan: Plan) -> str:
@@ -235,11 +303,13 @@ def _extent(plan: Plan) -> str:
     return f"changes {' and '.join(extents)}"
 
 
-def _files(plan: Plan) -> Iterator[str]:
+def _files(plan: Plan, in_sight: Collection[str]) -> Iterator[str]:
+    changes = [change for change in plan.changes if change.path not in in_sight]
+    also = "also " if len(changes) < len(plan.changes) else ""
     for action in ("create", "modify", "delete"):
-        paths = dict.fromkeys(change.path for change in plan.changes if change.action == action)
+        paths = dict.fromkeys(change.path for change in changes if change.action == action)
         if paths:
-            yield f"  {action}: {_paths(list(paths), _MOST_FILES)}"
+            yield f"  {also}{action}: {_paths(list(paths), _MOST_FILES)}"
 
 
 def _staleness(verdict: Staleness) -> str:
@@ -247,7 +317,7 @@ def _staleness(verdict: Staleness) -> str:
     if verdict.error:
         return f"It {headline}."
     if not verdict.stale and not verdict.files:
-        return "It is up to date with the code."
+        return "No file that it names has changed since it was written."
     opening = f"It is {headline}." if verdict.stale else "Its files have changed since it was made."
     lines = [opening, *describe.evidence(verdict), f"advice: {one_line(describe.advice(verdict))}"]
     return excerpt("\n  ".join(lines), _LONGEST_EVIDENCE)

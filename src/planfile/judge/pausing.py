@@ -6,6 +6,7 @@ What happens during a pause is not the task's work, except in files that it had 
 from dataclasses import replace
 
 from planfile.base.errors import PlanfileError
+from planfile.formats.model import protected
 from planfile.judge.authorship import Authorship, own_commits
 from planfile.judge.changes.ignored_files import touched_since, was_touched
 from planfile.judge.changes.work_tree import changed_since
@@ -69,5 +70,5 @@ def resumed(space: Workspace, path: str) -> Task | None:
 
 
 def _protected_since(space: Workspace, task: Task, moment: float) -> set[str]:
-    """The ignored files in its `scope.out` that have changed since then."""
-    return touched_since(space, load_approved(space, task).plan.scope.out, moment)
+    """The ignored files that its plan protects, and that have changed since then."""
+    return touched_since(space, protected(load_approved(space, task).plan), moment)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from planfile.base.errors import PlanfileError
+from planfile.formats.model import protected
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.baselines import plan_baseline, ref_baseline, require_commit
@@ -77,7 +78,7 @@ def _own_commits(space: Workspace, file: PlanFile) -> list[str]:
 
 def _has_left_its_scope(space: Workspace, file: PlanFile, baseline: Baseline) -> bool:
     """Whether a forbidden file has changed since the base. An inference must not hide that."""
-    if not file.plan.scope.out or baseline.missing:
+    if not protected(file.plan) or baseline.missing:
         return False
     changed = find_work(space, file, baseline, None).paths
-    return any(map(Patterns(file.plan.scope.out).match, changed))
+    return any(map(Patterns(protected(file.plan)).match, changed))

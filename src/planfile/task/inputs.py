@@ -80,7 +80,10 @@ class Present(_Input):
 
 @dataclass(frozen=True)
 class SendBack(_Input):
-    """The plan is not fit to be offered. The agent is told so once for each `fault`."""
+    """The plan is not fit to be offered, or its work not finished.
+
+    The agent is told so once for each `fault`.
+    """
 
     fault: str
     name: Literal["send-back"] = "send-back"

@@ -63,6 +63,8 @@ def step(task: Task, event: Input) -> Step:
         case Drafting() | Offered(), SendBack(fault):
             drafting = replace(_withdrawn(task), sent_back=fault)
             return drafting, [] if fault == task.sent_back else [SentBack()]
+        case Working() | Idle(), SendBack(fault) if fault != task.sent_back:
+            return replace(task, sent_back=fault), [SentBack()]
         case Offered(), Dismiss():
             return _withdrawn(task), []
         case _, Approve():
@@ -144,7 +146,8 @@ def _approve(task: Task, event: Approve) -> Step:
     refusal = _why_not(task.offer, event)
     if refusal is None:
         state = Working(questions=event.questions)
-        approved = replace(task, approval=event.approval, entered=event.now.tree, blank="")
+        approval, now = event.approval, event.now.tree
+        approved = replace(task, approval=approval, entered=now, blank="", sent_back="")
         return _to(approved, state), [Approved()]
     if refusal.why == "ambiguous":
         return task, [refusal]
@@ -170,7 +173,7 @@ def _why_not(offer: Offer | None, event: Approve) -> NotApproved | None:
 
 def _end_turn(task: Task, event: EndTurn) -> Step:
     summary, last = event.summary, task.summary
-    has_progressed = bool(set(summary.done) - set(last.done))
+    has_progressed = bool(set(summary.done) - set(last.done)) or summary.met > last.met
     # An agent that ends on a question may be halfway, until a turn does no more of the plan.
     is_halfway = event.asks and (has_progressed or not last.line)
 

@@ -35,6 +35,8 @@ class Baseline:
     time: float
     head: str | None  # None before the first commit, or if a missing commit cannot be named.
     dirty: dict[str, str]  # The fingerprint of each uncommitted file.
+    # Only for that of an approval, the text of the uncommitted source files that the plan changes:
+    texts: dict[str, str] = field(default_factory=dict)
     # Only for the baseline of a plan, which is looked up:
     missing: bool = False  # This clone lacks the commit.
     inferred_from: Literal["generated", "added", "saved"] | None = None
@@ -104,6 +106,7 @@ class Summary:
     strayed: list[str] = field(default_factory=list)  # Changed, and not planned.
     has_begun: bool = False
     matches: bool = False
+    met: int = 0  # How many criteria are.
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ class Result:
 
     outcome: Outcome
     tree: str  # Their digest.
+    exit_codes: dict[str, int | None] = field(default_factory=dict)  # None if it was skipped.
 
 
 # The states. A plan is `edited` if only an edit to its file has withdrawn its approval.
@@ -174,7 +178,7 @@ class Task:
     parts: list[str] = field(default_factory=list)  # Further files of the plan, as `tasks.md`.
     stamp: dict[str, str] = field(default_factory=dict)  # Kept where the agent cannot renew it.
     blank: str = ""  # The template that the plan was created as.
-    sent_back: str = ""  # Identifies what the plan was last sent back for.
+    sent_back: str = ""  # Identifies what the agent was last sent back for.
     approval: Approval | None = None  # The last one, even if it has been withdrawn.
     pauses: Pauses = field(default_factory=Pauses)
     verified: Result | None = None

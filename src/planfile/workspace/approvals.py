@@ -1,7 +1,7 @@
 """Whether a plan on disk is still the one that was approved.
 
 The approval of planfile's own plan is bound to its text. That of another tool's is bound to the
-files that it changes and how, since such plans also serve as a log of the work.
+files that it changes and to its criteria, since such plans also serve as a log of the work.
 """
 
 import os
@@ -58,9 +58,10 @@ def read_texts(root: str, plan: str, parts: list[str], text: str | None = None) 
     return texts
 
 
-def _changes(git: Git, path: str, texts: dict[str, str]) -> set[tuple[str, str]]:
+def _changes(git: Git, path: str, texts: dict[str, str]) -> set[tuple[str, ...]]:
     from planfile.formats.foreign.plan import ForeignPlan  # Most commands need no prose reader.
 
     repository = os.path.basename(git.root)
     plan = ForeignPlan(texts[path], path, "", git.files, texts.get, repository).plan
-    return {(change.path, change.action) for change in plan.changes}
+    criteria = {criterion.meaning for criterion in plan.criteria}
+    return {(change.path, change.action) for change in plan.changes} | criteria

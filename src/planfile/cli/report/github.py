@@ -49,6 +49,10 @@ def _annotations(result: Verification) -> Iterator[_Annotation]:
     for report in result.reports:
         if report.error:
             yield _Annotation("error", "not compared", one_line(report.error), report.path)
+    for each in result.unmet:
+        if each.form != "passes":
+            file, line = (each.path, each.line) if each.path and each.line else (each.plan, 1)
+            yield _Annotation("error", "unmet", one_line(f"{each.text}: {each.why}"), file, line)
     for run in result.validators:
         if run.exit_code:
             yield _Annotation(
@@ -65,6 +69,8 @@ def _annotations(result: Verification) -> Iterator[_Annotation]:
         if report.moved:
             message = wording.movement(result, report, one_line)
             yield _Annotation("warning", "target moved", message, report.path)
+    for sign in result.signs:
+        yield _Annotation("warning", sign.kind, one_line(sign.why), sign.path, sign.line or 1)
     for path in wording.by_size(result, result.tolerated):
         yield _on_file(result, "notice", "in scope", path)
 

@@ -9,6 +9,8 @@ from planfile.cli.output import say_lines
 from planfile.cli.report import wording
 from planfile.commands.verify import Verification
 from planfile.judge.branch.model import PlanReport
+from planfile.judge.content.criteria import CriterionResult
+from planfile.judge.content.signs import Sign
 
 # A comment holds 65,536 characters, and leaves room here for a workflow's own words. Summaries
 # and outputs hold more.
@@ -17,6 +19,9 @@ _MOST_IN_SIGHT = 10
 _LIST_LENGTHS = (300, 100, 30, 10, 3, 1)  # Tried in turn, until the page fits.
 _MOST_CHARACTERS = 300
 _MOST_IN_A_NAME = 120
+
+_WHAT_IS_SHOWN = "A criterion shows that a text or a change is there, not that it is right."
+_WHAT_IS_COMPARED = "With no criteria to check, only files were compared."
 
 Lines = Iterator[str]
 
@@ -55,7 +60,9 @@ class _Page:
         if tally := wording.tally(result):
             yield f"\n{tally}."
         yield from self._plans()
+        yield from self._criteria()
         yield from self._findings()
+        yield from self._bullets([_sign(sign) for sign in result.signs], "sign")
         yield from self._bullets(_failed_validators(result), "failed validator")
         yield from self._further_findings()
         yield from self._as_planned()
@@ -72,6 +79,17 @@ class _Page:
             if len(others) > len(shown):
                 lines.append(f"\n{wording.more(len(others) - len(shown), 'plan')}")
             yield from _fold(count(len(others), "more plan"), lines)
+
+    def _criteria(self) -> Lines:
+        """A checklist, with what is not met first. A long one has the rest folded away."""
+        order = ("unmet", "unchecked", "met")
+        criteria = sorted(self._result.criteria, key=lambda each: order.index(each.state))
+        entries = [_criterion(each) for each in criteria]
+        in_sight = min(self._most, max(2 * _MOST_IN_SIGHT, len(self._result.unmet)))
+        yield from self._bullets(entries[:in_sight], "item")
+        if entries[in_sight:]:
+            title = f"{len(entries) - in_sight:,} more criteria"
+            yield from _fold(title, self._bullets(entries[in_sight:], "item"))
 
     def _findings(self) -> Lines:
         rows = []
@@ -140,7 +158,20 @@ def _icon(result: Verification) -> str:
         return "❌"
     if not result.plans:
         return "➖"
-    return "⚠️" if any(each.widened or each.moved for each in result.reports) else "✅"
+    has_moved = any(each.widened or each.moved for each in result.reports)
+    return "⚠️" if has_moved or result.signs else "✅"
+
+
+def _criterion(criterion: CriterionResult) -> str:
+    mark = {"met": "[x]", "unmet": "[ ] ❌", "unchecked": "[ ]"}[criterion.state]
+    why = _text(criterion.why)
+    if criterion.line and criterion.state == "met":
+        why = _name(f"{criterion.path}:{criterion.line}")
+    return f"{mark} {_text(criterion.text)} — {why}"
+
+
+def _sign(sign: Sign) -> str:
+    return f"⚠️ {_name(sign.place)}: {_text(sign.why)}"
 
 
 def _urgency(report: PlanReport) -> tuple[bool, ...]:
@@ -198,8 +229,9 @@ def _footnote(result: Verification) -> str:
     end = code(result.until[:10]) if result.until else "the work tree"
     ran = sum(run.exit_code is not None for run in result.validators)
     sentences = [
-        f"From {start} to {end}. This compares which files changed, not what is in them.",
-        f"{count(ran, 'validator')} ran." if ran else "No validator was run.",
+        f"From {start} to {end}.",
+        _WHAT_IS_SHOWN if wording.has_checked_criteria(result) else _WHAT_IS_COMPARED,
+        f"{count(ran, 'validator')} ran." if ran else "The plan's own checks were not run.",
     ]
     if any(report.dialect not in (None, "native") for report in result.reports):
         sentences.append("The files of another tool's plan are inferred from its text.")

@@ -1,9 +1,9 @@
 """The report's sentences. `quote` marks up each name in them, and makes it safe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from planfile.base.text import count, listing
-from planfile.commands.verify import Verification
+from planfile.commands.verify import ONLY_FILES, ONLY_FILES_AND_COMMANDS, Verification
 from planfile.formats.native.record import TaskRecord
 from planfile.judge.branch.model import PlanReport
 
@@ -36,15 +36,42 @@ def verdict(result: Verification) -> str:
         return f"The work could not be compared with {plan}{in_full}"
     if result.missing and not has_work(result):
         return f"This branch has {plan}, but none of the work"
+    if result.unmet:
+        return f"The work does not meet {plan}: {criteria_met(result)}"
     if any(findings(result).values()):
         return f"The work differs from {plan}"
     if not result.ok:
         return "A validator failed"
     if not has_work(result):
         return f"This branch changes only {plan}"
+    text = f"The changed files match {plan}"
     if any(report.widened for report in result.reports):
-        return f"The work matches {plan}, as widened after the work began"
-    return f"The work matches {plan}"
+        text += ", as widened after the work began"
+    if has_checked_criteria(result):
+        text += f", with {criteria_met(result)}"
+    return f"{text}, but the work may be unfinished" if result.signs else text
+
+
+def has_checked_criteria(result: Verification) -> bool:
+    return any(criterion.state != "unchecked" for criterion in result.criteria)
+
+
+def criteria_met(result: Verification) -> str:
+    met = sum(criterion.state == "met" for criterion in result.criteria)
+    return f"{met:,} of {len(result.criteria):,} criteria met"
+
+
+def left_unchecked(result: Verification) -> Iterator[str]:
+    """What a result that passes does not show."""
+    if not has_checked_criteria(result):
+        has_run = any(run.exit_code is not None for run in result.validators)
+        yield ONLY_FILES_AND_COMMANDS if has_run else ONLY_FILES
+    elif result.not_run:
+        yield f"Not run: {count(len(result.not_run), 'command')}."
+    by_hand = [each for each in result.criteria if each.form is None]
+    unticked = [check for check in result.manual_checks if not check.ticked]
+    if by_hand or unticked:
+        yield f"Still to do by hand: {count(len(by_hand) + len(unticked), 'manual check')}."
 
 
 def is_undecided(result: Verification) -> bool:
@@ -117,6 +144,7 @@ def widening(report: PlanReport, quote: Quote) -> str:
         "it now lists": report.files_added,
         "scope.in now has": report.scope_in_added,
         "scope.out no longer has": report.scope_out_removed,
+        "it no longer asks that": [text.replace("`", "") for text in report.criteria_removed],
     }
     parts = [f"{way} {_names(entries, quote)}" for way, entries in ways.items() if entries]
     return f"Widened after the work began: {'; '.join(parts)}."

@@ -13,6 +13,7 @@ from planfile.formats.foreign.mentions import (
     changes_in,
     changing,
     cites_in,
+    phases_in,
 )
 from planfile.formats.foreign.path_index import PathIndex
 from planfile.formats.foreign.places import Home
@@ -32,6 +33,9 @@ class Files(NamedTuple):
     cites: list[str]
     expected: frozenset[str]  # The plan says that it modifies or deletes these.
     unresolved: list[str]
+    listed: frozenset[str]  # These stand in a list of files.
+    phases: list[str]
+    phases_of: dict[str, list[int]]
 
 
 def find_files(
@@ -62,13 +66,19 @@ def find_files(
         _, by_class = read([with_files_for_classes(part, repository) for part in parts])
         chosen += [mention for mention in by_class if mention.path in repository]
     actions = actions_said(mentions, repository)
-    changes = changes_in(chosen, actions)
+    phased = max(range(len(parts)), key=lambda number: len(parts[number].phases()))
+    phases = [heading.text for heading in parts[phased].phases()]
+    phases_of = phases_in([mention for mention in mentions if mention.part == phased])
+    changes = changes_in(chosen, actions, phases_of, len(phases))
     existing = [change.path for change in changes if change.action != "create"]
     return Files(
         changes,
         cites_in(mentions, changes),
         expected=frozenset(path for path in existing if path in actions),
         unresolved=[path for path in existing if not _is_there(path, repository)],
+        listed=frozenset(each.path for each in chosen if each.strength >= Strength.LISTED),
+        phases=phases,
+        phases_of=phases_of,
     )
 
 

@@ -27,6 +27,7 @@ _SECTION_TAG = re.compile(
 )
 _FILES_TAG = re.compile(r"<files>((?:(?!</?files>).)*+)</files>", re.DOTALL)
 _RULER = re.compile(r"[-*_=|: ]+")  # A horizontal rule, or the line under a title or table header.
+_PHASE = re.compile(r"(?i)[\W\d]{0,8}phase \w")
 _LABEL = re.compile(r"\*\*|[A-Z][\w ]{1,32}:(?: |$)")
 _YAML_FIELD = re.compile(r"(?P<indent>\s*+(?:- )?)(?P<key>\w+):(?P<value>.*)")
 
@@ -57,6 +58,16 @@ class Markdown:
     elements: list[Element]
     lists: dict[str, str]  # Each value of the front matter, with a line for each entry.
     file_tags: list[str]  # The text of each `<files>` tag.
+    artifacts: list[dict[str, str]]  # What GSD's `must_haves` say of each file.
+
+    def phases(self) -> list[Element]:
+        """The headings of its phases, if it has several."""
+        found = [
+            each for each in self.elements if each.type == "heading" and _PHASE.match(each.text)
+        ]
+        level = min((each.depth for each in found), default=0)
+        top = [each for each in found if each.depth == level]
+        return top if top[1:] else []
 
     def steps(self) -> Iterator[str]:
         """The first line of each heading, task and numbered item. GSD names its tasks in a tag."""
@@ -83,7 +94,13 @@ def read_markdown(lines: list[str]) -> Markdown:
     elements = _read_elements(lines)
     lists = {key: _as_lines(value) for key, value in data.items()}
     todos = [_strings(todo) for todo in todos]
-    return Markdown(_strings(data), todos, elements, lists, _file_tags(lines))
+    return Markdown(_strings(data), todos, elements, lists, _file_tags(lines), _artifacts(data))
+
+
+def _artifacts(data: dict[str, object]) -> list[dict[str, str]]:
+    wanted = data.get("must_haves")
+    artifacts = wanted.get("artifacts") if isinstance(wanted, dict) else None
+    return [_strings(each) for each in artifacts] if isinstance(artifacts, list) else []
 
 
 def _as_lines(value: object) -> str:

@@ -34,6 +34,7 @@ class Mention(NamedTuple):
     action: Action | None = None  # What the words around it plainly say.
     may_create: bool = False  # The words fit a new file too: "Write a test in `a.py`".
     step: int = 0  # Which step it stands in, counted from 1.
+    phase: int = 0  # The same for phases.
     part: int = 0  # Which of the plan's documents it stands in.
 
 
@@ -95,12 +96,27 @@ def _could_be_work(path: str, repository: PathIndex) -> bool:
     )
 
 
-def changes_in(chosen: list[Mention], actions: dict[str, Action]) -> list[Change]:
+def phases_in(mentions: list[Mention]) -> dict[str, list[int]]:
+    """The phases that work on each file or, if none plainly does, those that name it."""
+    named: dict[str, set[int]] = {}
+    worked_on: dict[str, set[int]] = {}
+    for mention in mentions:
+        if mention.phase:
+            found = named if mention.strength is Strength.CITED else worked_on
+            found.setdefault(mention.path, set()).add(mention.phase)
+    return {path: sorted(phases) for path, phases in (named | worked_on).items()}
+
+
+def changes_in(
+    chosen: list[Mention], actions: dict[str, Action], phases_of: dict[str, list[int]], last: int
+) -> list[Change]:
+    """A file is due with the first phase that works on it, or else with the `last`."""
     changes = []
     for mention in _strongest(chosen):
         summary = _shorten(mention.summary)
         action = actions.get(mention.path, "modify")
-        changes.append(Change(path=mention.path, summary=summary, action=action))
+        phase = phases_of.get(mention.path, [last])[0] or None
+        changes.append(Change(path=mention.path, summary=summary, action=action, phase=phase))
     return changes
 
 

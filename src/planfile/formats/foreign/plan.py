@@ -5,18 +5,21 @@ from functools import cached_property
 from typing import Literal, NamedTuple, NoReturn
 
 from planfile.base.errors import Refusal
+from planfile.formats.criteria import read_sentence, sentence
+from planfile.formats.done_when import MOST_CRITERIA, TOO_MANY, read_done_when, with_phases
 from planfile.formats.foreign import completion, metadata
 from planfile.formats.foreign.completion import Read
 from planfile.formats.foreign.dialects import recognise
-from planfile.formats.foreign.files import find_files
+from planfile.formats.foreign.files import Files, find_files
 from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import index_repository
 from planfile.formats.foreign.places import home_of, is_archived, is_document
 from planfile.formats.header import Header
 from planfile.formats.header_edit import Keys, set_keys
-from planfile.formats.model import Plan, Progress, Status
+from planfile.formats.model import Change, Criterion, Plan, Progress, Status
 from planfile.formats.native.record import TaskRecord
+from planfile.formats.patterns import is_folder_or_glob
 from planfile.formats.rules import Rule, Violation
 from planfile.formats.source import Source
 from planfile.formats.wording import Wording
@@ -29,6 +32,8 @@ class _Part(NamedTuple):
     text: str
     markdown: Markdown
     fields: dict[str, str]
+    criteria: list[Criterion]
+    steps: Markdown  # All but the criteria, whose files need not change.
 
 
 class ForeignPlan:
@@ -67,8 +72,18 @@ class ForeignPlan:
         lead = parts[0]
         dialect = recognise(lead.markdown, lead.path)
         repository = index_repository(frozenset(files))
-        found = find_files([part.markdown for part in parts], path, home, dialect, repository, name)
-        self._expected = found.expected
+        found = find_files([part.steps for part in parts], path, home, dialect, repository, name)
+        self._expected, self._listed = found.expected, found.listed
+        criteria = with_phases([each for part in parts for each in part.criteria], found.phases_of)
+        if len(criteria) > MOST_CRITERIA:
+            raise Refusal("too-large", TOO_MANY, "Split the plan.")
+        changes = _changes(found, criteria, files)
+        planned = {change.path for change in changes}
+        criteria = tuple(_completed(each, planned, files) for each in criteria)
+        others = [each.path for each in found.changes] + [
+            each.path for each in criteria if each.path
+        ]
+        named = dict.fromkeys([*found.cites, *others])
 
         tasks = next((part for part in parts[1:] if completion.ticks_of(part.markdown)), lead)
         ticks = completion.ticks_of(tasks.markdown)
@@ -86,10 +101,12 @@ class ForeignPlan:
             head=own_keys.get("head") or metadata.commit_of(lead.fields | own.fields),
             branch=metadata.branch_of(lead.fields | own.fields),
             goal=metadata.goal_of(lead.markdown, lead.fields),
-            changes=tuple(found.changes),
-            cites=tuple(found.cites),
+            changes=tuple(changes),
+            phases=tuple(found.phases),
+            cites=tuple(path for path in named if path not in planned),
             progress=Progress(done=sum(ticks), total=len(ticks)),
-            unresolved=tuple(found.unresolved),
+            unresolved=tuple(path for path in found.unresolved if path in planned),
+            criteria=criteria,
         )
 
     def native(self) -> NoReturn:
@@ -117,6 +134,9 @@ class ForeignPlan:
 
     def expects_to_exist(self, path: str) -> bool:
         return path in self._expected
+
+    def lists(self, path: str) -> bool:
+        return path in self._listed
 
     def has_companion(self, path: str) -> bool:
         is_note = path.endswith(".md") and path.startswith(self._notes_folders)
@@ -168,8 +188,37 @@ class ForeignPlan:
 
 
 def _read_part(path: str, text: str) -> _Part:
-    markdown = read_markdown(Source(text).lines)
-    return _Part(path, text, markdown, metadata.read_fields(markdown))
+    lines = Source(text).lines
+    markdown = steps = read_markdown(lines)
+    criteria, section = read_done_when(lines)
+    if any(criterion.form for criterion in criteria):
+        steps = read_markdown([line for index, line in enumerate(lines) if index not in section])
+    for artifact in markdown.artifacts:
+        if artifact.get("path") and artifact.get("contains"):
+            criteria += read_sentence(sentence("has", artifact["path"], artifact["contains"]))
+    return _Part(path, text, markdown, metadata.read_fields(markdown), criteria, steps)
+
+
+def _changes(found: Files, criteria: Sequence[Criterion], files: Collection[str]) -> list[Change]:
+    """A plan with criteria was written to be checked, so its prose adds nothing to its list."""
+    edited = dict.fromkeys(each.path for each in criteria if each.asks_for_an_edit)
+    if edited and found.listed:
+        return [change for change in found.changes if change.path in found.listed]
+    return found.changes or [
+        Change(path=path, action="modify" if path in files or is_folder_or_glob(path) else "create")
+        for path in edited
+    ]
+
+
+def _completed(criterion: Criterion, planned: set[str], files: Collection[str]) -> Criterion:
+    """A criterion may give a planned file by the end of its path, or by its place on the disk."""
+    path = criterion.path
+    if not criterion.asks_for_an_edit or path in files or path in planned:
+        return criterion
+    fits = [each for each in planned if each.endswith(f"/{path}")]
+    if path.startswith("/"):
+        fits = sorted((each for each in planned if path.endswith(f"/{each}")), key=len)[-1:]
+    return criterion.model_copy(update={"path": fits[0]}) if len(fits) == 1 else criterion
 
 
 def _status(parts: list[_Part], tasks: _Part) -> Status | None:

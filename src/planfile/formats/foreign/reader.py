@@ -55,8 +55,13 @@ class _Context:
 def find_mentions(markdown: Markdown, dialect: Dialect, repository: PathIndex) -> list[Mention]:
     reader = _Reader(dialect, repository)
     todos = dict.fromkeys(todo.get("content", "") for todo in markdown.todos)
+    phases = {id(heading): number for number, heading in enumerate(markdown.phases(), 1)}
+    depth = 0
     for element, following in pairwise([*markdown.elements, _END]):
+        if id(element) in phases or (element.type == "heading" and element.depth <= depth):
+            reader.phase, depth = phases.get(id(element), 0), element.depth
         reader.read(element, has_children=_level(following) > _level(element))
+    reader.phase = 0
     reader.read(_END, has_children=False)
     for todo in todos:
         reader.read(Element("item", [todo]), has_children=False)
@@ -71,6 +76,7 @@ def find_mentions(markdown: Markdown, dialect: Dialect, repository: PathIndex) -
 class _Reader:
     def __init__(self, dialect: Dialect, repository: PathIndex) -> None:
         self.mentions: list[Mention] = []
+        self.phase = 0  # The number of the one that is being read, if any.
         self._dialect = dialect
         self._repository = repository
         self._contexts = [_Context(0, Topic.WORK)]
@@ -85,7 +91,7 @@ class _Reader:
         outer = self._contexts[-1]
         if element.type == "code":
             found = mentions_in_code(element.lines, outer.topic, self._repository)
-            self.mentions += (mention._replace(step=self._step) for mention in found)
+            self.mentions += (each._replace(step=self._step, phase=self.phase) for each in found)
             return
         if element.type == "heading":
             self._count_step(element, outer)
@@ -189,8 +195,9 @@ class _Reader:
         may_create = is_work and bool(
             phrases.may_create(name.before[-WINDOW:]) or phrases.remark_may_create(summary[:40])
         )
+        place = self._step, self.phase
         return Mention(
-            name.path, strength, summary, folder, name.linked, action, may_create, self._step
+            name.path, strength, summary, folder, name.linked, action, may_create, *place
         )
 
 
@@ -263,7 +270,8 @@ def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Co
         topic = Topic.WORK  # What stands under a file describes the change to it.
     action = None if names else _announced_action(text)
     is_step = outer.is_step or element.ticked is not None or (is_heading and is_step_title(text))
-    return _Context(level, topic, outer.folder, title, action, is_step)
+    folder = "" if element.is_section() and topic in _FILE_LISTS else outer.folder
+    return _Context(level, topic, folder, title, action, is_step)
 
 
 def _announced_action(text: str) -> Action | None:

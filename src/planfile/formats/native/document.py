@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from planfile.formats.done_when import read_done_when
 from planfile.formats.header import Header
 from planfile.formats.lexer import BULLET, CHECKBOX, TICKS, BodyLines
 from planfile.formats.model import Position
@@ -21,7 +22,12 @@ class Document:
         self.body = BodyLines(self.lines, self.header.end)
         self.faults = list(self.body.faults)
         self.placements = place_blocks(self.body, self.lines)
-        self.sections = find_sections(parse_headings(self.body.masked), len(self.lines), added)
+        no_text = {*range(self.header.end), *self.body.comments, *self.body.block_lines()}
+        self.done_when = read_done_when(_blanked(self.lines, no_text))
+        # It may stand anywhere, so the other sections are read as if it were not there.
+        self._set_aside = self.body.comments | self.done_when.lines
+        self.markdown = _blanked(self.body.masked, self.done_when.lines)
+        self.sections = find_sections(parse_headings(self.markdown), len(self.lines), added)
         self.sections_by_name: dict[str, list[Section]] = {}
         for section in self.sections:
             self.sections_by_name.setdefault(section.name, []).append(section)
@@ -42,7 +48,7 @@ class Document:
     def first_text(self, indexes: range) -> int | None:
         """The first of these lines that is neither blank nor a comment."""
         for index in indexes:
-            if self.lines[index].strip() and index not in self.body.comments:
+            if self.lines[index].strip() and index not in self._set_aside:
                 return index
         return None
 
@@ -55,7 +61,7 @@ class Document:
                 line = self.lines[index].rstrip()
                 if index in wrapped and not line.lstrip().startswith(("|", ">")):
                     pieces.append(f" {line.lstrip()}")
-                elif index not in self.body.comments:
+                elif index not in self._set_aside:
                     pieces.append(f"\n{line}")
         return "".join(pieces).strip().removesuffix("\n---").strip()
 
@@ -76,3 +82,7 @@ class Document:
         if isinstance(where, Item):
             at, where = where.text[:8], where.index
         self.faults.append(Violation(rule, where, message, hint, at))
+
+
+def _blanked(lines: list[str], indexes: Collection[int]) -> list[str]:
+    return ["" if index in indexes else line for index, line in enumerate(lines)]

@@ -49,7 +49,13 @@ def converted(template: str, theirs: Plan, body: str) -> str:
     contents = {"approach": [introduction, "", f"{fence}markdown", *Source(body).lines, fence]}
     if theirs.changes:
         contents[CHANGES] = [f"- {change_text(change)}" for change in theirs.changes]
-    return _filled(document, contents)
+    text = _filled(document, contents)
+    if not theirs.criteria:
+        return text
+    document, bullets = Document(text), [f"- {each.text}" for each in theirs.criteria]
+    place = min(document.done_when.lines, default=len(document.lines) - 1) + 1
+    heading = [] if document.done_when.lines else ["", "## done when"]
+    return document.source.splice([Splice(place, place, [*heading, *bullets])])
 
 
 def with_header(text: str, slug: str, stamp: Keys, front_matter: bool) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from planfile.base.text import excerpt
+from planfile.formats.criteria import probably_meant
+from planfile.formats.done_when import MOST_CRITERIA, TOO_MANY
 from planfile.formats.lexer import BULLET, CHECKBOX
 from planfile.formats.markup import hide_code
 from planfile.formats.model import Change, Plan
@@ -38,6 +40,19 @@ def lint(document: Document, plan: Plan, now: datetime) -> Iterator[Violation]:
             hint = "Keep one, and move the rest under `## approach`."
             yield Violation(Rule.MANY_SENTENCES, section.paragraphs[0].index, message, hint)
     yield from _check_changes(plan)
+    yield from _check_criteria(plan)
+
+
+def _check_criteria(plan: Plan) -> Iterator[Violation]:
+    if len(plan.criteria) > MOST_CRITERIA:
+        index = plan.criteria[MOST_CRITERIA].at.line - 1
+        yield Violation(Rule.TOO_MANY_CRITERIA, index, TOO_MANY, "Split the plan.")
+    for criterion in plan.criteria:
+        meant = None if criterion.form else probably_meant(criterion.text)
+        if meant:
+            message = "this is not quite a criterion, so it is left for a person to check"
+            hint = f"Write: {meant}"
+            yield Violation(Rule.UNREAD_CRITERION, criterion.at.line - 1, message, hint)
 
 
 def _check_changes(plan: Plan) -> Iterator[Violation]:
@@ -66,7 +81,7 @@ def _check_placeholders(document: Document, plan: Plan) -> Iterator[Violation]:
         name = section.name
         may_have_html = name == "approach" and "\n" in plan.approach
         for index in section.content:
-            line = document.body.masked[index]
+            line = document.markdown[index]
             if not _MAY_HAVE_PLACEHOLDER.search(line):
                 continue
             found = _find_placeholder(line, name, may_have_html)

@@ -2,6 +2,7 @@
 
 import posixpath
 
+from planfile.formats.done_when import with_phases
 from planfile.formats.model import ManualCheck, Plan, Progress, Validator
 from planfile.formats.native.change_list import read_changes
 from planfile.formats.native.document import Document
@@ -14,8 +15,13 @@ from planfile.formats.native.validators import read_checks
 def read_plan(document: Document, path: str, folder: str | None) -> Plan:
     header = document.header
     lists = {name: document.bullets(name) for name in LISTS}
-    boxes = [item.ticked for items in lists.values() for item in items if item.ticked is not None]
     changes, phases = read_changes(document, lists[CHANGES])
+    phases_of: dict[str, list[int]] = {}
+    for change in changes:
+        phases_of.setdefault(change.path, []).extend(filter(None, [change.phase]))
+    criteria = with_phases(document.done_when.criteria, phases_of)
+    ticks = [item.ticked for items in lists.values() for item in items]
+    boxes = [tick for tick in (*ticks, *(each.ticked for each in criteria)) if tick is not None]
     checks = list(read_checks(document, lists[VALIDATORS]))
     question_ticks = tuple(question.ticked for question in lists[QUESTIONS])
     other_names = [name for name in document.sections_by_name if name not in CONTENT]
@@ -38,4 +44,5 @@ def read_plan(document: Document, path: str, folder: str | None) -> Plan:
         question_ticks=question_ticks if set(question_ticks) != {None} else (),
         other_sections={name: document.prose(name) for name in other_names},
         progress=Progress(done=sum(boxes), total=len(boxes)),
+        criteria=criteria,
     )

@@ -112,6 +112,9 @@ class NativePlan:
             return all(block.search for block in first.blocks)
         return first.action == "delete" or says_modify(self.source.lines[first.at.line - 1], path)
 
+    def lists(self, path: str) -> bool:
+        return True
+
     def has_companion(self, path: str) -> bool:
         return False
 
@@ -165,7 +168,8 @@ class NativePlan:
                 raise Refusal("invalid", f"{self.path} has no `{name}`", hint)
             lines |= self.document.lines_of(name)
         for found in self.violations():
-            if found.index in lines and found.rule in _ENTRY_RULES:
+            is_unread = found.index in lines and found.rule in _ENTRY_RULES
+            if is_unread or found.rule is Rule.TOO_MANY_CRITERIA:
                 raise self._refusal(found)
 
     def require_readable_blocks(self) -> None:

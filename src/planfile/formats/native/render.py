@@ -39,6 +39,8 @@ def render(plan: Plan) -> str:
         ticks = chain(plan.question_ticks, repeat(None))
         sections[QUESTIONS] = _list(map(_bullet, plan.open_questions, ticks))
     sections.update(plan.other_sections)
+    if plan.criteria:
+        sections["done when"] = _list(_bullet(each.text, each.ticked) for each in plan.criteria)
     texts = [f"## {name}{_REMARKS.get(name, '')}\n{body}" for name, body in sections.items()]
     return "\n\n".join([_header(plan), *texts]) + "\n"
 

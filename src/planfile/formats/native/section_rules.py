@@ -63,7 +63,8 @@ def _check_fences(document: Document) -> Iterator[Violation]:
         if name == CHANGES:
             hint = "Make it a SEARCH/REPLACE block, or move it under `## approach`."
         for fence in document.body.fences:
-            if not fence.has_blocks and fence.start in document.named(name)[0].content:
+            is_read = fence.has_blocks or fence.start in document.done_when.lines
+            if not is_read and fence.start in document.named(name)[0].content:
                 yield stray_text(fence.start, f"`{name}`", hint)
 
 

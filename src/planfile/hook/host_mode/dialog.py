@@ -87,7 +87,10 @@ def _present(chat: Conversation, proposal: Proposal) -> Reply | None:
     if text == draft.shown and draft.summary not in ("", proposal.summary):
         replace(draft, summary="").save()
         return Reply(refusal=to_agent.ONLY_THE_SUMMARY)
-    showing = _show_task(chat, draft, task, text) if task else new_task.show(chat, draft, text)
+    if task:
+        showing = _show_task(chat, draft, task, text)
+    else:
+        showing = new_task.show(chat, draft, text, is_in_sight=not proposal.summary)
     draft = replace(showing.draft, summary=proposal.summary)
     if showing.refusal:
         draft.save()
@@ -121,6 +124,10 @@ def _show_task(chat: Conversation, draft: Draft, task: Task, text: str) -> Showi
         is_first_time = chat.note(task, SendBack(digest(file.text), by=chat.session))
         refusal = to_agent.invalid_in_dialog(chat.host, gate) if is_first_time else ""
         return Showing(draft, to_person.outcome(gate), refusal=refusal)
+    fault = approving.send_back_for(file, gate.diagnostics)
+    if fault and chat.note(task, fault):
+        sent_back = approving.for_mistakes(gate.diagnostics)
+        return Showing(draft, sent_back.notice, refusal=sent_back.refusal)
     offer = offer_of(space, file.full_text(), gate.staleness, asked=True)
     appendix = "" if is_copy else to_person.whole_plan(file)
     stale = gate.staleness if offer.asked else None

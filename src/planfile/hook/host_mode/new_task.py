@@ -10,13 +10,14 @@ from planfile.commands.switching import refuse_if_busy, turn_away
 from planfile.edits.diff import unified
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
-from planfile.hook import to_agent, to_person
+from planfile.hook import approving, to_agent, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hook.host_mode.drafts import Draft
 from planfile.hook.slugs import slugify
 from planfile.hosts import Reply
 from planfile.judge.changes.baselines import looked_up
 from planfile.judge.changes.drift import Drift
+from planfile.judge.check.diagnostics import mistakes_in
 from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
 from planfile.task import calls
@@ -45,7 +46,10 @@ def names_files(chat: Conversation, text: str) -> bool:
     return _read(chat, text).knows_its_changes()
 
 
-def show(chat: Conversation, draft: Draft, text: str) -> Showing:
+def show(
+    chat: Conversation, draft: Draft, text: str, *, is_in_sight: bool, may_send_back: bool = True
+) -> Showing:
+    """The text `is_in_sight` if the person has it before them."""
     space = chat.space
     space.store.require_writable(INDEX)
     file = _read(chat, text)
@@ -57,13 +61,23 @@ def show(chat: Conversation, draft: Draft, text: str) -> Showing:
     if last and last.asked and text != last.text:  # The stale question was answered with re-plan.
         draft, _ = draft.after(Begin(last.tree, policy=WATCHED))
 
-    verdict = _verdict(chat, file, _base(chat, draft))
-    earlier = _amended_task(chat, file.plan)
+    base, earlier = _base(chat, draft), _amended_task(chat, file.plan)
+    start = earlier.baseline if earlier and earlier.baseline else base
+    mistakes = mistakes_in(space, file, looked_up(space.git, start))
+    if may_send_back and (fault := approving.send_back_for(file, mistakes)):
+        sent_back, effects = draft.after(fault)
+        if effects:
+            reply = approving.for_mistakes(mistakes)
+            return Showing(sent_back, reply.notice, refusal=reply.refusal)
+
+    verdict = _verdict(chat, file, base)
     difference = ""
     if earlier and earlier.approval:
         before = host_plans.without_stamp(earlier.approval.texts[earlier.plan])
         difference = unified("plan", before.encode(), text.encode())
-    notice = to_person.plan("this plan", file.plan, verdict, difference)
+    paths = (change.path for change in file.plan.changes)
+    in_sight = {path for path in paths if is_in_sight and file.lists(path) and path in text}
+    notice = to_person.plan("this plan", file.plan, verdict, mistakes, difference, in_sight)
     if space.own_task and not earlier:
         notice += f"\n{to_person.would_pause(space.own_task)}"
     offer = offer_of(space, text, verdict, asked=True)

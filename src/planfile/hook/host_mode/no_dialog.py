@@ -50,9 +50,11 @@ def _present(chat: Conversation, draft: Draft | None, reply: str) -> Reply | Non
         text, remark = draft.shown, to_person.STILL_STANDS
     else:
         return None
-    showing = new_task.show(chat, draft, text)
+    may_send_back = is_plan and chat.event.kind == "stop" and not chat.event.again
+    showing = new_task.show(chat, draft, text, is_in_sight=is_plan, may_send_back=may_send_back)
     if showing.offer is None:
-        return None
+        showing.draft.save()
+        return Reply(refusal=showing.refusal, notice=showing.notice)
     offer = approving.after_words(showing.offer, None, reply)
     offer = replace(offer, takes_yes=offer.takes_yes and is_plan)
     showing.draft.after(Present(offer))[0].save()
@@ -100,7 +102,7 @@ def _approve(chat: Conversation, draft: Draft, text: str, message: Message) -> R
         return new_task.start(chat, draft, text)
     if refusal.why == "ambiguous":
         return Reply(context=to_agent.ASK_TO_START, notice=to_person.AMBIGUOUS)
-    showing = new_task.show(chat, draft, text)
+    showing = new_task.show(chat, draft, text, is_in_sight=False, may_send_back=False)
     if showing.stale:
         return Reply(context=to_agent.ASK_IF_STALE, notice=_notice(showing))
     notice = _notice(showing, to_person.how_to_answer())

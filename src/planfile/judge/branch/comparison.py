@@ -12,7 +12,10 @@ from planfile.judge.branch.plans import BranchPlans, parts_of
 from planfile.judge.branch.reports import report_plan, report_with_history
 from planfile.judge.branch.target import OnTarget, look_at_target
 from planfile.judge.changes.size_limit import paths_with_blocks, require_small
+from planfile.judge.content.criteria import CriterionResult
+from planfile.judge.content.signs import Sign
 from planfile.judge.verify.comparison import Comparison, compare
+from planfile.judge.verify.content import judge_content
 from planfile.judge.verify.work import Work
 from planfile.workspace.finding import name_of
 
@@ -23,6 +26,8 @@ class BranchComparison(NamedTuple):
     reports: list[PlanReport]
     files: list[PlanFile]  # The plans that the work is held to.
     unapplied: list[str]  # Missing, with a block still to apply.
+    criteria: list[CriterionResult]
+    signs: list[Sign]
 
 
 def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
@@ -51,7 +56,28 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     earlier -= {*branch.changed, *whole.missing}
     held_to = [files[path] for path in targets]
     unapplied = sorted(set(whole.missing) & set().union(*skipped.values()))
-    return BranchComparison(whole, sorted(earlier), list(reports.values()), held_to, unapplied)
+    contents = [_content(branch, files[path], targets[path], phase) for path in targets]
+    criteria = [criterion for found, _ in contents for criterion in found]
+    signs = list(dict.fromkeys(sign for _, found in contents for sign in found))
+    return BranchComparison(
+        whole, sorted(earlier), list(reports.values()), held_to, unapplied, criteria, signs
+    )
+
+
+def _content(
+    branch: Branch, file: PlanFile, target: OnTarget, phase: int | None
+) -> tuple[list[CriterionResult], list[Sign]]:
+    """The branch cannot show a change that was made before it began."""
+    work = branch.span.work(branch.space, file, ())
+    criteria, signs = judge_content(branch.space, file, branch.span, work, phase, {})
+    earlier = {"state": "unchecked", "why": "its work may have been done before this branch"}
+    for number, each in enumerate(criteria):
+        is_past = each.path in target.settled or (
+            each.form == "changes" and each.path in target.earlier
+        )
+        if each.state == "unmet" and each.form != "is unchanged" and is_past:
+            criteria[number] = each.model_copy(update=earlier)
+    return criteria, signs
 
 
 def _read(

@@ -19,9 +19,9 @@ class PlanReport(Model):
 
     `dialect` and `status` are None if it could not be read at all.
     `lines` has the plan's line for each path that it lists. `widened` is whether `files_added`,
-    `scope_in_added` or `scope_out_removed` has anything since the work began. `moved` are the files
-    that it changes or cites, and that the target has changed since it was made. Both are None
-    without a target, and where that cannot be told; `notes` then say why.
+    `scope_in_added`, `scope_out_removed` or `criteria_removed` has anything since the work began.
+    `moved` are the files that it changes or cites, and that the target has changed since it was
+    made. Both are None without a target, and where that cannot be told; `notes` then say why.
     """
 
     path: str
@@ -39,5 +39,6 @@ class PlanReport(Model):
     files_added: list[str] = Field(default_factory=list)
     scope_in_added: list[str] = Field(default_factory=list)
     scope_out_removed: list[str] = Field(default_factory=list)
+    criteria_removed: list[str] = Field(default_factory=list)
     moved: list[str] | None = None
     notes: list[str] = Field(default_factory=list)

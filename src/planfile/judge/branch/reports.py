@@ -35,6 +35,7 @@ def report_with_history(versions: Versions, work: Collection[str], target: OnTar
         "files_added": list(widening.files_added),
         "scope_in_added": list(widening.scope_in_added),
         "scope_out_removed": list(widening.scope_out_removed),
+        "criteria_removed": list(widening.criteria_removed),
         "moved": target.moved,
         "notes": [note for note in (widening.note, target.note) if note],
     }

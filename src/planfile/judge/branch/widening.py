@@ -20,6 +20,7 @@ class Widening(NamedTuple):
     files_added: Sequence[str] = ()
     scope_in_added: Sequence[str] = ()
     scope_out_removed: Sequence[str] = ()
+    criteria_removed: Sequence[str] = ()
     note: str = ""
 
 
@@ -81,7 +82,11 @@ def _widening(plan: Plan, earlier: Sequence[Plan]) -> Widening:
     scope_out = _not_covered(earlier[0].scope.out, plan.scope.out)
     for old in earlier[1:]:
         scope_out = list(filter(Patterns(old.scope.out).covers, scope_out))
-    return Widening(bool(files or scope_in or scope_out), files, scope_in, scope_out)
+    kept = {each.meaning for each in plan.criteria}
+    in_all = set.intersection(*({each.meaning for each in old.criteria} for old in earlier))
+    criteria = [each.text for each in earlier[0].criteria if each.meaning in in_all - kept]
+    is_wider = bool(files or scope_in or scope_out or criteria)
+    return Widening(is_wider, files, scope_in, scope_out, criteria)
 
 
 def _not_covered(entries: Iterable[str], by: Iterable[str]) -> list[str]:

@@ -7,19 +7,21 @@ from dataclasses import replace
 from typing import Literal
 
 from planfile.base.errors import PlanfileError
-from planfile.base.fingerprints import fingerprint_bytes
+from planfile.base.fingerprints import fingerprint_bytes, still_has
 from planfile.base.git import Commit, Git
 from planfile.base.paths import respelt
-from planfile.formats.model import Plan
+from planfile.formats.model import Plan, protected
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.ignored_files import protected_fingerprints
 from planfile.judge.changes.work_tree import changed_in_submodules, changed_since
+from planfile.judge.content.languages import language_of
 from planfile.task.task import Baseline
 from planfile.task.undo import Undo
 from planfile.workspace.stamps import Stamp, noted_edits, stamp_of
 from planfile.workspace.workspace import Workspace
 
+_MOST_TEXTS, _LONGEST_TEXT = 100, 1_000_000
 _FETCH_IT = "Fetch it; in CI, use `fetch-depth: 0`."
 UNSHALLOW = (
     "This clone is shallow. In CI, use `fetch-depth: 0` (on GitLab, `GIT_DEPTH: 0`); elsewhere, "
@@ -124,7 +126,7 @@ def approval_baseline(
         )
         # Of the files that are already changed within submodules, `verify` would report these.
         inner = changed_in_submodules(space.git, now, now.dirty)
-        forbidden = filter(Patterns(plan.scope.out).match, inner)
+        forbidden = filter(Patterns(protected(plan)).match, inner)
         baseline = baseline.with_files({path: space.fingerprint(path) for path in forbidden})
 
     # Git says nothing of ignored files and those in submodules, so note the planned ones.
@@ -137,5 +139,20 @@ def approval_baseline(
             continue
         if space.is_file(change.path) or not space.exists(change.path):
             unseen[change.path] = space.fingerprint(change.path)
-    protected = protected_fingerprints(space, plan.scope.out, baseline)
-    return baseline.with_files(protected | baseline.dirty | unseen)
+    ignored = protected_fingerprints(space, protected(plan), baseline)
+    baseline = baseline.with_files(ignored | baseline.dirty | unseen)
+    return replace(baseline, texts=_uncommitted_texts(space, plan, baseline) | baseline.texts)
+
+
+def _uncommitted_texts(space: Workspace, plan: Plan, baseline: Baseline) -> dict[str, str]:
+    """Git will not be able to show how these were. Only source code is kept, so no secrets."""
+    named = Patterns(
+        [*(each.path for each in plan.changes), *(each.path for each in plan.criteria)]
+    )
+    paths = [path for path in baseline.dirty if language_of(path) and named.match(path)]
+    texts = {}
+    for path in paths[:_MOST_TEXTS]:
+        is_small = space.is_file(path) and os.path.getsize(space.absolute(path)) < _LONGEST_TEXT
+        if is_small and still_has(space.root, path, baseline.dirty[path]):
+            texts[path] = (space.read(path) or b"").decode(errors="replace")
+    return texts

@@ -12,7 +12,7 @@ from planfile.formats.model import blocks_by_file
 from planfile.formats.patterns import Patterns, is_folder_or_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.blocks import PlannedFile, resolve_files
-from planfile.judge.changes.renames import UncommittedRenames
+from planfile.judge.changes.renames import find_renames
 from planfile.judge.changes.work_tree import Changes, FileStatus
 from planfile.task.task import Baseline
 from planfile.workspace.loading import cited_paths
@@ -39,6 +39,9 @@ class Drift:
     committed: dict[str, str] = field(default_factory=dict)  # As from `Git.differences`.
     affected: dict[str, FileDrift] = field(default_factory=dict)
     edits: dict[str, Resolution] = field(default_factory=dict)  # For the files that have blocks.
+    lost: dict[str, str] = field(
+        default_factory=dict
+    )  # By file, what a criterion needs and has gone.
 
 
 def find_drift(space: Workspace, drifts: Sequence[Drift]) -> None:
@@ -100,19 +103,9 @@ def follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
         for path, file in drift.affected.items()
         if file.status == "deleted"
     ]
-    bases = {drift.baseline.head for drift, path, _ in deleted if path in drift.committed}
-    committed = space.git.renames(bases)
-    places = {(drift.baseline.head, path) for drift, path, _ in deleted if drift.baseline.head}
-    old = space.git.blobs(places if space.git.dirty else ())
-    uncommitted = UncommittedRenames(space)
+    renames = find_renames(space, [(drift.baseline.head, path) for drift, path, _ in deleted])
     for drift, path, file in deleted:
-        name_in_head = committed.get(drift.baseline.head, {}).get(path, path)
-        content = old.get((drift.baseline.head or "", path))
-        is_there = space.exists(name_in_head) or name_in_head in space.git.skipped
-        if name_in_head != path and is_there:
-            file.renamed_to = name_in_head
-        elif name_in_head in space.git.dirty and content:
-            file.renamed_to = uncommitted.find(content)
+        file.renamed_to = renames.get((drift.baseline.head, path))
 
 
 def _resolve_blocks(space: Workspace, drifts: Sequence[Drift]) -> None:

@@ -2,9 +2,11 @@
 
 import os
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
 
+from planfile.base.git import Base
 from planfile.workspace.workspace import Workspace
 
 _MAX_CANDIDATES = 500
@@ -12,7 +14,27 @@ _MAX_BYTES = 4 * 1024 * 1024
 _MIN_SIMILARITY = 0.5  # As for git.
 
 
-class UncommittedRenames:
+def find_renames(
+    space: Workspace, gone: Collection[tuple[Base, str]]
+) -> dict[tuple[Base, str], str]:
+    """Today's name for each file of a commit that has gone, if it has moved."""
+    git = space.git
+    committed = git.renames({base for base, _ in gone})
+    old = git.blobs({(base, path) for base, path in gone if base and git.dirty})
+    uncommitted = _UncommittedRenames(space)
+    found = {}
+    for base, path in gone:
+        name_in_head = committed[base].get(path, path)
+        content = old.get((base or "", path))
+        is_there = space.exists(name_in_head) or name_in_head in git.skipped
+        if name_in_head != path and is_there:
+            found[base, path] = name_in_head
+        elif name_in_head in git.dirty and content and (new := uncommitted.find(content)):
+            found[base, path] = new
+    return found
+
+
+class _UncommittedRenames:
     def __init__(self, space: Workspace) -> None:
         self._space = space
 

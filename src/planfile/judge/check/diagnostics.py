@@ -7,7 +7,8 @@ from planfile.base.model import Model
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule, Severity, Violation
 from planfile.formats.source import Source
-from planfile.judge.check.repository import repository_violations
+from planfile.judge.check.repository import mistakes, repository_violations
+from planfile.task.task import Baseline
 from planfile.workspace.loading import LoadedPlans
 from planfile.workspace.workspace import Workspace
 
@@ -37,6 +38,16 @@ class PlanCheck(Model):
 
 def check_plan(space: Workspace, file: PlanFile) -> PlanCheck:
     return check_plans(space, LoadedPlans([file.path], {file.path: file}))[0]
+
+
+def mistakes_in(space: Workspace, file: PlanFile, base: Baseline | None = None) -> list[Diagnostic]:
+    """For a plan that has no rules. One that is not saved yet needs its `base`."""
+    found = mistakes(space, [file], base).get(file.path, [])
+    return _result(file.path, found, Source(file.text).lines, strict=False).diagnostics
+
+
+def mistakes_among(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    return [each for each in diagnostics if each.code == Rule.MISTAKE.code]
 
 
 def check_plans(space: Workspace, loaded: LoadedPlans, *, strict: bool = False) -> list[PlanCheck]:

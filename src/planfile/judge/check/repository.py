@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from planfile.base.errors import PlanfileError
 from planfile.base.files import read_bytes
 from planfile.base.paths import respelt, why_unsafe
 from planfile.base.text import excerpt
@@ -13,10 +15,12 @@ from planfile.formats.model import Block, Change, Finding, Plan, blocks_by_file
 from planfile.formats.patterns import is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule, Violation
-from planfile.judge.changes.baselines import plan_baselines
+from planfile.judge.changes.baselines import looked_up, plan_baselines
 from planfile.judge.changes.blocks import PlannedFile, resolve_files
 from planfile.judge.changes.size_limit import size_error
 from planfile.judge.check.near_miss import NearMisses
+from planfile.judge.content.mistakes import find_mistakes
+from planfile.task.task import Baseline
 from planfile.workspace.workspace import Workspace
 
 _MAX_SUGGESTIONS = 20  # In one file.
@@ -47,7 +51,35 @@ def repository_violations(
     if mismatched:
         for path, violation in _block_violations(space, mismatched):
             violations[path].append(violation)
+    for path, found in mistakes(space, files).items():
+        reported = {
+            (each.index, each.at) for each in violations[path] if each.rule.severity == "error"
+        }
+        new = [each for each in found if (each.index, each.at) not in reported]
+        wrong = {each.at for each in new}
+        kept = [
+            each
+            for each in violations[path]
+            if each.rule is not Rule.NEAR_MISS or each.at not in wrong
+        ]
+        violations[path] = kept + new
     return violations
+
+
+def mistakes(
+    space: Workspace, files: Sequence[PlanFile], base: Baseline | None = None
+) -> dict[str, list[Violation]]:
+    """A task's own work is no mistake in its plan, however often that is planned again."""
+
+    def baselines_of(suspects: Sequence[PlanFile]) -> dict[str, Baseline]:
+        found = {file.path: base for file in suspects} if base else plan_baselines(space, suspects)
+        with suppress(PlanfileError):  # Damaged state does not stop `check`.
+            for task in filter(None, map(space.tasks.find, list(found))):
+                if task.baseline:
+                    found[task.plan] = looked_up(space.git, task.baseline)
+        return found
+
+    return find_mistakes(space, files, baselines_of)
 
 
 def _path_violations(

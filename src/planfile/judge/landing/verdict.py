@@ -1,10 +1,9 @@
 """How much of each plan was carried out.
 
-A task's own record and a plan's blocks are exact, and come first. All else is an inference.
+A plan's criteria, its blocks and a task's own record are exact. All else is an inference.
 """
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from planfile.base.file_kinds import is_code, required
 from planfile.base.text import count
@@ -12,9 +11,10 @@ from planfile.judge.authorship import own_commits
 from planfile.judge.changes.drift import Drift
 from planfile.judge.changes.history import History
 from planfile.judge.landing.blocks import BlockWork, find_block_work, has_moved_on
+from planfile.judge.landing.by_criteria import with_criteria
 from planfile.judge.landing.growth import best_run, grow
 from planfile.judge.landing.inference import evidence, infer, is_near_miss, is_work_on_it
-from planfile.judge.landing.model import Landing, WorkState
+from planfile.judge.landing.model import Landing, OwnWork, WorkState
 from planfile.judge.landing.presence import Tree
 from planfile.judge.landing.progress import Progress, find_progress
 from planfile.judge.landing.search import Search, search_all
@@ -26,25 +26,13 @@ from planfile.workspace.loading import load_judged
 from planfile.workspace.workspace import Workspace
 
 
-class OwnWork(NamedTuple):
-    """What was found of one plan's work."""
-
-    work: WorkState
-    landing: Landing | None = None
-    commits: Sequence[str] = ()  # The plan's own, oldest first.
-    all_commits: frozenset[str] = frozenset()  # Those, and all that their merges brought.
-    is_near_miss: bool = False  # Some commits point to the plan, but not surely enough.
-    perhaps_own: frozenset[str] = frozenset()  # Created by commits that have some sign of it.
-
-    @property
-    def is_over(self) -> bool:
-        """Whether it has landed, or was mostly done. Then nothing is a reason to re-plan."""
-        if self.landing is None:
-            return False
-        return self.work == "landed" or (not self.landing.exact and self.landing.was_mostly_done)
-
-
 def judge_work(space: Workspace, history: History, drifts: Sequence[Drift]) -> dict[Drift, OwnWork]:
+    return with_criteria(space, history, _by_history(space, history, drifts))
+
+
+def _by_history(
+    space: Workspace, history: History, drifts: Sequence[Drift]
+) -> dict[Drift, OwnWork]:
     known = {drift: _from_task(space, history, drift) or _untouched(drift) for drift in drifts}
     found = {drift: own for drift, own in known.items() if own}
     # A task's record has the files that it changed, but not whether its commits still hold.

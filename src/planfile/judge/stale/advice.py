@@ -5,7 +5,7 @@ from collections.abc import Collection
 from planfile.base.file_kinds import is_planning
 from planfile.base.text import count, listing
 from planfile.judge.changes.drift import Drift
-from planfile.judge.landing.verdict import OwnWork
+from planfile.judge.landing.model import OwnWork
 from planfile.judge.stale.model import Advice, AffectedFile, BlockStatus
 
 
@@ -21,11 +21,11 @@ def advise_on_work(
     if own.is_over:
         return "review", "part of it looks done"
 
-    done = set(landing.done if landing else ())
+    done = own.begun.union(landing.done if landing else ()) - drift.lost.keys()
     files = [file for file in files if file.path not in done]
     blocks = [block for block in blocks if block.path not in done]
     advice, why = advise(drift, files, blocks)
-    if advice == "replan" and drift.file.is_inferred:
+    if advice == "replan" and drift.file.is_inferred and not drift.lost:
         others = [file for file in files if not _may_be_own(file, own)]
         if advise(drift, others, blocks)[0] != "replan":
             return "review", f"{why}, but that may be its own work"
@@ -65,6 +65,10 @@ def advise(
     gone = [file.path for file in listed if file.status == "deleted" and file.path in to_edit]
     if gone:
         return "replan", f"a file to edit is gone: {listing(gone)}"
+
+    lost = [drift.lost[file.path] for file in files if file.path in drift.lost]
+    if lost:
+        return "replan", f"what a criterion names is gone: {listing(lost)}"
 
     if drift.baseline.inferred_from and drift.baseline.head is None and files and not blocks:
         return "review", "it is as old as the first commit, so there is nothing to compare"

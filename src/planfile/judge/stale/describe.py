@@ -100,6 +100,7 @@ def _work_lines(verdict: Staleness) -> list[str]:
     lines = [landing(verdict)]
     if verdict.work == "partial" and verdict.landing.done:
         lines.append(f"  done: {listing(verdict.landing.done)}")
+    lines += [f"  unmet: {excerpt(text, 200)}" for text in verdict.landing.unmet[:_MOST_FILES]]
     if not verdict.landing.exact and verdict.landing.evidence:
         lines.append(f"  evidence: {'; '.join(verdict.landing.evidence)}")
     return lines

@@ -14,7 +14,8 @@ from planfile.judge.changes.baselines import plan_baselines
 from planfile.judge.changes.drift import Drift, find_drift, follow_renames
 from planfile.judge.changes.history import History, Relation
 from planfile.judge.changes.size_limit import paths_with_blocks, size_error
-from planfile.judge.landing.verdict import OwnWork, judge_work
+from planfile.judge.landing.model import OwnWork
+from planfile.judge.landing.verdict import judge_work
 from planfile.judge.stale.advice import advise, advise_on_branch, advise_on_work
 from planfile.judge.stale.changed_names import with_changed_names
 from planfile.judge.stale.commits_since import CommitIndex
@@ -237,4 +238,5 @@ def _is_only_applied(drift: Drift, own: OwnWork) -> bool:
 def _can_wait(space: Workspace, drift: Drift) -> bool:
     """Whether a plan's work can be judged before its drift is known."""
     file = drift.file
-    return file.is_inferred and not (drift.baseline.missing or space.task_for(file.path))
+    is_known = file.plan.criteria or space.task_for(file.path)
+    return file.is_inferred and not (drift.baseline.missing or is_known)

@@ -50,6 +50,8 @@ def compare(
     missing |= {path: why for path, why in (unapplied or {}).items() if path not in missing}
     # Git knows a file by the name that its links lead to.
     listed = {name for change in plan.changes for name in _names(space, change.path)}
+    edited = [each.path for each in plan.criteria if each.asks_for_an_edit]
+    listed.update(filter(space.is_file, edited))
     planned = Patterns(listed)
     parents = {folder for name in listed for folder in with_parents(name)}
     scope_in, scope_out = Patterns(plan.scope.in_), Patterns(plan.scope.out)

@@ -6,7 +6,7 @@ from planfile.base.fingerprints import fingerprint_bytes
 from planfile.judge.changes.work_tree import changed_since
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.verify.work import work_filter
-from planfile.task.task import Outcome, Task, digest
+from planfile.task.task import Result, Task, digest
 from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
@@ -20,10 +20,9 @@ def tree_digest(space: Workspace, task: Task, leftovers: Collection[str]) -> str
     return fingerprint_bytes(ascii([digest(file.full_text()), files]).encode())
 
 
-def standing_outcome(space: Workspace, task: Task) -> Outcome | None:
+def standing_result(space: Workspace, task: Task) -> Result | None:
     """That of the task's last `verify`, unless something has changed since."""
     if not task.verified or not task.baseline or space.git.lacks(task.baseline.head):
         return None
     leftovers = Leftovers(space, remember=False).paths
-    today = tree_digest(space, task, leftovers)
-    return task.verified.outcome if task.verified.tree == today else None
+    return task.verified if task.verified.tree == tree_digest(space, task, leftovers) else None

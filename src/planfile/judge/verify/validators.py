@@ -6,6 +6,8 @@ import shlex
 import time
 from collections.abc import Collection, Mapping, Sequence
 
+from pydantic import Field
+
 from planfile.base.children import run_script
 from planfile.base.file_kinds import tested_by
 from planfile.base.model import Model
@@ -38,6 +40,7 @@ class ValidatorRun(Model):
     timed_out: bool = False
     seconds: float = 0
     output: str = ""
+    source: str = Field(default="", exclude=True, repr=False)  # The command as the plan has it.
 
 
 def file_lists(space: Workspace, changed: Collection[str]) -> dict[str, list[str]]:
@@ -61,13 +64,16 @@ def run_validator(
         matching = _matching(lists[match["list"]], match["glob"])
         if not matching:
             placeholder = match[0].strip("\"'")
-            return ValidatorRun(name=name, command=command, skipped=f"{placeholder} is empty")
+            return ValidatorRun(
+                name=name, command=command, skipped=f"{placeholder} is empty", source=command
+            )
         paths.append([_as_operand(path) for path in matching])
 
     started = time.monotonic()
     status, output = _run_batches(command, _batches(paths), root, started + timeout)
     return ValidatorRun(
         name=name,
+        source=command,
         command=_fill_in(command, [shlex.join(names) for names in paths]),
         exit_code=_TIMED_OUT if status is None else status,
         timed_out=status is None,

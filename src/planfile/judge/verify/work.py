@@ -7,6 +7,7 @@ from typing import NamedTuple
 from planfile.base.file_kinds import is_planning
 from planfile.base.git import Base, Git
 from planfile.formats.foreign.places import is_document
+from planfile.formats.model import protected
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.judge.authorship import Authorship, Origin
@@ -37,7 +38,7 @@ def find_work(
     leftovers: Collection[str] = (),
 ) -> Work:
     """Only a task can tell whose a change is. Plans and `leftovers` count only if planned."""
-    forbidden = Patterns(file.plan.scope.out)
+    out = protected(file.plan)
     counts = work_filter(space, file, leftovers)
     changes = changed_since(space.git, baseline)
     changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
@@ -47,15 +48,13 @@ def find_work(
         authorship = Authorship(space, task)
         others = authorship.not_own(changed)
         changed -= others.keys()
-        touched = touched_since(
-            space, file.plan.scope.out, baseline.time, authorship.other_windows.own
-        )
+        touched = touched_since(space, out, baseline.time, authorship.other_windows.own)
         unnoted = set(filter(counts, touched - baseline.dirty.keys()))
         changed |= unnoted - authorship.edited_by_others(unnoted).keys()
         unclaimed = authorship.other_windows.unclaimed(changed)
-    if file.plan.scope.out:
+    if out:
         inner = changed_in_submodules(space.git, baseline, changed)
-        changed.update(path for path in inner if forbidden.match(path))
+        changed.update(filter(Patterns(out).match, inner))
     reverted = _reverted(space.git, baseline, changed)
     return Work(sorted(changed), others, reverted=reverted, unclaimed=frozenset(unclaimed))
 
@@ -80,7 +79,8 @@ def work_filter(
 ) -> Callable[[str], bool]:
     """Tells whether a change to a path can be work."""
     planned = {change.path for change in file.plan.changes}
-    forbidden = Patterns(file.plan.scope.out)
+    planned.update(criterion.path for criterion in file.plan.criteria)
+    forbidden = Patterns(protected(file.plan))
 
     def counts(path: str) -> bool:
         if path in planned:

@@ -1,0 +1,193 @@
+"""Where a function, a class or a constant is defined in a source file.
+
+A definition starts at a line that declares its name. It lasts while a bracket is open or the lines
+are indented further, so that a misread string costs at most one of the two.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from planfile.formats.lexer import indent_of
+from planfile.judge.content.languages import STRING, Language, masked
+
+_LONGEST_LINE = 2000  # Longer ones are minified.
+_PARAMETERS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
+_GENERICS = r"(?:<[^(){};]{0,200}>|\[[^(){};]{0,200}\])?"
+
+# What stands before a name on its line, and what follows it.
+_FUNCTION_WORD = re.compile(
+    r"(?:\b(?:def|fn|function)[ *]+|\bfunc +(?:\([^()]*\) *)?)(?:[\w:]+\.)?$"
+)
+_TYPE_WORD = re.compile(
+    r"(?!.*\bimport\b)(?:.*\b(?:class|struct|enum|interface|trait|union|record|namespace)"
+    r"|[\w\s()]*\b(?:type|module|mod|macro_rules!|impl\b(?:<.*>)?(?: .* for)?)|\s*# *define)"
+    r" +(?:\w+(?:\.|::))*"
+)
+_ONLY_USES_A_TYPE = re.compile(r"\s*[*&,)]|\s+\w+\s*[;,)=(\[]")  # `struct node *next;`
+_MODIFIERS = re.compile(
+    r"(?!.*\b(?:return|new|else|if|while|for|switch|case|throw|await|yield|typeof)\b)"
+    r"(?:(?:[\w\s*&:<>,.\[\]?@~\0]|\([^()]*\))*[\s*&:~#])?"
+)
+_SIGNATURE = re.compile(rf"\s*{_GENERICS}\s*{_PARAMETERS}")
+_OPENS_A_BODY = re.compile(
+    r"\s*(?:(?::|->|(?:const|noexcept|override|final|throws|where)\b)[^;{]{0,300}?)?(?:\{|=>)"
+)
+_ASSIGNEE = re.compile(r"(?!.*\b(?:return|import|case)\b)[\w\s*&:<>,.\[\]?()@#=]*")
+_IS_ASSIGNED = re.compile(r"(?:\[\w*\])?\s*(?::[^=\n]{0,200})?(?::?=(?!=)|\{\s*(?:get|set)\b)")
+_IS_A_FUNCTION = re.compile(r"\s*[=:]\s*(?:async\s*)?(?:function\b|\([^()]*\)[^\n]*=>|\w+\s*=>)")
+
+_GOES_ON = re.compile(r"[{})\]>:]|(?:end|rescue|ensure|else|where)\b|(?:private|protected)\s*$")
+_ENDS = re.compile(r"\}[);,]*|end")
+_RUBY_BLOCK = re.compile(r"\s*(?:module|class) [^;]*")  # Its body is not indented.
+_BELONGS_BELOW = re.compile(r"@|#\[|\[.*\]$|template\b")  # Decorators and their like.
+_RETURN_TYPE = re.compile(r"[\w *&<>]+")
+_HAS_METHODS_WITHOUT_KEYWORD = ("c", "javascript", "shell")
+
+
+class Definition(NamedTuple):
+    """Indexes of lines. Comments and decorators stand from `start`, above the `header`."""
+
+    start: int
+    header: int
+    end: int
+
+
+class Function(NamedTuple):
+    name: str
+    definition: Definition
+    body: slice  # Of the text, from just after the parameters.
+
+
+def parts_of(name: str) -> list[str]:
+    """The words of `Cart.total()`, `cart::Cart::total`, `(*Cart).total` and `def total`."""
+    name = re.sub(r"(?<=[\w?!])(?:<.*>|\(.*\))$", "", name[:_LONGEST_LINE].strip())
+    name = re.sub(r"^.*\b(?:def|class|func|function|fn|struct|type|interface|enum|impl) ", "", name)
+    return re.findall(r"[\w$][\w$-]*[?!]?", name)
+
+
+class Outline:
+    def __init__(self, text: str, language: Language) -> None:
+        self.text = text
+        self.language = language
+        self.code = masked(text, language)
+        self.lines = text.split("\n")
+        self._code_lines = self.code.split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def find(self, name: str) -> list[Definition]:
+        """Every definition of a plain or qualified name. Empty unless all can be delimited."""
+        *owners, last = parts_of(name) or [""]
+        found = self._definitions(last)
+        if not owners or not found:
+            return found
+        around = self._definitions(owners[-1])
+        owner = re.compile(rf"\b{re.escape(owners[-1])}\b")
+        members = [
+            each
+            for each in found
+            if owner.search(self._code_lines[each.header].partition(last)[0])
+            or any(outer.header < each.header < outer.end for outer in around)
+        ]
+        return members if members or around else found  # The owner may be the module.
+
+    def functions(self) -> Iterator[Function]:
+        for word in re.finditer(
+            r"(?<![\w$])(?:(?<=def )[\w.]++[?!]?|[\w$]++(?= ?[(<=]))", self.code
+        ):
+            if self._declares_function(word) and (definition := self._delimit(word)):
+                signature = _SIGNATURE.match(self.code, word.end())
+                start = signature.end() if signature else word.end()
+                yield Function(word[0], definition, slice(start, self._starts[definition.end]))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    def _definitions(self, name: str) -> list[Definition]:
+        """A variable counts too, unless it lies deeper than a function or type of its name."""
+        pattern = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+        words = list(re.finditer(pattern, self.code)) if name else []
+        firm = [
+            each for each in words if self._declares_function(each) or self._declares_type(each)
+        ]
+        depth = min((indent_of(self._before(each)) for each in firm), default=_LONGEST_LINE)
+        loose = [each for each in filter(self._declares_other, words) if each not in firm]
+        loose = [each for each in loose if indent_of(self._before(each)) <= depth]
+        found = [self._delimit(each) for each in (*firm, *loose)]
+        return [] if None in found else sorted(set(filter(None, found)))
+
+    def _before(self, word: re.Match[str]) -> str:
+        start = self._starts[self.line_at(word.start())]
+        return self.code[start : word.start()] if word.start() - start < 300 else ";"
+
+    def _declares_function(self, word: re.Match[str]) -> bool:
+        before = self._before(word)
+        if _FUNCTION_WORD.search(before):
+            return True
+        if self.language not in _HAS_METHODS_WITHOUT_KEYWORD:
+            return False
+        if _IS_A_FUNCTION.match(self.code, word.end()):
+            return self.language == "javascript" and bool(_ASSIGNEE.fullmatch(before))
+        signature = _MODIFIERS.fullmatch(before) and _SIGNATURE.match(self.code, word.end())
+        is_statement = word[0] in ("if", "for", "while", "switch", "catch", "function", "using")
+        return bool(signature and _OPENS_A_BODY.match(self.code, signature.end())) > is_statement
+
+    def _declares_type(self, word: re.Match[str]) -> bool:
+        before = self._before(word)
+        is_used = self.language == "c" and _ONLY_USES_A_TYPE.match(self.code, word.end())
+        return bool(_TYPE_WORD.fullmatch(before)) and ("define" in before or not is_used)
+
+    def _declares_other(self, word: re.Match[str]) -> bool:
+        """A variable, a property, or a function whose body is elsewhere."""
+        before = self._before(word)
+        if _IS_ASSIGNED.match(self.code, word.end()):
+            return bool(_ASSIGNEE.fullmatch(before)) and before.count("(") == before.count(")")
+        has_type = self.language == "c" and re.search(r"[\w)>\]][ *&]+$", before)
+        signature = has_type and _SIGNATURE.match(self.code, word.end())
+        return bool(signature and _MODIFIERS.fullmatch(before))
+
+    def _delimit(self, word: re.Match[str]) -> Definition | None:
+        header = self.line_at(word.start())
+        end = self._end(header)
+        if end is None or len(self.lines[header]) > _LONGEST_LINE:
+            return None
+        return Definition(self._start(header), header, end)
+
+    def _start(self, header: int) -> int:
+        start = above = header
+        indent = indent_of(self.lines[header])
+        is_wrapped = False  # Within a decorator of several lines.
+        while above and self.lines[above - 1].strip():
+            above -= 1
+            code, depth = self._code_lines[above].strip(), indent_of(self.lines[above])
+            is_type = self.language == "c" and above == header - 1 and _RETURN_TYPE.fullmatch(code)
+            if code.startswith((")", "})", "])")) or (is_wrapped and depth > indent):
+                is_wrapped = True
+            elif depth <= indent + 1 and (not code or is_type or _BELONGS_BELOW.match(code)):
+                start, is_wrapped = above, False
+            else:
+                break
+        return start
+
+    def _end(self, header: int) -> int | None:
+        """None if a bracket is never closed."""
+        openers, closers = ("{", "}") if self.language in ("shell", "ruby") else ("([{", ")]}")
+        indent = indent_of(self.lines[header])
+        end, depth = header, 0
+        for index in range(header, len(self.lines)):
+            line, code = self.lines[index], self._code_lines[index]
+            is_inside = index == header or depth > 0 or code.startswith(STRING)
+            is_level = indent_of(line) == indent and _GOES_ON.match(code.lstrip())
+            # The lines of the next definition's comment may start with a space and a star.
+            is_deeper = indent_of(line) > (indent if code.strip() else indent + 1)
+            if line.strip() and (is_inside or is_level or is_deeper):
+                end = index + 1
+                depth += sum(map(code.count, openers)) - sum(map(code.count, closers))
+                if depth <= 0 and is_level and _ENDS.fullmatch(code.strip()):
+                    break
+            elif code.strip():
+                break
+        is_open = self.language == "ruby" and _RUBY_BLOCK.fullmatch(self._code_lines[end - 1])
+        return None if depth > 0 or is_open else end

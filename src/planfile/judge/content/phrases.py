@@ -1,0 +1,48 @@
+"""Finding a criterion's text in a file: as whole words, whatever the white space between them."""
+
+import re
+from functools import lru_cache
+
+# A letter of a script that puts spaces between its words, unlike Thai, Chinese and Japanese.
+_LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
+_TOKEN = re.compile(rf"({_LETTER}+)|\S")
+
+_TODO = r"\b(?:TODO|FIXME)\b"
+_MARK = r"(?<!\S)(?:#+|//+|--|\*)"
+_TODO_COMMENT = re.compile(
+    rf"/\*[\s*]*+{_TODO}(?s:.{{0,2000}}?)\*/|<!--\s*+{_TODO}(?s:.{{0,2000}}?)-->"
+    # The comment's further lines go with it.
+    rf"|(?P<mark>{_MARK})(?: *(?i:todo|fixme)[:(]|(?:(?!{_MARK}\s).){{0,200}}?{_TODO})"
+    rf".*(?:\n[ \t]*(?P=mark) .*)*"
+    rf"|{_TODO}[:(].*"
+)
+
+
+def without_todos(text: str) -> str:
+    """The text with its TODO and FIXME comments taken out, and every other line in its place."""
+    lower = text.lower()
+    if "todo" not in lower and "fixme" not in lower:
+        return text
+    return _TODO_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+
+
+def find_phrase(text: str, phrase: str) -> int | None:
+    """The first line that has it. A TODO comment counts only for a phrase that speaks of one."""
+    pattern, longest = _pattern(phrase)
+    if longest not in text:
+        return None
+    if not re.search(r"(?i)\b(?:todo|fixme)\b", phrase):
+        text = without_todos(text)
+    found = pattern.search(text)
+    return text.count("\n", 0, found.start()) + 1 if found else None
+
+
+@lru_cache(maxsize=1024)
+def _pattern(phrase: str) -> tuple[re.Pattern[str], str]:
+    """With its longest token, which is far quicker to look for."""
+    tokens = list(_TOKEN.finditer(phrase))
+    parts = [
+        rf"(?<!{_LETTER}){token[0]}(?!{_LETTER})" if token[1] else re.escape(token[0])
+        for token in tokens
+    ]
+    return re.compile(r"\s*+".join(parts)), max((token[0] for token in tokens), key=len, default="")

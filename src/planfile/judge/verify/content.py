@@ -1,0 +1,30 @@
+"""The work's criteria and signs. Each verdict on the work, in any command or hook, has these."""
+
+from collections.abc import Mapping
+
+from planfile.formats.model import last_phase
+from planfile.formats.protocol import PlanFile
+from planfile.judge.content.criteria import CriterionResult, judge_criteria
+from planfile.judge.content.sides import Wanted, read_sides
+from planfile.judge.content.signs import Sign, find_signs, sources_among
+from planfile.judge.spans import Span
+from planfile.judge.verify.work import Work
+from planfile.workspace.workspace import Workspace
+
+
+def judge_content(
+    space: Workspace,
+    file: PlanFile,
+    span: Span,
+    work: Work,
+    phase: int | None,
+    exit_codes: Mapping[str, int | None],
+) -> tuple[list[CriterionResult], list[Sign]]:
+    """`exit_codes` are those of the commands that have run on these very files."""
+    sources = sources_among(path for path in work.paths if path not in work.by_validators)
+    if not (sources or file.plan.criteria):
+        return [], []
+    (sides,) = read_sides(space, [Wanted(file, span.baseline, span.until, sources)])
+    phase = phase if phase and phase < last_phase(file.plan) else None
+    criteria = judge_criteria(file, sides, work, exit_codes, phase)
+    return criteria, find_signs(file, sides, sources, is_whole=phase is None)
