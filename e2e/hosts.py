@@ -16,6 +16,7 @@ SCRIPTS = Path(sys.executable).parent
 
 
 class Host:
+    runs_commands = ()  # The flags with which a window asks about no command.
     name: str
     window_type: type[Window]
     sigil = "/"  # What a person types before a skill's name.
@@ -100,6 +101,7 @@ CLAUDE_SETTINGS = {
 
 
 class Claude(Host):
+    runs_commands = ("--allowedTools", "Bash")
     name = "claude"
     window_type = ClaudeWindow
 
@@ -261,6 +263,7 @@ modes = ["autoEdit"]
 
 
 class Gemini(Host):
+    runs_commands = ("--allowed-tools", "run_shell_command")
     name = "gemini"
     window_type = GeminiWindow
 

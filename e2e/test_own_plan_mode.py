@@ -15,7 +15,14 @@ PLAN = """\
 ## Files to change
 - `cart.py`: take a coupon off the total
 """
-CLOSED = "The changed files match the plan, so the task is closed."
+WITH_CRITERIA = f"""{PLAN}- `coupons.py` (new)
+
+## Done when
+- `cart.py` no longer has `total = 100`
+- `coupons.py` has `WELCOME`
+- `grep -q WELCOME coupons.py` passes
+"""
+CLOSED = "The task is closed."
 
 
 def saved(host):
@@ -54,6 +61,33 @@ def test_an_approved_plan_is_saved_carried_out_and_closed(host):
     assert saved(host).read_text().rstrip().endswith(f"---\n{PLAN.rstrip()}")
     assert host.run("git", "rev-parse", "HEAD").strip() in saved(host).read_text()
     assert host.run("git", "status", "--porcelain") == " M cart.py\n"
+
+
+@pytest.mark.core
+def test_an_agent_that_skips_a_step_is_sent_back_once_and_finishes(host):
+    skipping = [*edit_cart(host), "All done."]
+    finishing = [
+        host.write("coupons.py", "WELCOME = 10\n"),
+        host.shell("planfile verify"),
+        "Now it is.",
+    ]
+    with host.window(flags=host.runs_commands) as window:
+        propose(host, window, plan=WITH_CRITERIA)
+        wait_in_view(window, "grep -q WELCOME coupons.py")
+        window.approve(*skipping, *finishing)
+        window.wait_for(CLOSED)
+        assert "3 of 3 met." in window.screen
+        assert window.model.heard.count("this part of the approved plan is not done") == 1
+        assert "Verified" in window.model.results
+    assert host.mode == "off"
+
+
+def test_a_plan_with_a_mistake_is_sent_back_once(host):
+    wrong = WITH_CRITERIA.replace("`cart.py` no longer has", "`carts.py` no longer has")
+    with host.window() as window:
+        propose(host, window, *host.propose(wrong), plan=wrong + "\nAgain.\n")
+        assert window.model.heard.count("the plan does not fit the code") == 1
+        wait_in_view(window, "mistake:")
 
 
 @only(Claude)
@@ -119,7 +153,7 @@ def test_an_edit_outside_the_plan_is_told_and_then_the_person_moves_on(host):
     with host.window() as window:
         propose(host, window)
         window.approve(*edit_cart(host), host.write("notes.txt", "x\n"))
-        window.wait_for("; unplanned:")
+        window.wait_for("planfile: unplanned:")
         assert window.times_shown("is not in the approved plan") == 1
         assert "`notes.txt` is not in the approved plan" in window.model.heard
         assert host.mode == "act"
@@ -127,7 +161,7 @@ def test_an_edit_outside_the_plan_is_told_and_then_the_person_moves_on(host):
         window.say("Now something else.", host.write("other.txt", "x\n"))
         assert (host.repo / "other.txt").exists()
         assert window.times_shown("is not in the approved plan") == 1
-        assert window.screen.count("; unplanned:") == 1
+        assert window.screen.count("planfile: unplanned:") == 1
 
 
 @only(Claude, Codex)
@@ -247,7 +281,7 @@ def test_a_skill_works_with_plan_mode_on(host):
         window.plan_mode()
         steps = host.propose_for_task(BODY)
         window.say(f"{host.sigil}planfile-implement add coupons", *steps)
-        window.wait_for("then runs:")
+        window.wait_for("may run:")
         assert host.mode == "plan"
 
         window.approve(*edit_cart(host))

@@ -92,6 +92,11 @@ class Chat:
     def stop(self, last_words="Done.", **fields):
         return self.send(self.stop_event, **{self.last_words_key: last_words}, **fields)
 
+    def give_up(self, **fields):
+        """Stop with work left, which takes two tries."""
+        assert self.stop(**fields).refusal
+        return self.stop(**fields)
+
     def call(self, tool, **arguments):
         return self.send(self.tool_event, tool_name=tool, tool_input=arguments)
 

@@ -60,7 +60,7 @@ def test_a_huge_untracked_file_is_never_read_and_a_change_to_it_is_seen(repo):
     chat = Claude(repo)
     chat.plan_and_approve("# Tidy up\n\n- Modify `src/app.py`\n- Modify `README.md`\n")
     chat.write("src/app.py")
-    assert "missing: `README.md`. " in chat.stop().notice
+    assert "missing: `README.md`; " in chat.stop().notice
     with open(repo / "data.bin", "r+b") as file:
         file.write(b"x")
     assert planfile.verify(cwd=repo).unplanned == ["data.bin"]

@@ -88,7 +88,7 @@ def test_a_stored_task_from_plan_mode_is_watched_and_closes_itself(hosted):
     chat.session = "stored"
     assert "`stray.txt` is not in the approved plan" in chat.ask_to_write("stray.txt").notice
     chat.write("notes.txt")
-    assert "done: `draft.txt`, `notes.txt`. The changed files match" in chat.stop().notice
+    assert "changed as planned: `draft.txt`, `notes.txt`." in chat.stop().notice
     assert (hosted.mode, planfile.show(NOTES, cwd=hosted).status) == ("off", "done")
 
 

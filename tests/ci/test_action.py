@@ -142,7 +142,7 @@ def test_a_closed_plan_is_reported_and_meets_require_plan(branch, runner):
     runner.check_out(branch)
     runner.workspace.write("build.log", "Left by an earlier step.\n")
     outcome = runner.run(require_plan="true", fail_on_findings="true", working_directory="src")
-    assert outcome.report.startswith("### ✅ planfile: The work matches the plan\n")
+    assert outcome.report.startswith("### ✅ planfile: The changed files match the plan\n")
     assert (outcome.status, outcome.summary.strip()) == (0, outcome.report)
     assert "::" not in outcome.log
 
@@ -235,7 +235,7 @@ def test_a_committed_approval_runs_nothing(branch, runner):
     branch.approve(validators="- t (touch RAN)")
     branch.commit({name: branch.read(name) for name in (PLAN, ".planfile/task.json")})
     runner.check_out(branch)
-    assert "No validator was run" in runner.run().report
+    assert "own checks were not run" in runner.run().report
     assert not (runner.workspace / "RAN").exists()
 
 
@@ -349,4 +349,4 @@ def test_it_installs_and_runs_with_a_python_that_was_moved(branch, tmp_path):
     installed = runner.run(INSTALL)
     assert installed.status == 0, installed.log
     outcome = runner.run()
-    assert (outcome.status, "The work matches the plan" in outcome.report) == (0, True)
+    assert (outcome.status, "The changed files match the plan" in outcome.report) == (0, True)

@@ -105,7 +105,7 @@ def test_every_format_has_the_same_status(strayed, kind):
 @pytest.mark.parametrize(
     ("files", "verdict"),
     [
-        ({APP: "x\n"}, "✅ planfile: The work matches the plan"),
+        ({APP: "x\n"}, "✅ planfile: The changed files match the plan"),
         ({}, "❌ planfile: This branch has the plan, but none of the work"),
         ({PLAN: b"\xff"}, "❌ planfile: The work could not be compared with the plan"),
         ({"plans/x.md": "# x\n", "vendor/x": ""}, "❌ planfile: The work differs from the plans"),

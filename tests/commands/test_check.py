@@ -49,6 +49,16 @@ CASES = {
     ),
     Rule.MANY_SENTENCES: GOOD.replace("Do the thing.", "Do the thing. Then another."),
     Rule.MALFORMED_FILE_LIST: plan_text(validators="- lint (ruff check <changed: *.py>)"),
+    Rule.UNREAD_CRITERION: plan_text(
+        tail="\n## done when\n- `src/app.py` contains `five`\n- src/app.py has five\n- Fast.\n"
+    ),
+    Rule.TOO_MANY_CRITERIA: plan_text(tail="\n## done when\n" + "- It is fast.\n" * 600),
+    Rule.MISTAKE: plan_text(
+        header="head: BASE\n",
+        approach="See src/app.py:90.",
+        changes="- src/apps.py: change it\n- README.md (new): write it",
+        tail="\n## done when\n- `src/app.py` has `line 3`\n- `total` in `src/util.py` changes\n",
+    ),
     Rule.MALFORMED_BLOCK: plan_text(
         blocks=block("src/app.py", "line 1\n", "").replace(">>>>>>> REPLACE\n", "")
     ),

@@ -165,7 +165,7 @@ def test_no_run_only_compares(repo):
 @pytest.mark.parametrize(
     ("changed", "command", "status", "line"),
     [
-        ([APP], "true", 0, "Verified: the work since the approval matches the plan."),
+        ([APP], "true", 0, "Verified: the files changed since the approval match the plan."),
         ([], "true", 1, "missing    src/app.py (planned, but not changed)"),
         ([APP, "README.md"], "true", 1, "unplanned  README.md (changed, but not in the plan)"),
         ([APP, "src/b"], "true", 0, "unplanned  src/b (tolerated: within scope.in)"),

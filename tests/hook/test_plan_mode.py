@@ -43,11 +43,12 @@ def test_an_approved_plan_is_saved_stamped_and_ignored(chat, repo):
     assert repo.events == ["plan", "gate"]
 
 
-def test_the_person_is_shown_the_files_first(chat):
+def test_the_person_is_shown_the_files_that_no_list_before_them_has(chat):
     chat.ask_for_plan()
-    notice = chat.present(PLAN).notice
-    assert all(line in notice for line in ("create: `src/coupon.py`", "modify: `src/app.py`"))
-    assert "It is up to date with the code." in notice
+    notice = chat.present(f"{PLAN}\n## Steps\n- Update `README.md` too.\n").notice
+    assert "modify: " in notice and "`README.md`" in notice
+    assert ("create: `src/coupon.py`" in notice) is (chat.name == "copilot")  # It shows a summary.
+    assert "No file that it names has changed since it was written." in notice
 
 
 @only(Claude)
@@ -60,7 +61,7 @@ def test_a_pattern_is_not_counted_as_one_file(chat):
 @only(Claude, Codex, Copilot, OpenCode)
 def test_the_model_is_asked_to_list_the_files_in_plan_mode_only(chat):
     assert chat.say("Hello.") == SILENCE
-    assert "List every file" in chat.ask_for_plan().context
+    assert "## Done when" in chat.ask_for_plan().context
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_the_model_is_asked_to_list_the_files_in_plan_mode_only(chat):
 )
 def test_the_model_may_turn_plan_mode_on(repo, kind, event, tool):
     chat = kind(repo)
-    assert "List every file" in chat.send(event, tool_name=tool).context
+    assert "## Done when" in chat.send(event, tool_name=tool).context
     move_the_code(repo)
     assert STALE_QUESTION in chat.present(PLAN).notice
 
@@ -160,7 +161,7 @@ def test_only_a_new_text_answers_it_with_re_plan(chat, repo):
     chat.reject()
     assert STALE_QUESTION in chat.present(PLAN).notice
     chat.reject()
-    assert "It is up to date with the code." in chat.present(WIDER).notice
+    assert "No file that it names has changed" in chat.present(WIDER).notice
     chat.approve()
     assert planfile.show(cwd=repo).head == head
 
@@ -275,12 +276,14 @@ def test_a_cleared_approval_of_another_text_is_not_guessed_at(chat, repo):
 def test_an_amended_plan_shows_its_difference_and_keeps_the_work(chat, repo):
     chat.plan_and_approve(PLAN)
     chat.write("src/app.py")
-    chat.stop()
+    chat.give_up()
     chat.ask_for_plan("Round it too.")
     assert "+- `src/util.py`: round the total" in chat.present(WIDER).notice
     chat.approve()
     chat.write("src/util.py")
-    assert "done: `src/app.py`, `src/util.py`; missing: `src/coupon.py`" in chat.stop().notice
+    assert (
+        "`src/coupon.py`; changed as planned: `src/app.py`, `src/util.py`" in chat.give_up().notice
+    )
     assert planfile.log(cwd=repo).summary[0].replanned == 1
 
 
@@ -307,9 +310,9 @@ def test_a_yes_that_no_hook_heard_is_owned_up_to(chat, repo):
 def test_a_later_plan_for_the_same_files_starts_afresh(chat, repo):
     chat.plan_and_approve(PLAN)
     chat.write("src/app.py")
-    chat.stop()
+    chat.give_up()
     chat.plan_and_approve(WIDER.replace("Add coupons", "Add logging"))
-    assert "done: nothing" in chat.stop().notice
+    assert "changed as planned: nothing" in chat.stop().notice
     assert repo.read(saved(chat)).endswith(PLAN)
 
 

@@ -19,8 +19,9 @@ def working(chat):
 def test_work_that_matches_closes_the_task(working, repo):
     assert working.write("src/app.py") == working.write("src/util.py") == SILENCE
     assert working.stop().notice == (
-        "planfile: done: `src/app.py`, `src/util.py`. "
-        "The changed files match the plan, so the task is closed."
+        "planfile: changed as planned: `src/app.py`, `src/util.py`.\n"
+        "Only files were compared, and the plan's own checks were not run.\n"
+        "The task is closed."
     )
     status = planfile.status(closed=True, cwd=repo)
     assert (status.mode, status.plans[0].status) == ("off", "done")
@@ -33,8 +34,9 @@ def test_an_edit_outside_the_plan_is_told_to_both_once(working, repo):
     assert "`README.md` is not in the approved plan" in said.context
     assert working.write("README.md", "again\n") == SILENCE
     working.write("src/app.py")
-    line = "planfile: done: `src/app.py`; missing: `src/util.py`; unplanned: `README.md`."
-    assert working.stop().notice == f"{line} The task is open until `planfile done`."
+    first, _, last = working.give_up().notice.splitlines()
+    assert first.startswith("planfile: missing: `src/util.py`; unplanned: `README.md`; changed as")
+    assert last == "The task is open until `planfile done`."
     assert repo.mode == "act"
 
 
@@ -102,7 +104,7 @@ def test_notes_in_the_saved_plan_do_not_stop_it_from_closing(working, repo):
     repo.write(SAVED, repo.read(SAVED) + "\nProgress: nearly done.\n")
     working.write("src/app.py")
     working.write("src/util.py")
-    assert working.stop().notice.endswith("so the task is closed.")
+    assert working.stop().notice.endswith("The task is closed.")
 
 
 @only(Claude)
@@ -127,7 +129,7 @@ def test_an_agent_that_waits_or_asks_has_not_finished(working, repo):
 def test_only_agents_in_the_background_are_waited_for(working, kind):
     working.write("src/app.py")
     running = [{"id": "a", "type": kind, "status": "running"}]
-    assert "missing: `src/util.py`" in working.stop(background_tasks=running).notice
+    assert "missing: `src/util.py`" in working.give_up(background_tasks=running).notice
 
 
 @only(Claude)
@@ -161,7 +163,7 @@ def test_but_that_one_may_take_it_up(working, repo):
 def test_a_person_who_moves_on_is_left_alone(working, repo):
     repo.commit({".planfile.toml": 'guard.scope = "deny"\n'})
     working.write("src/app.py")
-    assert "missing" in working.stop().notice
+    assert "missing" in working.give_up().notice
     assert working.say("What is in the README?") == working.stop() == SILENCE
     assert (
         working.say("rebase")
@@ -179,14 +181,17 @@ def test_after_other_work_the_rest_of_the_plan_still_gets_its_account(working):
     working.stop("Want me to commit?")
     assert working.write("README.md") == working.stop() == SILENCE
     working.write("src/util.py")
-    assert "done: `src/app.py`, `src/util.py`; unplanned: `README.md`" in working.stop().notice
+    assert (
+        "unplanned: `README.md`; changed as planned: `src/app.py`, `src/util.py`"
+        in working.stop().notice
+    )
 
 
 @only(Claude)
 @pytest.mark.parametrize("by_word", [True, False])
 def test_the_plan_can_be_taken_up_again(working, by_word):
     working.write("src/app.py")
-    working.stop()
+    working.give_up()
     working.say("keep going" if by_word else "You forgot the rounding.")
     if not by_word:
         working.write("src/util.py")
@@ -196,7 +201,7 @@ def test_the_plan_can_be_taken_up_again(working, by_word):
 @only(Claude)
 def test_continue_gets_the_stale_question_if_the_code_has_moved(working, repo):
     working.write("src/app.py")
-    working.stop()
+    working.give_up()
     repo.git("commit", "-qm", "Start", "src/app.py")
     repo.git("switch", "-qc", "theirs")
     repo.write("src/util.py", "theirs\n")
@@ -217,13 +222,13 @@ def test_undoing_the_stray_edit_later_closes_it(working, repo):
     working.stop()
     working.say("Put the README back.")
     repo.git("checkout", "README.md")
-    assert "the task is closed" in working.stop().notice
+    assert "The task is closed" in working.stop().notice
 
 
 @only(Claude)
 def test_a_later_conversation_does_not_hear_of_it(working, repo):
     working.write("src/app.py")
-    working.stop()
+    working.give_up()
     working.end()
     later = Claude(repo)
     assert later.start() == later.say("Hello.") == SILENCE
@@ -251,5 +256,5 @@ def test_planfiles_own_plan_gets_the_line_once_and_stays_open(chat, repo):
     repo.approve()
     assert chat.stop() == SILENCE
     chat.write("src/app.py")
-    assert chat.stop().notice.startswith("planfile: done: `src/app.py`. The task is open")
+    assert chat.stop().notice.startswith("planfile: changed as planned: `src/app.py`.")
     assert (chat.stop(), repo.mode) == (SILENCE, "act")

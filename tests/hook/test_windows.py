@@ -123,7 +123,7 @@ def test_a_write_that_another_window_only_proposes_excuses_nothing(repo, has_tas
     by_shell(first, "README.md")
     if refused == "afterwards":
         second.stop()
-    assert "unplanned: `README.md`. The task is open" in first.stop().notice
+    assert "unplanned: `README.md`;" in first.stop().notice
     assert planfile.verify("fix-the-docs", cwd=repo).unplanned == ["README.md"]
 
 
@@ -148,11 +148,12 @@ class TestThreeWindows:
         skill, docs, rounding = windows
         for chat, path in zip(windows, ("src/app.py", "README.md", "src/util.py"), strict=True):
             write(chat, path)
-        closed = "The changed files match the plan, so the task is closed."
-        assert docs.stop().notice == f"planfile: done: `README.md`. {closed}"
-        assert skill.stop().notice.startswith("planfile: done: `src/app.py`. The task is open")
+        only_files = "Only files were compared, and the plan's own checks were not run."
+        summary = f"planfile: changed as planned: `%s`.\n{only_files}\nThe task is %s."
+        assert docs.stop().notice == summary % ("README.md", "closed")
+        assert skill.stop().notice == summary % ("src/app.py", "open until `planfile done`")
         repo.commit()
-        assert rounding.stop().notice == f"planfile: done: `src/util.py`. {closed}"
+        assert rounding.stop().notice == summary % ("src/util.py", "closed")
         result = planfile.verify(cwd=repo)
         assert fields(result, "ok", "other_windows") == (True, ["README.md", "src/util.py"])
 
@@ -162,7 +163,7 @@ class TestThreeWindows:
         skill.write("src/app.py")
         repo.write("stray.txt", "x\n")
         for chat in (skill, docs):
-            assert "claimed by no task: `stray.txt`. The task is open" in chat.stop().notice
+            assert "claimed by no task: `stray.txt`;" in chat.stop().notice
         result = planfile.verify("task", cwd=repo)
         assert fields(result, "ok", "unclaimed") == (False, ["stray.txt"])
         assert result.reasons["stray.txt"].endswith("no task can claim that")
@@ -179,7 +180,7 @@ class TestThreeWindows:
         skill, docs, _ = windows
         assert "not in the approved plan" in docs.write("src/app.py").notice
         assert skill.stop() == SILENCE
-        assert "unplanned: `src/app.py`" in docs.stop().notice
+        assert "unplanned: `src/app.py`" in docs.give_up().notice
 
     def test_cancel_pauses_only_the_windows_own(self, windows, repo):
         windows[1].say("cancel")
@@ -254,7 +255,9 @@ class TestNoTaskClosesOnAnothersWork:
         second = Claude(repo)
         second.plan_and_approve(plan_for(planned))
         by_shell(second, "src/app.py")
-        assert "done: nothing; claimed by no task: `src/app.py`" in first.stop().notice
+        assert (
+            "claimed by no task: `src/app.py`; changed as planned: nothing" in first.stop().notice
+        )
         assert planfile.verify("coupons", cwd=repo).missing == ["src/app.py"]
 
     def test_nor_does_its_plan_hide_a_stray_edit(self, first, repo):
@@ -262,7 +265,7 @@ class TestNoTaskClosesOnAnothersWork:
         second.plan_and_approve(plan_for("README.md"))
         second.write("README.md")
         by_shell(second, "src/app.py")
-        assert "`src/app.py`. The task is open" in second.stop().notice
+        assert "unplanned: `src/app.py`" in second.stop().notice
 
 
 def test_a_person_may_work_by_hand_on_the_terminals_task_beside_a_busy_window(repo):
@@ -397,7 +400,7 @@ class TestWhileTheLockIsHeld:
             assert "is kept until" in chat.approve().notice
             assert "is kept until" in chat.call("Read").notice
         assert "approved and saved" in chat.write("src/app.py").notice
-        assert chat.stop().notice.endswith("so the task is closed.")
+        assert chat.stop().notice.endswith("The task is closed.")
 
     def test_nor_is_an_offer(self, chat, repo):
         chat.skill("implement task")

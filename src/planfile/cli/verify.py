@@ -122,6 +122,8 @@ def _print_content(result: Verification) -> None:
         if each.form != has_own_line or each.state == "unchecked":
             state = style(f"{each.state:11}", tones[each.state])
             say(state, each.text, style(f" ({each.why})", "faint"))
+    for command in () if result.validators else result.failed:
+        say(style("failed     ", "bad"), command, style(" (when it last ran)", "faint"))
     for sign in result.signs:
         say(style("sign       ", "warn"), f"{sign.place}: {sign.why}")
 
@@ -177,7 +179,8 @@ def _passing_word(result: Verification) -> Styled:
         return style("Needs a look", "warn")
     is_exact = all(report.dialect == NATIVE for report in result.reports)
     is_known = is_exact or wording.has_checked_criteria(result)
-    return style("Verified" if is_known and not result.not_run else "Compared", "good")
+    has_gap = result.not_run or any(c.form and c.state == "unchecked" for c in result.criteria)
+    return style("Verified" if is_known and not has_gap else "Compared", "good")
 
 
 def _span(result: Verification) -> str:

@@ -11,7 +11,7 @@ from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.base.text import count
 from planfile.commands.gate import require_approval
-from planfile.formats.model import ManualCheck, Plan, Validator, commands, last_phase
+from planfile.formats.model import ManualCheck, Plan, Validator, commands, if_early, last_phase
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.comparison import compare_branch
@@ -37,7 +37,7 @@ from planfile.workspace.loading import load, load_approved, load_judged
 from planfile.workspace.workspace import Workspace, open_workspace
 
 ONLY_FILES = "Only files were compared, and the plan's own checks were not run."
-ONLY_FILES_AND_COMMANDS = "It has no criteria, so only files were compared and validators run."
+ONLY_FILES_AND_COMMANDS = "No criterion was checked: only files were compared, and validators run."
 _NOT_RUN = "no validator was run: name a plan to run its validators"
 _NOT_APPROVED = "its commands were not run, since it is not approved here; `--yes` runs them"
 _EDITED = "the plan was edited after its approval, so the work was compared with the approved text"
@@ -97,6 +97,10 @@ class Verification(Model):
     signs: list[Sign] = Field(default_factory=list)
     not_run: list[str] = Field(default_factory=list)
     failed: list[str] = Field(default_factory=list)
+
+    @property
+    def met(self) -> list[CriterionResult]:
+        return [criterion for criterion in self.criteria if criterion.state == "met"]
 
     @property
     def unmet(self) -> list[CriterionResult]:
@@ -186,7 +190,7 @@ def examine(
             runs = list(run(work.paths))
         work = span.work(space, file, leftovers.paths).after(work)
 
-    due = [each.command for each in _commands(file.plan, phase)]
+    due = [each.command for each in commands(file.plan, phase)]
     earlier = standing_result(space, task) if task and due and not span.until else None
     exit_codes = (earlier.exit_codes if earlier else {}) | {
         each.source: each.exit_code for each in runs
@@ -226,10 +230,6 @@ def examine(
 def _matches(comparison: Comparison, criteria: Sequence[CriterionResult]) -> bool:
     has_unmet = any(criterion.state == "unmet" for criterion in criteria)
     return comparison.in_scope and not comparison.missing and not has_unmet
-
-
-def _commands(plan: Plan, phase: int | None) -> list[Validator]:
-    return commands(plan, phase if phase and phase < last_phase(plan) else None)
 
 
 def _with_history(
@@ -281,7 +281,7 @@ def _verify_branch(
         earlier=earlier,
         criteria=criteria,
         signs=signs,
-        not_run=[each.command for file in files for each in _commands(file.plan, phase)],
+        not_run=[each.command for file in files for each in commands(file.plan, phase)],
         **comparison._asdict(),
     )
 
@@ -301,7 +301,7 @@ def _validators(
     if not (file.has_rules or yes):
         task = space.task_for(file.path)
         is_approved = task and task.is_approved
-        return _commands(load_approved(space, task).plan, phase) if task and is_approved else ()
+        return commands(load_approved(space, task).plan, phase) if task and is_approved else ()
     today = load(space, file.path)
     if not yes:
         alternative = " `--no-run` only compares; `--yes` runs its validators anyway."
@@ -309,7 +309,7 @@ def _validators(
             alternative += " To compare the branch's plans instead, run `planfile done --pause`."
         require_approval(space, today, alternative)
     today.require_readable_entries(validators=True)
-    return _commands(today.plan, phase)
+    return commands(today.plan, phase)
 
 
 def record(space: Workspace, file: PlanFile, examined: Examined, by: str) -> str | None:
@@ -343,6 +343,6 @@ def _outcome(plan: Plan, examined: Examined, task: Task) -> Outcome:
         return "validator-failed"
     if not result.ok:
         return "differs"
-    if result.phase and result.phase < last_phase(plan):
+    if if_early(plan, result.phase):
         return "partly"
     return "compared" if commands(plan) and 0 not in statuses else "passed"

@@ -18,7 +18,7 @@ FORMS: dict[Form, str] = {
 _LONGEST_SENTENCE = 1000
 
 # These match a sentence that has `§` in place of each code span.
-_LIST = r"§(?:(?:,|,? and) §)*"
+_LIST = r"§(?:(?:,|,? and) §)*(?: \(new\))?"
 _LAST_LIST = r"§(?:(?:,|,? and) §(?! (?:ha|no|in §|is|are|pass)))*"  # Up to another's subject.
 _NOUN = r"(?:the )?(?:(?:file|folder|function|method|class|command) )?"
 _CLAUSES: dict[Form, re.Pattern[str]] = {
@@ -36,12 +36,15 @@ _BETWEEN_CLAUSES = re.compile(r"[,;.]? (?:and |but )?")
 _END_OF_LABEL = re.compile(r"^|(?:[:：.)\]—–]| -) ?")
 _LABEL_AFTER = re.compile(r" ?(?:[(（\[].*[)）\]]|(?:[—–]|--?) .*)?[.。;]?")
 _HAS_A_CLAUSE = re.compile(r"§ (?:has|no longer|changes|is unchanged|passes)")
-_NOT_BINDING = re.compile(r"(?:^|[(\[:—–-] ?)(?:optional|manual|if|only if|unless|except)")
-_TEST_NAME = re.compile(r"[Tt]est[_A-Z]\S*|\S*::\S*")
+_NOT_BINDING = re.compile(
+    r"(?:^|[(\[:—–-] ?)(?:optional|manual(?:ly)?|by hand|(?:only )?if|unless|or"
+    r"|except|apart from|other than|outside|do not|never)\b"
+)
+_TEST_NAME = re.compile(r"\w*[_A-Z]\w*|\S*::\S*")
 
 # The words that authors use for each form, in the order in which they are tried.
 _NEAR_MISSES: dict[Form, str] = {
-    "no longer has": r"(?:no longer|\w+ not|\w+n't) (?:ha|contain|includ|defin|import)\w+|lacks",
+    "no longer has": r"(?:no longer|\w+ not|\w+n't) (?:ha|contain|includ|defin|import)\w*|lacks",
     "is unchanged": r"unchanged|untouched|unmodified|(?:not|n't) (?:change|modified)",
     "changes": r"change[sd]?|modified|updated",
     "has": r"has|have|contains?|includes?|defines?|exports?",
@@ -60,10 +63,11 @@ def read_sentence(text: str) -> list[Criterion]:
     spans = code_spans(text)
     outline = CODE_SPAN.sub("§", text.replace("§", "$"))
     outline = " ".join(outline.replace("**", "").split())
+    lower = re.sub("[A-Z]+", lambda letters: letters[0].lower(), outline)  # Of the same length.
     for label in _END_OF_LABEL.finditer(outline):
-        statements, end = _statements(outline.lower(), label.end(), spans)
+        statements, end = _statements(lower, label.end(), spans)
         before, after = outline[: label.end()], outline[end:]
-        if not statements or not _are_labels(before.lower(), after.lower()):
+        if not statements or not _are_labels(before.lower(), after.lower(), statements[-1]):
             continue
         if len(statements) == 1:
             return [statements[0].model_copy(update={"text": text})]
@@ -111,12 +115,16 @@ def _is_whole(criterion: Criterion) -> bool:
     return bool(value) and not (is_one_name and (is_test(value) or _TEST_NAME.fullmatch(value)))
 
 
-def _are_labels(before: str, after: str) -> bool:
-    """Whether these words can be ignored: they hold neither a statement nor a condition."""
+def _are_labels(before: str, after: str, last: Criterion) -> bool:
+    """Whether these words can be ignored: they hold neither a statement nor a condition.
+
+    A text that is in one function is in its file. But one that is not may yet be in another.
+    """
+    narrows = "§" in after and last.form not in ("has", "changes")
     says_more = any(
         _HAS_A_CLAUSE.search(words) or _NOT_BINDING.search(words) for words in (before, after)
     )
-    return bool(_LABEL_AFTER.fullmatch(after)) and not says_more
+    return bool(_LABEL_AFTER.fullmatch(after)) and not (narrows or says_more)
 
 
 def _filled(outline: str, spans: list[str]) -> str:

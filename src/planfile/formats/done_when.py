@@ -16,6 +16,8 @@ TOO_MANY = f"the plan has more than {MOST_CRITERIA} criteria, which is the limit
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?!#)(?:\s+|(?<=##))(.*)")
 _TITLE = re.compile(r"(?i)[\W\d_]{0,12}done[\s-]+when[\W_]{0,8}(?:\(.*\)\W{0,4})?")
+_OTHER_TOPIC = re.compile(r"(?i)\W*(?:rollback|risks?|notes?|open questions|out of scope)\W*")
+_COMMENT = re.compile(r"(?ms)^ *<!--.{0,5000}?-->")
 _AS_A_LINE = 7  # The level of a title that is no heading, such as `**Done when:**`.
 _HAS_NO_WORDS = re.compile(r"(?i)[\W_]*(?:none|n/a)?[\W_]*")
 _STEP = re.compile(r"(?i)[\W_]*((?:[^\W\d_]+ ?\d+)\b|optional|manual)")
@@ -40,12 +42,14 @@ def read_done_when(lines: Sequence[str]) -> DoneWhen:
     found = DoneWhen([], set())
     if not any("when" in line.lower() and _TITLE.fullmatch(line.strip()) for line in lines):
         return found
-    fenced = {i for start, end in find_fences(list(lines)) for i in range(start, end + 1)}
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(lines))
+    lines = text.split("\n")
+    fenced = {i for start, end in find_fences(lines) for i in range(start, end + 1)}
     for section, phase in _sections(lines, fenced):
         found.lines.update(section)
         for item, label in _labelled(_items(lines, section[1:], fenced), phase):
             if len(found.criteria) <= MOST_CRITERIA:
-                found.criteria.extend(_criteria(item, label))
+                found.criteria.extend(_criteria(item, label, may_run=item.index not in fenced))
     return found
 
 
@@ -70,7 +74,9 @@ def _sections(lines: Sequence[str], fenced: set[int]) -> Iterator[tuple[range, s
             continue
         heading = _HEADING.match(line)
         depth = len(heading[1]) if heading else _AS_A_LINE
-        is_end = depth <= max(level, 2) if heading else level == _AS_A_LINE and _ends_list(line)
+        is_end = level == _AS_A_LINE and _ends_list(line)
+        if heading:
+            is_end = depth <= max(level, 2) or bool(_OTHER_TOPIC.fullmatch(heading[2]))
         if start is not None and is_end:
             yield range(start, index), phase
             start = None
@@ -98,7 +104,7 @@ def _items(lines: Sequence[str], section: range, fenced: set[int]) -> list[_Item
         heading = None if index in fenced else _HEADING.match(line)
         bullet = BULLET.match(line)
         text = (heading[2] if heading else line[bullet.end() if bullet else 0 :]).strip()
-        if _HAS_NO_WORDS.fullmatch(text) or text.startswith(("```", "~~~", "<!--")):
+        if _HAS_NO_WORDS.fullmatch(text) or text.startswith(("```", "~~~")):
             goes_on = False
         elif goes_on and not (heading or bullet or _starts_anew(items[-1], line)):
             items[-1].text += f" {text}"
@@ -134,11 +140,13 @@ def _introduces(item: _Item, below: _Item) -> bool:
     return bool(below.text and is_label) and not read_sentence(item.text)[0].form
 
 
-def _criteria(item: _Item, label: str) -> Iterator[Criterion]:
+def _criteria(item: _Item, label: str, *, may_run: bool) -> Iterator[Criterion]:
+    """A command in a fence may be only an example."""
     box = CHECKBOX.match(item.text)
     place = {
         "ticked": box[1] in TICKS if box else None,
         "at": Position(item.index + 1, item.indent + 1),
     }
     for criterion in read_sentence(label + item.text[box.end() if box else 0 :]):
-        yield criterion.model_copy(update=place)
+        is_example = criterion.form == "passes" and not may_run
+        yield (Criterion(text=criterion.text) if is_example else criterion).model_copy(update=place)

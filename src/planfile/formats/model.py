@@ -182,9 +182,15 @@ def last_phase(plan: Plan) -> int:
     return max(1, len(plan.phases), *(phase for each in plan.criteria for phase in each.phases))
 
 
+def if_early(plan: Plan, phase: int | None) -> int | None:
+    """The end of the last phase is that of the plan."""
+    return phase if phase and phase < last_phase(plan) else None
+
+
 def commands(plan: Plan, phase: int | None = None) -> list[Validator]:
     """All that `verify` runs: the validators, then the commands of the criteria that are due."""
     known = {validator.command for validator in plan.validators}
+    phase = if_early(plan, phase)
     due = [each.value for each in plan.criteria if each.form == "passes" and each.is_due(phase)]
     further = [command for command in dict.fromkeys(due) if command not in known]
     return [*plan.validators, *(Validator(name="done when", command=each) for each in further)]

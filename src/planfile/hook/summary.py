@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from planfile.base.errors import PlanfileError
 from planfile.commands.done import done
@@ -59,12 +60,16 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
 def _may_send_back(chat: Conversation, task: Task, ended: EndTurn, last_words: str | None) -> bool:
     """Only an agent that has just worked on the plan, and is waiting for nobody."""
     is_waiting = task.offer or task.questions or approving.ends_with_question(last_words or "")
-    is_news = ended.summary.has_begun and Summarise() in step(task, ended)[1]
-    if is_waiting or not is_news or chat.event.again or chat.space.config.finish == "off":
+    is_off = chat.event.again or chat.space.config.finish == "off"
+    if is_waiting or is_off or not ended.summary.has_begun:
         return False
-    own_calls = (call for call in chat.space.tasks.calls(task) if call.session == chat.session)
-    is_worker = any(call.task == task.id and call.kind in ("write", "shell") for call in own_calls)
-    return is_worker or task.is_owned_by(chat.session)
+    own = [call for call in chat.space.tasks.calls(task) if call.session == chat.session]
+    this_turn = takewhile(lambda call: call.kind != "stop", reversed(own))
+    kinds = {call.kind for call in this_turn if call.task == task.id}
+    has_progressed = Summarise() in step(task, ended)[1]
+    if has_progressed and (task.is_owned_by(chat.session) or "shell" in kinds):
+        return True
+    return "write" in kinds and (has_progressed or not task.is_resting)
 
 
 def move_on(chat: Conversation, task: Task) -> None:
@@ -90,13 +95,14 @@ def _examine(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
 
 def _summary(file: PlanFile, examined: Examined) -> Summary:
     result = examined.result
+    left = {each.path for each in result.unmet} | {each.path for each in result.signs}
     return Summary(
         line=to_person.summary(file, result),
-        done=result.done,
+        done=[path for path in result.done if path not in left],
         strayed=[*result.unplanned, *result.forbidden],
         has_begun=bool(examined.work),
         matches=result.is_finished,
-        met=sum(criterion.state == "met" for criterion in result.criteria),
+        met=len(result.met),
     )
 
 

@@ -165,9 +165,7 @@ def invalid_in_dialog(host: Host, result: Gate) -> str:
 
 
 def mistakes(found: list[Diagnostic]) -> str:
-    lines = [f"- {one_line(each.message)}. {each.hint}" for each in found[:_MAX_DIAGNOSTICS]]
-    if len(found) > len(lines):
-        lines.append(f"- and {count(len(found) - len(lines), 'more mistake')}")
+    lines = _bullets([f"{each.message}. {each.hint}" for each in found])
     opening = "planfile: the plan does not fit the code. Look at the files, and correct this:"
     return "\n".join(
         [opening, *lines, "Then present the whole plan again. You are told only once."]
@@ -180,9 +178,7 @@ def not_finished(result: Verification, missing: list[str]) -> str:
     left += [f"`{path}`: {result.reasons[path]}" for path in missing if path not in named]
     if result.not_run or result.failed:
         left.append("`planfile verify` has not passed on the files as they are")
-    lines = [f"- {one_line(each)}" for each in left[:_MAX_DIAGNOSTICS]]
-    if len(left) > len(lines):
-        lines.append(f"- and {len(left) - len(lines):,} more, which `planfile verify` lists")
+    lines = _bullets(left)
     return "\n".join(
         [
             "planfile: this part of the approved plan is not done:",
@@ -193,6 +189,12 @@ def not_finished(result: Verification, missing: list[str]) -> str:
             "did it another way. Never add text only to pass a check. You are told only once.",
         ]
     )
+
+
+def _bullets(entries: list[str]) -> list[str]:
+    lines = [f"- {one_line(each)}" for each in entries[:_MAX_DIAGNOSTICS]]
+    more = len(entries) - len(lines)
+    return [*lines, f"- and {more:,} more"] if more else lines
 
 
 def other_windows(plans: list[str]) -> str:

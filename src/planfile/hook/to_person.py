@@ -231,12 +231,11 @@ def cancelled(closing: Closing) -> str:
 def summary(file: PlanFile, result: Verification) -> str:
     """What is not met comes first."""
     criteria = result.criteria
-    is_checked = any(each.state != "unchecked" for each in criteria)
+    is_checked = bool(result.met or result.unmet)
     files = _changed_files(file, result, with_done=not is_checked)
     lines = [f"planfile: {files}."]
     if is_checked:
-        met = sum(each.state == "met" for each in criteria)
-        lines = [f"planfile: {met:,} of {len(criteria):,} met."]
+        lines = [f"planfile: {len(result.met):,} of {len(criteria):,} met."]
         lines += _lines(
             "unmet", [f"{excerpt(each.text, 150)} ({each.why})" for each in result.unmet]
         )

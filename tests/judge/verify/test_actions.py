@@ -96,7 +96,7 @@ def test_each_finding_is_printed_with_its_reason(repo):
         "unplanned  README.md (deleted, but not in the plan)",
         "unplanned  a.txt (changed, but not in the plan)",
         "forbidden  vendor/x (scope.out has vendor/**)",
-        "manual     look at the page",
+        "sign       src/new.py: a new file with no code",
     ]
 
 

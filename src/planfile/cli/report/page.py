@@ -21,7 +21,7 @@ _MOST_CHARACTERS = 300
 _MOST_IN_A_NAME = 120
 
 _WHAT_IS_SHOWN = "A criterion shows that a text or a change is there, not that it is right."
-_WHAT_IS_COMPARED = "With no criteria to check, only files were compared."
+_WHAT_IS_COMPARED = "No criterion was checked, so only files were compared."
 
 Lines = Iterator[str]
 

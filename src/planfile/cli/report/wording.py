@@ -53,12 +53,11 @@ def verdict(result: Verification) -> str:
 
 
 def has_checked_criteria(result: Verification) -> bool:
-    return any(criterion.state != "unchecked" for criterion in result.criteria)
+    return bool(result.met or result.unmet)
 
 
 def criteria_met(result: Verification) -> str:
-    met = sum(criterion.state == "met" for criterion in result.criteria)
-    return f"{met:,} of {len(result.criteria):,} criteria met"
+    return f"{len(result.met):,} of {len(result.criteria):,} criteria met"
 
 
 def left_unchecked(result: Verification) -> Iterator[str]:

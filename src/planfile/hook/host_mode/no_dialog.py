@@ -50,8 +50,9 @@ def _present(chat: Conversation, draft: Draft | None, reply: str) -> Reply | Non
         text, remark = draft.shown, to_person.STILL_STANDS
     else:
         return None
-    may_send_back = is_plan and chat.event.kind == "stop" and not chat.event.again
-    showing = new_task.show(chat, draft, text, is_in_sight=is_plan, may_send_back=may_send_back)
+    is_new = is_plan and chat.event.kind == "stop"
+    may_send_back = is_new and not chat.event.again
+    showing = new_task.show(chat, draft, text, is_in_sight=is_new, may_send_back=may_send_back)
     if showing.offer is None:
         showing.draft.save()
         return Reply(refusal=showing.refusal, notice=showing.notice)

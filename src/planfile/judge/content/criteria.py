@@ -9,7 +9,7 @@ from planfile.base.text import listing
 from planfile.formats.model import Criterion, Form
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
-from planfile.judge.content.definitions import Definition, parts_of
+from planfile.judge.content.definitions import parts_of
 from planfile.judge.content.phrases import find_phrase, without_todos
 from planfile.judge.content.sides import CannotTell, Files, Sides
 from planfile.judge.verify.work import Work
@@ -48,10 +48,14 @@ def judge_criteria(
     phase: int | None = None,
 ) -> list[CriterionResult]:
     """`exit_codes` are by command. With `phase`, what is due later is never unmet."""
+    to_delete = {change.path for change in file.plan.changes if change.action == "delete"}
     results = []
     for criterion in file.plan.criteria:
+        # What a file that the plan moves no longer has, the new one may well have.
+        stays_behind = criterion.form == "no longer has" and criterion.path in to_delete
         try:
-            answer = _decide(criterion, sides, work, exit_codes)
+            own_sides = sides._replace(moves={}) if stays_behind else sides
+            answer = _decide(criterion, own_sides, work, exit_codes)
         except CannotTell as error:
             answer = _Answer("unchecked", str(error))
         if answer.state != "met" and criterion.form and not criterion.is_due(phase):
@@ -76,11 +80,11 @@ def _decide(
     return _Answer("unchecked", "for a person to check")
 
 
-def place_of(files: Files, entry: str, phrase: str) -> tuple[str, int] | None:
+def place_of(files: Files, entry: str, phrase: str, *, is_wanted: bool) -> tuple[str, int] | None:
     """The first file and line that has a text. A folder's files that are not text have none."""
     for path in files.matching(entry):
         try:
-            line = find_phrase(files.text(path) or "", phrase)
+            line = find_phrase(files.text(path) or "", phrase, is_wanted=is_wanted)
         except CannotTell:
             if path == entry:
                 raise
@@ -92,8 +96,8 @@ def place_of(files: Files, entry: str, phrase: str) -> tuple[str, int] | None:
 
 def _by_text(criterion: Criterion, sides: Sides) -> _Answer:
     old, entry = sides.names(criterion.path)
-    place = place_of(sides.after, entry, criterion.value)
     is_wanted = criterion.form == "has"
+    place = place_of(sides.after, entry, criterion.value, is_wanted=is_wanted)
     if place:
         path, line = place
         why = f"{'' if is_wanted else 'still '}at {path}:{line}"
@@ -114,34 +118,42 @@ def _by_definition(criterion: Criterion, sides: Sides, work: Work) -> _Answer:
         raise CannotTell(f"planfile cannot tell where `{name}` is defined now")
     changed = [each for each in new if each.code not in {before.code for before in old}]
     if not changed and len(new) >= len(old):
-        path, line, _ = new[0]
+        if [each.comment for each in new] != [each.comment for each in old]:
+            raise CannotTell("only the comment above it has changed")
+        path, line, *_ = new[0]
         return _Answer("unmet", f"as it was, at {path}:{line}", path, line)
     if all(each.path not in work.paths for each in changed or old):
         return _Answer("unmet", "changed, but not by this work", (changed or old)[0].path)
     if not changed:
         return _Answer("met", f"removed from {old[0].path}", old[0].path)
-    path, line, _ = changed[0]
+    path, line, *_ = changed[0]
     return _Answer("met", f"changed at {path}:{line}", path, line)
 
 
 class _Defined(NamedTuple):
     path: str
     line: int
+    comment: str
     code: str
 
 
 def mentions(files: Files, entry: str, name: str) -> bool:
     """Whether a file has a name at all, be it defined there or not."""
-    return bool(place_of(files, entry, (parts_of(name) or [name])[-1]))
+    return bool(place_of(files, entry, (parts_of(name) or [name])[-1], is_wanted=False))
 
 
 def _defined(files: Files, entry: str, name: str) -> list[_Defined]:
     found = []
     for path in files.matching(entry):
         outline = files.outline(path) if _may_define(files, path, entry, name) else None
-        for each in outline.find(name) if outline else ():
-            assert outline
-            found.append(_Defined(path, each.header + 1, _code(outline.lines, each)))
+        if outline is None:
+            continue
+        for each in outline.find(name):
+            comment, code = (
+                outline.lines[each.top : each.start],
+                outline.lines[each.start : each.end],
+            )
+            found.append(_Defined(path, each.header + 1, _plain(comment), _plain(code)))
     return found
 
 
@@ -154,9 +166,9 @@ def _may_define(files: Files, path: str, entry: str, name: str) -> bool:
         return False
 
 
-def _code(lines: list[str], definition: Definition) -> str:
+def _plain(lines: list[str]) -> str:
     """Neither a blank line nor a TODO comment is a change."""
-    text = without_todos(dedent("\n".join(lines[definition.start : definition.end])))
+    text = without_todos(dedent("\n".join(lines)))
     return "\n".join(filter(None, map(str.rstrip, text.split("\n"))))
 
 

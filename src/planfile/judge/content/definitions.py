@@ -14,6 +14,7 @@ from planfile.formats.lexer import indent_of
 from planfile.judge.content.languages import STRING, Language, masked
 
 _LONGEST_LINE = 2000  # Longer ones are minified.
+_SHORT, _LONGEST_DECORATOR = 60, 500  # In lines.
 _PARAMETERS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _GENERICS = r"(?:<[^(){};]{0,200}>|\[[^(){};]{0,200}\])?"
 
@@ -48,11 +49,13 @@ _HAS_METHODS_WITHOUT_KEYWORD = ("c", "javascript", "shell")
 
 
 class Definition(NamedTuple):
-    """Indexes of lines. Comments and decorators stand from `start`, above the `header`."""
+    """Indexes of lines. Comments stand from `top`, and decorators from `start`."""
 
+    top: int
     start: int
     header: int
     end: int
+    before: str  # What precedes the name on its line.
 
 
 class Function(NamedTuple):
@@ -88,16 +91,17 @@ class Outline:
         members = [
             each
             for each in found
-            if owner.search(self._code_lines[each.header].partition(last)[0])
+            if owner.search(each.before)
             or any(outer.header < each.header < outer.end for outer in around)
         ]
         return members if members or around else found  # The owner may be the module.
 
     def functions(self) -> Iterator[Function]:
+        """Of a long one, only the first lines."""
         for word in re.finditer(
             r"(?<![\w$])(?:(?<=def )[\w.]++[?!]?|[\w$]++(?= ?[(<=]))", self.code
         ):
-            if self._declares_function(word) and (definition := self._delimit(word)):
+            if self._declares_function(word) and (definition := self._delimit(word, _SHORT)):
                 signature = _SIGNATURE.match(self.code, word.end())
                 start = signature.end() if signature else word.end()
                 yield Function(word[0], definition, slice(start, self._starts[definition.end]))
@@ -107,7 +111,8 @@ class Outline:
 
     def _definitions(self, name: str) -> list[Definition]:
         """A variable counts too, unless it lies deeper than a function or type of its name."""
-        pattern = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+        letter = {"shell": r"[\w-]", "ruby": r"[\w?!]"}.get(self.language, r"[\w$]")
+        pattern = rf"(?<!{letter}){re.escape(name)}(?!{letter})"
         words = list(re.finditer(pattern, self.code)) if name else []
         firm = [
             each for each in words if self._declares_function(each) or self._declares_type(each)
@@ -115,8 +120,9 @@ class Outline:
         depth = min((indent_of(self._before(each)) for each in firm), default=_LONGEST_LINE)
         loose = [each for each in filter(self._declares_other, words) if each not in firm]
         loose = [each for each in loose if indent_of(self._before(each)) <= depth]
-        found = [self._delimit(each) for each in (*firm, *loose)]
-        return [] if None in found else sorted(set(filter(None, found)))
+        first_in_line = {self.line_at(each.start()): each for each in reversed((*firm, *loose))}
+        found = [self._delimit(each) for each in first_in_line.values()]
+        return [] if None in found else sorted(filter(None, found))
 
     def _before(self, word: re.Match[str]) -> str:
         start = self._starts[self.line_at(word.start())]
@@ -148,35 +154,35 @@ class Outline:
         signature = has_type and _SIGNATURE.match(self.code, word.end())
         return bool(signature and _MODIFIERS.fullmatch(before))
 
-    def _delimit(self, word: re.Match[str]) -> Definition | None:
+    def _delimit(self, word: re.Match[str], most_lines: int | None = None) -> Definition | None:
         header = self.line_at(word.start())
-        end = self._end(header)
+        stop = len(self.lines) if most_lines is None else min(header + most_lines, len(self.lines))
+        end = self._end(header, stop) or (stop if most_lines else None)
         if end is None or len(self.lines[header]) > _LONGEST_LINE:
             return None
-        return Definition(self._start(header), header, end)
+        top = start = self._start(header)
+        while top and self.lines[top - 1].strip() and not self._code_lines[top - 1].strip():
+            top -= 1
+        return Definition(top, start, header, end, self._before(word))
 
     def _start(self, header: int) -> int:
-        start = above = header
-        indent = indent_of(self.lines[header])
-        is_wrapped = False  # Within a decorator of several lines.
-        while above and self.lines[above - 1].strip():
-            above -= 1
-            code, depth = self._code_lines[above].strip(), indent_of(self.lines[above])
+        start, depth = header, 0
+        for above in range(header - 1, max(header - _LONGEST_DECORATOR, -1), -1):
+            code = self._code_lines[above].strip()
+            depth += sum(map(code.count, ")]")) - sum(map(code.count, "(["))
             is_type = self.language == "c" and above == header - 1 and _RETURN_TYPE.fullmatch(code)
-            if code.startswith((")", "})", "])")) or (is_wrapped and depth > indent):
-                is_wrapped = True
-            elif depth <= indent + 1 and (not code or is_type or _BELONGS_BELOW.match(code)):
-                start, is_wrapped = above, False
-            else:
+            if depth == 0 and (is_type or _BELONGS_BELOW.match(code)):
+                start = above
+            elif depth <= 0 and (code or not self.lines[above].strip()):
                 break
         return start
 
-    def _end(self, header: int) -> int | None:
+    def _end(self, header: int, stop: int) -> int | None:
         """None if a bracket is never closed."""
         openers, closers = ("{", "}") if self.language in ("shell", "ruby") else ("([{", ")]}")
         indent = indent_of(self.lines[header])
         end, depth = header, 0
-        for index in range(header, len(self.lines)):
+        for index in range(header, stop):
             line, code = self.lines[index], self._code_lines[index]
             is_inside = index == header or depth > 0 or code.startswith(STRING)
             is_level = indent_of(line) == indent and _GOES_ON.match(code.lstrip())

@@ -56,13 +56,22 @@ def _mistakes(space: Workspace, file: PlanFile, files: Files) -> Iterator[Violat
         if file.lists(change.path) and not change.blocks:
             yield from _in_change(space, file, change, files)
     planned = Patterns(first_changes)
+    unplanned = [each.path for each in file.plan.criteria if each.form == "has"]
+    unplanned = [
+        path for path in unplanned if not (planned.covers(path) or is_folder_or_glob(path))
+    ]
+    absent = {path for path in unplanned if not files.has(path)}
+    absent -= space.git.ignored(absent) if absent else set()  # Nobody lists what a build writes.
     old_names = {new: old for old, new in planned_moves(file).items()}
     for criterion in file.plan.criteria:
-        path = old_names.get(criterion.path, criterion.path)
-        may_appear = planned.covers(path) or (criterion.form == "has" and is_folder_or_glob(path))
+        path = criterion.path
+        if criterion.form != "has":  # It may speak of a file under the name that it is to get.
+            path = old_names.get(path, path)
         with suppress(CannotTell):
-            wrong = _in_criterion(criterion, path, files, may_appear) if path else None
-            if wrong and not (wrong[1] == _NAME_IT and space.git.ignored([path])):
+            wrong = _in_criterion(criterion, path, files) if path else None
+            if criterion.form == "has" and path in absent:
+                wrong = "there is no such file, and none is planned", _NAME_IT
+            if wrong:
                 message = f"{excerpt(criterion.text, 200)}: {wrong[0]}"
                 yield Violation(Rule.MISTAKE, criterion.at.line - 1, message, wrong[1], path)
     yield from _past_the_end(
@@ -88,21 +97,17 @@ def _in_change(
         yield Violation(Rule.MISTAKE, index, message, hint, path)
 
 
-def _in_criterion(
-    criterion: Criterion, path: str, files: Files, may_appear: bool
-) -> tuple[str, str] | None:
+def _in_criterion(criterion: Criterion, path: str, files: Files) -> tuple[str, str] | None:
     """What is wrong with it, and what to do."""
     form, value = criterion.form, criterion.value
-    if not files.matching(path):
-        if form != "has":
-            return "there is no such path", "Correct the path."
-        return None if may_appear else ("there is no such file, and none is planned", _NAME_IT)
-    if form == "has" and (place := place_of(files, path, value)):
+    if form != "has" and not files.matching(path):
+        return "there is no such path", "Correct the path."
+    if form == "has" and (place := place_of(files, path, value, is_wanted=True)):
         return (
             f"that is true already, at {place[0]}:{place[1]}",
             "Name a text that only the work adds.",
         )
-    if form == "no longer has" and not place_of(files, path, value):
+    if form == "no longer has" and not place_of(files, path, value, is_wanted=False):
         return "that is true already", "Name whole words that are there now, exactly as they stand."
     if form == "changes" and not _has_name(files, path, value):
         return "the file has no such name", "Correct it. For something new, use `has`."

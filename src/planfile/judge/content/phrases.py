@@ -8,31 +8,37 @@ _LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
 _TOKEN = re.compile(rf"({_LETTER}+)|\S")
 
 _TODO = r"\b(?:TODO|FIXME)\b"
-_MARK = r"(?<!\S)(?:#+|//+|--|\*)"
-_TODO_COMMENT = re.compile(
+_MARK = r"(?<!\S)(?:#+|//+|--)"
+_TODO_COMMENT = (
     rf"/\*[\s*]*+{_TODO}(?s:.{{0,2000}}?)\*/|<!--\s*+{_TODO}(?s:.{{0,2000}}?)-->"
-    # The comment's further lines go with it.
-    rf"|(?P<mark>{_MARK})(?: *(?i:todo|fixme)[:(]|(?:(?!{_MARK}\s).){{0,200}}?{_TODO})"
-    rf".*(?:\n[ \t]*(?P=mark) .*)*"
-    rf"|{_TODO}[:(].*"
+    rf"|(?m:^)[ \t*-]*+{_TODO}[:(].*"
+    rf"|(?P<mark>{_MARK})(?: *(?i:todo|fixme)[:(]|(?:(?!{_MARK}\s).){{0,200}}?{_TODO}).*"
 )
+_FURTHER_LINES = r"(?:\n[ \t]*(?P=mark) .*)*"
 
 
-def without_todos(text: str) -> str:
-    """The text with its TODO and FIXME comments taken out, and every other line in its place."""
+def without_todos(text: str, *, wrapped: bool = False) -> str:
+    """The text with its TODO and FIXME comments taken out, and every other line in its place.
+
+    If they may be `wrapped`, the comment lines directly below them go too.
+    """
     lower = text.lower()
     if "todo" not in lower and "fixme" not in lower:
         return text
-    return _TODO_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    pattern = _TODO_COMMENT + _FURTHER_LINES * wrapped
+    return re.sub(pattern, lambda comment: "\n" * comment[0].count("\n"), text)
 
 
-def find_phrase(text: str, phrase: str) -> int | None:
-    """The first line that has it. A TODO comment counts only for a phrase that speaks of one."""
+def find_phrase(text: str, phrase: str, *, is_wanted: bool = True) -> int | None:
+    """The first line that has it. A TODO comment counts only for a phrase that speaks of one.
+
+    A line that may be part of such a comment meets no criterion, whichever way it is asked for.
+    """
     pattern, longest = _pattern(phrase)
     if longest not in text:
         return None
     if not re.search(r"(?i)\b(?:todo|fixme)\b", phrase):
-        text = without_todos(text)
+        text = without_todos(text, wrapped=is_wanted)
     found = pattern.search(text)
     return text.count("\n", 0, found.start()) + 1 if found else None
 

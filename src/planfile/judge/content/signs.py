@@ -23,6 +23,7 @@ _GENERATED = re.compile(r"(?i)@generated|(?:code|auto-?) ?generated|do not edit"
 _MAY_BE_EMPTY = re.compile(r"(?:^|/)(?:__init__|conftest)\.py$|\.pyi$|\.d\.ts$")
 
 # A body, as `_statements` gives it.
+_OPENS_A_BLOCK = re.compile(r"(?:[^;={]*|[^;{]*=>\s*|\s*[=:] *(?:async )?function[^;{]*)\{")
 _DOES_NOTHING = re.compile(r"(?:pass|\.\.\.|:)?")
 _RETURNS_NOTHING = re.compile(r"return ?(?:None|nil|null|[Ff]alse|0|\[\]|\{\}|nil, nil)?")
 _FAILS = re.compile(r"(?:raise|throw|panic|todo!|unimplemented!)[^\n;]*(?:\n[^\n]*[,)])*")
@@ -31,6 +32,7 @@ _SKIPS = re.compile(
 )
 _UNFINISHED = re.compile(r"(?i)not.?(?:yet.?)?implemented|unimplemented|\b(?:todo|fixme)\b")
 _IS_ABSTRACT = re.compile(r"@(?:\w+\.)?(?:abstract|overload)")
+_TYPES = ("class", "struct", "record", "enum")
 _PROTOCOL = re.compile(r"class .*\b(?:Protocol|ABC|ABCMeta)\b")
 
 _SKIPPED = re.compile(
@@ -66,9 +68,9 @@ def sources_among(paths: Iterable[str]) -> list[str]:
 def find_signs(
     file: PlanFile, sides: Sides, work: Collection[str], *, is_whole: bool
 ) -> list[Sign]:
-    """Unless the work `is_whole`, names may still be to come. What has only moved is no sign."""
+    """`work` are source files. Unless it `is_whole`, names may be still to come."""
     before, after = {}, {}
-    for path in sources_among(work):
+    for path in work:
         with suppress(CannotTell):
             old, new = sides.before.outline(path), sides.after.outline(path)
             if not any(each and _GENERATED.search(each.text[:500]) for each in (old, new)):
@@ -114,7 +116,7 @@ def _state_of(path: str, outline: Outline, function: Function) -> str | None:
     is_empty = _DOES_NOTHING.fullmatch(body)
     if not (is_empty or _RETURNS_NOTHING.fullmatch(body) or _FAILS.fullmatch(body)):
         return None
-    above = "\n".join(outline.lines[function.definition.start : function.definition.header])
+    above = "\n".join(outline.lines[function.definition.top : function.definition.header])
     if _IS_ABSTRACT.search(above) or _is_in_a_protocol(outline, function):
         return None
     if _UNFINISHED.search(text):
@@ -130,7 +132,7 @@ def _statements(code: str, language: str) -> str | None:
         body = code.partition(":")[2]
     elif language == "ruby":
         body = code.rstrip().removesuffix("end")
-    elif "{" in code and ";" not in code.partition("{")[0]:
+    elif _OPENS_A_BLOCK.match(code):
         body = code.partition("{")[2].rpartition("}")[0]
     else:
         return None
@@ -145,7 +147,8 @@ def _is_in_a_protocol(outline: Outline, function: Function) -> bool:
 
 def _is_constructor(outline: Outline, function: Function) -> bool:
     name = function.name
-    return name == "constructor" or (outline.language == "c" and f"class {name}" in outline.code)
+    is_type = outline.language == "c" and any(f"{word} {name}" in outline.code for word in _TYPES)
+    return name == "constructor" or is_type
 
 
 def _fewer_tests(
@@ -169,7 +172,7 @@ def _tests_in(outline: Outline | None) -> int:
 def _absent_names(file: PlanFile, files: Files, work: Collection[str]) -> Iterator[Sign]:
     """One absent name means little, as names change on the way. Nor does one that is elsewhere."""
     texts = []
-    for path in sources_among(work):
+    for path in work:
         with suppress(CannotTell):
             texts.append(files.text(path) or "")
     planned = sources_among(change.path for change in file.plan.changes)

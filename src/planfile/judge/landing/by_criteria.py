@@ -26,7 +26,9 @@ def with_criteria(
     for drift, sides in zip(drifts, read_sides(space, wanted), strict=True):
         lost = dict(_lost(drift, sides))
         drift.lost = {criterion.path: name for criterion, name in lost.items()}
-        states = _states(drift, sides) | dict.fromkeys(lost, False)
+        states = _states(drift, sides)
+        if not space.task_for(drift.file.path):  # Or else the task may have removed them itself.
+            states |= dict.fromkeys(lost, False)
         if states:
             decided[drift] = _own_work(space, history, drift, sides, states, found[drift])
     return decided

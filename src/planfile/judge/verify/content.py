@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from planfile.formats.model import last_phase
+from planfile.formats.model import if_early
 from planfile.formats.protocol import PlanFile
 from planfile.judge.content.criteria import CriterionResult, judge_criteria
 from planfile.judge.content.sides import Wanted, read_sides
@@ -25,6 +25,6 @@ def judge_content(
     if not (sources or file.plan.criteria):
         return [], []
     (sides,) = read_sides(space, [Wanted(file, span.baseline, span.until, sources)])
-    phase = phase if phase and phase < last_phase(file.plan) else None
+    phase = if_early(file.plan, phase)
     criteria = judge_criteria(file, sides, work, exit_codes, phase)
     return criteria, find_signs(file, sides, sources, is_whole=phase is None)
