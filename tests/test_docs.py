@@ -89,7 +89,7 @@ def test_every_input_of_the_action_is_listed():
 
 
 def test_the_example_plan_is_valid(repo):
-    repo.commit({"src/cart/total.py": "    return subtotal\n"})
+    repo.commit({"src/cart/total.py": "def total():\n    return subtotal\n"})
     text = re.sub(r"head: \w+", f"head: {repo.head}", fenced(page("format.md"), "markdown")[0])
     repo.write(".temp/add-coupons/plan.md", text)
     assert repo.json("check", "--strict")["plans"][0]["diagnostics"] == []

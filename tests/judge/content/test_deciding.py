@@ -244,6 +244,12 @@ class TestWork:
             assert verdict.work == row.work == work
         assert verdict.landing.exact and shop.head in verdict.own_commits
 
+    def test_another_change_to_a_function_is_not_taken_for_it(self, shop):
+        write_theirs(shop, *self.ITEMS)
+        shop.commit({"src/cart.py": CART.replace("1", "3")})
+        (verdict,) = planfile.stale(THEIRS, cwd=shop).plans
+        assert (verdict.work, verdict.files[0].functions) == ("unknown", ["total"])
+
     def test_a_task_with_every_file_changed_is_still_partial(self, shop):
         approve(shop, *self.ITEMS)
         shop.edit("src/cart.py", "return 1", "return 3")

@@ -91,6 +91,10 @@ def _own_work(
     left.update(path for path, edits in drift.edits.items() if edits.having("applies"))
     if has_task and inferred.landing:
         left.update(inferred.landing.left)
+    is_whole = not (unmet or left & required(planned))
+    has_its_text = any(is_met and each.form != "changes" for each, is_met in states.items())
+    if not (is_whole or has_its_text or inferred.landing):  # Anybody may change a function.
+        return OwnWork("pending" if drift.edits else "unknown")
     done = [path for path in planned if path not in left]
     landing = Landing(
         exact=True,
@@ -101,7 +105,7 @@ def _own_work(
         unmet=[criterion.text for criterion in unmet],
     )
     own = inferred._replace(
-        work="partial" if unmet or left & required(planned) else "landed",
+        work="landed" if is_whole else "partial",
         landing=landing,
         begun=frozenset(criterion.path for criterion, is_met in states.items() if is_met),
     )
