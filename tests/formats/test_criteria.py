@@ -84,7 +84,8 @@ def test_each_half_of_a_sentence_keeps_its_labels():
         ("`f` in `a.py` is updated", "`f` in `a.py` changes"),
         ("a.py stays untouched", "`a.py` is unchanged"),
         ("`make test` succeeds", "`make test` passes"),
-        ("`test_total` passes", "`COMMAND` passes"),
+        ("`test_total` passes", "`THE WHOLE SHELL COMMAND` passes"),
+        ("`f` in `a.py` is unchanged", None),
         ("The page has a footer.", None),
     ],
 )

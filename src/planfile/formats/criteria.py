@@ -16,6 +16,7 @@ FORMS: dict[Form, str] = {
     "passes": "{value} passes",
 }
 _LONGEST_SENTENCE = 1000
+_SOME_COMMAND = "THE WHOLE SHELL COMMAND"
 
 # These match a sentence that has `§` in place of each code span.
 _LIST = r"§(?:(?:,|,? and) §)*(?: \(new\))?"
@@ -47,7 +48,7 @@ _NEAR_MISSES: dict[Form, str] = {
     "no longer has": r"(?:no longer|\w+ not|\w+n't) (?:ha|contain|includ|defin|import)\w*|lacks",
     "is unchanged": r"unchanged|untouched|unmodified|(?:not|n't) (?:change|modified)",
     "changes": r"change[sd]?|modified|updated",
-    "has": r"has|have|contains?|includes?|defines?|exports?",
+    "has": r"has|have|contains?|includes?|defines?|exports?|exists",
     "passes": r"pass(?:es)?|succeeds?|is green|exits (?:with )?0",
 }
 
@@ -143,7 +144,11 @@ def probably_meant(text: str) -> str | None:
             if not subjects:
                 continue
             if form == "passes":
-                return sentence(form, value="COMMAND" if subjects[1:] else _command(subjects[0]))
+                return sentence(
+                    form, value=_SOME_COMMAND if subjects[1:] else _command(subjects[0])
+                )
+            if form == "is unchanged" and subjects[1:]:  # No form says that of one function.
+                return None
             if form == "changes":
                 return sentence(form, subjects[-1], subjects[0] if subjects[1:] else "NAME")
             return sentence(form, subjects[-1], next(iter(code_spans(after)), "TEXT"))
@@ -151,7 +156,7 @@ def probably_meant(text: str) -> str | None:
 
 
 def _command(value: str) -> str:
-    return value if _is_whole(Criterion(text="", form="passes", value=value)) else "COMMAND"
+    return value if _is_whole(Criterion(text="", form="passes", value=value)) else _SOME_COMMAND
 
 
 def _around(words: str, text: str) -> Iterator[tuple[str, str]]:

@@ -220,6 +220,13 @@ class TestMistakes:
         (found,) = self.messages(shop)
         assert message in found
 
+    def test_a_method_of_another_class_is_one(self, shop):
+        shop.commit({"src/cart.py": f"{CART}class Cart:\n    size = 0\n"})
+        shop.plan(
+            changes="- src/cart.py: a", tail=done_when("`Cart.total` in `src/cart.py` changes")
+        )
+        assert "no such name" in self.messages(shop)[0]
+
     def test_the_plans_own_work_is_none(self, shop):
         items = "`src/new.py` has `tax`", "`src/cart.py` no longer has `legacy`"
         shop.plan(changes="- src/cart.py: a\n- src/new.py (new): b", tail=done_when(*items))
@@ -256,9 +263,15 @@ class TestWork:
         assert shop.verdict().landing.unmet == ["`src/cart.py` has `def tax`"]
         assert shop.verdict().work == "partial"
 
+    def test_it_has_not_landed_while_a_command_is_known_to_fail(self, shop):
+        approve(shop, "`src/cart.py` has `tax`", "`false` passes")
+        shop.write("src/cart.py", "tax = 1\n")
+        planfile.verify(cwd=shop)
+        assert shop.verdict().work == "partial"
+
     def test_a_name_that_others_removed_is_a_reason_to_re_plan(self, shop):
         write_theirs(shop, *self.ITEMS)
-        shop.commit({"src/cart.py": CART.replace("total", "amount")})
+        shop.commit({"src/cart.py": "# It was `total`.\n" + CART.replace("total", "amount")})
         (verdict,) = planfile.stale(THEIRS, cwd=shop).plans
         assert (verdict.work, verdict.advice) == ("pending", "replan")
         assert "total in src/cart.py" in verdict.why

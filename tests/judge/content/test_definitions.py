@@ -40,6 +40,7 @@ SOURCES = {
         "cli",
         "x = f(OUTSIDE)\n@option(INSIDE,\n\n        help='')\n@more\ndef cli(): INSIDE\n",
     ),
+    "b.js": ("res.set", "res.set =\nres.header = function () {\n  INSIDE\n}\nx = OUTSIDE\n"),
     "b.rb": ("save", "def save\n  INSIDE\nend\ndef save!\n  OUTSIDE\nend\n"),
     "a.rs": (
         "Cart::total",
@@ -94,6 +95,7 @@ def test_a_definition_has_its_own_lines_and_no_others(path):
     [
         ("a.c", "int total(void) {\n#if A\n if (a) {\n#else\n if (b) {\n#endif\n }\n}\n"),
         ("a.js", "import { total } from 'b'\ntotal(1)\n"),
+        ("b.js", "var total = require('total')\ndefine(req, 'total', function () {})\n"),
         ("a.py", "# def total():\nprint('def total():')\n"),
         ("a.rb", "module total\nx = 1\nend\n"),
     ],

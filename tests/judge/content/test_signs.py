@@ -67,6 +67,16 @@ def test_a_stub_that_was_there_is_none(repo):
     assert kinds(repo, "a.py", f"x = 1\n{old}", old) == []
 
 
+def test_a_declaration_in_a_comment(repo):
+    repo.approve(
+        tail="\n## done when\n- `src/app.py` has `def tax`\n- `src/app.py` has `Adds tax`\n"
+    )
+    repo.write("src/app.py", "x = 1  # Adds tax.\n# def tax(): ...\n")
+    assert [(each.kind, each.line) for each in planfile.verify(cwd=repo).signs] == [
+        ("commented out", 2)
+    ]
+
+
 def test_fewer_tests(repo):
     one = "def test_a():\n    assert f()\n"
     assert kinds(repo, "test_a.py", one, one + one.replace("_a", "_b")) == ["fewer tests"]

@@ -57,7 +57,9 @@ def has_checked_criteria(result: Verification) -> bool:
 
 
 def criteria_met(result: Verification) -> str:
-    return f"{len(result.met):,} of {len(result.criteria):,} criteria met"
+    unchecked = len(result.criteria) - len(result.met) - len(result.unmet)
+    text = f"{len(result.met):,} of {len(result.criteria):,} criteria met"
+    return f"{text}, {unchecked:,} unchecked" if unchecked else text
 
 
 def left_unchecked(result: Verification) -> Iterator[str]:

@@ -138,8 +138,11 @@ class _Defined(NamedTuple):
 
 
 def mentions(files: Files, entry: str, name: str) -> bool:
-    """Whether a file has a name at all, be it defined there or not."""
-    return bool(place_of(files, entry, (parts_of(name) or [name])[-1], is_wanted=False))
+    """Whether a file's code has a name at all, be it defined there or not."""
+    word = (parts_of(name) or [name])[-1]
+    place = place_of(files, entry, word, is_wanted=False)
+    outline = files.outline(entry) if place and place[0] == entry else None
+    return bool(find_phrase(outline.without_comments, word) if outline else place)
 
 
 def _defined(files: Files, entry: str, name: str) -> list[_Defined]:

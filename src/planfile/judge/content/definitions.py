@@ -7,6 +7,7 @@ are indented further, so that a misread string costs at most one of the two.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -80,6 +81,21 @@ class Outline:
         self._code_lines = self.code.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 
+    @cached_property
+    def without_comments(self) -> str:
+        pairs = zip(self.text, self.code, strict=True)
+        return "".join(" " if hidden == " " else char for char, hidden in pairs)
+
+    def lacks_member(self, name: str) -> bool:
+        """Whether a qualified name's class is here, and has nothing of that name."""
+        *owners, last = parts_of(name) or [""]
+        around = self._definitions(owners[-1]) if owners else []
+        if not around or self.find(name):
+            return False
+        own = [line for each in around for line in self.lines[each.start : each.end]]
+        own += [line for line in self.lines if owners[-1] in line]
+        return not any(last in re.findall(r"[\w$]+[?!]?", line) for line in own)
+
     def find(self, name: str) -> list[Definition]:
         """Every definition of a plain or qualified name. Empty unless all can be delimited."""
         *owners, last = parts_of(name) or [""]
@@ -122,6 +138,8 @@ class Outline:
         loose = [each for each in loose if indent_of(self._before(each)) <= depth]
         first_in_line = {self.line_at(each.start()): each for each in reversed((*firm, *loose))}
         found = [self._delimit(each) for each in first_in_line.values()]
+        if not firm and any(each and "require(" in self.lines[each.header] for each in found):
+            return []  # It is only imported under this name.
         return [] if None in found else sorted(filter(None, found))
 
     def _before(self, word: re.Match[str]) -> str:
@@ -184,7 +202,8 @@ class Outline:
         end, depth = header, 0
         for index in range(header, stop):
             line, code = self.lines[index], self._code_lines[index]
-            is_inside = index == header or depth > 0 or code.startswith(STRING)
+            is_wrapped = index == header or self._code_lines[index - 1].rstrip().endswith("=")
+            is_inside = is_wrapped or depth > 0 or code.startswith(STRING)
             is_level = indent_of(line) == indent and _GOES_ON.match(code.lstrip())
             # The lines of the next definition's comment may start with a space and a star.
             is_deeper = indent_of(line) > (indent if code.strip() else indent + 1)

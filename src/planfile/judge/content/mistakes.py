@@ -117,6 +117,9 @@ def _in_criterion(criterion: Criterion, path: str, files: Files) -> tuple[str, s
 def _has_name(files: Files, path: str, name: str) -> bool:
     """A qualifier that is no class may be a package, which the file need not name."""
     classes = [part for part in parts_of(name)[-2:-1] if part[0].isupper()]
+    outline = files.outline(path) if classes else None
+    if outline and outline.lacks_member(name):
+        return False
     return all(mentions(files, path, part) for part in (*classes, name))
 
 

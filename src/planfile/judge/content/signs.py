@@ -10,13 +10,14 @@ from typing import Literal
 from planfile.base.file_kinds import is_code, is_often_left_out
 from planfile.base.model import Model
 from planfile.base.text import count, listing
+from planfile.formats.markup import as_code
 from planfile.formats.protocol import PlanFile
 from planfile.judge.content.definitions import Function, Outline
 from planfile.judge.content.languages import STRING, language_of
 from planfile.judge.content.phrases import find_phrase
 from planfile.judge.content.sides import CannotTell, Files, Sides
 
-Kind = Literal["stub", "empty file", "skipped test", "fewer tests", "absent names"]
+Kind = Literal["stub", "empty file", "skipped test", "fewer tests", "commented out", "absent names"]
 
 _MOST_FILES = 1000
 _GENERATED = re.compile(r"(?i)@generated|(?:code|auto-?) ?generated|do not edit")
@@ -37,8 +38,12 @@ _PROTOCOL = re.compile(r"class .*\b(?:Protocol|ABC|ABCMeta)\b")
 
 _SKIPPED = re.compile(
     r"(?m)^[ \t]*(?:@(?:pytest\.mark|unittest)\.skip\b|@(?:Disabled|Ignore)\b|#\[ignore\]"
+    r"|pytestmark = pytest\.mark\.skip\b"
     rf"|\[Ignore\b|\[(?:Fact|Theory)\(Skip\b"
     rf"|(?:(?:it|test|describe)\.(?:skip|todo)|x(?:it|test|describe))[( ]\s*{STRING})"
+)
+_DECLARATION = re.compile(
+    r"(?:def|class|func|fn|function|struct|pub|public|private|static|export|async|void|const) "
 )
 _TEST = re.compile(
     r"(?m)^[ \t]*(?:(?:async )?def test|func Test|#\[(?:\w+::)?test\b|@(?:Parameterized)?Test\b"
@@ -85,6 +90,7 @@ def find_signs(
             known[key] -= 1
             signs += [sign] if known[key] < 0 else []
     signs += _fewer_tests(file, before, after)
+    signs += _commented_out(file, after)
     if is_whole and not any(criterion.asks_for_an_edit for criterion in file.plan.criteria):
         signs += _absent_names(file, sides.after, work)
     return signs
@@ -163,6 +169,16 @@ def _fewer_tests(
     if sum(gains.values()) < 0:
         why = f"{count(-sum(gains.values()), 'test')} fewer than before"
         yield Sign(kind="fewer tests", path=min(gains, key=gains.__getitem__), why=why)
+
+
+def _commented_out(file: PlanFile, after: dict[str, Outline | None]) -> Iterator[Sign]:
+    for criterion in file.plan.criteria:
+        path, text, outline = criterion.path, criterion.value, after.get(criterion.path)
+        if criterion.form == "has" and outline and _DECLARATION.match(text):
+            line = find_phrase(outline.text, text)
+            if line and not find_phrase(outline.without_comments, text):
+                why = f"{as_code(text)} is only in a comment"
+                yield Sign(kind="commented out", path=path, line=line, why=why)
 
 
 def _tests_in(outline: Outline | None) -> int:

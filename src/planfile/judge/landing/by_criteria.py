@@ -12,7 +12,9 @@ from planfile.judge.content.criteria import judge_criteria, mentions
 from planfile.judge.content.definitions import parts_of
 from planfile.judge.content.sides import CannotTell, Sides, Wanted, read_sides
 from planfile.judge.landing.model import Landing, OwnWork
+from planfile.judge.verify.last_result import standing_result
 from planfile.judge.verify.work import Work
+from planfile.task.task import Task
 from planfile.workspace.workspace import Workspace
 
 
@@ -27,8 +29,9 @@ def with_criteria(
         lost = dict(_lost(drift, sides))
         drift.lost = {criterion.path: name for criterion, name in lost.items()}
         states = _states(drift, sides)
-        if not space.task_for(drift.file.path):  # Or else the task may have removed them itself.
-            states |= dict.fromkeys(lost, False)
+        task = space.task_for(drift.file.path)
+        # A task may have removed such a name itself.
+        states |= dict.fromkeys(_failed(space, task, drift) if task else lost, False)
         if states:
             decided[drift] = _own_work(space, history, drift, sides, states, found[drift])
     return decided
@@ -53,6 +56,14 @@ def _states(drift: Drift, sides: Sides) -> dict[Criterion, bool]:
         if criterion.asks_for_an_edit
         and (now.state == "unmet" or (now.state == "met" and then.state != "met"))
     }
+
+
+def _failed(space: Workspace, task: Task, drift: Drift) -> list[Criterion]:
+    """The commands that are known to fail on these very files."""
+    has_failed = task.verified and task.verified.outcome == "validator-failed"
+    result = standing_result(space, task) if has_failed else None
+    commands = [each for each in drift.file.plan.criteria if each.form == "passes"]
+    return [each for each in commands if result and result.exit_codes.get(each.value)]
 
 
 def _lost(drift: Drift, sides: Sides) -> Iterator[tuple[Criterion, str]]:
