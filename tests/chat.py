@@ -47,6 +47,11 @@ class Chat:
         self.transcript = Path.home() / f"{self.session}.jsonl"
         self.plan_file = Path.home() / f".{self.name}/plans/{self.session}.md"
 
+    def go_to(self, tree):
+        """Its hooks are still the project's, but its events come from there."""
+        self.env = self.env | {f"{self.name.upper()}_PROJECT_DIR": str(self.repo.path)} | self.env
+        self.repo = tree
+
     def extras(self):
         return {}
 

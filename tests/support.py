@@ -104,6 +104,10 @@ class Repo:
         copied.git("update-index", "-q", "--refresh")  # The index knows files by their inodes.
         return copied
 
+    def add_tree(self, path, branch="side"):
+        self.git("worktree", "add", "-q", "-b", branch, str(path))
+        return Repo(path)
+
     def clone(self, path, *flags):
         self.git("clone", "-q", *flags, f"file://{self.path}", str(path))
         return Repo(path)

@@ -58,6 +58,7 @@ from planfile.judge.check.diagnostics import PlanCheck as PlanCheck
 from planfile.judge.content.criteria import CriterionResult as CriterionResult
 from planfile.judge.content.signs import Sign as Sign
 from planfile.judge.landing.model import Landing as Landing
+from planfile.judge.other_tasks import TaskOverlap as TaskOverlap
 from planfile.judge.stale.model import AffectedFile as AffectedFile
 from planfile.judge.stale.model import BlockStatus as BlockStatus
 from planfile.judge.stale.model import CommitInfo as CommitInfo

@@ -226,16 +226,6 @@ def test_undoing_the_stray_edit_later_closes_it(working, repo):
 
 
 @only(Claude)
-def test_a_later_conversation_does_not_hear_of_it(working, repo):
-    working.write("src/app.py")
-    working.give_up()
-    working.end()
-    later = Claude(repo)
-    assert later.start() == later.say("Hello.") == SILENCE
-    assert repo.mode == "off"
-
-
-@only(Claude)
 @pytest.mark.parametrize("word", ["cancel", "re-plan"])
 def test_no_word_locks_the_person_in(working, repo, word):
     assert "paused" in working.say(word).notice

@@ -455,14 +455,14 @@ class TestWhenTheOwnerHasEnded:
         other.write("README.md")
         assert planfile.verify(cwd=repo).other_windows == ["README.md"]
 
-    def test_it_hears_that_its_task_was_paused_meanwhile(self, repo):
+    def test_another_conversation_does_not_take_its_task_away(self, repo):
         chat = Claude(repo)
         chat.plan_and_approve(plan_for("src/app.py"))
         chat.stop()
         chat.end()
         Claude(repo).say("Hello.")
         chat.start("resume")
-        assert "--from-plan .temp/claude/fix-the-docs/plan.md" in chat.say("continue").notice
+        assert "Left:\n- `src/app.py`" in chat.say("continue").context
 
     @only(Claude)
     def test_go_is_no_guess_between_two(self, owner, other, repo):

@@ -7,6 +7,7 @@ from planfile.cli import options, views
 from planfile.cli.output import can_ask, from_here, respond, say, say_diff, style, warn
 from planfile.commands.act import Question, act
 from planfile.commands.gate import Gate
+from planfile.judge.other_tasks import describe_overlap
 from planfile.task.words import normalize
 
 IfStale = Literal["ask", "proceed", "replan", "fail"]
@@ -116,6 +117,8 @@ def _print_gate(gate: Gate) -> None:
     if gate.amendment:
         say(style("\nThe plan has changed since it was approved:", "warn"))
         say_diff(gate.amendment)
+    for each in gate.overlaps:
+        warn(describe_overlap(each, str))
     if gate.drift:
         when = "since the last approval" if gate.amendment else "while the task was in plan mode"
         say(style(f"\nFiles changed {when}: ", "warn"), listing(gate.drift, 20))

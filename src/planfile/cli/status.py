@@ -1,8 +1,10 @@
+import os
 import shutil
 from collections import Counter
 
 import click
 
+from planfile.base.paths import find_root
 from planfile.base.text import count, excerpt, listing
 from planfile.cli import options, views
 from planfile.cli.output import respond, say, say_table, spinner, style, warn
@@ -50,12 +52,15 @@ def print_text(report: StatusReport, in_full: bool) -> None:
 
 
 def _print_tasks(report: StatusReport) -> None:
-    others = [task for task in report.tasks if task.path != report.active_path]
+    here = find_root(os.curdir)
+    others = [task for task in report.tasks if (task.tree, task.path) != (here, report.active_path)]
     if report.active or not others:
         say("mode: ", style(report.mode), f", task: {report.active}" if report.active else "")
     for task in others:
         window = f"{'an open' if task.open else 'a closed'} {task.host or 'agent'} window"
         place = window if task.conversation else "the terminal"
+        if task.tree != here:
+            place += f", in {task.tree}" + (f" on {task.branch}" if task.branch else "")
         say(f"task {task.slug}: ", style(task.mode), f" mode, {task.state}, in {place}")
 
 

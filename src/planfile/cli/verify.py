@@ -93,6 +93,8 @@ def print_text(result: Verification) -> None:
             _print_plan(result, report)
     tolerated = set(result.tolerated)
     unplanned = [path for path in result.unplanned if path not in tolerated]
+    for old, new in result.renamed.items():
+        say(style("renamed    ", "faint"), f"{old} -> {new}", style(" (by others)", "faint"))
     print_paths("done", result.done, "good")
     print_paths("earlier", result.earlier, "faint", f" ({wording.DONE_EARLIER})")
     print_paths("missing", result.missing, "bad", reasons=result.reasons)

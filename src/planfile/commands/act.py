@@ -15,6 +15,7 @@ from planfile.commands.gate import (
     pass_gate,
     require_open,
 )
+from planfile.commands.moving import where_it_runs
 from planfile.commands.plan import plan as replan
 from planfile.commands.rebase import rebase
 from planfile.commands.switching import beginning, refuse_if_busy, turn_away
@@ -59,7 +60,7 @@ def act(
     leave unanswered stops at the gate.
     """
     require_choice("if_stale", if_stale, get_args(IfStale))
-    space = open_workspace(cwd)
+    space, plan = where_it_runs(open_workspace(cwd), plan)
     with space.lock():
         path = space.plan_path(plan)
         refuse_if_busy(space, path)

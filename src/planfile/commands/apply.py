@@ -11,6 +11,7 @@ from planfile.base.errors import Refusal
 from planfile.base.model import Model
 from planfile.base.paths import PathLike, resolved, respelt, why_unsafe
 from planfile.commands.gate import require_approval
+from planfile.commands.moving import where_it_runs
 from planfile.commands.switching import refuse_if_anothers
 from planfile.edits import transaction
 from planfile.edits.diff import unified
@@ -58,7 +59,7 @@ def apply(
     cwd: PathLike | None = None,
 ) -> Application:
     """Apply the approved plan's blocks. A dry run writes nothing, so it needs no approval."""
-    space = open_workspace(cwd)
+    space, plan = where_it_runs(open_workspace(cwd), plan)
     with nullcontext() if dry_run else space.lock():
         file = load(space, space.plan_path(plan)).native()
         if not dry_run:

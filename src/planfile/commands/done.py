@@ -12,6 +12,7 @@ from planfile.base.files import read_text, write_texts
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.base.trust import plan_place, safe_path
+from planfile.commands.moving import where_it_runs
 from planfile.commands.switching import close, pause, refuse_if_anothers
 from planfile.edits import transaction
 from planfile.formats.model import Plan, Status
@@ -70,6 +71,8 @@ def done(
     are closed only with `yes`, or if `confirm` says so.
     """
     space = cwd if isinstance(cwd, Workspace) else Workspace(cwd)
+    if not (more or landed):
+        space, plan = where_it_runs(space, plan)
     names = [] if plan is None else [plan, *more]
     status: Status = "abandoned" if abandon else "done"
     if not landed:
@@ -192,7 +195,7 @@ def cancel(
 
     A template that nobody has written in is removed.
     """
-    space = cwd if isinstance(cwd, Workspace) else Workspace(cwd)
+    space, plan = where_it_runs(cwd if isinstance(cwd, Workspace) else Workspace(cwd), plan)
     with space.lock():
         unrecovered, damage = _clear_the_way(space)
         if damage and not (plan or space.own_task):

@@ -15,6 +15,7 @@ from planfile.judge.changes.baselines import approval_baseline, looked_up
 from planfile.judge.changes.drift import Drift
 from planfile.judge.changes.work_tree import changed_since
 from planfile.judge.check.diagnostics import Diagnostic, check_plan, mistakes_in
+from planfile.judge.other_tasks import TaskOverlap, find_overlaps
 from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
 from planfile.task.inputs import Approve, Approved, Effect, Input, Word
@@ -37,7 +38,8 @@ class Gate(Model):
     before acting. `drift` lists the files that changed in plan mode or, for an amended plan,
     since its last approval; `amendment` is that plan's difference. `mode` is the task's
     afterwards, and `model` the one configured for acting if that is `act`, else for planning.
-    `warning` says that the plan has landed already, or names no file.
+    `warning` says that the plan has landed already, or names no file. `overlaps` are the other
+    open tasks that change the same files.
     """
 
     ok: bool = False
@@ -55,6 +57,7 @@ class Gate(Model):
     drift: list[str] = Field(default_factory=list)
     amendment: str = ""
     warning: str | None = None
+    overlaps: list[TaskOverlap] = Field(default_factory=list)
 
     @property
     def can_rebase(self) -> bool:
@@ -93,6 +96,7 @@ def inspect(space: Workspace, file: PlanFile, yes: bool = True, with_diff: bool 
         else:
             facts["diagnostics"] = mistakes_in(space, file)
         verdict = judge.plan(file)
+        facts["overlaps"] = find_overlaps(space, file.plan, file.path)
         if task:
             facts |= _changes_since_mode_was_entered(space, task)
     return Gate(

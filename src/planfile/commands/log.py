@@ -58,7 +58,7 @@ class _TaskResult:
 
 
 def log(*, cwd: PathLike | None = None) -> Log:
-    """The decisions taken in this work tree, oldest first, and their summary."""
+    """The decisions taken in this repository's work trees, oldest first, and their summary."""
     stream = open_log(cwd)
     decisions = list(stream)
     return Log(decisions=decisions, summary=summarize(decisions), unreadable=stream.damaged)
@@ -66,7 +66,8 @@ def log(*, cwd: PathLike | None = None) -> Log:
 
 def open_log(cwd: PathLike | None = None) -> Decisions:
     """The decisions, for a caller that need not hold them all."""
-    return Decisions(open_workspace(cwd).store)
+    space = open_workspace(cwd)
+    return Decisions(space.home_store if space.keep() else space.store)
 
 
 def summarize(decisions: Iterable[Decision]) -> list[Tally]:

@@ -11,6 +11,7 @@ from planfile.base.errors import Refusal
 from planfile.base.files import require_readable
 from planfile.base.model import Model
 from planfile.base.paths import PathLike
+from planfile.commands.moving import where_it_runs
 from planfile.commands.switching import refuse_if_anothers, refuse_if_closed
 from planfile.edits import transaction
 from planfile.edits.diff import unified
@@ -56,7 +57,7 @@ def rebase(
     cwd: PathLike | None = None,
 ) -> Rebase:
     """Follow renames, merge the blocks into today's code, restamp. A conflict changes nothing."""
-    space = open_workspace(cwd)
+    space, plan = where_it_runs(open_workspace(cwd), plan)
     with nullcontext() if dry_run else space.lock():
         found = load(space, space.plan_path(plan))
         refuse_if_closed(found.plan)

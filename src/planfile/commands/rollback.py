@@ -7,6 +7,7 @@ from planfile.base.fingerprints import fingerprint_bytes
 from planfile.base.model import Model
 from planfile.base.paths import PathLike, why_unsafe
 from planfile.base.text import listing
+from planfile.commands.moving import where_it_runs
 from planfile.commands.switching import refuse_if_anothers
 from planfile.edits import transaction
 from planfile.formats.model import Plan
@@ -28,7 +29,7 @@ def rollback(
     plan: PathLike | None = None, *, by: str = "library", cwd: PathLike | None = None
 ) -> Rollback:
     """Restore exactly what `apply` changed. If any of it was edited since, nothing is touched."""
-    space = open_workspace(cwd)
+    space, plan = where_it_runs(open_workspace(cwd), plan)
     with space.lock():
         undo = Undo.load(space.store, space.plan_path(plan))
         refuse_if_anothers(space, undo.plan)

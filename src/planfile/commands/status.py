@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple, cast
 
 from pydantic import Field
@@ -60,7 +61,8 @@ class Overlap(Model):
 class TaskStatus(Model):
     """An active task. It has no `conversation` if it is the terminal's.
 
-    `host` is the agent of that conversation, which is `open` until it has ended.
+    `host` is the agent of that conversation, which is `open` until it has ended. `path` is from
+    the root of its work `tree`.
     """
 
     slug: str
@@ -70,11 +72,13 @@ class TaskStatus(Model):
     conversation: str | None
     host: str | None
     open: bool
+    tree: str = ""
+    branch: str | None = None
 
 
 class StatusReport(Model):
     """`active` is the slug of the caller's task, or of the only one. It has the `mode`, and its
-    plan is `active_path`. `tasks` are all the active ones.
+    plan is `active_path`. `tasks` are all the active ones, in any work tree.
 
     `closed` counts the closed plans, listed or not. `unlisted` are those that `stale` leaves out.
     """
@@ -119,7 +123,7 @@ def status(
     has_native = any(row.dialect in (NATIVE, None) for row in rows)
     return StatusReport(
         mode=task.mode if task else "off",
-        tasks=[_task_status(each) for each in space.tasks.active],
+        tasks=_tasks(space),
         active=task.slug if task else None,
         active_path=task.plan if task else None,
         plans=rows,
@@ -129,7 +133,15 @@ def status(
     )
 
 
-def _task_status(task: Task) -> TaskStatus:
+def _tasks(space: Workspace) -> list[TaskStatus]:
+    found = [_task_status(space, task) for task in space.tasks.active]
+    for other in space.neighbours:
+        with suppress(PlanfileError):  # That is reported in its own tree.
+            found += [_task_status(other, task) for task in other.tasks.active]
+    return found
+
+
+def _task_status(space: Workspace, task: Task) -> TaskStatus:
     owner = task.owner or Owner("")
     return TaskStatus(
         slug=task.slug,
@@ -139,6 +151,8 @@ def _task_status(task: Task) -> TaskStatus:
         conversation=owner.session or None,
         host=owner.host or None,
         open=bool(owner.since),
+        tree=space.root,
+        branch=space.git.branch,
     )
 
 

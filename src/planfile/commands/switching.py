@@ -12,7 +12,7 @@ from planfile.judge.pausing import at_pause, resumed
 from planfile.task import calls
 from planfile.task.calls import Call
 from planfile.task.index import INDEX
-from planfile.task.inputs import Begin, Claim, Close, Pause
+from planfile.task.inputs import Begin, Claim, Close, Pause, Resume
 from planfile.task.task import Owner, Task
 from planfile.task.tasks import not_yours
 from planfile.workspace.stamps import Stamp
@@ -83,6 +83,16 @@ def take_over(space: Workspace, task: Task, owner: Owner) -> None:
         latest = space.task_for(task.plan)
         if latest:
             space.tasks.change(latest, Claim(owner, named=True, by=space.caller))
+
+
+def resume(space: Workspace, paused: Task, owner: Owner, *, by: str) -> Task:
+    """Give the caller a paused task that the person has named, as it was approved."""
+    with space.lock():
+        refuse_if_busy(space, paused.plan)
+        turn_away(space)
+        space.tasks.change(resumed(space, paused.plan) or paused, Resume(owner))
+        space.log("gate", Plan(path=paused.plan, slug=paused.slug), outcome="approved", by=by)
+    return space.task_for(paused.plan) or paused
 
 
 def turn_away(space: Workspace) -> None:

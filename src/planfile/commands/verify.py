@@ -11,6 +11,7 @@ from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.base.text import count
 from planfile.commands.gate import require_approval
+from planfile.commands.moving import where_it_runs
 from planfile.formats.model import ManualCheck, Plan, Validator, commands, if_early, last_phase
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
@@ -57,6 +58,7 @@ class Verification(Model):
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
     outcome could not be noted, that validators were not run, or that the plan's file was not used.
 
+    A planned file that others have `renamed` is in the lists under its new name.
     An unmet one of the `criteria` fails it, and `signs` of unfinished work do not. `not_run` are
     the plan's commands that have no result on these very files, and `failed` those with a bad one.
 
@@ -93,6 +95,7 @@ class Verification(Model):
     sizes: dict[str, Size] = Field(default_factory=dict)
     earlier: list[str] = Field(default_factory=list)
     unclaimed: list[str] = Field(default_factory=list)
+    renamed: dict[str, str] = Field(default_factory=dict)
     criteria: list[CriterionResult] = Field(default_factory=list)
     signs: list[Sign] = Field(default_factory=list)
     not_run: list[str] = Field(default_factory=list)
@@ -105,6 +108,10 @@ class Verification(Model):
     @property
     def unmet(self) -> list[CriterionResult]:
         return [criterion for criterion in self.criteria if criterion.state == "unmet"]
+
+    @property
+    def has_work_left(self) -> bool:
+        return bool(self.unmet or self.missing or self.not_run or self.failed or self.signs)
 
     @property
     def is_finished(self) -> bool:
@@ -134,7 +141,7 @@ def verify(
     With `base`, no `plan` and no active task, it takes every plan that the branch adds or changes,
     and runs nothing. A branch that has none passes, unless `require_plan` is set.
     """
-    space = open_workspace(cwd)
+    space, plan = where_it_runs(open_workspace(cwd), plan)
     if base is not None and plan is None and space.task is None:
         return _verify_branch(space, base, until, phase, require_plan, asked_to_run=run and yes)
     file = load_judged(space, space.plan_path(plan))
@@ -218,6 +225,7 @@ def examine(
         phase=phase,
         plans=[file.path],
         reports=[report_plan(file)],
+        renamed=dict(work.moves),
         criteria=criteria,
         signs=signs,
         not_run=[command for command in due if command not in exit_codes],
@@ -225,6 +233,13 @@ def examine(
         **comparison._asdict(),
     )
     return Examined(result, work.paths, leftovers.paths, exit_codes)
+
+
+def examine_task(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
+    """A task's approved plan, and how its work stands."""
+    assert task.baseline
+    file = load_approved(space, task)
+    return file, examine(space, file, Span(task.baseline, "approval", task=task))
 
 
 def _matches(comparison: Comparison, criteria: Sequence[CriterionResult]) -> bool:

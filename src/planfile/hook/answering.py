@@ -12,6 +12,7 @@ from planfile import hosts
 from planfile.base.errors import PlanfileError
 from planfile.base.paths import find_root
 from planfile.base.text import one_line
+from planfile.base.work_trees import work_trees
 from planfile.hook import quick, user_state
 from planfile.hook.run import HookRun
 from planfile.hosts import Event, HookOutput, Host, Reply
@@ -25,7 +26,8 @@ def answer(arguments: list[str], read_input: Callable[[], bytes]) -> HookOutput:
     payload = _read_payload(read_input)
     host = hosts.load(name).caller(payload)
     event = host.decode(payload)
-    run = HookRun(host, event, _work_tree(host, event), " ".join(arguments))
+    root, here = _work_trees(host, event)
+    run = HookRun(host, event, root, " ".join(arguments), here)
     try:
         reply = quick.respond(run)
         if reply is None:
@@ -56,15 +58,32 @@ def _read_payload(read_input: Callable[[], bytes]) -> dict[str, object]:
     return payload if isinstance(payload, dict) else {}
 
 
-def _work_tree(host: Host, event: Event) -> str:
-    """The work tree, preferring one with the conversation's task: it cannot shed that with `cd`."""
+def _work_trees(host: Host, event: Event) -> tuple[str, str]:
+    """That of the conversation's task, which it cannot shed with `cd`, and that where it stands."""
     folders = (event.cwd, os.environ.get(host.project_variable, ""), os.curdir)
     roots = list(dict.fromkeys(filter(None, map(find_root, filter(os.path.isdir, folders)))))
-    with_tasks = list(filter(index.has_tasks, roots))
+    if not roots:
+        return "", ""
+    here, *siblings = work_trees(roots[0])
+    with_tasks = list(filter(index.has_tasks, dict.fromkeys([*roots, *siblings])))
+    if with_tasks in ([], [here]):
+        return here, here
     with_own = [
-        root for root in with_tasks if with_tasks[1:] and index.mentions(root, event.session)
+        root for root in with_tasks if event.session and index.mentions(root, event.session)
     ]
-    return next(iter(with_own + with_tasks + roots), "")
+    held = [
+        root
+        for root in with_tasks
+        if root in roots and (root not in siblings or _holds(root, event))
+    ]
+    root = next(iter(with_own + held), here)
+    return root, here if root in siblings else root
+
+
+def _holds(root: str, event: Event) -> bool:
+    entries = index.read(root)
+    held = index.holding(entries or [], event.session)
+    return entries is None or any(not each.is_left_behind(event.session) for each in held)
 
 
 def _failure(run: HookRun, error: Exception) -> HookOutput:

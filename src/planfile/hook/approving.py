@@ -15,21 +15,23 @@ from planfile.commands.gate import (
     questions,
     require_open,
 )
-from planfile.edits.diff import unified
 from planfile.formats.native import draft as native
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule
 from planfile.guard.messages import Message
 from planfile.hook import to_agent, to_person
 from planfile.hook.conversation import Conversation
+from planfile.hook.revisions import revision
 from planfile.hosts import SILENCE, Reply
 from planfile.judge.check.diagnostics import Diagnostic, PlanCheck, mistakes_among, unreadable
 from planfile.task.inputs import Dismiss, Input, NotApproved, Present, SendBack, Show, Word
 from planfile.task.replies import invites_yes, other_question
 from planfile.task.task import Offer, Task, digest
-from planfile.workspace.loading import load
+from planfile.workspace.approvals import is_amended
+from planfile.workspace.loading import load, load_approved, parse_plan
 from planfile.workspace.saving import keep_revision, load_for_gate, load_repaired
 from planfile.workspace.stamps import Stamp, overwritten_stamp
+from planfile.workspace.trees import Tree
 from planfile.workspace.workspace import Workspace
 
 # What the agent is to ask before it acts: nothing, the plan's open questions, or at least one.
@@ -54,7 +56,7 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     offer = after_words(offer, task.last_offer, last_words)
     match chat.note(task, Present(offer, by=chat.session)):
         case [Show(earlier)]:
-            shown = to_person.gate(gate, _difference(earlier, offer))
+            shown = to_person.gate(gate, changes_in(space, task, file, earlier))
             return Reply(notice=f"{shown}\n{_how_to_answer(chat)}")
     return SILENCE
 
@@ -99,10 +101,14 @@ def ends_with_question(last_words: str) -> bool:
     return last_words.rstrip(" \n*_").endswith("?")
 
 
-def _difference(earlier: Offer | None, now: Offer) -> str:
-    if earlier is None or digest(earlier.text) == digest(now.text):
-        return ""
-    return unified("plan", earlier.text.encode(), now.text.encode())
+def changes_in(space: Workspace, task: Task, file: PlanFile, earlier: Offer | None) -> list[str]:
+    """The difference from the approved plan comes before that from the one last shown."""
+    if task.approval and not task.is_approved and is_amended(space.git, task):
+        return revision(load_approved(space, task), file)
+    if earlier is None or digest(earlier.text) == digest(file.full_text()):
+        return []
+    alone = Tree(space.git.files, lambda _: None)  # The text that was shown has all its parts.
+    return revision(parse_plan(space, file.path, earlier.text, alone), file)
 
 
 def _how_to_answer(chat: Conversation) -> str:
@@ -161,7 +167,7 @@ def approve(
         return Reply(context=to_agent.gate(gate, to_ask), notice=to_person.outcome(gate))
     if refusal.why == "ambiguous":
         return Reply(context=to_agent.ambiguous(task.mode), notice=to_person.AMBIGUOUS)
-    shown = to_person.gate(gate, _difference(task.last_offer, now))
+    shown = to_person.gate(gate, changes_in(space, task, file, task.last_offer))
     if gate.question and gate.staleness:
         finish(space, gate, "stale", None, chat.by)
         question = to_person.stale_question(gate.staleness)

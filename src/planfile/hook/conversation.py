@@ -12,7 +12,7 @@ from planfile.hook.run import HookRun
 from planfile.task.caller import ancestors
 from planfile.task.inputs import Claim, Effect, Note
 from planfile.task.lifecycle import step
-from planfile.task.task import Owner, Task
+from planfile.task.task import Idle, Owner, Task
 from planfile.workspace.workspace import Workspace
 
 _LEADING_WORDS = 3  # As in `node --option program`.
@@ -48,6 +48,14 @@ class Conversation:
         """Whether a task that holds for it comes from a conversation that has ended."""
         return bool(self.session and task.owner) and not task.is_owned_by(self.session)
 
+    def is_left_behind(self, task: Task) -> bool:
+        """Whether such a task binds it only once it is taken up."""
+        can_rest = task.policy.closes_itself or isinstance(task.state, Idle)
+        return can_rest and self.has_inherited(task)
+
+    def in_tree(self, root: str) -> "Conversation":
+        return Conversation(self.run._replace(root=root))
+
     def note(self, task: Task, note: Note) -> list[Effect]:
         """A note that the disk cannot take costs a second question or summary at worst."""
         with suppress(PlanfileError):
@@ -59,6 +67,10 @@ class Conversation:
         task = self.space.task_for(plan)
         if task and task.owner and self.session:
             self.note(task, Claim(self.as_owner(), by=self.session))
+
+    def take(self, task: Task) -> None:
+        """Make a task that the person has asked for this conversation's, even the terminal's."""
+        self.note(task, Claim(self.as_owner(), named=True, by=self.session))
 
     def tell_owner(self, task: Task, news: str) -> None:
         """Leave word for the next prompt of a task's conversation."""

@@ -3,7 +3,16 @@
 from contextlib import suppress
 
 from planfile.base.errors import PlanfileError
-from planfile.hook import approving, prompts, quick, start_and_end, summary, tool_calls, user_state
+from planfile.hook import (
+    approving,
+    following,
+    prompts,
+    quick,
+    start_and_end,
+    summary,
+    tool_calls,
+    user_state,
+)
 from planfile.hook.conversation import Conversation
 from planfile.hook.duplicate_events import is_second_run
 from planfile.hook.host_mode import dialog, no_dialog
@@ -13,20 +22,27 @@ from planfile.hosts import SILENCE, Reply
 
 def respond(run: HookRun) -> Reply:
     kind = run.event.kind or ""
+    if kind == "compact":
+        user_state.add(run, "compacted")
+        return SILENCE
     if kind == "tool":
         refusal = tool_calls.guard_other_trees(run)
         if refusal or not run.root:
             return Reply(refusal=refusal)
     elif kind != "permission" and is_second_run(run):
         return SILENCE
-    chat = Conversation(run)
-    reply = _HANDLERS[kind](chat)
+    chat, moved = following.follow(Conversation(run))
+    reply = moved.then(_HANDLERS[kind](chat))
+    if quick.is_due_a_briefing(run) and not reply.refusal:
+        user_state.take(run, "compacted")
+        reply = start_and_end.introduce_own(chat).then(reply)
     with suppress(PlanfileError):  # Whatever needed the tasks has reported that.
         tasks = chat.space.tasks
         if not (reply.refusal and kind == "tool"):
             process = chat.process if kind == "start" and tasks.active else None
-            quick.note_call(run, tasks.entries, process)
+            quick.note_call(chat.run, tasks.entries, process)
         chat.space.settle()
+        chat.space.keep()
     return reply
 
 

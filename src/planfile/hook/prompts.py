@@ -2,20 +2,18 @@
 
 from planfile.base.errors import PlanfileError
 from planfile.commands.done import cancel
-from planfile.commands.gate import inspect, offer_of
 from planfile.commands.plan import plan
 from planfile.commands.rebase import rebase
 from planfile.guard.messages import Message, read_message
-from planfile.hook import approving, summary, to_agent, to_person, user_state
+from planfile.hook import approving, resuming, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hook.host_mode import dialog, no_dialog
 from planfile.hook.skills import run_skill
 from planfile.hosts import SILENCE, Reply
 from planfile.task.index import is_due_for_renewal
-from planfile.task.inputs import Dismiss, GoOn, Present, Rest
+from planfile.task.inputs import Dismiss
 from planfile.task.log import Answer
-from planfile.task.task import Idle, Task
-from planfile.task.words import GOING_ON, normalize
+from planfile.task.task import Task
 from planfile.workspace.loading import load, load_approved
 from planfile.workspace.workspace import Workspace
 
@@ -58,6 +56,12 @@ def _hear(chat: Conversation, message: Message, was_dismissed: bool) -> Reply:
         return reply.then(run_skill(chat, message))
 
     task = chat.task
+    binds = task is not None and not chat.is_left_behind(task)
+    is_at_gate = task and task.policy.read_only and message.approves
+    is_answer = binds and task and (is_at_gate or (task.offer and message.could_approve))
+    may_go_on = not (is_answer or was_dismissed or chat.host.in_plan_mode(chat.event))
+    if may_go_on and (taken_up := resuming.on_message(chat, message.text)):
+        return reply.then(taken_up)
     owner = task.owner if task and task.is_owned_by(chat.session) else None
     if task and owner and is_due_for_renewal(owner.process, owner.since):
         chat.claim(task.plan)
@@ -84,6 +88,8 @@ def _to_task(chat: Conversation, task: Task, message: Message) -> Reply:
     if message.intent == "cancel":
         closing = cancel(path, by=chat.by, cwd=space)
         return Reply(context=to_agent.cancelled(closing), notice=to_person.cancelled(closing))
+    if chat.is_left_behind(task) and message.intent not in ("replan", "rebase"):
+        return SILENCE
     if task.policy.closes_itself and not (task.offer and message.could_approve):
         return _to_watched_task(chat, task, message)
     if message.intent == "replan":
@@ -125,31 +131,8 @@ def _to_watched_task(chat: Conversation, task: Task, message: Message) -> Reply:
     if message.intent == "replan":
         closing = cancel(chat.space.absolute(task.plan), by=chat.by, cwd=chat.space)
         return Reply(context=to_agent.PLAN_AGAIN, notice=to_person.cancelled(closing))
-    has_turned_away = isinstance(task.state, Idle) and task.state.turned_away
-    if normalize(message.text) in GOING_ON and not has_turned_away:
-        return _go_on(chat, task)
-    if not chat.has_inherited(task):
-        chat.note(task, Dismiss(by=chat.session))
-    elif task.summary.line or task.is_resting:
-        summary.move_on(chat, task)
-    else:  # The work was cut off, and may yet be taken up here.
-        chat.claim(task.plan)
-        chat.note(task, Rest(by=chat.session))
+    chat.note(task, Dismiss(by=chat.session))
     return SILENCE
-
-
-def _go_on(chat: Conversation, task: Task) -> Reply:
-    space = chat.space
-    chat.claim(task.plan)
-    chat.note(task, GoOn(asks=True, by=chat.session))
-    file = load_approved(space, task)
-    gate = inspect(space, file) if task.is_resting else None
-    if gate is None or gate.staleness is None or gate.staleness.advice == "proceed":
-        return SILENCE
-    offer = offer_of(space, file.full_text(), gate.staleness, asked=True)
-    chat.note(task, Present(offer, by=chat.session))
-    notice = f"{to_person.gate(gate)}\n{to_person.stale_question(gate.staleness)}"
-    return Reply(context=to_agent.gate(gate, []), notice=notice)
 
 
 def _cancel_anyway(chat: Conversation, error: PlanfileError | OSError) -> Reply:

@@ -11,14 +11,16 @@ from collections.abc import Sequence
 from planfile.base import config
 from planfile.base.errors import PlanfileError
 from planfile.base.files import read_bytes
-from planfile.base.paths import find_root, relative
+from planfile.base.paths import STATE_DIR, find_root, relative
+from planfile.base.work_trees import work_trees
 from planfile.guard import decide
 from planfile.hook import user_state
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
 from planfile.task import calls, index
+from planfile.task.going_on import may_name_a_plan, names_plan, wish_to_go_on
 from planfile.task.index import Entry
-from planfile.task.words import APPROVAL_CANCELLED, GOING_ON, normalize
+from planfile.task.words import APPROVAL_CANCELLED
 
 _ANOTHERS_PLAN = "planfile: denied: that plan belongs to another window. Go on with your own work."
 
@@ -43,10 +45,16 @@ def _reply(run: HookRun, entries: Sequence[Entry]) -> Reply | None:
     task = holder(run, entries)
     if event.tool and event.tool == host.present_plan_tool:
         return None
+    if event.kind == "compact":
+        if task and not task.is_left_behind(event.session):
+            user_state.add(run, "compacted")
+        return SILENCE
+    if task and (_may_move(run) or is_due_a_briefing(run)):
+        return None
     match event.kind:
         case "tool" if not user_state.has(run, "yes"):
             reason = refusal(run, entries)
-            if reason or not (task and _needs_a_look(run, task)):
+            if reason or not any(_needs_a_look(run, each) for each in _holders(run, entries)):
                 return Reply(refusal=reason)
         case "result" if event.tool != host.enter_plan_tool or not event.tool:
             return Reply(context=user_state.take(run, "warnings").strip())
@@ -54,9 +62,9 @@ def _reply(run: HookRun, entries: Sequence[Entry]) -> Reply | None:
             return SILENCE
         case "prompt" if not event.by_person or _is_ordinary_message(run, entries):
             return SILENCE
-        case "start" if not (entries or event.cleared):
+        case "start" if not (entries or event.cleared or _siblings_with_tasks(run)):
             return SILENCE
-        case "stop" if not (task or _is_planning(run)):
+        case "stop" if not (_is_planning(run) or (task and not task.is_left_behind(event.session))):
             return SILENCE
         case "end" if not (task or user_state.has(run, "draft")):
             user_state.take(run, "prompt")
@@ -66,14 +74,31 @@ def _reply(run: HookRun, entries: Sequence[Entry]) -> Reply | None:
 
 def holder(run: HookRun, entries: Sequence[Entry]) -> Entry | None:
     """The task that applies to the conversation."""
-    for task in index.holding(entries, run.event.session):
-        return task._replace(mode="off") if _is_left_behind(run, task) else task
-    return None
+    return next(iter(_holders(run, entries)), None)
 
 
-def _is_left_behind(run: HookRun, task: Entry) -> bool:
-    """A task from a host's plan mode binds a later conversation only once that takes it up."""
-    return task.closes_itself and run.event.session not in ("", task.session)
+def _holders(run: HookRun, entries: Sequence[Entry]) -> list[Entry]:
+    """One that binds the conversation, or else all that it may take up."""
+    session = run.event.session
+    held = index.holding(entries, session)
+    if held and not held[0].is_left_behind(session):
+        return held[:1]
+    return [task._replace(mode="off") for task in held]
+
+
+def _may_move(run: HookRun) -> bool:
+    event = run.event
+    is_away = run.here != run.root and not event.in_subagent
+    is_a_read = event.kind == "tool" and event.tool in run.host.harmless_tools
+    return (is_away and not is_a_read) or (event.kind == "tool" and bool(writes_to_siblings(run)))
+
+
+def is_due_a_briefing(run: HookRun) -> bool:
+    """After a compaction, at the first event whose answer the agent gets."""
+    kinds = ("prompt", "result", "tool") if run.host.hears_before_tool else ("prompt", "result")
+    return (
+        run.event.kind in kinds and not run.event.in_subagent and user_state.has(run, "compacted")
+    )
 
 
 def refusal(run: HookRun, entries: Sequence[Entry]) -> str:
@@ -113,15 +138,35 @@ def _needs_a_look(run: HookRun, task: Entry) -> bool:
 
 
 def written_paths(run: HookRun) -> list[str]:
-    """The files of this work tree that a call changes."""
+    """The files of the task's work tree that a call changes, or those of a subagent's own tree."""
+    by_tree = _writes_by_tree(run)
+    is_apart = run.event.in_subagent and run.here != run.root
+    return by_tree.get(run.root, []) + (by_tree.get(run.here, []) if is_apart else [])
+
+
+def writes_to_siblings(run: HookRun) -> dict[str, list[str]]:
+    """What else it changes in the repository's work trees, by their roots."""
+    own = (run.root, run.here) if run.event.in_subagent else (run.root,)
+    return {root: paths for root, paths in _writes_by_tree(run).items() if root not in own}
+
+
+def _writes_by_tree(run: HookRun) -> dict[str, list[str]]:
     host, call = run.host, run.event
-    paths = []
+    found: dict[str, list[str]] = {}
     for write in host.writes(call) or []:
         real = decide.real_path(call, write.path)
-        path = relative(run.root, real)
-        if write.path and path and not host.is_own_plan(call, real):
-            paths += [] if host.may_be_own_plan(call, write) else [path]
-    return paths
+        root = find_root(os.path.dirname(real))
+        if root is None or (root != run.root and root not in work_trees(run.root)):
+            root = run.root  # It may lie in a submodule.
+        path = relative(root, real)
+        is_own_plan = host.is_own_plan(call, real) or host.may_be_own_plan(call, write)
+        if write.path and path and not is_own_plan:
+            found.setdefault(root, []).append(path)
+    return found
+
+
+def _siblings_with_tasks(run: HookRun) -> list[str]:
+    return list(filter(index.has_tasks, work_trees(run.root)[1:]))
 
 
 def writes_to_other_trees(run: HookRun) -> dict[str, str]:
@@ -145,17 +190,29 @@ def _is_ordinary_message(run: HookRun, entries: Sequence[Entry]) -> bool:
     message = read_message(run.event.prompt, run.host)
     if message.skill or _is_planning(run) or run.host.approval(run.event):
         return False
-    if entries and (message.intent != "other" or normalize(message.text) in GOING_ON):
+    if (entries and message.intent != "other") or _may_take_up(run, entries, message.text):
         return False
     if any(each.mode == "plan" for each in entries) and message.meaning != "other":
         return False
     task = holder(run, entries)
-    if task and (task.listens or _is_left_behind(run, task)):
+    if task and task.listens and not task.is_left_behind(run.event.session):
         return False
     is_own = task and task.session == run.event.session != ""
     if task and is_own and index.is_due_for_renewal(task.process, task.since):
         return False
     return run.host.in_plan_mode(run.event) is not None or mark_prompt(run, _head(run.root))
+
+
+def _may_take_up(run: HookRun, entries: Sequence[Entry], text: str) -> bool:
+    """Whether a message may ask for an unfinished plan, be it paused or in another tree."""
+    siblings = _siblings_with_tasks(run)
+    if not (siblings or os.path.isdir(os.path.join(run.root, STATE_DIR))):
+        return False
+    theirs = [index.read(root) for root in siblings]
+    known = [*entries, *(each for found in theirs for each in found or ())]
+    if None in theirs or (known and wish_to_go_on(text)):
+        return True
+    return may_name_a_plan(text) or any(names_plan(text, e.slug, e.plans[0]) for e in known)
 
 
 def mark_prompt(run: HookRun, head: str | None) -> bool:
@@ -183,7 +240,7 @@ def note_call(run: HookRun, entries: Sequence[Entry], process: int | None = None
         return
     event, task = run.event, holder(run, entries)
     call = calls.Call(kind, time.time(), event.session, paths=written_paths(run), process=process)
-    if task and not _is_left_behind(run, task):
+    if task and not task.is_left_behind(event.session):
         model = "" if event.in_subagent or event.kind != "tool" else event.model
         call = call._replace(task=task.id, mode=task.mode, model=model)
     for entry in entries:

@@ -3,7 +3,7 @@
 import time
 
 from planfile.base.errors import PlanfileError
-from planfile.hook import to_agent, to_person, user_state
+from planfile.hook import resuming, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hook.host_mode import dialog, drafts
 from planfile.hosts import SILENCE, Reply
@@ -22,10 +22,7 @@ def on_start(chat: Conversation) -> Reply:
     try:
         for other in sorted(chat.space.tasks.active, key=lambda task: -_last_seen(chat, task)):
             _take_stock(chat, other)
-        task = chat.task
-        reply = _introduce_others(chat)
-        if task:
-            reply = _introduce(chat, task, may_be_approved).then(reply)
+        reply = _introduce(chat, may_be_approved).then(_introduce_others(chat))
     except PlanfileError as error:
         return Reply(context=to_agent.failure(error, chat.run.root))
     if reply.context and not chat.host.is_guarded:
@@ -75,21 +72,31 @@ def _introduce_others(chat: Conversation) -> Reply:
     return Reply(context=to_agent.other_windows(plans), notice=to_person.other_windows(plans))
 
 
-def _introduce(chat: Conversation, task: Task, may_be_approved: bool) -> Reply:
-    space = chat.space
+def _introduce(chat: Conversation, may_be_approved: bool) -> Reply:
+    task = chat.task
+    if task is None or chat.is_left_behind(task):
+        is_new = not (may_be_approved or chat.event.compacted)
+        return resuming.mention_unfinished(chat) if is_new else SILENCE
     is_own = task.is_owned_by(chat.session) and task.owner is not None
     if is_own:
         chat.claim(task.plan)  # It has a new process.
-    if task.policy.closes_itself:
-        is_over = task.is_resting or may_be_approved
-        return SILENCE if is_over else Reply(context=to_agent.unfinished(task.plan))
+    reply = introduce_own(chat)
+    if may_be_approved:
+        return reply.then(Reply(context=to_agent.MAY_BE_APPROVED))
+    is_news = task.mode == "plan" and (chat.event.cleared or not is_own)
+    return reply.then(Reply(notice=to_person.in_plan_mode(task) if is_news else ""))
+
+
+def introduce_own(chat: Conversation) -> Reply:
+    """What an agent with no memory of it has to know of the task that binds it."""
+    space, task = chat.space, chat.task
+    if task is None or chat.is_left_behind(task):
+        return SILENCE
+    if task.is_approved:
+        return resuming.brief(chat, task)
     path = space.plans.locate(space.absolute(task.plan))
     (verdict,) = Judge(space).plans(load_all(space, [path], closed=True))
-    context = to_agent.situation(task, verdict)
-    if may_be_approved:
-        return Reply(context=f"{context}\n{to_agent.MAY_BE_APPROVED}")
-    is_news = task.mode == "plan" and (chat.event.cleared or not is_own)
-    return Reply(context=context, notice=to_person.in_plan_mode(task) if is_news else "")
+    return Reply(context=to_agent.situation(task, verdict))
 
 
 def on_end(chat: Conversation) -> Reply:

@@ -7,33 +7,29 @@ from itertools import takewhile
 
 from planfile.base.errors import PlanfileError
 from planfile.commands.done import done
-from planfile.commands.switching import pause
-from planfile.commands.verify import Examined, examine, record
+from planfile.commands.verify import Examined, examine_task, record
 from planfile.formats.protocol import PlanFile
 from planfile.hook import approving, to_agent, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hook.unfinished import is_known_unfinished, known_missing
 from planfile.hosts import SILENCE, Reply
-from planfile.judge.spans import Span
 from planfile.task.inputs import EndTurn, Present, SendBack, Summarise
 from planfile.task.lifecycle import step
 from planfile.task.task import Summary, Task
-from planfile.workspace.loading import load_approved
-from planfile.workspace.workspace import Workspace
 
 # What an agent asks when it has finished.
 _PARTING_OFFER = re.compile(r"(?i)\b(?:anything else|commit|push|pull request|PR)\b")
 
 
 def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
-    if task.policy.closes_itself and chat.has_inherited(task):
+    if chat.is_left_behind(task):
         return SILENCE
     if task.offer:
         offer = approving.after_words(task.offer, task.offer, last_words)
         chat.note(task, Present(offer, by=chat.session))
-    file, examined = _examine(chat.space, task)
+    file, examined = examine_task(chat.space, task)
     result = examined.result
-    summary = _summary(file, examined)
+    summary = summary_of(file, examined)
     ended = EndTurn(summary, _asks_about_work(last_words or ""), by=chat.session)
     is_due = _may_send_back(chat, task, ended, last_words) and is_known_unfinished(file, result)
     if is_due and chat.note(task, SendBack("unfinished", by=chat.session)):
@@ -43,7 +39,7 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     outlook = to_person.STILL_OPEN
     if not step(task, ended)[0].is_active:
         try:
-            warning = _close(chat, file, examined)
+            warning = close(chat, file, examined)
             return Reply(notice=f"{summary.line}\n{to_person.closed(warning)}")
         except PlanfileError as error:
             outlook = to_person.not_closed(error.message)
@@ -72,33 +68,14 @@ def _may_send_back(chat: Conversation, task: Task, ended: EndTurn, last_words: s
     return "write" in kinds and (has_progressed or not task.is_resting)
 
 
-def move_on(chat: Conversation, task: Task) -> None:
-    """End a task that its conversation has left: closed if it is finished, or else paused."""
-    space = chat.space
-    if task.summary.line:
-        file, examined = _examine(space, task)
-        if examined.result.is_finished:
-            with suppress(PlanfileError):
-                _close(chat, file, examined)
-    with space.lock():
-        latest = space.task_for(task.plan)
-        if latest:
-            pause(space, latest, by="moving on")
-            chat.tell_owner(task, to_person.paused_meanwhile(task, chat.host.sigil))
-
-
-def _examine(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
-    assert task.baseline
-    file = load_approved(space, task)
-    return file, examine(space, file, Span(task.baseline, "approval", task=task))
-
-
-def _summary(file: PlanFile, examined: Examined) -> Summary:
+def summary_of(file: PlanFile, examined: Examined) -> Summary:
     result = examined.result
-    left = {each.path for each in result.unmet} | {each.path for each in result.signs}
+    left = {each.path for each in result.unmet if each.path and each.form != "is unchanged"}
+    left.update(result.missing, (sign.path for sign in result.signs))
     return Summary(
         line=to_person.summary(file, result),
         done=[path for path in result.done if path not in left],
+        left=sorted(left),
         strayed=[*result.unplanned, *result.forbidden],
         has_begun=bool(examined.work),
         matches=result.is_finished,
@@ -111,7 +88,7 @@ def _asks_about_work(last_words: str) -> bool:
     return approving.ends_with_question(last_words) and not _PARTING_OFFER.search(last_sentence)
 
 
-def _close(chat: Conversation, file: PlanFile, examined: Examined) -> str | None:
+def close(chat: Conversation, file: PlanFile, examined: Examined) -> str | None:
     """Returns what was amiss, if anything."""
     _record(chat, file, examined)
     return done(chat.space.absolute(file.path), by="matching work", cwd=chat.space).warning

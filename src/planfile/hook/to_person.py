@@ -14,6 +14,7 @@ from planfile.formats.patterns import is_folder_or_glob
 from planfile.formats.protocol import PlanFile
 from planfile.judge.check.diagnostics import Diagnostic, mistakes_among
 from planfile.judge.content.criteria import NOT_RUN
+from planfile.judge.other_tasks import TaskOverlap, describe_overlap
 from planfile.judge.stale import describe
 from planfile.judge.stale.model import Staleness
 from planfile.judge.verify.comparison import Comparison
@@ -27,7 +28,6 @@ _MOST_LINES, _LONGEST_LINE = 4, 220
 _LONGEST_PATH = 70
 _LONGEST_COMMANDS = 1200
 _LONGEST_EVIDENCE = 1500
-_LONGEST_DIFFERENCE = 2500
 
 _NOT_TAKEN = "planfile: not taken as an approval"
 _NOT_COMPARED = "Work that is done now is not compared with it."
@@ -59,16 +59,18 @@ def plan(
     plan: Plan,
     verdict: Staleness | None,
     diagnostics: Sequence[Diagnostic],
-    difference: str = "",
+    overlaps: Sequence[TaskOverlap],
+    revision: Sequence[str] = (),
     in_sight: Collection[str] = (),
 ) -> str:
     """What an approval would cover. The files that are `in_sight` are not repeated."""
     lines = [f"planfile: {name} {_extent(plan)}.", *_files(plan, in_sight), *_checks(plan)]
     lines += _lines("mistake", [each.message for each in mistakes_among(diagnostics)])
+    lines += _lines("overlap", [describe_overlap(each, _code) for each in overlaps])
     if verdict:
         lines.append(_staleness(verdict))
-    if difference:
-        lines += ["What has changed in it:", _hunks(difference)]
+    if revision:
+        lines += ["What has changed in it:", *(f"  {line}" for line in revision)]
     return "\n".join(lines)
 
 
@@ -91,10 +93,9 @@ def _checks(plan: Plan) -> Iterator[str]:
         yield "It has no criteria that planfile can check, so only files will be compared."
 
 
-def gate(result: Gate, difference: str = "") -> str:
-    """The difference from the approved plan comes before that from the one last shown."""
-    difference = result.amendment or difference
-    text = plan(_code(result.path), result.plan, result.staleness, result.diagnostics, difference)
+def gate(result: Gate, revision: Sequence[str] = ()) -> str:
+    facts = result.staleness, result.diagnostics, result.overlaps
+    text = plan(_code(result.path), result.plan, *facts, revision)
     if result.warning and result.plan.changes:
         text += f"\nNote that {result.warning}."
     return text
@@ -189,9 +190,36 @@ def not_yours(task: Task, sigil: str) -> str:
     )
 
 
-def paused_meanwhile(task: Task, sigil: str) -> str:
-    skill = _code(f"{sigil}planfile-implement --act --from-plan {task.plan}")
-    return f"{paused(task)} Changes do not count as its work until you resume it: {skill}."
+def how_far(result: Verification) -> str:
+    if result.met or result.unmet:
+        return f"{len(result.met):,} of {len(result.criteria):,} met"
+    return f"{len(result.done):,} of {count(len(result.done + result.missing), 'file')}"
+
+
+def unfinished(tasks: list[tuple[Task, str]]) -> str:
+    plans = listing([f"{_code(task.slug)} ({how_far})" for task, how_far in tasks])
+    way = "Name one" if tasks[1:] else "Say `continue the plan`"
+    return f"planfile: unfinished: {plans}. {way} to go on."
+
+
+def taken_up(task: Task, result: Verification) -> str:
+    return f"planfile: going on with {_code(task.slug)} ({how_far(result)})."
+
+
+def has_moved(task: Task, verdict: Staleness) -> str:
+    changes = excerpt(
+        "\n  ".join(describe.changes_by_others(verdict)) or verdict.why, _LONGEST_EVIDENCE
+    )
+    opening = f"planfile: the code has changed since you approved {_code(task.slug)}."
+    return f"{opening}\n  {changes}\n{stale_question(verdict)}"
+
+
+def other_checkout(root: str, own_root: str) -> str:
+    return f"this edit is in {_code(root)}, but the task's work is in {_code(own_root)}"
+
+
+def cannot_follow(error: PlanfileError) -> str:
+    return one_line(f"planfile: the task stays in its work tree: {error.message}.")
 
 
 def taken_over(task: Task) -> str:
@@ -320,11 +348,6 @@ def _staleness(verdict: Staleness) -> str:
     opening = f"It is {headline}." if verdict.stale else "Its files have changed since it was made."
     lines = [opening, *describe.evidence(verdict), f"advice: {one_line(describe.advice(verdict))}"]
     return excerpt("\n  ".join(lines), _LONGEST_EVIDENCE)
-
-
-def _hunks(difference: str) -> str:
-    """A diff without the lines that name its file."""
-    return printable(excerpt(difference[difference.find("@@") :].rstrip(), _LONGEST_DIFFERENCE))
 
 
 def _paths(paths: Sequence[str], most: int) -> str:

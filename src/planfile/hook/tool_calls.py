@@ -7,16 +7,16 @@ from planfile.base.paths import relative
 from planfile.base.trust import is_tracked
 from planfile.formats.patterns import Patterns
 from planfile.guard import decide
-from planfile.hook import quick, to_agent, to_person, user_state
+from planfile.hook import following, quick, resuming, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hook.duplicate_events import is_second_run
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
+from planfile.judge.authorship import Authorship
 from planfile.judge.verify.comparison import compare
 from planfile.judge.verify.work import Work, work_filter
 from planfile.task import calls
-from planfile.task.inputs import GoOn
-from planfile.task.task import Task
+from planfile.task.task import Idle, Task
 from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
@@ -58,21 +58,54 @@ def permit(chat: Conversation) -> Reply:
 def guard(chat: Conversation) -> Reply:
     entries = chat.space.tasks.entries
     refusal = quick.refusal(chat.run, entries)
-    task, entry = chat.task, quick.holder(chat.run, entries)
-    paths = quick.written_paths(chat.run)
-    if refusal or not (task and entry and paths and task.is_approved):
+    if refusal:
         return Reply(refusal=refusal)
-    if entry.mode == "off":  # It is silent until a file that it has left is taken up.
-        if set(paths).isdisjoint(entry.planned):
-            return SILENCE
-        chat.claim(task.plan)
-    chat.note(task, GoOn(by=chat.session))
-    return _check_scope(chat, task, [path for path in paths if path not in entry.planned])
+    paths = quick.written_paths(chat.run)
+    task = _at_work_on(chat, paths)
+    if task is None:
+        return SILENCE
+    reply = SILENCE
+    if paths and (isinstance(task.state, Idle) or chat.is_left_behind(task)):
+        reply = resuming.take_up(chat, task, by_an_edit=True)
+    if not reply.refusal:
+        planned = task.approval.planned if task.approval else []
+        unlisted = [path for path in paths if path not in planned]
+        reply = reply.then(_check_scope(chat, task, unlisted)).then(_check_tree(chat, task))
+    if chat.host.hears_before_tool or not reply.context:
+        return reply
+    user_state.add(chat.run, "warnings", f"{reply.context}\n")
+    return reply._replace(context="")
+
+
+def _at_work_on(chat: Conversation, paths: list[str]) -> Task | None:
+    """The approved task that a call is for. One that rests wakes only for a file that is left."""
+    tasks = chat.space.tasks
+    left = {entry.id: Patterns(entry.planned) for entry in tasks.entries}
+    for task in tasks.holding(chat.session):
+        if not (task.is_resting or chat.is_left_behind(task)):
+            return task if task.is_approved else None
+        if any(map(left[task.id].match, paths)):
+            return task
+    return None
+
+
+def _check_tree(chat: Conversation, task: Task) -> Reply:
+    """A write to another checkout of the repository is most often a slip in a path."""
+    scope = chat.space.config.scope if quick.writes_to_siblings(chat.run) else "off"
+    for root in quick.writes_to_siblings(chat.run) if scope != "off" else ():
+        finding = to_person.other_checkout(root, chat.run.root)
+        if scope == "deny":
+            return Reply(refusal=to_agent.outside_denied(finding, task))
+        if following.is_news(chat, finding):
+            return Reply(context=to_agent.outside(finding), notice=to_person.outside(finding))
+    return SILENCE
 
 
 def _check_scope(chat: Conversation, task: Task, unlisted: list[str]) -> Reply:
     """Apply `guard.scope`. A warning is given once for each file."""
     space = chat.space
+    if not unlisted:
+        return SILENCE
     written = calls.written(space.tasks.calls(task), task.id)
     new = [path for path in unlisted if path not in written]
     try:
@@ -86,10 +119,7 @@ def _check_scope(chat: Conversation, task: Task, unlisted: list[str]) -> Reply:
         return Reply(notice=to_person.cannot_check(error) if new else "")
     if not findings:
         return SILENCE
-    if chat.host.hears_before_tool:
-        return Reply(context=to_agent.outside(findings), notice=to_person.outside(findings))
-    user_state.add(chat.run, "warnings", f"{to_agent.outside(findings)}\n")
-    return Reply(notice=to_person.outside(findings))
+    return Reply(context=to_agent.outside(findings), notice=to_person.outside(findings))
 
 
 def _findings(space: Workspace, task: Task, paths: list[str]) -> str:
@@ -102,5 +132,6 @@ def _findings(space: Workspace, task: Task, paths: list[str]) -> str:
     forbidden = Patterns(file.plan.scope.out)
     ignored = {path for path in space.git.ignored(paths) if not forbidden.match(path)}
     counted = [path for path in paths if path not in ignored and not path.endswith(endings)]
-    work = Work(list(filter(work_filter(space, file, ()), counted)), {})
+    moves = Authorship(space, task).moved_by_others([change.path for change in file.plan.changes])
+    work = Work(list(filter(work_filter(space, file, ()), counted)), {}, moves=moves)
     return to_person.findings(compare(space, file, work, None))

@@ -14,6 +14,8 @@ Kind = Literal[
     "prompt",  # The time and HEAD of the last one, for a host whose mode cannot be told.
     "warnings",  # For an agent that hears nothing before a call.
     "news",  # For the next prompt.
+    "told",  # What it is told only once.
+    "compacted",  # The agent is due a briefing.
 ]
 _KEPT_SECONDS = 30 * 24 * 3600
 _LONGEST_NAME = 100

@@ -9,7 +9,7 @@ class Event(NamedTuple):
 
     name: str  # The host's own name for it.
     # "tool" comes before a call, "permission" before its dialog and "result" after it. The others
-    # are "prompt", "stop", and a conversation's "start" and "end". None is an event to ignore.
+    # are "prompt", "stop", "compact", and a conversation's "start" and "end". None is ignored.
     kind: str | None
     payload: Mapping[str, Any]  # Only the host's own file reads it.
     session: str
@@ -28,6 +28,7 @@ class Event(NamedTuple):
     last_words: str | None  # What the agent said before it stopped. None if that is not known.
     again: bool  # Whether a hook has sent the agent back in this turn already.
     waiting: bool  # Whether it has only stopped to wait for an agent in the background.
+    compacted: bool = False  # Whether the conversation starts anew from a summary of itself.
     replied_at: int = 0  # When the agent's last reply began, where that reply can be undone.
 
     def argument(self, key: str) -> str:

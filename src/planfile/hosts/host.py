@@ -86,6 +86,7 @@ class Host:
             again=bool(payload.get("stop_hook_active")),
             waiting=_has_agent(payload.get("background_tasks")),
             cleared="clear" in (payload.get("source"), payload.get("reason")),
+            compacted=payload.get("source") == "compact",
         )
 
     def identity(self, event: Event) -> object:

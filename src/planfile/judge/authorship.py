@@ -2,8 +2,8 @@
 
 A commit that the reflog shows being created in this work tree is the task's own, unless the task
 was paused. One that was fetched, is older than the approval or has another author is somebody
-else's. Of any other, such as one that was merged from a local branch, nothing is known: `stale`
-reports it as drift, and `verify` holds it to the plan.
+else's. Any other, such as one that was merged from a local branch, `verify` holds to the plan. For
+`stale` it is drift, unless it brings a file that the task has written or was to create.
 """
 
 import os
@@ -17,6 +17,7 @@ from planfile.base.fingerprints import fingerprint_bytes, still_has
 from planfile.base.git import Commit, Git, HeadMove
 from planfile.base.git.texts import merge
 from planfile.base.paths import why_unsafe
+from planfile.formats.model import Plan
 from planfile.judge.changes.history import History
 from planfile.judge.other_windows import OtherWindows
 from planfile.task.task import Baseline, Task
@@ -44,6 +45,15 @@ def own_commits(git: Git, task: Task) -> frozenset[str]:
     return frozenset(own - set(task.pauses.commits))
 
 
+def work_commits(space: Workspace, task: Task, plan: Plan) -> frozenset[str]:
+    """A task's own commits, and those that it has merged."""
+    own = own_commits(space.git, task)
+    if task.baseline is None or space.git.lacks(task.baseline.head):
+        return own
+    to_create = [change.path for change in plan.changes if change.action == "create"]
+    return own | Authorship(space, task).merged_work(to_create)
+
+
 def _moves_since(git: Git, approval: Baseline) -> list[HeadMove]:
     moves = []
     for move in git.reflog:
@@ -64,6 +74,7 @@ class Authorship:
         self.other_windows = OtherWindows(space, task)
         self._task = task
         self._approval = task.baseline
+        self._renames: dict[str, dict[str, str]] = {}  # By commit.
 
     def not_own(self, paths: Collection[str]) -> dict[str, Origin]:
         """Those of these changed paths that the task had no part in."""
@@ -86,6 +97,38 @@ class Authorship:
         return found | dict.fromkeys(
             self.other_windows.changed(set(paths) - set(found)), "elsewhere"
         )
+
+    def merged_work(self, to_create: Collection[str]) -> set[str]:
+        """The commits that bring the task's work from another branch, as from a subagent's."""
+        git, ours = self._git, {*self.other_windows.own, *to_create}
+        if git.head == self._approval.head:
+            return set()
+        unknown = self._since - self._own - self._others
+        return {id for id in unknown if not ours.isdisjoint(self._history.commits[id].paths)}
+
+    def moved_by_others(self, paths: Collection[str]) -> dict[str, str]:
+        """Today's name for each of these files that others' commits have renamed."""
+        git, found = self._git, {}
+        for path in paths if git.head != self._approval.head else ():
+            name, seen = path, {path}
+            while name not in git.files and (new := self._renamed(name)) and new not in seen:
+                found[path] = name = new
+                seen.add(new)
+        return found
+
+    def has_committed(self, path: str) -> bool:
+        return any(
+            each.id not in self._others for each in self._history.touching([path], self._since)
+        )
+
+    def _renamed(self, path: str) -> str | None:
+        for commit in self._history.touching([path], self._since)[:1]:
+            if commit.id in self._others and commit.parents:
+                if commit.id not in self._renames:
+                    parent = commit.parents[0]
+                    self._renames[commit.id] = self._git.at(commit.id).renames([parent])[parent]
+                return self._renames[commit.id].get(path)
+        return None
 
     def _origin(self, path: str) -> Origin | None:
         """Where a path's commits come from, unless one of them is the task's."""

@@ -31,12 +31,17 @@ class Entry(NamedTuple):
     is_idle: bool
     listens: bool  # Any message matters to it.
     closes_itself: bool
-    planned: list[str]  # While it rests, only those that are left.
+    planned: list[str]  # While it is idle, only those that are left.
     session: str  # Empty for the terminal's task.
     process: int | None
     since: float
     checksum: int | None  # Of the plan's files, if an edit to them changes the mode.
     notes_read: int  # In bytes.
+
+    def is_left_behind(self, session: str) -> bool:
+        """Whether it binds a later conversation only once that takes it up."""
+        can_rest = self.closes_itself or (self.is_idle and bool(self.session))
+        return can_rest and session not in ("", self.session)
 
 
 def has_tasks(root: str) -> bool:
@@ -107,4 +112,4 @@ def holding(entries: Sequence[Entry], session: str) -> list[Entry]:
     own = [entry for entry in entries if session and entry.session == session]
     free = [each for each in entries if not (session and is_alive(each.process, each.since))]
     free.reverse()  # The latest first.
-    return own or sorted(free, key=lambda each: (each.mode != "plan", each.closes_itself))
+    return own or sorted(free, key=lambda each: (each.mode != "plan", each.is_left_behind(session)))

@@ -9,6 +9,7 @@ from planfile.task.task import (
     Baseline,
     Offer,
     Owner,
+    Pauses,
     Policy,
     Result,
     Summary,
@@ -65,6 +66,22 @@ class Pause(_Input):
 
 
 @dataclass(frozen=True)
+class Move(_Input):
+    """The task goes on in another work tree, which stands so `now`."""
+
+    now: Baseline
+    baseline: Baseline | None = None  # From which its work is counted there, if it is approved.
+    pauses: Pauses = field(default_factory=Pauses)
+
+
+@dataclass(frozen=True)
+class Resume(_Input):
+    """The person asks for a paused task by name."""
+
+    owner: Owner
+
+
+@dataclass(frozen=True)
 class Close(_Input):
     pass
 
@@ -105,16 +122,17 @@ class EndTurn(_Input):
 
 @dataclass(frozen=True)
 class GoOn(_Input):
-    """The work goes on, or the person `asks` for that."""
+    """The work goes on. The files that are `not_own` were changed while it rested."""
 
-    asks: bool = False
+    not_own: dict[str, str] = field(default_factory=dict)  # With their fingerprints.
     name: Literal["go-on"] = "go-on"
 
 
 @dataclass(frozen=True)
 class Rest(_Input):
-    """The person speaks of something else."""
+    """The work has stopped, with no end of a turn or with more to say than that had."""
 
+    summary: Summary = field(default_factory=Summary)
     name: Literal["rest"] = "rest"
 
 
@@ -141,7 +159,7 @@ class Leave(_Input):
 
 
 Note = Present | SendBack | Dismiss | EndTurn | GoOn | Rest | Verified | Claim | Leave
-Input = Begin | Restamp | Edit | Approve | Pause | Close | Note
+Input = Begin | Restamp | Edit | Approve | Pause | Resume | Move | Close | Note
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,14 @@ from planfile.task.inputs import (
     GoOn,
     Input,
     Leave,
+    Move,
     NotApproved,
     NotYours,
     Pause,
     Present,
     Rest,
     Restamp,
+    Resume,
     SendBack,
     SentBack,
     Show,
@@ -55,6 +57,8 @@ def step(task: Task, event: Input) -> Step:
             return _begin(task, event), []
         case _, Close():
             return _to(task, Closed()), []
+        case Paused(), Resume(owner):
+            return replace(task, state=Idle(), owner=owner), []
         case Paused() | Closed(), _:
             return task, []
 
@@ -79,10 +83,13 @@ def step(task: Task, event: Input) -> Step:
             return _to(task, Working(summary)), []
         case Working() | Idle(), EndTurn():
             return _end_turn(task, event)
-        case Working(summary), Rest():
+        case Working() | Idle(), Rest(summary):
             return _to(task, Idle(summary)), []
-        case Idle(summary, turned_away), GoOn(asks) if not (asks and turned_away):
-            return _to(task, Working(summary)), []
+        case Idle(summary), GoOn(not_own):
+            pauses = replace(task.pauses, files=task.pauses.files | not_own)
+            return replace(task, state=Working(summary), pauses=pauses), []
+        case _, Move():
+            return _move(task, event), []
         case _, Pause():
             return _pause(task, event), []
 
@@ -189,6 +196,15 @@ def _end_turn(task: Task, event: EndTurn) -> Step:
     if is_halfway or task.offer or task.questions:
         state = Working(summary, task.questions, task.offer)
     return _to(task, state), [] if summary.line == last.line else [Summarise()]
+
+
+def _move(task: Task, event: Move) -> Task:
+    if task.approval is None or event.baseline is None:
+        return replace(task, entered=event.now)
+    approval = replace(task.approval, baseline=event.baseline)
+    # What was approved is still held against the commit that the person saw.
+    entered = replace(task.entered, dirty=event.now.dirty)
+    return replace(task, approval=approval, entered=entered, pauses=event.pauses)
 
 
 def _pause(task: Task, event: Pause) -> Task:

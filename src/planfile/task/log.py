@@ -2,12 +2,14 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
 
+from planfile.base.files import read_bytes
 from planfile.base.model import Model
 from planfile.base.store import Store, dumps, refuse_if_later
 from planfile.base.trust import mark
@@ -55,16 +57,31 @@ class Decision(Model):
 
 
 def append_decision(store: Store, decision: Decision) -> None:
-    line = dumps(decision.model_dump() | {"time": decision.time.isoformat()})
+    _append(store, dumps(decision.model_dump() | {"time": decision.time.isoformat()}))
+
+
+def keep_log(store: Store, home: Store) -> None:
+    """Copy the decisions that `home` lacks."""
+    new = _lines(store) - _lines(home)
+    if new:
+        _append(home, b"".join(line + b"\n" for line in new.elements()).decode(errors="replace"))
+
+
+def _lines(store: Store) -> Counter[bytes]:
+    content = read_bytes(store.path(_FILE)) if store.has(_FILE) else None
+    return Counter(line for line in (content or b"").split(b"\n") if line.endswith(b"}"))
+
+
+def _append(store: Store, lines: str) -> None:
     with store:
         if not store.has(_FILE):
-            store.write_text(_FILE, line)
+            store.write_text(_FILE, lines)
             return
         with open(store.path(_FILE), "ab+") as file:
             file.seek(max(file.tell() - 1, 0))
             if file.read() not in (b"", b"\n"):  # A line that a crash cut short spoils no other.
-                line = f"\n{line}"
-            file.write(line.encode())
+                lines = f"\n{lines}"
+            file.write(lines.encode())
             os.fchmod(file.fileno(), 0o600)
         mark(store.path(_FILE))
 

@@ -106,6 +106,7 @@ class Summary:
     strayed: list[str] = field(default_factory=list)  # Changed, and not planned.
     has_begun: bool = False
     matches: bool = False
+    left: list[str] = field(default_factory=list)  # The files with work to do, by today's names.
     met: int = 0  # How many criteria are.
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from glob import glob
 
 from planfile.base.errors import PlanfileError, Refusal
 from planfile.base.files import read_bytes
@@ -78,6 +79,16 @@ class Tasks:
             return plan not in self._active and self.find(plan) is not None
         return True
 
+    def paused(self) -> list[Task]:
+        """All but the damaged ones."""
+        found = []
+        for file in sorted(glob("task-*.json", root_dir=self._store.folder)):
+            with suppress(PlanfileError):
+                stored = self._store.read(file, Stored)
+                if stored and stored.task.plan not in self._active:
+                    found.append(self.find(stored.task.plan))
+        return list(filter(None, found))
+
     def holding(self, session: str) -> list[Task]:
         """The tasks that apply to a conversation, the one that counts first."""
         return [self._active[entry.plans[0]] for entry in index.holding(self.entries, session)]
@@ -125,8 +136,10 @@ class Tasks:
     def _entry(self, task: Task) -> Entry:
         owner = task.owner or Owner("")
         planned = task.approval.planned if task.approval else []
-        if task.is_resting:
-            planned = [path for path in planned if path not in task.summary.done]
+        if isinstance(task.state, Idle):
+            planned = task.summary.left or [
+                path for path in planned if path not in task.summary.done
+            ]
         is_watched = task.is_under_way and task.policy.follows_file
         return Entry(
             id=task.id,

@@ -1,7 +1,6 @@
 """The words with which a person moves a task along. On the hook's path."""
 
 APPROVALS = ("go", "proceed", "apply this plan")
-GOING_ON = ("continue", "please continue", "keep going", "go on", "carry on", "go", "proceed")
 STALE_QUESTION = "the plan is stale; re-plan or proceed?"
 APPROVAL_CANCELLED = (
     "The plan was edited or removed after it was approved; "

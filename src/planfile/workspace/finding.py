@@ -5,6 +5,7 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from planfile.base import work_trees
 from planfile.base.config import Config
 from planfile.base.errors import PlanfileError
 from planfile.base.git import Git
@@ -79,7 +80,13 @@ class PlanFinder:
     def all(self, *, widely: bool = False) -> list[str]:
         """The plans that the settings include; `widely`, those in the usual places too."""
         paths = {*plans_below(self._root, self._config.dir), *self.configured}
-        return self.among(paths | self._in_usual_places if widely else paths)
+        return self.among(paths | self._in_usual_places if widely else paths) + self._kept()
+
+    def _kept(self) -> list[str]:
+        """A bare repository has no main work tree to list the copies of its trees' plans."""
+        home = work_trees.home_of(self._root)
+        paths = plans_below(home, self._config.dir) if not os.path.lexists(f"{home}/.git") else ()
+        return [f"{home}/{path}" for path in paths if not os.path.exists(f"{self._root}/{path}")]
 
     @cached_property
     def _in_usual_places(self) -> set[str]:
@@ -158,7 +165,7 @@ class PlanFinder:
         return "Start a plan with `planfile plan SLUG`."
 
     def _hint_for(self, missing: str) -> str:
-        for tree in self._git.worktrees():
+        for tree in work_trees.work_trees(self._root):
             for path in (self.path_for(missing), missing):
                 if os.path.isfile(os.path.join(tree, path)):
                     return f"It is in another worktree: {os.path.join(tree, path)}"

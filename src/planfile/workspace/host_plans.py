@@ -7,7 +7,7 @@ import os
 
 from planfile.base.files import require_readable
 from planfile.formats.header_edit import set_keys
-from planfile.formats.native.dialect import PLANNED_IN
+from planfile.formats.native.dialect import COPY_OF, PLANNED_IN
 from planfile.workspace.loading import load
 from planfile.workspace.saving import keep_revision
 from planfile.workspace.stamps import Stamp
@@ -28,12 +28,29 @@ def free_path(space: Workspace, host: str, slug: str) -> str:
 def _is_taken(space: Workspace, folder: str) -> bool:
     """A plan that was deleted may still have its task."""
     path = f"{folder}/plan.md"
-    return space.exists(folder) or bool(space.task_for(path)) or space.tasks.is_paused(path)
+    is_there = any(
+        os.path.lexists(f"{root}/{folder}") for root in (space.root, space.home_store.root)
+    )
+    return is_there or bool(space.task_for(path)) or space.tasks.is_paused(path)
 
 
-def with_stamp(host: str, stamp: Stamp, text: str) -> str:
+def original_of(space: Workspace, text: str) -> str | None:
+    """The host's own file of a plan, if the host keeps that in the repository."""
+    for path in space.git.dirty:
+        is_small = (
+            path.endswith(".md")
+            and space.is_file(path)
+            and os.path.getsize(space.absolute(path)) < 2 * len(text.encode()) + 100
+        )
+        if is_small and (space.read(path) or b"").split() == text.encode().split():
+            return path
+    return None
+
+
+def with_stamp(host: str, stamp: Stamp, text: str, original: str | None = None) -> str:
     """The text, byte for byte, under a front matter of its own."""
-    front_matter = set_keys("\n", {PLANNED_IN: host, **stamp.header_keys()}, bare=False)
+    keys = {PLANNED_IN: host, **stamp.header_keys(), COPY_OF: original}
+    front_matter = set_keys("\n", keys, bare=False)
     return front_matter.rstrip("\n") + "\n" + text
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from planfile.workspace.plan_files import read_plan
 from planfile.workspace.trees import Tree, disk_tree
 from planfile.workspace.workspace import Workspace
 
+_PATH = re.compile(r"(?<![\w.-])\w[\w.-]*+(?:/[\w.-]*\w)+")
 _UNREADABLE = ("unreadable", "too-large", "not-utf8", "unsafe-path")
 
 
@@ -74,15 +76,27 @@ def load_approved(space: Workspace, task: Task) -> PlanFile:
     """A task's plan as it was approved, whatever has become of its files."""
     assert task.approval
     texts = task.approval.texts
-    return parse_plan(space, task.plan, texts[task.plan], Tree(space.git.files, texts.get))
+    return parse_plan(space, task.plan, texts[task.plan], Tree(_files_of(space, task), texts.get))
+
+
+def _files_of(space: Workspace, task: Task) -> frozenset[str]:
+    """A planned file that has gone since must not be read as one to create, or as its namesake."""
+    git, approval = space.git, task.approval
+    start = approval.baseline.head if approval else None
+    if not (approval and start) or git.files.issuperset(approval.planned) or start == git.head:
+        return git.files
+    return git.files if git.lacks(start) else git.files | git.at(start).files
 
 
 def load_judged(space: Workspace, path: str) -> PlanFile:
     """The plan that work is judged by: the approved one, if the file has moved away from that."""
     task = space.tasks.find(path)
-    if task and is_edited(space.root, task):
+    if task is None or task.approval is None:
+        return load(space, path)
+    if is_edited(space.root, task):
         return load_approved(space, task)
-    return load(space, path)
+    tree = disk_tree(space)._replace(files=_files_of(space, task))
+    return parse_plan(space, path, read_plan(space.root, path), tree)
 
 
 def parse_plan(space: Workspace, path: str, text: str, tree: Tree | None = None) -> PlanFile:
@@ -97,6 +111,8 @@ def parse_foreign(space: Workspace, path: str, text: str, tree: Tree | None = No
     from planfile.formats.foreign.plan import ForeignPlan
 
     files, read = tree or disk_tree(space)
+    if space.exists(".gitmodules"):  # Git lists a submodule, but none of its files.
+        files = files.union(filter(space.is_file, set(_PATH.findall(text))))
     repository = os.path.basename(space.root)
     file = ForeignPlan(text, path, name_of(path), files, read, repository)
     # Git does not list an ignored file, or one in a submodule.

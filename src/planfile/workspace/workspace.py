@@ -9,23 +9,26 @@ from typing import Any
 
 from planfile.base import config
 from planfile.base.errors import PlanfileError
-from planfile.base.files import read_bytes, write_text
+from planfile.base.files import read_bytes, read_text, write_text
 from planfile.base.fingerprints import quick_fingerprint
 from planfile.base.git import Git
 from planfile.base.paths import PathLike, require_root, why_unsafe
 from planfile.base.store import Store
 from planfile.base.text import listing
 from planfile.base.trust import plan_place
+from planfile.base.work_trees import home_of, work_trees
 from planfile.edits import transaction
 from planfile.formats.model import Plan
 from planfile.task import calls
 from planfile.task.caller import find_caller
-from planfile.task.log import Decision, Event, append_decision
+from planfile.task.index import has_tasks
+from planfile.task.log import Decision, Event, append_decision, keep_log
 from planfile.task.migration import migrate
 from planfile.task.task import Baseline, Mode, Task
 from planfile.task.tasks import Tasks
 from planfile.workspace import approvals
 from planfile.workspace.finding import PlanFinder
+from planfile.workspace.keeping import keep_plan
 from planfile.workspace.snapshots import snapshot
 from planfile.workspace.templates import Templates
 
@@ -39,6 +42,7 @@ class Workspace:
     """
 
     def __init__(self, cwd: PathLike | None, caller: str | None = None) -> None:
+        self.is_hooks = caller is not None  # The hook has chosen its work tree already.
         if caller is not None:
             self._caller = caller
         self.root = require_root(cwd)
@@ -91,7 +95,44 @@ class Workspace:
     def added_sections(self) -> frozenset[str]:
         return self.templates.added_sections()
 
+    # The repository's other work trees.
+
+    @cached_property
+    def neighbours(self) -> list["Workspace"]:
+        """Those that have tasks."""
+        return [Workspace(root) for root in work_trees(self.root)[1:] if has_tasks(root)]
+
+    @cached_property
+    def home_store(self) -> Store:
+        home = home_of(self.root)
+        return self.store if home == self.root else Store(home)
+
+    def keep(self, *ended: Task) -> bool:
+        """Copy a linked tree's log and plans to where they outlive it. False if that has failed."""
+        home = self.home_store
+        if home is self.store:
+            return True
+        try:
+            keep_log(self.store, home)
+            for task in (*self.tasks.active, *ended):
+                self._keep_plan(task)
+        except (OSError, PlanfileError):  # As in a sandbox. The hook tries again.
+            return False
+        return True
+
+    def _keep_plan(self, task: Task) -> None:
+        if not (self.is_own_plan(task.plan) and self.exists(task.plan)):
+            return
+        text = read_text(plan_place(self.root, task.plan))
+        aside = f"{self.config.dir}/{os.path.basename(self.root)}/{task.slug}/plan.md"
+        may_be_new = text != task.blank and not self.git.tracks(task.plan)
+        keep_plan(self.home_store.root, [task.plan, aside], task, text, may_be_new=may_be_new)
+
     # Files.
+
+    def is_own_plan(self, path: str) -> bool:
+        """Whether a plan lies in planfile's folder, and so has a folder to itself."""
+        return path.startswith(f"{self.config.dir}/") and path.endswith("/plan.md")
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.root, path)
@@ -181,6 +222,9 @@ class Workspace:
         if self.tasks.active:
             hint = f"Name one: {listing([task.slug for task in self.tasks.active], 20)}."
             raise PlanfileError("no-task", "planfile cannot tell which task is meant", hint)
+        if self.neighbours:
+            hint = f"Other work trees have one: {listing([each.root for each in self.neighbours])}."
+            raise PlanfileError("no-task", "no task is active here", hint)
         raise PlanfileError("no-task", "no task is active", self.plans.hint("Name a plan"))
 
     def log(self, event: Event, plan: Plan, task: Task | None = None, **details: Any) -> None:
@@ -207,6 +251,7 @@ class Workspace:
                 **details,
             )
             append_decision(self.store, decision)
+            self.keep(*filter(None, [task]))
 
 
 def open_workspace(cwd: PathLike | None) -> Workspace:

@@ -164,10 +164,6 @@ class Git:
         query = (f"--find-object={id}", "--full-history", "--format=%H", "-1", self.head)
         return bool(self._run(*_LOG, *query, "--", f":(icase,literal){path}"))
 
-    def worktrees(self) -> list[str]:
-        lines = fields_of(self._run("worktree", "list", "--porcelain", "-z"))
-        return [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
-
     def full_ids(self, ids: Collection[str]) -> dict[str, str]:
         """The full id for each of these ids, whole or abbreviated, that names a commit here."""
         found = zip(ids, self._object_ids([f"{id}^{{commit}}" for id in ids]), strict=True)

@@ -54,7 +54,7 @@ def without_name(mentions: list[Mention], name: str, repository: PathIndex) -> l
     """
     for mention in mentions:
         top, _, rest = mention.path.partition("/")
-        if rest not in repository or f"{top}/" in repository:
+        if rest not in repository or f"{top}/" in repository or top in repository:
             continue
         must_exist = "/" in rest and mention.action in ("modify", "delete")
         if top == name or (must_exist and not repository.has_tail(f"{top}/")):

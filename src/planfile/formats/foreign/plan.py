@@ -18,6 +18,7 @@ from planfile.formats.foreign.places import home_of, is_archived, is_document
 from planfile.formats.header import Header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Change, Criterion, Plan, Progress, Status
+from planfile.formats.native.dialect import COPY_OF
 from planfile.formats.native.record import TaskRecord
 from planfile.formats.patterns import is_folder_or_glob
 from planfile.formats.rules import Rule, Violation
@@ -68,6 +69,7 @@ class ForeignPlan:
         own = _read_part(path, text)
         parts = [own, *(_read_part(other, body) for other, body in texts.items() if body)]
         self._parts = list(parts)
+        self._original = own.markdown.front_matter.get(COPY_OF)
         parts.sort(key=lambda part: part.path.endswith("/tasks.md"))
         lead = parts[0]
         dialect = recognise(lead.markdown, lead.path)
@@ -139,6 +141,8 @@ class ForeignPlan:
         return path in self._listed
 
     def has_companion(self, path: str) -> bool:
+        if path == self._original and path.endswith(".md"):
+            return True
         is_note = path.endswith(".md") and path.startswith(self._notes_folders)
         return (is_note or path.startswith(self._own_paths)) and is_document(path)
 

@@ -9,6 +9,7 @@ from planfile.formats.native.sections import CHANGES, VALIDATORS
 
 # The key that marks a plan from a host's own plan mode, which is free-form whatever it looks like.
 PLANNED_IN = "planned_in"
+COPY_OF = "copy_of"  # The host's own file of that plan, if it is in the repository.
 
 
 def is_native(text: str, added: Collection[str] = ()) -> bool:

@@ -131,7 +131,8 @@ def _show_task(chat: Conversation, draft: Draft, task: Task, text: str) -> Showi
     offer = offer_of(space, file.full_text(), gate.staleness, asked=True)
     appendix = "" if is_copy else to_person.whole_plan(file)
     stale = gate.staleness if offer.asked else None
-    return Showing(draft, to_person.gate(gate), offer, stale, appendix)
+    notice = to_person.gate(gate, approving.changes_in(space, task, file, task.last_offer))
+    return Showing(draft, notice, offer, stale, appendix)
 
 
 def copy_to_task(chat: Conversation, draft: Draft, task: Task, text: str) -> tuple[Draft, bool]:

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from planfile.commands.gate import approval_input, offer_of, pass_gate
 from planfile.commands.switching import refuse_if_busy, turn_away
-from planfile.edits.diff import unified
 from planfile.formats.model import Plan
 from planfile.formats.protocol import PlanFile
 from planfile.hook import approving, to_agent, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hook.host_mode.drafts import Draft
+from planfile.hook.revisions import revision
 from planfile.hook.slugs import slugify
 from planfile.hosts import Reply
 from planfile.judge.changes.baselines import looked_up
 from planfile.judge.changes.drift import Drift
 from planfile.judge.check.diagnostics import mistakes_in
+from planfile.judge.other_tasks import TaskOverlap, find_overlaps
 from planfile.judge.stale.model import Staleness, log_details
 from planfile.judge.stale.verdict import Judge
 from planfile.task import calls
@@ -71,17 +72,25 @@ def show(
             return Showing(sent_back, reply.notice, refusal=reply.refusal)
 
     verdict = _verdict(chat, file, base)
-    difference = ""
-    if earlier and earlier.approval:
+    before = last.text if last else text
+    if earlier and earlier.approval and before == text:
         before = host_plans.without_stamp(earlier.approval.texts[earlier.plan])
-        difference = unified("plan", before.encode(), text.encode())
+    changes = revision(_read(chat, before), file) if before != text else []
+    overlaps = find_overlaps(space, file.plan, earlier.plan if earlier else "")
+    overlaps = [each for each in overlaps if not _is_own(chat, each)]
     paths = (change.path for change in file.plan.changes)
     in_sight = {path for path in paths if is_in_sight and file.lists(path) and path in text}
-    notice = to_person.plan("this plan", file.plan, verdict, mistakes, difference, in_sight)
+    notice = to_person.plan("this plan", file.plan, verdict, mistakes, overlaps, changes, in_sight)
     if space.own_task and not earlier:
         notice += f"\n{to_person.would_pause(space.own_task)}"
     offer = offer_of(space, text, verdict, asked=True)
     return Showing(draft, notice, offer, verdict if offer.asked else None)
+
+
+def _is_own(chat: Conversation, overlap: TaskOverlap) -> bool:
+    """The note has a line of its own for the task that an approval would pause."""
+    own = chat.space.own_task
+    return own is not None and (overlap.tree, overlap.task) == (chat.run.root, own.slug)
 
 
 def hear(chat: Conversation, draft: Draft, word: Word, said: str) -> NotApproved | None:
@@ -108,7 +117,10 @@ def start(chat: Conversation, draft: Draft, text: str) -> Reply:
         earlier = _amended_task(chat, unsaved.plan)
         path = earlier.plan if earlier else _new_path(chat, unsaved.plan)
         refuse_if_busy(space, path)
-        file = parse_foreign(space, path, host_plans.with_stamp(chat.host.name, stamp, text))
+        original = host_plans.original_of(space, text)
+        file = parse_foreign(
+            space, path, host_plans.with_stamp(chat.host.name, stamp, text, original)
+        )
 
         begin = Begin(base, stamp.record(), WATCHED, by=chat.session)
         task, _ = step(earlier or Task(path, file.plan.slug, base), begin)

@@ -26,7 +26,7 @@ _HARMLESS_TOOLS = """
     Read Grep Glob LS LSP NotebookRead WebFetch WebSearch AskUserQuestion Agent Task ListAgents
     TaskOutput TaskStop ToolSearch Skill TodoWrite TaskCreate TaskGet TaskUpdate TaskList CronList
     ExitPlanMode ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool SubagentHandback
-    StructuredOutput SendMessage ReportFindings McpTaskCheck
+    StructuredOutput SendMessage ReportFindings McpTaskCheck EnterWorktree
 """
 
 
@@ -58,7 +58,7 @@ class Claude(Host):
         "CronCreate": SCHEDULES,
         "ScheduleWakeup": SCHEDULES,
         "EnterPlanMode": OWN_PLAN_MODE,
-        **dict.fromkeys(("EnterWorktree", "ExitWorktree", "Workflow", "CronDelete"), LEAVES),
+        **dict.fromkeys(("ExitWorktree", "Workflow", "CronDelete"), LEAVES),
     }
     shell_tool = "Bash"
     searches_by_shell = True

@@ -23,8 +23,8 @@ class ClaudeInstaller(JsonInstaller):
     skills = ("implement", "review", "act")
     # Its hooks follow the agent's `cd`, which may lead out of the repository.
     git = 'git -C "$CLAUDE_PROJECT_DIR"'
-    matchers = {
-        "PostToolUse": "EnterPlanMode|ExitPlanMode|exit_plan_mode",  # The last is Copilot's.
+    matchers = {  # `exit_plan_mode` is Copilot's.
+        "PostToolUse": "EnterPlanMode|ExitPlanMode|EnterWorktree|exit_plan_mode",
         "PermissionRequest": "Write|Edit",
     }
 

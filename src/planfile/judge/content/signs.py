@@ -77,7 +77,7 @@ def find_signs(
     before, after = {}, {}
     for path in work:
         with suppress(CannotTell):
-            old, new = sides.before.outline(path), sides.after.outline(path)
+            old, new = sides.before.outline(sides.names(path)[0]), sides.after.outline(path)
             if not any(each and _GENERATED.search(each.text[:500]) for each in (old, new)):
                 before[path], after[path] = old, new
 

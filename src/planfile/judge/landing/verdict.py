@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from planfile.base.file_kinds import is_code, required
 from planfile.base.text import count
-from planfile.judge.authorship import own_commits
+from planfile.judge.authorship import work_commits
 from planfile.judge.changes.drift import Drift
 from planfile.judge.changes.history import History
 from planfile.judge.landing.blocks import BlockWork, find_block_work, has_moved_on
@@ -77,12 +77,14 @@ def _from_task(space: Workspace, history: History, drift: Drift) -> OwnWork | No
     if task is None or baseline is None or space.git.lacks(baseline.head):
         return None
     file = load_judged(space, task.plan)
-    comparison = compare(space, file, find_work(space, file, baseline, task), None)
+    work = find_work(space, file, baseline, task)
+    comparison = compare(space, file, work, None)
     if not comparison.done:
         return None
     unapplied = {path for path, edits in drift.edits.items() if edits.having("applies")}
-    left = [path for path in _planned(drift) if path in comparison.missing or path in unapplied]
-    own = own_commits(space.git, task) & history.since(drift.baseline.head)
+    missing = {*comparison.missing, *unapplied}
+    left = [path for path in _planned(drift) if work.moves.get(path, path) in missing]
+    own = work_commits(space, task, file.plan) & history.since(drift.baseline.head)
     commits = [
         commit.id
         for commit in reversed(history.commits.values())

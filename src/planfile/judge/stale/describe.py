@@ -51,15 +51,20 @@ def evidence(verdict: Staleness) -> list[str]:
     if verdict.inferred_from:
         base = verdict.base or "none"
         lines.append(f"base {base[:10]}, inferred from {CLUES[verdict.inferred_from]}")
-    for file in verdict.files[:_MOST_FILES]:
-        lines += _file_lines(file)
+    lines += changes_by_others(verdict)
+    if verdict.hint:
+        lines.append(verdict.hint)
+    return [one_line(line) for line in lines]
+
+
+def changes_by_others(verdict: Staleness) -> list[str]:
+    """What has happened to its files, and to the names in it."""
+    lines = [line for file in verdict.files[:_MOST_FILES] for line in _file_lines(file)]
     if len(verdict.files) > _MOST_FILES:
         lines.append(f"and {count(len(verdict.files) - _MOST_FILES, 'more file')}")
     lines += _block_lines(verdict)
     if verdict.vanished:
         lines.append(f"no longer in the code: {listing(verdict.vanished)}")
-    if verdict.hint:
-        lines.append(verdict.hint)
     return [one_line(line) for line in lines]
 
 

@@ -9,7 +9,7 @@ from planfile.base import config
 from planfile.edits.diff import unified
 from planfile.formats.native.lint import CLOCK_SKEW
 from planfile.formats.protocol import PlanFile
-from planfile.judge.authorship import own_commits
+from planfile.judge.authorship import work_commits
 from planfile.judge.changes.baselines import plan_baselines
 from planfile.judge.changes.drift import Drift, find_drift, follow_renames
 from planfile.judge.changes.history import History, Relation
@@ -115,7 +115,7 @@ class Judge:
         task = self._space.task_for(drift.file.path)
         approval = task.baseline if task and task.is_under_way else None
         if task and approval:
-            since -= own_commits(self._space.git, task)
+            since -= work_commits(self._space, task, drift.file.plan)
 
         others = since - own.all_commits
         files = [

@@ -46,10 +46,14 @@ def compare(
     A file with an `unapplied` block is missing, whatever else has changed in it.
     """
     plan = file.plan
-    missing = _Expectations(space, file, work, phase).missing()
+    changes = [
+        each.model_copy(update={"path": work.moves[each.path]}) if each.path in work.moves else each
+        for each in plan.changes
+    ]
+    missing = _Expectations(space, file, changes, work, phase).missing()
     missing |= {path: why for path, why in (unapplied or {}).items() if path not in missing}
     # Git knows a file by the name that its links lead to.
-    listed = {name for change in plan.changes for name in _names(space, change.path)}
+    listed = {name for change in changes for name in _names(space, change.path)}
     edited = [each.path for each in plan.criteria if each.asks_for_an_edit]
     listed.update(filter(space.is_file, edited))
     planned = Patterns(listed)
@@ -93,9 +97,17 @@ def _names(space: Workspace, path: str) -> set[str]:
 class _Expectations:
     """Holds the work to the action of each change."""
 
-    def __init__(self, space: Workspace, file: PlanFile, work: Work, phase: int | None) -> None:
+    def __init__(
+        self,
+        space: Workspace,
+        file: PlanFile,
+        changes: Sequence[Change],
+        work: Work,
+        phase: int | None,
+    ) -> None:
         self._space = space
         self._file = file
+        self._changes = changes
         self._work = work
         self._phase = phase
         self._changed = set(work.paths) - work.by_validators - work.reverted
@@ -108,7 +120,7 @@ class _Expectations:
     def missing(self) -> dict[str, str]:
         """Each planned path that is not as planned, and why."""
         by_path: dict[str, list[Change]] = {}
-        for change in self._file.plan.changes:
+        for change in self._changes:
             by_path.setdefault(change.path, []).append(change)
         whys = {path: self._why_missing(changes) for path, changes in by_path.items()}
         return {path: why for path, why in whys.items() if why}
@@ -129,7 +141,7 @@ class _Expectations:
         """Whether this change is due, or another of its phase is done."""
         if change.is_due(self._phase):
             return True
-        same_phase = [each for each in self._file.plan.changes if each.phase == change.phase]
+        same_phase = [each for each in self._changes if each.phase == change.phase]
         return not all(map(self._why_not_done, same_phase))
 
     def _why_not_done(self, change: Change) -> str | None:

@@ -24,7 +24,9 @@ def judge_content(
     sources = sources_among(path for path in work.paths if path not in work.by_validators)
     if not (sources or file.plan.criteria):
         return [], []
-    (sides,) = read_sides(space, [Wanted(file, span.baseline, span.until, sources)])
+    (sides,) = read_sides(
+        space, [Wanted(file, span.baseline, span.until, sources, moves=dict(work.moves))]
+    )
     phase = if_early(file.plan, phase)
     criteria = judge_criteria(file, sides, work, exit_codes, phase)
     return criteria, find_signs(file, sides, sources, is_whole=phase is None)

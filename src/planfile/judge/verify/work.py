@@ -24,6 +24,7 @@ class Work(NamedTuple):
     reverted: frozenset[str] = frozenset()  # Of `paths`: an edit from before is gone, no more.
     unclaimed: frozenset[str] = frozenset()  # Of `paths`: another task may have changed them.
     files: frozenset[str] | None = None  # All that there were at its end, unless that is today.
+    moves: Mapping[str, str] = {}  # The planned files that others have renamed.
 
     def after(self, earlier: "Work") -> "Work":
         """This work, given how it stood before the validators ran."""
@@ -44,10 +45,14 @@ def find_work(
     changed = set(filter(counts, changes)) - _only_converted(space.git, baseline, changes)
     others: dict[str, Origin] = {}
     unclaimed: set[str] = set()
+    moves: dict[str, str] = {}
     if task:
         authorship = Authorship(space, task)
         others = authorship.not_own(changed)
-        changed -= others.keys()
+        moves = authorship.moved_by_others([change.path for change in file.plan.changes])
+        edited_before = filter(authorship.has_committed, moves)
+        changed = changed - others.keys() - moves.keys() | {moves[path] for path in edited_before}
+        others = {path: origin for path, origin in others.items() if path not in changed}
         touched = touched_since(space, out, baseline.time, authorship.other_windows.own)
         unnoted = set(filter(counts, touched - baseline.dirty.keys()))
         changed |= unnoted - authorship.edited_by_others(unnoted).keys()
@@ -56,7 +61,9 @@ def find_work(
         inner = changed_in_submodules(space.git, baseline, changed)
         changed.update(filter(Patterns(out).match, inner))
     reverted = _reverted(space.git, baseline, changed)
-    return Work(sorted(changed), others, reverted=reverted, unclaimed=frozenset(unclaimed))
+    return Work(
+        sorted(changed), others, reverted=reverted, unclaimed=frozenset(unclaimed), moves=moves
+    )
 
 
 def committed_work(

@@ -1,0 +1,46 @@
+"""The open tasks, in any work tree, that are to change the same files as a plan."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from planfile.base.errors import PlanfileError
+from planfile.base.model import Model
+from planfile.base.text import listing
+from planfile.formats.model import Plan
+from planfile.formats.patterns import Patterns
+from planfile.workspace.workspace import Workspace
+
+
+class TaskOverlap(Model):
+    """Another task, by its slug, with its work tree and the files that both plans change."""
+
+    task: str
+    tree: str
+    branch: str | None
+    paths: list[str]
+
+
+def find_overlaps(space: Workspace, plan: Plan, own_plan: str) -> list[TaskOverlap]:
+    """`own_plan` is the path of the task that the plan is for, if it has one yet."""
+    ours = list(dict.fromkeys(change.path for change in plan.changes))
+    is_ours = Patterns(ours).match
+    found = []
+    for tree in (space, *space.neighbours):
+        with suppress(PlanfileError):  # Another tree's trouble is for those who work there.
+            for task in tree.tasks.active:
+                if task.approval is None or (tree is space and task.plan == own_plan):
+                    continue
+                theirs = task.approval.planned
+                paths = {*filter(Patterns(theirs).match, ours), *filter(is_ours, theirs)}
+                if paths:
+                    root, branch = tree.root, tree.git.branch
+                    found.append(
+                        TaskOverlap(task=task.slug, tree=root, branch=branch, paths=sorted(paths))
+                    )
+    return found
+
+
+def describe_overlap(overlap: TaskOverlap, quote: Callable[[str], str]) -> str:
+    place = f"on {quote(overlap.branch)}" if overlap.branch else f"in {quote(overlap.tree)}"
+    paths = listing([quote(path) for path in overlap.paths])
+    return f"the open task {quote(overlap.task)}, {place}, also changes {paths}"
