@@ -415,7 +415,8 @@ class TestWhileTheLockIsHeld:
         with Store(str(repo.path)):
             assert owner.stop().notice
             assert owner.stop() == owner.end() == SILENCE
-            assert "not in the approved plan" in other.write("README.md").notice
+            assert "going on with" in other.say("Finish the plan.").notice
+            assert other.end() == SILENCE
         assert not planfile.status(cwd=repo).tasks[0].open
 
 

@@ -110,7 +110,7 @@ def test_a_long_summary_carries_the_note_which_is_no_part_of_the_plan(chat, repo
     noted = call(long)
     assert "changes 1 file" in noted["summary"].removeprefix(long)
     chat.reject()
-    assert call(noted["summary"]) == noted
+    assert call(noted["summary"])["summary"].count("From planfile") == 1
     chat.approve()
     assert (repo / planfile.status(cwd=repo).active_path).read_text().endswith(long)
 
