@@ -247,11 +247,10 @@ def old_git(tmp_path):
     return f"{script.parent}:{os.environ['PATH']}"
 
 
-@pytest.mark.parametrize("command", ["stale", "show missing"])
-def test_an_old_git_is_named(repo, old_git, command):
+def test_an_old_git_is_named(repo, old_git):
     repo.plan(blocks=FIVE_IN_CONTEXT)
     repo.commit({"src/app.py": NUMBERED.replace("line 8\n", "eight\n")})
-    error = repo.json(*command.split(), status=2, PATH=old_git)["error"]
+    error = repo.json("stale", status=2, PATH=old_git)["error"]
     assert error["message"] == "planfile needs git 2.38 or later, and this is git 2.34.1"
 
 

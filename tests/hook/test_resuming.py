@@ -70,7 +70,7 @@ def test_a_new_conversation_gets_one_line_and_no_more(later, repo):
     assert "\n" not in said.context
     assert later.say("Finish the login page.") == SILENCE
     assert later.write("README.md") + later.write("src/app.py", "tax = 2\n") == SILENCE
-    assert later.stop() + later.say("continue") + later.stop() == SILENCE
+    assert later.stop() + later.say("continue") + later.say("do the rest") == SILENCE
     assert [task.state for task in planfile.status(cwd=repo).tasks] == ["idle"]
 
 
@@ -127,7 +127,36 @@ def test_an_edit_waits_for_the_stale_question(later, repo):
     pull_a_rename(repo)
     later.start()
     later.say("Add the tip.")
-    assert STALE_QUESTION in later.write("src/helpers.py", "tip = 1\n").refusal
+    for _ in range(2):
+        assert STALE_QUESTION in later.write("src/helpers.py", "tip = 1\n").refusal
+    later.stop(STALE_QUESTION)
+    later.say("proceed")
+    assert later.write("src/helpers.py", "tip = 1\n") == SILENCE
+
+
+@only(Claude)
+def test_a_rename_on_a_local_branch_is_followed_too(halfway, repo, tmp_path):
+    tree = repo.add_tree(tmp_path / "side")
+    tree.git("mv", "src/util.py", "src/helpers.py")
+    tree.commit()
+    repo.git("merge", "-q", "side")
+    result = planfile.verify(cwd=repo)
+    assert (result.done, result.missing, result.unplanned) == (
+        ["src/app.py"],
+        ["src/helpers.py"],
+        [],
+    )
+
+
+@only(Claude)
+def test_a_new_conversation_closes_nothing_on_files_alone(chat, repo):
+    chat.plan_and_approve(TEXT.partition("## Done")[0])
+    chat.write("src/app.py")
+    chat.write("src/util.py")
+    chat.stop("That is half. Round up or down?")
+    chat.end()
+    Claude(repo).start()
+    assert planfile.show("add-tax", cwd=repo).status == "open"
 
 
 @only(Claude)
@@ -180,8 +209,10 @@ def test_a_skills_task_that_was_left_binds_no_other_work(chat, repo):
 @pytest.mark.parametrize(
     ("words", "wish"),
     [
-        ("Let's pick up where we left off", "the plan"),
-        ("ok, do the next step", "the plan"),
+        ("Let's pick up where we left off", "anything"),
+        ("ok, do the next step", "anything"),
+        ("Continue with phase 2, and mind the rounding.", "the plan"),
+        ("Go, but fix the README first.", ""),
         ("keep going", "anything"),
         ("finish the login page", ""),
         ("don't continue", ""),
@@ -195,7 +226,14 @@ def test_a_wish_to_go_on(words, wish):
 
 
 @pytest.mark.parametrize(
-    "words", ["Add tax to the plan for invoices.", "See add-taxes.", "add tax"]
+    "words",
+    [
+        "Add tax to the plan for invoices.",
+        "See add-taxes.",
+        "add tax",
+        "Leave add-tax alone.",
+        "Delete .temp/add-tax/plan.md",
+    ],
 )
 def test_a_plans_words_are_not_its_name(words):
     assert not names_plan(words, "add-tax", ".temp/add-tax/plan.md")

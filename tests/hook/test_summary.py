@@ -142,7 +142,8 @@ def test_a_question_keeps_matching_work_open_for_one_more_turn(working, repo, le
         working.clear()
     working.say("No.")
     working.stop("Anything else?")
-    assert planfile.show(SAVED, cwd=repo).status == "done"
+    status = "open" if leaves else "done"  # With no answer, it may have been only a half.
+    assert (planfile.show(SAVED, cwd=repo).status, repo.mode) == (status, "off")
 
 
 @only(Claude)

@@ -1,6 +1,7 @@
 """A task follows its conversation into a work tree, and tasks know of each other."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from chat import SILENCE, Claude, Codex, only
@@ -178,6 +179,85 @@ def test_a_tree_that_has_gone_breaks_nothing(chat_in, repo, tmp_path, fate):
     chat.go_to(repo)
     assert not (chat.say("Hello.") + chat.shell("ls")).refusal
     assert planfile.status(cwd=repo).plans[0].status == "open"
+
+
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_a_task_outlives_its_tree_if_its_work_was_merged(chat_in, repo, is_whole):
+    chat = chat_in()
+    tree, _ = enter(chat, repo)
+    chat.write("src/app.py", "tax = 1\n")
+    if is_whole:
+        chat.write("src/tax.py", "RATE = 1\n")
+    commit_all(tree)
+    repo.git("merge", "-q", "side")
+    repo.git("worktree", "remove", str(tree.path))
+    chat.go_to(repo)
+    said = chat.stop()
+    assert "The task is closed." in said.notice if is_whole else "`RATE`" in said.refusal
+
+
+def test_a_look_at_another_tree_moves_nothing(chat_in, repo, tmp_path):
+    tree = repo.add_tree(tmp_path / "side")
+    chat = chat_in(tree)
+    chat.go_to(repo)
+    assert chat.shell("git log") == SILENCE
+    assert (tree.mode, repo.mode) == ("act", "off")
+
+
+def test_work_that_stays_behind_is_named(chat_in, repo):
+    chat = chat_in()
+    chat.write("src/app.py", "tax = 1\n")
+    enter(chat, repo)
+    assert "its work on `src/app.py` is still only in" in chat.write("src/tax.py").notice
+
+
+def test_a_tree_on_other_code_gets_the_stale_question(chat_in, repo, tmp_path):
+    repo.git("branch", "old")
+    repo.commit({"src/app.py": "new = 1\n"})
+    chat = chat_in()
+    repo.git("worktree", "add", "-q", str(tmp_path / "old"), "old")
+    chat.go_to(Repo(tmp_path / "old"))
+    assert "the plan is stale" in chat.send("PostToolUse", tool_name="EnterWorktree").notice
+
+
+def test_a_copy_that_was_committed_is_left_alone(repo, tmp_path):
+    tree = repo.add_tree(tmp_path / "side")
+    tree.approve()
+    commit_all(tree)
+    repo.git("merge", "-q", "side")
+    planfile.done(cwd=tree)
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_trees_may_share_the_plans_folder(chat_in, repo, tmp_path):
+    (tmp_path / "plans").mkdir()
+    (repo / ".temp").symlink_to(tmp_path / "plans")
+    first = repo.add_tree(tmp_path / "a", "a")
+    (first / ".temp").symlink_to(tmp_path / "plans")
+    chat = chat_in(first)
+    chat.go_to(repo)
+    chat.write("src/app.py")
+    assert (repo.mode, list((tmp_path / "plans").rglob("plan.md"))) == (
+        "act",
+        [tmp_path / "plans/claude/add-tax/plan.md"],
+    )
+
+
+def test_two_plans_that_wait_together_are_named_at_the_second_approval(repo, tmp_path):
+    chats = [Claude(repo), Claude(repo.add_tree(tmp_path / "side"))]
+    for chat in chats:
+        chat.ask_for_plan()
+        chat.present(TEXT)
+    assert ["overlap" in chat.approve().notice for chat in chats] == [False, True]
+
+
+def test_parallel_calls_do_not_escape_plan_mode_while_it_moves(repo):
+    chat = Claude(repo)
+    chat.skill("implement task")
+    chat.go_to(repo.add_tree(repo / ".claude/worktrees/side"))
+    chat.in_process = False
+    with ThreadPoolExecutor(6) as threads:
+        assert all(said.refusal for said in threads.map(chat.ask_to_write, ["src/app.py"] * 6))
 
 
 def test_a_subagents_branch_is_the_tasks_own_work(chat_in, repo):

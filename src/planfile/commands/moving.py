@@ -5,17 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from planfile.base.errors import PlanfileError, Refusal
-from planfile.base.files import is_private
+from planfile.base.files import is_private, read_text, write_text
 from planfile.base.paths import PathLike
-from planfile.base.trust import plan_place
+from planfile.base.trust import is_tracked, plan_place
 from planfile.base.work_trees import home_of
+from planfile.formats.patterns import Patterns
 from planfile.judge.changes.baselines import approval_baseline
 from planfile.judge.verify.work import find_work
-from planfile.task import calls
+from planfile.task import calls, index
 from planfile.task.inputs import Close, Move, Restamp
 from planfile.task.task import Pauses, Task
 from planfile.workspace import keeping
-from planfile.workspace.approvals import read_texts
+from planfile.workspace.approvals import is_amended, read_texts
 from planfile.workspace.loading import load_approved
 from planfile.workspace.stamps import Stamp, note_these_edits
 from planfile.workspace.workspace import Workspace
@@ -23,7 +24,10 @@ from planfile.workspace.workspace import Workspace
 
 def where_it_runs(space: Workspace, plan: PathLike | None) -> tuple[Workspace, PathLike | None]:
     """The work tree and plan for a command: another's if the task that is meant has moved there."""
-    for other in () if space.is_hooks else space.neighbours:
+    if space.is_hooks:
+        return space, plan
+    bring_home(space)
+    for other in space.neighbours:
         with suppress(PlanfileError):
             own = other.own_task if other.caller else None
             if plan is None and own and not (space.caller and space.own_task):
@@ -43,33 +47,62 @@ def work_of(space: Workspace, task: Task) -> list[str]:
     return find_work(space, load_approved(space, task), task.baseline, task).paths
 
 
-def would_leave_work(space: Workspace, task: Task, there: Workspace) -> bool:
-    """Whether a task has changed a file that the other tree has no such change to."""
+def left_behind(space: Workspace, task: Task, there: Workspace) -> list[str]:
+    """The files that a task has changed, and that the other tree has no such change to."""
     work = work_of(space, task)
-    differing = {path for path in work if space.fingerprint(path) != there.fingerprint(path)}
+    differing = [path for path in work if space.fingerprint(path) != there.fingerprint(path)]
     head, their_head = space.git.head, there.git.head
     is_merged = head and their_head and space.git.merge_base([head, their_head]) == head
-    return bool(differing & space.git.dirty.keys() if is_merged else differing)
+    return [path for path in differing if path in space.git.dirty or not is_merged]
 
 
 def move(space: Workspace, plan: str, there: Workspace) -> None:
     """Take an active task to another work tree, with its plan."""
-    with space.lock(), there.lock():
+    first, second = sorted((space, there), key=lambda each: each.root)  # Or two moves might jam.
+    with first.lock(), second.lock():
         task = space.task_for(plan)
         if task is None:
             return
         texts = read_texts(space.root, task.plan, task.parts)
-        _require_room(there, task, texts)
-        events = [_arrival(space, task, there)]
+        is_shared = keeping.is_shared(space.root, there.root, task.plan)
+        _require_room(there, task, {} if is_shared else texts)
+        arrival = _arrival(space, task, there)
         is_blank = texts[task.plan] == task.blank
         stamp = Stamp.now(there) if is_blank else Stamp.from_record(task.stamp)
         note_these_edits(there, task.plan, stamp, there.snapshot().dirty)
-        _copy_plan(space, there, texts)
+        if not is_shared:
+            _copy_plan(space, task, there, texts)
         for call in space.tasks.calls(task):
             calls.add(there.root, task.id, call)
-        there.tasks.change(task, *events, Restamp(stamp.record()))
+        there.tasks.change(task, arrival, Restamp(stamp.record()))
         space.tasks.change(task, Close())
-        _leave_plan(space, task, is_blank=is_blank)
+        there.store.remove(index.kept_name(task.id))
+        if not is_shared:
+            _leave_plan(space, task, is_blank=is_blank)
+
+
+def bring_home(space: Workspace) -> None:
+    """Go on with the tasks whose trees were removed, if some of their work has arrived here."""
+    for name in index.strays(space.root):
+        with suppress(PlanfileError), space.lock():
+            kept = space.store.read(name, keeping.Kept)
+            space.store.remove(name)
+            if kept and not os.path.exists(kept.tree) and space.exists(kept.task.plan):
+                _go_on_at_home(space, kept.task)
+
+
+def _go_on_at_home(space: Workspace, task: Task) -> None:
+    git, approval = space.git, task.approval
+    start = approval.baseline.head if approval else None
+    if not (approval and start and git.head) or git.lacks(start) or space.tasks.find(task.plan):
+        return
+    now, fork = space.snapshot(), git.merge_base([start, git.head])
+    commits = git.history([git.head], fork)
+    changed = {path for commit in commits.values() for path in commit.paths}
+    work = list(filter(Patterns([*approval.planned, *task.summary.strayed]).match, changed))
+    if work and not is_amended(git, task):
+        baseline = replace(approval.baseline, head=fork, dirty=now.dirty, texts={})
+        space.tasks.change(task, Move(now, baseline, Pauses(commits=list(commits), own_paths=work)))
 
 
 def _require_room(there: Workspace, task: Task, texts: dict[str, str]) -> None:
@@ -100,17 +133,17 @@ def _arrival(space: Workspace, task: Task, there: Workspace) -> Move:
     return Move(now, approval_baseline(there, plan, replace(start, texts={}), now), pauses)
 
 
-def _copy_plan(space: Workspace, there: Workspace, texts: dict[str, str]) -> None:
+def _copy_plan(space: Workspace, task: Task, there: Workspace, texts: dict[str, str]) -> None:
+    """Git ignores it there if it does so here, and not merely since it was a copy."""
+    if space.is_own_plan(task.plan):
+        ours, theirs = (keeping.ignore_file(each.root, task.plan) for each in (space, there))
+        if keeping.is_copy(there.root, task.plan, task):
+            os.unlink(theirs)
+        if os.path.isfile(ours) and not os.path.lexists(theirs):
+            write_text(theirs, read_text(ours))
     for path, text in texts.items():
-        if os.path.isabs(path) or not text:
-            continue
-        if space.is_own_plan(path) and not there.exists(path) and _ignores_itself(space, path):
-            there.write_plan(f"{os.path.dirname(path)}/.gitignore", "*\n")
-        there.write_plan(path, text, private=is_private(plan_place(space.root, path)))
-
-
-def _ignores_itself(space: Workspace, plan: str) -> bool:
-    return space.exists(f"{os.path.dirname(plan)}/.gitignore")
+        if text and not os.path.isabs(path):
+            there.write_plan(path, text, private=is_private(plan_place(space.root, path)))
 
 
 def _leave_plan(space: Workspace, task: Task, *, is_blank: bool) -> None:
@@ -123,6 +156,6 @@ def _leave_plan(space: Workspace, task: Task, *, is_blank: bool) -> None:
     folder = os.path.dirname(plan_place(space.root, task.plan))
     with suppress(OSError):
         os.unlink(plan_place(space.root, task.plan))
-        if os.listdir(folder) == [".gitignore"]:
+        if os.listdir(folder) == [".gitignore"] and not is_tracked(f"{folder}/.gitignore"):
             os.unlink(f"{folder}/.gitignore")
         os.removedirs(folder)

@@ -12,7 +12,7 @@ from planfile.hook.run import HookRun
 from planfile.task.caller import ancestors
 from planfile.task.inputs import Claim, Effect, Note
 from planfile.task.lifecycle import step
-from planfile.task.task import Idle, Owner, Task
+from planfile.task.task import Owner, Task
 from planfile.workspace.workspace import Workspace
 
 _LEADING_WORDS = 3  # As in `node --option program`.
@@ -50,8 +50,7 @@ class Conversation:
 
     def is_left_behind(self, task: Task) -> bool:
         """Whether such a task binds it only once it is taken up."""
-        can_rest = task.policy.closes_itself or isinstance(task.state, Idle)
-        return can_rest and self.has_inherited(task)
+        return self.space.tasks.entry(task).is_left_behind(self.session)
 
     def in_tree(self, root: str) -> "Conversation":
         return Conversation(self.run._replace(root=root))

@@ -8,6 +8,7 @@ from planfile.hook import (
     following,
     prompts,
     quick,
+    resuming,
     start_and_end,
     summary,
     tool_calls,
@@ -31,8 +32,10 @@ def respond(run: HookRun) -> Reply:
             return Reply(refusal=refusal)
     elif kind != "permission" and is_second_run(run):
         return SILENCE
-    chat, moved = following.follow(Conversation(run))
-    reply = moved.then(_HANDLERS[kind](chat))
+    chat, has_moved, reply = following.follow(Conversation(run))
+    if has_moved:
+        reply = reply.then(resuming.on_arrival(chat))
+    reply = reply.then(_HANDLERS[kind](chat))
     if quick.is_due_a_briefing(run) and not reply.refusal:
         user_state.take(run, "compacted")
         reply = start_and_end.introduce_own(chat).then(reply)

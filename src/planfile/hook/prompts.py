@@ -56,12 +56,10 @@ def _hear(chat: Conversation, message: Message, was_dismissed: bool) -> Reply:
         return reply.then(run_skill(chat, message))
 
     task = chat.task
-    binds = task is not None and not chat.is_left_behind(task)
-    is_at_gate = task and task.policy.read_only and message.approves
-    is_answer = binds and task and (is_at_gate or (task.offer and message.could_approve))
-    may_go_on = not (is_answer or was_dismissed or chat.host.in_plan_mode(chat.event))
-    if may_go_on and (taken_up := resuming.on_message(chat, message.text)):
-        return reply.then(taken_up)
+    if not (was_dismissed or chat.host.in_plan_mode(chat.event) or _is_for_gate(chat, message)):
+        taken_up = resuming.on_message(chat, message.text)
+        if taken_up:
+            return reply.then(taken_up)
     owner = task.owner if task and task.is_owned_by(chat.session) else None
     if task and owner and is_due_for_renewal(owner.process, owner.since):
         chat.claim(task.plan)
@@ -70,6 +68,15 @@ def _hear(chat: Conversation, message: Message, was_dismissed: bool) -> Reply:
     if was_dismissed and not reply.notice and message.meaning != "other":
         reply = reply.then(Reply(notice=to_person.only_the_dialog(has_left=is_on is False)))
     return reply.then(dialog.begin(chat, is_on=is_on))
+
+
+def _is_for_gate(chat: Conversation, message: Message) -> bool:
+    task = chat.task
+    if task is None or chat.is_left_behind(task):
+        return False
+    return bool(task.offer and message.could_approve) or (
+        task.policy.read_only and message.approves
+    )
 
 
 def _to_others(chat: Conversation, message: Message) -> Reply:

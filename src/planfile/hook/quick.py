@@ -22,6 +22,7 @@ from planfile.task.going_on import may_name_a_plan, names_plan, wish_to_go_on
 from planfile.task.index import Entry
 from planfile.task.words import APPROVAL_CANCELLED
 
+_AT_A_REST = ("start", "prompt", "stop")
 _ANOTHERS_PLAN = "planfile: denied: that plan belongs to another window. Go on with your own work."
 
 
@@ -32,7 +33,9 @@ def respond(run: HookRun) -> Reply | None:
     if run.event.kind is None or not run.root:
         return SILENCE
     entries = index.read(run.root)
-    if entries is None:
+    if entries is None or (run.event.kind in _AT_A_REST and index.strays(run.root)):
+        return None
+    if run.here != run.root and holder(run, entries) is None:  # Its task has just moved.
         return None
     reply = _reply(run, entries)
     if reply is not None and not reply.refusal:
@@ -126,8 +129,8 @@ def _needs_a_look(run: HookRun, task: Entry) -> bool:
     if task.mode == "off":
         return not paths.isdisjoint(task.planned)
     unlisted = paths - {*task.planned, *task.plans}
-    if not unlisted or task.is_idle:
-        return bool(paths) and task.is_idle
+    if not unlisted or task.is_idle or task.listens:
+        return bool(paths) and (task.is_idle or task.listens)
     try:
         setting = config.load(run.root).scope
     except PlanfileError:

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from planfile.base.errors import PlanfileError
 from planfile.commands.gate import Gate, inspect, offer_of
-from planfile.commands.moving import would_leave_work
+from planfile.commands.moving import left_behind, work_of
 from planfile.commands.switching import pause, resume
 from planfile.commands.verify import examine_task
+from planfile.formats.protocol import PlanFile
 from planfile.hook import following, summary, to_agent, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hosts import SILENCE, Reply
@@ -16,6 +17,7 @@ from planfile.task import calls
 from planfile.task.going_on import names_plan, wish_to_go_on
 from planfile.task.inputs import GoOn, Present, Rest
 from planfile.task.task import Idle, Task
+from planfile.workspace.loading import load_approved
 
 _DAYS_UNTIL_PAUSED = 30
 _MOST_MENTIONED = 3
@@ -36,9 +38,9 @@ def brief(chat: Conversation, task: Task) -> Reply:
 def mention_unfinished(chat: Conversation) -> Reply:
     """The one line that a new conversation gets."""
     found: list[tuple[Task, str]] = []
-    for there, task in _left_behind(chat):
+    for there, task in _waiting(chat):
         with suppress(PlanfileError):
-            if len(found) < _MOST_MENTIONED and (how_far := _take_stock(there, task)):
+            if len(found) < _MOST_MENTIONED and (how_far := _how_far(there, task)):
                 found.append((task, how_far))
             there.space.settle()
     if not found:
@@ -46,7 +48,7 @@ def mention_unfinished(chat: Conversation) -> Reply:
     return Reply(context=to_agent.unfinished(found), notice=to_person.unfinished(found))
 
 
-def _left_behind(chat: Conversation) -> list[tuple[Conversation, Task]]:
+def _waiting(chat: Conversation) -> list[tuple[Conversation, Task]]:
     """The tasks that wait for somebody to take them up: this tree's first, and the latest first."""
     found = [(chat, task) for task in chat.space.tasks.holding(chat.session)]
     found = [(chat, task) for _, task in found if chat.is_left_behind(task)]
@@ -58,14 +60,16 @@ def _left_behind(chat: Conversation) -> list[tuple[Conversation, Task]]:
     return found
 
 
-def _take_stock(chat: Conversation, task: Task) -> str | None:
+def _how_far(chat: Conversation, task: Task) -> str | None:
     """How far its work is. A task that has none left, or that nobody comes back to, is ended."""
     space = chat.space
     file, examined = examine_task(space, task)
     result = examined.result
     if not task.owner:
         return to_person.how_far(result) if result.has_work_left else None
-    if result.is_finished and task.policy.closes_itself:
+    if (
+        result.is_finished and result.met and task.policy.closes_itself
+    ):  # Files alone may be a half.
         summary.close(chat, file, examined)
         return None
     own_calls = (call for call in space.tasks.calls(task) if call.task == task.id)
@@ -85,81 +89,101 @@ def _take_stock(chat: Conversation, task: Task) -> str | None:
 def on_message(chat: Conversation, text: str) -> Reply | None:
     """None unless the message names an unfinished plan, or asks to go on with one."""
     own = chat.task if chat.task and not chat.is_left_behind(chat.task) else None
-    waiting = [(chat, own)] if own and own.is_approved else []
-    if own is None:
-        waiting = _left_behind(chat)
+    waiting = _waiting(chat) if own is None else [(chat, own)] if own.is_approved else []
     named = [(there, task) for there, task in waiting if names_plan(text, task.slug, task.plan)]
     if not named and (own is None or own.is_resting):
         for task in chat.space.tasks.paused():
             if task.policy.closes_itself and names_plan(text, task.slug, task.plan):
-                return take_up(chat, resume(chat.space, task, chat.as_owner(), by=chat.by))
+                return take_up(
+                    chat, resume(chat.space, task, chat.as_owner(), by=chat.by), is_news=True
+                )
 
     wish = wish_to_go_on(text)
     meant = named or [each for each in waiting if wish and _may_be_meant(chat, *each, wish)]
-    meant = [each for each in meant if each[0] is chat] or meant
+    meant = [(there, task) for there, task in meant if there is chat] or meant
     if meant[1:]:
         return Reply(context=to_agent.which_plan([task.plan for _, task in meant]))
-    has_rested = own is None or isinstance(own.state, Idle) or own.summary.line
-    if not meant or (own and not has_rested and own.entered.head == chat.space.git.head):
+    if not meant or (own and _is_in_full_swing(chat, own)):
         return None
     there, task = meant[0]
-    reply = SILENCE
-    if there is not chat:
-        there, reply = _fetch(chat, there, task)
-    return reply.then(take_up(there, there.space.task_for(task.plan) or task))
+    return take_up(chat, task) if there is chat else _fetch(chat, there, task)
 
 
 def _may_be_meant(chat: Conversation, there: Conversation, task: Task, wish: str) -> bool:
     """A bare `continue` is about whatever the conversation was doing."""
+    if there is not chat:
+        return wish == "the plan" and task.owner is not None
     if wish == "the plan":
         return True
     if task.is_owned_by(chat.session):
         return not (isinstance(task.state, Idle) and task.state.turned_away)
-    seen = chat.space.tasks.calls(task)
-    return there is chat and not calls.has_other_work(seen, task.id, chat.session)
+    return not calls.has_other_work(chat.space.tasks.calls(task), task.id, chat.session)
 
 
-def _fetch(chat: Conversation, there: Conversation, task: Task) -> tuple[Conversation, Reply]:
+def _is_in_full_swing(chat: Conversation, task: Task) -> bool:
+    has_rested = isinstance(task.state, Idle) or task.summary.line
+    return not has_rested and task.entered.head == chat.space.git.head
+
+
+def _fetch(chat: Conversation, there: Conversation, task: Task) -> Reply:
     """Bring another tree's task here, unless its work would stay behind."""
     with there.space.lock():
-        task = there.space.task_for(task.plan) or task
-        there.take(task)
-    if would_leave_work(there.space, task, chat.space):
-        return there, Reply(context=to_agent.moved(there.run.root, task))
-    return following.take_along(there, task, chat.run.root)
+        there.take(there.space.task_for(task.plan) or task)
+    reply = Reply(context=to_agent.moved(there.run.root, task))
+    if not left_behind(there.space, task, chat.space):
+        there, reply = following.take_along(there, task, chat.run.root)
+    return reply.then(take_up(there, there.space.task_for(task.plan) or task, is_news=True))
 
 
-def take_up(chat: Conversation, task: Task, *, by_an_edit: bool = False) -> Reply:
+def take_up(
+    chat: Conversation, task: Task, *, by_an_edit: bool = False, is_news: bool = False
+) -> Reply:
     """Go on with a task, by way of the stale question if the code has moved under it."""
-    space, is_inherited = chat.space, chat.has_inherited(task)
-    not_own = _changed_meanwhile(chat, task) if is_inherited else {}
+    space, is_news = chat.space, is_news or chat.has_inherited(task)
+    if by_an_edit and not is_news and space.git.head == task.entered.head:
+        chat.note(task, GoOn(by=chat.session))
+        return SILENCE
+    file, examined = examine_task(space, task)
+    result, not_own = examined.result, {}
+    if chat.has_inherited(task) and isinstance(task.state, Idle):  # Nobody was at it meanwhile.
+        others = {*result.unplanned, *result.forbidden} - set(task.summary.strayed)
+        not_own = {path: space.fingerprint(path) for path in others}
     chat.claim(task.plan)
     chat.note(task, GoOn(not_own=not_own, by=chat.session))
-    if by_an_edit and not is_inherited and space.git.head == task.entered.head:
-        return SILENCE
-    task = space.task_for(task.plan) or task
-    file, examined = examine_task(space, task)
     gate = inspect(space, file)
-    briefing = to_agent.briefing(task, examined.result, gate.staleness)
-    if gate.staleness and _has_moved(gate):
-        offer = offer_of(space, file.full_text(), gate.staleness, asked=True)
-        chat.note(task, Present(offer, by=chat.session))
-        notice = to_person.has_moved(task, gate.staleness)
-        text = f"{briefing}\n{to_agent.ASK_IF_STALE}"
-        return Reply(refusal=text, notice=notice) if by_an_edit else Reply(text, notice)
-    if is_inherited:
-        return Reply(briefing, to_person.taken_up(task, examined.result))
-    return SILENCE if by_an_edit or not examined.result.has_work_left else Reply(briefing)
+    briefing = to_agent.briefing(task, result, gate.staleness)
+    if question := _ask_if_moved(chat, task, file, gate):
+        text = f"{briefing}\n{question.context}"
+        return (
+            Reply(notice=question.notice, refusal=text)
+            if by_an_edit
+            else Reply(text, question.notice)
+        )
+    if is_news:
+        return Reply(briefing, to_person.taken_up(task, result))
+    return SILENCE if by_an_edit or not result.has_work_left else Reply(briefing)
+
+
+def on_arrival(chat: Conversation) -> Reply:
+    """The tree in which the work is to begin may be on other code than the person approved for."""
+    space, task = chat.space, chat.task
+    if (
+        not (task and task.is_approved)
+        or space.git.head == task.entered.head
+        or work_of(space, task)
+    ):
+        return SILENCE
+    file = load_approved(space, task)
+    return _ask_if_moved(chat, task, file, inspect(space, file)) or SILENCE
+
+
+def _ask_if_moved(chat: Conversation, task: Task, file: PlanFile, gate: Gate) -> Reply | None:
+    if gate.staleness is None or not _has_moved(gate):
+        return None
+    offer = offer_of(chat.space, file.full_text(), gate.staleness, asked=True)
+    chat.note(task, Present(offer, by=chat.session))
+    return Reply(to_agent.ASK_IF_STALE, to_person.has_moved(task, gate.staleness))
 
 
 def _has_moved(gate: Gate) -> bool:
     return gate.staleness is not None and gate.staleness.advice != "proceed"
-
-
-def _changed_meanwhile(chat: Conversation, task: Task) -> dict[str, str]:
-    """The unplanned files that have changed while nobody was at the task, with fingerprints."""
-    if not isinstance(task.state, Idle):
-        return {}
-    result = examine_task(chat.space, task)[1].result
-    others = {*result.unplanned, *result.forbidden} - set(task.summary.strayed)
-    return {path: chat.space.fingerprint(path) for path in others}

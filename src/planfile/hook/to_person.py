@@ -66,7 +66,7 @@ def plan(
     """What an approval would cover. The files that are `in_sight` are not repeated."""
     lines = [f"planfile: {name} {_extent(plan)}.", *_files(plan, in_sight), *_checks(plan)]
     lines += _lines("mistake", [each.message for each in mistakes_among(diagnostics)])
-    lines += _lines("overlap", [describe_overlap(each, _code) for each in overlaps])
+    lines += overlapping(overlaps)
     if verdict:
         lines.append(_staleness(verdict))
     if revision:
@@ -202,6 +202,10 @@ def unfinished(tasks: list[tuple[Task, str]]) -> str:
     return f"planfile: unfinished: {plans}. {way} to go on."
 
 
+def overlapping(overlaps: Sequence[TaskOverlap]) -> list[str]:
+    return _lines("overlap", [describe_overlap(each, _code) for each in overlaps])
+
+
 def taken_up(task: Task, result: Verification) -> str:
     return f"planfile: going on with {_code(task.slug)} ({how_far(result)})."
 
@@ -216,6 +220,11 @@ def has_moved(task: Task, verdict: Staleness) -> str:
 
 def other_checkout(root: str, own_root: str) -> str:
     return f"this edit is in {_code(root)}, but the task's work is in {_code(own_root)}"
+
+
+def left_behind(paths: list[str], root: str) -> str:
+    names = _paths(paths, _MOST_FILES_IN_A_LINE)
+    return f"planfile: the task has moved, but its work on {names} is still only in {_code(root)}."
 
 
 def cannot_follow(error: PlanfileError) -> str:

@@ -65,6 +65,8 @@ def guard(chat: Conversation) -> Reply:
     if task is None:
         return SILENCE
     reply = SILENCE
+    if paths and task.offer and task.offer.asked and not chat.is_left_behind(task):
+        return Reply(refusal=to_agent.ASK_IF_STALE)
     if paths and (isinstance(task.state, Idle) or chat.is_left_behind(task)):
         reply = resuming.take_up(chat, task, by_an_edit=True)
     if not reply.refusal:
@@ -91,12 +93,11 @@ def _at_work_on(chat: Conversation, paths: list[str]) -> Task | None:
 
 def _check_tree(chat: Conversation, task: Task) -> Reply:
     """A write to another checkout of the repository is most often a slip in a path."""
-    scope = chat.space.config.scope if quick.writes_to_siblings(chat.run) else "off"
-    for root in quick.writes_to_siblings(chat.run) if scope != "off" else ():
-        finding = to_person.other_checkout(root, chat.run.root)
+    for root in quick.writes_to_siblings(chat.run):
+        finding, scope = to_person.other_checkout(root, chat.run.root), chat.space.config.scope
         if scope == "deny":
             return Reply(refusal=to_agent.outside_denied(finding, task))
-        if following.is_news(chat, finding):
+        if scope == "warn" and following.is_news(chat, finding):
             return Reply(context=to_agent.outside(finding), notice=to_person.outside(finding))
     return SILENCE
 

@@ -49,6 +49,7 @@ class Host:
     skill_suffixes: tuple[str, ...] = ()  # How each text starts that it appends to a typed skill.
     planning_hint = ""  # Told to the agent on entering plan mode.
 
+    enter_tree_tool = ""  # The tool with which the agent goes into another work tree.
     enter_plan_tool = ""  # The tool with which the agent turns the host's own plan mode on.
     present_plan_tool = ""  # The one with which it opens that mode's dialog.
     how_to_approve = ""  # Where that mode has no dialog, what the person does instead.

@@ -107,7 +107,7 @@ class Authorship:
         return {id for id in unknown if not ours.isdisjoint(self._history.commits[id].paths)}
 
     def moved_by_others(self, paths: Collection[str]) -> dict[str, str]:
-        """Today's name for each of these files that others' commits have renamed."""
+        """Today's name for each of these files that commits from elsewhere have renamed."""
         git, found = self._git, {}
         for path in paths if git.head != self._approval.head else ():
             name, seen = path, {path}
@@ -116,14 +116,14 @@ class Authorship:
                 seen.add(new)
         return found
 
-    def has_committed(self, path: str) -> bool:
-        return any(
-            each.id not in self._others for each in self._history.touching([path], self._since)
-        )
+    def has_worked_on(self, path: str) -> bool:
+        """Whether a file, under an old or a new name, has a change besides others' and renames."""
+        commits = {each.id for each in self._history.touching([path], self._since)}
+        return path in self._git.dirty or bool(commits - self._others - self._renames.keys())
 
     def _renamed(self, path: str) -> str | None:
         for commit in self._history.touching([path], self._since)[:1]:
-            if commit.id in self._others and commit.parents:
+            if commit.id not in self._own and commit.parents:
                 if commit.id not in self._renames:
                     parent = commit.parents[0]
                     self._renames[commit.id] = self._git.at(commit.id).renames([parent])[parent]

@@ -20,15 +20,21 @@ class TaskOverlap(Model):
     paths: list[str]
 
 
-def find_overlaps(space: Workspace, plan: Plan, own_plan: str) -> list[TaskOverlap]:
-    """`own_plan` is the path of the task that the plan is for, if it has one yet."""
+def find_overlaps(
+    space: Workspace, plan: Plan, own_plan: str, since: float = 0
+) -> list[TaskOverlap]:
+    """`own_plan` is the path of the task that the plan is for, if it has one yet.
+
+    Only tasks that were approved `since` count.
+    """
     ours = list(dict.fromkeys(change.path for change in plan.changes))
     is_ours = Patterns(ours).match
     found = []
     for tree in (space, *space.neighbours):
         with suppress(PlanfileError):  # Another tree's trouble is for those who work there.
             for task in tree.tasks.active:
-                if task.approval is None or (tree is space and task.plan == own_plan):
+                is_own = tree is space and task.plan == own_plan
+                if is_own or task.approval is None or task.approval.baseline.time < since:
                     continue
                 theirs = task.approval.planned
                 paths = {*filter(Patterns(theirs).match, ours), *filter(is_ours, theirs)}

@@ -1,47 +1,68 @@
 """Whether a message asks to go on with a plan. On the hook's path.
 
-Any word that is not in these lists may be the subject of other work, as in `finish the login page`.
+Any word that is not in these lists may be the subject of other work, as in `finish the login page`,
+or may ask for the opposite, as in `leave add-tax alone`.
 """
 
 import re
 from typing import Literal
 
 _VERBS = "continue resume finish proceed complete go carry keep pick"
-_VERBS_WITH_AN_OBJECT = "do start implement tackle run"
-_OBJECTS = "plan task phase phases step steps stage part rest remaining left yesterday yesterday's"
+_VERBS_WITH_AN_OBJECT = "do start implement tackle"
+_ONLY_OF_A_PLAN = "plan phase phases yesterday yesterday's"
+_OBJECTS = f"{_ONLY_OF_A_PLAN} task step steps stage part rest remaining left"
 _FILLERS = """
-    please ok okay yes now then and can could you we let's lets on up off going ahead with from to
-    of where what what's whats is was were the a our my that this it all next last first second
-    third final other two three four five unfinished approved work working implementing today
+    please ok okay yes now then and can could you we i let's lets on up off going ahead with from to
+    of in at where what what's whats how about is was were the a our my that this it all next last
+    first second third final other two three four five unfinished approved work working back today
+    implementing out
 """
 _KNOWN = frozenset(f"{_VERBS} {_VERBS_WITH_AN_OBJECT} {_OBJECTS} {_FILLERS}".split())
-_LONGEST = 200
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[\w']+", text.lower().replace("’", "'"))
+_LONGEST = 500
 
 
 def wish_to_go_on(text: str) -> Literal["the plan", "anything", ""]:
     """What the message asks to go on with, if it asks that."""
-    words = set(_words(text)) if len(text) < _LONGEST else set()
-    if not all(word in _KNOWN or word.isdigit() for word in words):
-        return ""
-    has_verb = not words.isdisjoint(_VERBS.split())
-    if not words.isdisjoint(_OBJECTS.split()):
-        return "the plan" if has_verb or not words.isdisjoint(_VERBS_WITH_AN_OBJECT.split()) else ""
-    return "anything" if has_verb else ""
+    clauses = [_words(clause) for clause in _clauses(text)]
+    wishes = [words for words in clauses if _is_plain(words) and _has_a_verb(words)]
+    if any(_has(words, _ONLY_OF_A_PLAN) for words in wishes):
+        return "the plan"
+    return "anything" if wishes and all(map(_is_plain, clauses)) else ""
 
 
 def may_name_a_plan(text: str) -> bool:
-    """Whether it has a word beside which a plan's title, or a slug of one word, is its name."""
-    return not set(_words(text[:_LONGEST])).isdisjoint(("plan", "continue", "resume", "finish"))
+    """For a caller that does not know the names."""
+    return any(_has_a_verb([*_words(clause)[:4], "plan"]) for clause in _clauses(text))
 
 
 def names_plan(text: str, slug: str, path: str) -> bool:
-    if path in text or ("-" in slug and re.search(rf"(?<![\w-]){re.escape(slug)}(?![\w-])", text)):
-        return True
-    title = _words(slug)
-    others = [word for word in _words(text[:_LONGEST]) if word not in title]
-    has_title = " ".join(["", *title, ""]) in " ".join(["", *_words(text[:_LONGEST]), ""])
-    return has_title and may_name_a_plan(text) and all(w in _KNOWN or w.isdigit() for w in others)
+    """By its path, its slug or its title. A title alone may ask for new work of the same kind."""
+    title = r"[\s-]+".join(map(re.escape, _words(slug)))
+    name = re.compile(rf"(?i)(?<![\w-])(?:(?:\S*/)?{re.escape(path)}|{title})(?![\w-])")
+    for clause in _clauses(text):
+        found, others = name.search(clause), _words(name.sub(" ", clause, count=1))
+        if title and found and _is_plain(others):
+            is_a_name = "/" in found[0] or "-" in found[0] or "plan" in others
+            if is_a_name or _has(others, _VERBS):
+                return True
+    return False
+
+
+def _clauses(text: str) -> list[str]:
+    return re.split(r"[.,;:!?]\s|\n", text[:_LONGEST].replace("’", "'"))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\w']+", text.lower())
+
+
+def _has(words: list[str], some: str) -> bool:
+    return not set(words).isdisjoint(some.split())
+
+
+def _is_plain(words: list[str]) -> bool:
+    return all(word in _KNOWN or word.isdigit() for word in words)
+
+
+def _has_a_verb(words: list[str]) -> bool:
+    return _has(words, _VERBS) or (_has(words, _VERBS_WITH_AN_OBJECT) and _has(words, _OBJECTS))

@@ -15,8 +15,10 @@ from planfile.base.files import read_bytes
 from planfile.base.paths import STATE_DIR
 from planfile.base.system import is_running
 from planfile.base.trust import is_marked
+from planfile.base.work_trees import work_trees
 
 INDEX = "task.json"
+_KEPT = "kept-"
 # How long a conversation counts as alive if its process is not known and it has not said goodbye.
 _TRUSTED_SECONDS = 24 * 3600
 _RENEWED_SECONDS = 3600
@@ -87,6 +89,20 @@ def notes_name(task_id: str) -> str:
     return f"inputs-{task_id}.jsonl"
 
 
+def kept_name(task_id: str) -> str:
+    """That of the main tree's copy of a linked tree's task."""
+    return f"{_KEPT}{task_id}.json"
+
+
+def strays(root: str) -> list[str]:
+    """The names of the copies whose tasks are no longer active in any tree."""
+    folder = os.path.join(root, STATE_DIR)
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    ids = [name[len(_KEPT) :].removesuffix(".json") for name in names if name.startswith(_KEPT)]
+    trees = work_trees(root)[1:] if ids else []
+    return [kept_name(id) for id in ids if not any(mentions(tree, id) for tree in trees)]
+
+
 def is_alive(process: int | None, since: float) -> bool:
     """Whether a task's conversation is still open."""
     if not since:
@@ -99,8 +115,9 @@ def is_due_for_renewal(process: int | None, since: float) -> bool:
     return not since or (process is None and time.time() - since > _RENEWED_SECONDS)
 
 
-def mentions(root: str, session: str) -> bool:
-    return os.fsencode(f'"{session}"') in (read_bytes(os.path.join(root, STATE_DIR, INDEX)) or b"")
+def mentions(root: str, id: str) -> bool:
+    """Whether it lists a conversation or a task."""
+    return os.fsencode(f'"{id}"') in (read_bytes(os.path.join(root, STATE_DIR, INDEX)) or b"")
 
 
 def holding(entries: Sequence[Entry], session: str) -> list[Entry]:

@@ -95,7 +95,7 @@ class Tasks:
 
     @property
     def entries(self) -> list[Entry]:
-        return [self._entry(task) for task in self.active]
+        return [self.entry(task) for task in self.active]
 
     def calls(self, task: Task) -> list[Call]:
         if task.id not in self._calls:
@@ -133,7 +133,7 @@ class Tasks:
             task, _ = step(task, Edit(self._is_amended(task)))
         return task
 
-    def _entry(self, task: Task) -> Entry:
+    def entry(self, task: Task) -> Entry:
         owner = task.owner or Owner("")
         planned = task.approval.planned if task.approval else []
         if isinstance(task.state, Idle):

@@ -1,26 +1,40 @@
-"""Copies of a linked work tree's plans, in a place that outlives it.
+"""Copies of a linked work tree's plans and tasks, in a place that outlives it.
 
-A copy lies where the plan does, in a folder that git ignores, so that it is in the way of no merge.
-Its `.gitignore` says whose copy it is. One that somebody has edited is never written over.
+A plan's copy lies where the plan does, in a folder that git ignores, so that it is in the way of no
+merge. Its `.gitignore` says whose copy it is. One that somebody has edited or committed is left be.
 """
 
 import os
+from dataclasses import dataclass
 
 from planfile.base.files import read_bytes, write_text
 from planfile.base.fingerprints import fingerprint_bytes
-from planfile.base.trust import safe_path
+from planfile.base.trust import is_tracked, safe_path
 from planfile.task.task import Task
+
+IGNORE_ALL = "*\n"
+
+
+@dataclass(frozen=True)
+class Kept:
+    tree: str
+    task: Task
 
 
 def is_copy(home: str, path: str, task: Task) -> bool:
     """Whether a plan there is this task's, as planfile has left it."""
-    content = read_bytes(safe_path(home, path)) or b""
-    return read_bytes(_label_file(home, path)) == _label(task, content).encode()
+    file = safe_path(home, path)
+    if read_bytes(ignore_file(home, path)) != _label(task, read_bytes(file) or b"").encode():
+        return False
+    return not (os.path.lexists(f"{home}/.git") and is_tracked(file))
 
 
 def mark_as_copy(home: str, path: str, task: Task) -> None:
-    content = read_bytes(safe_path(home, path)) or b""
-    write_text(_label_file(home, path), _label(task, content))
+    """A `.gitignore` of the user's own stays, and then the plan is no copy."""
+    old = read_bytes(ignore_file(home, path))
+    if old is None or old == IGNORE_ALL.encode() or task.id.encode() in old:
+        content = read_bytes(safe_path(home, path)) or b""
+        write_text(ignore_file(home, path), _label(task, content))
 
 
 def keep_plan(home: str, places: list[str], task: Task, text: str, *, may_be_new: bool) -> None:
@@ -33,9 +47,14 @@ def keep_plan(home: str, places: list[str], task: Task, text: str, *, may_be_new
             mark_as_copy(home, path, task)
 
 
-def _label_file(home: str, path: str) -> str:
-    return safe_path(home, f"{os.path.dirname(path)}/.gitignore")
+def is_shared(root: str, other_root: str, path: str) -> bool:
+    """Whether two trees have the very same file there, as through a link to one folder."""
+    return os.path.realpath(f"{root}/{path}") == os.path.realpath(f"{other_root}/{path}")
+
+
+def ignore_file(root: str, plan: str) -> str:
+    return safe_path(root, f"{os.path.dirname(plan)}/.gitignore")
 
 
 def _label(task: Task, content: bytes) -> str:
-    return f"*\n# planfile's copy for the task {task.id}: {fingerprint_bytes(content)}\n"
+    return f"{IGNORE_ALL}# planfile's copy for the task {task.id}: {fingerprint_bytes(content)}\n"

@@ -21,14 +21,14 @@ from planfile.edits import transaction
 from planfile.formats.model import Plan
 from planfile.task import calls
 from planfile.task.caller import find_caller
-from planfile.task.index import has_tasks
+from planfile.task.index import has_tasks, kept_name
 from planfile.task.log import Decision, Event, append_decision, keep_log
 from planfile.task.migration import migrate
 from planfile.task.task import Baseline, Mode, Task
 from planfile.task.tasks import Tasks
 from planfile.workspace import approvals
 from planfile.workspace.finding import PlanFinder
-from planfile.workspace.keeping import keep_plan
+from planfile.workspace.keeping import Kept, is_shared, keep_plan
 from planfile.workspace.snapshots import snapshot
 from planfile.workspace.templates import Templates
 
@@ -116,12 +116,19 @@ class Workspace:
             keep_log(self.store, home)
             for task in (*self.tasks.active, *ended):
                 self._keep_plan(task)
+                if self.task_for(task.plan) and task.is_approved:
+                    home.write(kept_name(task.id), Kept(self.root, task))
+                else:
+                    home.remove(kept_name(task.id))
         except (OSError, PlanfileError):  # As in a sandbox. The hook tries again.
             return False
         return True
 
     def _keep_plan(self, task: Task) -> None:
-        if not (self.is_own_plan(task.plan) and self.exists(task.plan)):
+        is_at_risk = self.exists(task.plan) and not is_shared(
+            self.root, self.home_store.root, task.plan
+        )
+        if not (is_at_risk and self.is_own_plan(task.plan)):
             return
         text = read_text(plan_place(self.root, task.plan))
         aside = f"{self.config.dir}/{os.path.basename(self.root)}/{task.slug}/plan.md"

@@ -10,6 +10,7 @@ from typing import Self
 
 from planfile.base.errors import PlanfileError
 from planfile.base.store import Store
+from planfile.base.work_trees import work_trees
 from planfile.hook import user_state
 from planfile.hook.conversation import Conversation
 from planfile.hook.host_mode.plan_note import erase_note
@@ -97,11 +98,11 @@ def all_open(chat: Conversation) -> list[Draft]:
     names = os.listdir(user_state.folder()) if os.path.isdir(user_state.folder()) else []
     ours = [name for name in names if name.startswith(chat.host.name) and name.endswith(".draft")]
     found = [_read(name, chat.run.root) for name in sorted(ours)]
-    return [draft for draft in found if draft and draft.dialog]
+    return [draft for draft in found if draft and draft.dialog and draft.root == chat.run.root]
 
 
 def _read(name: str, root: str) -> Draft | None:
     with suppress(PlanfileError):  # The next one replaces it.
         draft = _store().read(name, Draft)
-        return draft if draft and draft.root == root else None
+        return draft if draft and draft.root in work_trees(root) else None
     return None

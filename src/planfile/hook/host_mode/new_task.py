@@ -140,7 +140,8 @@ def start(chat: Conversation, draft: Draft, text: str) -> Reply:
 
     is_unanswered = now.stale != "no" and not was_asked
     late = verdict.model_copy(update={"path": path}) if is_unanswered else None
-    notice = to_person.followed(file.plan, late)
+    unseen = find_overlaps(space, file.plan, path, since=last.tree.time) if last else []
+    notice = "\n".join([to_person.followed(file.plan, late), *to_person.overlapping(unseen)])
     if paused:
         notice += f"\n{to_person.paused(paused)}"
     return Reply(context=to_agent.followed(path, late), notice=notice)

@@ -64,6 +64,7 @@ class Claude(Host):
     searches_by_shell = True
     settings_files = (".claude/settings.json", ".claude/settings.local.json")
     skill_file = ".claude/skills/{name}/SKILL.md"
+    enter_tree_tool = "EnterWorktree"
     enter_plan_tool = "EnterPlanMode"
     present_plan_tool = "ExitPlanMode"
     planning_hint = (

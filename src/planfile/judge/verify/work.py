@@ -50,9 +50,12 @@ def find_work(
         authorship = Authorship(space, task)
         others = authorship.not_own(changed)
         moves = authorship.moved_by_others([change.path for change in file.plan.changes])
-        edited_before = filter(authorship.has_committed, moves)
-        changed = changed - others.keys() - moves.keys() | {moves[path] for path in edited_before}
-        others = {path: origin for path, origin in others.items() if path not in changed}
+        edited = {
+            new for old, new in moves.items() if any(map(authorship.has_worked_on, (old, new)))
+        }
+        others = others | dict.fromkeys(moves.values(), "pulled")
+        changed = changed - others.keys() - moves.keys() | edited
+        others = {path: origin for path, origin in others.items() if path not in edited}
         touched = touched_since(space, out, baseline.time, authorship.other_windows.own)
         unnoted = set(filter(counts, touched - baseline.dirty.keys()))
         changed |= unnoted - authorship.edited_by_others(unnoted).keys()
