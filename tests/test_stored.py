@@ -137,7 +137,8 @@ def state(repo):
     results = [planfile.verify(path, run=False, until="HEAD", cwd=repo) for path in paths]
     names = sorted(str(file.relative_to(repo)) for file in (repo / ".planfile").rglob("*.json"))
     undone = [planfile.rollback(path, cwd=repo).restored for path in paths]
-    return status.tasks, [plan.paused for plan in status.plans], results, names, undone
+    tasks = [task.model_dump(exclude={"tree"}) for task in status.tasks]
+    return tasks, [plan.paused for plan in status.plans], results, names, undone
 
 
 @pytest.mark.parametrize("stored", ["repo", "hosted"])
