@@ -54,6 +54,7 @@ export const Planfile = async ({ client, directory, worktree }) => {
       await pass("chat.message", input, output, { before })
     },
     event: async ({ event }) => {
+      if (event.type === "session.compacted") run(event.type, { input: event.properties })
       if (event.type === "session.idle") await (turnEnd = endTurn(event.properties))
     },
     dispose: async () => {

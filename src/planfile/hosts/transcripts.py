@@ -12,15 +12,15 @@ _LONGEST_WAIT, _POLL = 2.0, 0.02
 _MOST_BYTES = 8 * 1024 * 1024  # A plan stands in it a few times over.
 
 
-def entries(path: str, word: str, *, from_end: bool) -> list[object]:
+def entries(path: str, word: str, *, from_end: bool, size: int = _MOST_BYTES) -> list[object]:
     """The entries near one end of the file that have a word in them, the outermost first."""
     if not os.path.isfile(path):
         return []
     try:
         with open(path, "rb") as file:
             if from_end:
-                file.seek(max(os.path.getsize(path) - _MOST_BYTES, 0))
-            lines = file.read(_MOST_BYTES).split(b"\n")
+                file.seek(max(os.path.getsize(path) - size, 0))
+            lines = file.read(size).split(b"\n")
     except OSError:
         return []
     wanted = word.encode(errors="replace")

@@ -35,6 +35,7 @@ _TELLING_FIELDS = {
     "stopReason": "agentStop",
     "source": "sessionStart",
     "reason": "sessionEnd",
+    "trigger": "preCompact",
 }
 _FROM_CLAUDE = {
     "PreToolUse": "preToolUse",
@@ -87,6 +88,7 @@ class Copilot(Host):
         "agentStop": "stop",
         "postToolUse": "result",
         "sessionEnd": "end",
+        "preCompact": "compact",
     }
     runs_hooks_of = ("claude",)
     harmless_tools = _HARMLESS_TOOLS.split()

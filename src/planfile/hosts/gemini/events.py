@@ -17,6 +17,7 @@ from planfile.hosts.events import (
 )
 from planfile.hosts.host import OWN_PLAN_MODE, Host
 from planfile.hosts.places import leads_out
+from planfile.hosts.transcripts import entries
 
 _HARMLESS_TOOLS = """
     read_file read_many_files list_directory glob grep_search search_file_content web_fetch
@@ -27,6 +28,8 @@ _HARMLESS_TOOLS = """
 """
 _PLANS = "GEMINI_PLANS_DIR"
 _APPROVALS = tuple(f"Plan approved. Switching to {mode} mode" for mode in ("Default", "Auto-Edit"))
+_COMPRESSED = "Context compressed from"
+_RECENT_BYTES = 1024 * 1024  # Room for one reply, with the results of its calls.
 
 
 class Gemini(Host):
@@ -41,6 +44,7 @@ class Gemini(Host):
         "AfterAgent": "stop",
         "AfterTool": "result",
         "SessionEnd": "end",
+        "PreCompress": "compact",
     }
     hears_before_tool = False
     harmless_tools = _HARMLESS_TOOLS.split()
@@ -57,7 +61,11 @@ class Gemini(Host):
     present_plan_tool = "exit_plan_mode"
 
     def decode(self, payload: Mapping[str, Any]) -> Event:
-        return super().decode(payload)._replace(last_words=text_at(payload, "prompt_response"))
+        event = super().decode(payload)._replace(last_words=text_at(payload, "prompt_response"))
+        if event.kind == "compact" and payload.get("trigger") != "manual":
+            has_compressed = _has_just_compressed(text_at(payload, "transcript_path"))
+            return event if has_compressed else event._replace(kind=None)
+        return event
 
     def unwrap(self, prompt: str) -> str:
         """Drop the context from session-start hooks, which comes in front of the message."""
@@ -116,6 +124,24 @@ class Gemini(Host):
 
     def user_path(self, path: str) -> str:
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), path)
+
+
+def _has_just_compressed(transcript: str) -> bool:
+    """Whether it compressed by itself before its latest request, which has had one reply since.
+
+    `PreCompress` comes before every request, and does not say whether anything will be compressed.
+    """
+
+    def recent(kind: str, word: str) -> list[object]:
+        found = entries(transcript, word, from_end=True, size=_RECENT_BYTES)
+        return [each for each in found if text_at(each, "type") == kind]
+
+    for note in recent("info", _COMPRESSED):
+        if text_at(note, "content").startswith(_COMPRESSED):
+            since = text_at(note, "timestamp")
+            replies = recent("gemini", '"gemini"')  # Each is recorded again as it grows.
+            return len({text_at(r, "id") for r in replies if text_at(r, "timestamp") > since}) == 1
+    return False
 
 
 def _is_plan_file(event: Event, file: str) -> bool:

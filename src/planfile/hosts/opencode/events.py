@@ -39,6 +39,7 @@ class OpenCode(Host):
         "session.idle": "stop",
         "tool.execute.after": "result",
         "session.end": "end",
+        "session.compacted": "compact",
     }
     runs_one_install = True
     hears_before_tool = False
@@ -73,7 +74,7 @@ class OpenCode(Host):
             }
         )
         in_subagent = window != session
-        # A turn that was cut off, or has failed, has no last words.
+        # A turn that was cut off, or has failed, has no last words. Nor has a compaction.
         is_cut_off = event.kind == "stop" and not _is_finished(value_at(payload, "last", "info"))
         is_ignored = is_cut_off or (in_subagent and event.kind not in ("tool", "result"))
         return event._replace(
@@ -155,7 +156,8 @@ def _said(parts: object) -> str:
 
 
 def _is_finished(message: object) -> bool:
-    return text_at(message, "role") == "assistant" and not value_at(message, "error")
+    is_reply = text_at(message, "role") == "assistant" and not value_at(message, "summary")
+    return is_reply and not value_at(message, "error")
 
 
 def _unquoted(text: str) -> str:
