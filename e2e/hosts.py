@@ -54,11 +54,12 @@ class Host:
         assert not (check and result.returncode), result.stdout + result.stderr
         return result.stdout
 
-    def say(self, prompt, *calls, cwd=".", flags=()):
+    def say(self, prompt, *calls, cwd=".", flags=(), resume=False):
         """One turn: the person's message, and the calls that the model makes in answer."""
         with scripted(calls) as model:
             command, env = self.launch(model.url)
-            output = self.run(*command, *flags, *self.headless(prompt), env=env, cwd=cwd)
+            words = self.resumed(prompt) if resume else self.headless(prompt)
+            output = self.run(*command, *flags, *words, env=env, cwd=cwd)
         if model.error:
             raise model.error
         assert model.requests and not model.steps, output
@@ -74,6 +75,10 @@ class Host:
             with closing(self.window_type(model, command, self.repo / cwd, variables)) as window:
                 window.wait_for_start()
                 yield window
+
+    def resumed(self, prompt):
+        """As `headless`, in the latest conversation."""
+        return [*self.headless(prompt), "--continue"]
 
     def trust(self):
         """Answer what the host asks the person before it runs a project's hooks."""
@@ -133,6 +138,20 @@ class Claude(Host):
 
     def headless(self, prompt):
         return ["-p", prompt]
+
+    @contextmanager
+    def background(self, prompt, *calls):
+        """A session under a daemon, which belongs to the scratch home and is stopped afterwards."""
+        with scripted(calls) as model:
+            (binary, *flags), env = self.launch(model.url)
+            env |= ClaudeWindow.variables
+            try:
+                self.run(binary, *flags, "--bg", prompt, env=env)
+                yield model
+            finally:
+                self.run(binary, "daemon", "stop", "--any", env=env)
+        if model.error:
+            raise model.error
 
     def propose(self, text):
         """The steps that write a plan and put it to the person, in the host's own plan mode."""
@@ -226,6 +245,9 @@ class Codex(Host):
     def headless(self, prompt):
         return ["exec", prompt]
 
+    def resumed(self, prompt):
+        return ["exec", "resume", "--last", prompt]
+
     def propose(self, text):
         return (f"<proposed_plan>\n{text.rstrip()}\n</proposed_plan>",)
 
@@ -283,6 +305,9 @@ class Gemini(Host):
     def headless(self, prompt):
         # In any other mode a headless run has no tool that writes, and a denial proves nothing.
         return ["--approval-mode", "yolo", "-p", prompt]
+
+    def resumed(self, prompt):
+        return [*self.headless(prompt), "--resume", "latest"]
 
     def propose(self, text):
         return self.write("plan.md", text), Call("exit_plan_mode", {"plan_filename": "plan.md"})
@@ -375,7 +400,7 @@ class OpenCode(Host):
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
-            "models": {self.model_name: {}},
+            "models": {self.model_name: {"limit": {"context": 200_000, "output": 32_000}}},
         }
         config = {
             "model": f"local/{self.model_name}",

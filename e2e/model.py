@@ -52,14 +52,14 @@ def results(value):
         yield from results(item)
 
 
-def anthropic(request, step):
+def anthropic(request, step, tokens):
     call = step if isinstance(step, Call) else None
     if call:
         block = {"type": "tool_use", "id": call.id, "name": call.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     else:
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
-    usage = {"input_tokens": 1, "output_tokens": 1}
+    usage = {"input_tokens": tokens, "output_tokens": 1}
     message = {
         "id": f"msg_{uuid.uuid4().hex}",
         "type": "message",
@@ -83,7 +83,7 @@ def anthropic(request, step):
     ]
 
 
-def openai(request, step):
+def openai(request, step, tokens):
     call = step if isinstance(step, Call) else None
     if not call:
         item = {
@@ -108,7 +108,7 @@ def openai(request, step):
             "arguments": arguments,
         }
     response = {"id": f"resp_{uuid.uuid4().hex}"}
-    usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
+    usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
     return [
         {"type": "response.created", "response": response},
         {"type": "response.output_item.done", "item": item},
@@ -116,7 +116,7 @@ def openai(request, step):
     ]
 
 
-def chat_completions(request, step):
+def chat_completions(request, step, tokens):
     call = step if isinstance(step, Call) else None
     delta = {"role": "assistant", "content": step}
     if call:
@@ -125,22 +125,21 @@ def chat_completions(request, step):
         delta = {"role": "assistant", "tool_calls": [made]}
     chunk = {"id": f"chat_{uuid.uuid4().hex}", "model": request["model"]}
     end = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}
-    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
     return [
         {**chunk, "choices": [{"index": 0, "delta": delta}]},
         {**chunk, "choices": [end], "usage": usage},
     ]
 
 
-def google(request, step):
+def google(request, step, tokens):
     call = step if isinstance(step, Call) else None
     part = {"text": step}
     if call:
         part = {"functionCall": {"id": call.id, "name": call.tool, "args": call.arguments}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    return [
-        {"candidates": [candidate], "usageMetadata": {"promptTokenCount": 1, "totalTokenCount": 2}}
-    ]
+    usage = {"promptTokenCount": tokens, "totalTokenCount": tokens + 1}
+    return [{"candidates": [candidate], "usageMetadata": usage}]
 
 
 PROTOCOLS = {
@@ -157,18 +156,22 @@ def frame(event):
 
 
 def is_housekeeping(request):
-    """Whether the host asks for itself, as for a title: with no tools, or for a set format."""
+    """Whether the host asks for itself, as for a title: with no tool to call, or in a format."""
     has_tools = request.get("tools") or "additional_tools" in strings(request)
-    return not has_tools or "format" in request.get("text", {})
+    return (
+        not has_tools or request.get("tool_choice") == "none" or "format" in request.get("text", {})
+    )
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         protocol = next(speak for path, speak in PROTOCOLS.items() if self.path.startswith(path))
-        body = "".join(map(frame, protocol(request, self.server.answer(request)))).encode()
+        events = protocol(request, self.server.answer(request), self.server.tokens)
+        is_whole = ":generateContent" in self.path  # Gemini asks so for a summary.
+        body = (json.dumps(events[0]) if is_whole else "".join(map(frame, events))).encode()
         self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Content-Type", "application/json" if is_whole else "text/event-stream")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -185,6 +188,7 @@ class Model(ThreadingHTTPServer):
         self.last_step = None
         self.error = None
         self.requests = []
+        self.tokens = 1  # How long it says that a request is. A host compacts by that.
 
     def answer(self, request):
         if is_housekeeping(request):

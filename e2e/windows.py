@@ -18,6 +18,7 @@ class Window(Terminal):
     variables: ClassVar[dict[str, str]] = {}
 
     mode_key = "BTab"
+    compact_command = "/compact"
 
     # Patterns for the start of the title.
     working_title: str
@@ -27,6 +28,7 @@ class Window(Terminal):
     ready_sign: str
     plan_mode_sign: str
     dialog_sign: str
+    compacted_sign: str
 
     # How the options of the plan dialog start.
     approve_option: str
@@ -108,6 +110,10 @@ class Window(Terminal):
         self.press("Escape")
         self.settle(lambda: self.is_idle and not self.has_dialog, "the dialog to close")
 
+    def compact(self):
+        self.enter(self.compact_command)
+        self.settle(lambda: self.compacted_sign in self.visible and self.is_idle, "the compaction")
+
     def quit(self):
         self.type("/quit")
         self.press("Enter")
@@ -150,6 +156,7 @@ class ClaudeWindow(Window):
     ready_sign = "(shift+tab to cycle)"
     plan_mode_sign = "plan mode on (shift+tab"
     dialog_sign = "Would you like to proceed?"
+    compacted_sign = "Compacted"
     approve_option = "Yes, auto-accept edits"
     clear_option = "Yes, clear context"
     reject_option = "Tell Claude what to change"
@@ -167,6 +174,7 @@ class CodexWindow(Window):
     ready_sign = "default · /"
     plan_mode_sign = "Plan mode (shift+tab"
     dialog_sign = "Implement this plan?"
+    compacted_sign = "Context compacted"
     approve_option = "Yes, implement this plan"
     clear_option = "Yes, clear context"
     reject_option = "No, stay in Plan mode"
@@ -180,11 +188,13 @@ class CodexWindow(Window):
 
 class GeminiWindow(Window):
     flags = ("--approval-mode", "auto_edit")
+    compact_command = "/compress"
     working_title = "[✦⏲]"
     idle_title = "[◇✋]"
     ready_sign = "Type your message"
     plan_mode_sign = "plan Shift+Tab to"
     dialog_sign = "Ready to start implementation?"
+    compacted_sign = "Chat history compressed"
     approve_option = "Yes, automatically accept edits"
     reject_option = "Type your feedback"
 
@@ -216,6 +226,7 @@ class CopilotWindow(UntitledWindow):
     ready_sign = " · / commands"
     plan_mode_sign = " · Plan · "
     dialog_sign = "Suggest changes"
+    compacted_sign = "Compaction completed"
     approve_option = "Accept plan and continue in Interactive"
     reject_option = "Suggest changes"
 
@@ -228,6 +239,7 @@ class OpenCodeWindow(UntitledWindow):
     ready_sign = "Ask anything"
     plan_mode_sign = "Plan · scripted local"
     dialog_sign = "Would you like to switch to the build agent"  # It is an experiment.
+    compacted_sign = "Compaction · scripted ·"
 
     @property
     def offers_plan(self):
