@@ -91,6 +91,18 @@ def test_or_when_it_edits_a_file_that_is_left(later, repo):
     assert later.stop().notice == "planfile: 2 of 2 met.\nThe task is closed."
 
 
+@pytest.mark.parametrize("name", ["app", "util"])
+def test_a_rename_that_the_person_commits_between_turns_is_followed(later, repo, name):
+    repo.commit()
+    repo.git("mv", f"src/{name}.py", "src/other.py")
+    repo.commit()
+    assert "unfinished: `add-tax` (1 of 2 met)" in later.start().notice
+    later.say("continue the plan")
+    left = "src/other.py" if name == "util" else "src/util.py"
+    result = planfile.verify(cwd=repo)
+    assert (result.missing, result.unplanned) == ([left], [])
+
+
 @pytest.mark.parametrize("committed", [False, True])
 def test_a_rename_is_named_asked_about_and_followed(later, repo, committed):
     if committed:

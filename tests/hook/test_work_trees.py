@@ -274,6 +274,18 @@ def test_a_subagents_branch_is_the_tasks_own_work(chat_in, repo):
     assert "The task is closed." in chat.stop().notice
 
 
+def test_so_it_is_when_the_task_moves_to_that_branch(chat_in, repo):
+    chat = chat_in()
+    tree = repo.add_tree(repo / ".claude/worktrees/agent")
+    call = {"tool_name": "Write", "tool_input": {"file_path": str(tree / "src/app.py")}}
+    chat.send("PreToolUse", cwd=str(tree.path), agent_id="a", **call)
+    tree.write("src/app.py", "tax = 1\n")
+    commit_all(tree)
+    chat.go_to(tree)
+    chat.write("src/tax.py", "RATE = 1\n")
+    assert chat.stop().notice == "planfile: 2 of 2 met.\nThe task is closed."
+
+
 def test_another_trees_task_is_named_before_approval(chat, chat_in, repo, tmp_path):
     tree = repo.add_tree(tmp_path / "side")
     chat_in(tree)

@@ -121,7 +121,9 @@ def _arrival(space: Workspace, task: Task, there: Workspace) -> Move:
     now = there.snapshot()
     if task.baseline is None:
         return Move(now)
-    work, start, pauses = work_of(space, task), now, Pauses()
+    written = calls.written(space.tasks.calls(task), task.id)  # Perhaps there, by a subagent.
+    work = sorted({*work_of(space, task), *written} - {task.plan, *task.parts})
+    start, pauses = now, Pauses()
     heads = [head for head in (task.baseline.head, space.git.head, there.git.head) if head]
     if work and len(heads) == 3:
         base, head, their_head = heads

@@ -75,6 +75,7 @@ class Authorship:
         self._task = task
         self._approval = task.baseline
         self._renames: dict[str, dict[str, str]] = {}  # By commit.
+        self._edits_and_renames: set[str] = set()  # Of those, the person's that may hold work.
 
     def not_own(self, paths: Collection[str]) -> dict[str, Origin]:
         """Those of these changed paths that the task had no part in."""
@@ -107,7 +108,7 @@ class Authorship:
         return {id for id in unknown if not ours.isdisjoint(self._history.commits[id].paths)}
 
     def moved_by_others(self, paths: Collection[str]) -> dict[str, str]:
-        """Today's name for each of these files that commits from elsewhere have renamed."""
+        """Today's name for each of these files that commits other than the agent's have renamed."""
         git, found = self._git, {}
         for path in paths if git.head != self._approval.head else ():
             name, seen = path, {path}
@@ -119,16 +120,29 @@ class Authorship:
     def has_worked_on(self, path: str) -> bool:
         """Whether a file, under an old or a new name, has a change besides others' and renames."""
         commits = {each.id for each in self._history.touching([path], self._since)}
-        return path in self._git.dirty or bool(commits - self._others - self._renames.keys())
+        others = self._others | (self._renames.keys() - self._edits_and_renames)
+        return path in self._git.dirty or bool(commits - others)
 
     def _renamed(self, path: str) -> str | None:
         for commit in self._history.touching([path], self._since)[:1]:
-            if commit.id not in self._own and commit.parents:
+            if commit.parents and not self._is_the_agents(commit.id):
+                parent = commit.parents[0]
                 if commit.id not in self._renames:
-                    parent = commit.parents[0]
                     self._renames[commit.id] = self._git.at(commit.id).renames([parent])[parent]
-                return self._renames[commit.id].get(path)
+                new = self._renames[commit.id].get(path)
+                if new and commit.id in self._own and self._differ(commit, path, new):
+                    self._edits_and_renames.add(commit.id)
+                return new
         return None
+
+    def _differ(self, commit: Commit, old: str, new: str) -> bool:
+        return self._git.file_ids(old, commit.parents[:1]) != self._git.file_ids(new, [commit.id])
+
+    def _is_the_agents(self, commit: str) -> bool:
+        """A commit that was made here between two turns is the person's."""
+        times = [move.time for move in self._moves if move.commit == commit]
+        is_own = commit in self._own
+        return is_own and not (times and self.other_windows.was_between_turns(min(times)))
 
     def _origin(self, path: str) -> Origin | None:
         """Where a path's commits come from, unless one of them is the task's."""

@@ -60,6 +60,12 @@ class OtherWindows:
         applied = Undo.load(self._space.store, self._task.plan).files
         return calls.written(self._calls, self._task.id) | applied.keys()
 
+    def was_between_turns(self, second: int) -> bool:
+        """Whether the task's agent had stopped by then, and run no command since."""
+        own = (call for call in self._calls if call.task == self._task.id)
+        kinds = [call.kind for call in own if call.time < second + 1]
+        return [kind for kind in kinds if kind in ("shell", "planfile", "stop")][-1:] == ["stop"]
+
     def changed(self, paths: Collection[str]) -> set[str]:
         """Those of these changed paths that are another conversation's."""
         return set() if self._is_alone else set(filter(self._is_theirs, set(paths) - self.own))
