@@ -74,7 +74,10 @@ def test_a_new_conversation_gets_one_line_and_no_more(later, repo):
     assert [task.state for task in planfile.status(cwd=repo).tasks] == ["idle"]
 
 
-@pytest.mark.parametrize("words", ["continue", "Go on with phase 2.", "How about add-tax now?"])
+@pytest.mark.parametrize(
+    "words",
+    ["continue", "Go on with phase 2.", "How about add-tax now?", "ok do phase 2 of the tax thing"],
+)
 def test_it_takes_the_plan_up_when_asked(later, words):
     later.start()
     said = later.say(words)
@@ -89,6 +92,32 @@ def test_or_when_it_edits_a_file_that_is_left(later, repo):
     later.say("Add the tip.")
     assert "add-tax/plan.md" in later.write("src/util.py", "tip = 1\n").context
     assert later.stop().notice == "planfile: 2 of 2 met.\nThe task is closed."
+
+
+def test_the_end_of_a_phase_reads_as_progress(chat):
+    chat.plan_and_approve(TEXT)
+    chat.write("src/app.py", "tax = 1\n")
+    assert chat.stop().notice.startswith(
+        "planfile: phase 1 is done (1 of 2 met), and more is left."
+    )
+
+
+def test_only_an_answer_to_the_stale_question_lets_the_work_go_on(later, repo):
+    pull_a_rename(repo)
+    later.start()
+    assert STALE_QUESTION in later.write("src/helpers.py").refusal
+    assert "renamed to src/helpers.py" in later.stop(STALE_QUESTION).notice
+    later.say("hmm, what changed?")
+    assert later.write("README.md") == SILENCE
+    assert STALE_QUESTION in later.write("src/helpers.py").refusal
+
+
+def test_an_overlap_follows_a_rename(halfway, repo):
+    pull_a_rename(repo)
+    other = type(halfway)(repo)
+    other.ask_for_plan()
+    notice = other.present("# Trim\n\n## Files to change\n- `src/helpers.py`\n").notice
+    assert "also changes `src/helpers.py`" in notice
 
 
 @pytest.mark.parametrize("name", ["app", "util"])

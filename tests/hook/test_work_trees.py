@@ -286,6 +286,29 @@ def test_so_it_is_when_the_task_moves_to_that_branch(chat_in, repo):
     assert chat.stop().notice == "planfile: 2 of 2 met.\nThe task is closed."
 
 
+@only(Claude)
+def test_what_was_not_the_tasks_work_stays_so_in_another_tree(chat, chat_in, repo, tmp_path):
+    chat.plan_and_approve(TEXT)
+    chat.write("src/app.py", "tax = 1\n")
+    chat.stop()
+    chat.end()
+    repo.commit()
+    other = repo.add_tree(tmp_path / "other", "other")
+    beside = chat_in(other, "# Notes\n\n## Files to change\n- `notes.txt` (new)\n")
+    beside.write("notes.txt", "Notes.\n")
+    assert "closed" in beside.stop().notice
+    commit_all(other)
+    repo.git("merge", "-q", "other")
+    repo.write("by_hand.txt", "A fix.\n")
+    repo.commit()
+    later = Claude(repo)
+    later.start()
+    later.say("continue the plan")
+    enter(later, repo)
+    later.write("src/tax.py", "RATE = 1\n")
+    assert later.stop().notice == "planfile: 2 of 2 met.\nThe task is closed."
+
+
 def test_another_trees_task_is_named_before_approval(chat, chat_in, repo, tmp_path):
     tree = repo.add_tree(tmp_path / "side")
     chat_in(tree)

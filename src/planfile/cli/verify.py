@@ -102,7 +102,9 @@ def print_text(result: Verification) -> None:
     print_paths("unplanned", unplanned, "warn", reasons=result.reasons)
     print_paths("forbidden", result.forbidden, "bad", reasons=result.reasons)
     print_paths("pulled", result.pulled, "faint", " (changed only by others' commits)")
-    print_paths("paused", result.during_pause, "faint", " (changed while the task was paused)")
+    print_paths(
+        "paused", result.during_pause, "faint", " (changed while the task was paused or idle)"
+    )
     print_paths("elsewhere", result.other_windows, "faint", " (changed in another window)")
     _print_content(result)
     for run in result.validators:
@@ -166,9 +168,11 @@ def _print_verdict(result: Verification, unplanned: list[str]) -> None:
     say(style("Not verified", "bad"), f"{work} does not satisfy {plan}. {met}".rstrip())
     if result.until:  # What is past cannot be put right.
         return
-    if result.missing:
+    if done := result.phase_done:
+        say(f"Phase {done} is done, and the next has not begun. `--phase {done}` expects no more.")
+    elif result.missing:
         say("Make the missing changes, or take them out of the plan and have that approved.")
-    if any(each.form != "passes" for each in result.unmet):
+    if not done and any(each.form != "passes" for each in result.unmet):
         say("Do what is unmet. If a criterion proved wrong, say so, and add no text to meet it.")
     if any(run.exit_code for run in result.validators):
         say("Fix what the validators found, and verify again.")

@@ -10,6 +10,7 @@ from planfile.base.paths import PathLike
 from planfile.base.trust import is_tracked, plan_place
 from planfile.base.work_trees import home_of
 from planfile.formats.patterns import Patterns
+from planfile.judge.authorship import own_commits
 from planfile.judge.changes.baselines import approval_baseline
 from planfile.judge.verify.work import find_work
 from planfile.task import calls, index
@@ -97,12 +98,19 @@ def _go_on_at_home(space: Workspace, task: Task) -> None:
     if not (approval and start and git.head) or git.lacks(start) or space.tasks.find(task.plan):
         return
     now, fork = space.snapshot(), git.merge_base([start, git.head])
+    is_ours = Patterns([*task.paths, *task.summary.strayed]).match
     commits = git.history([git.head], fork)
-    changed = {path for commit in commits.values() for path in commit.paths}
-    work = list(filter(Patterns([*approval.planned, *task.summary.strayed]).match, changed))
+    work = sorted({path for each in commits.values() for path in each.paths if is_ours(path)})
     if work and not is_amended(git, task):
+        # The record of the commits that were made in that tree has gone with it.
+        seen = task.entered.head
+        later = git.history([git.head], fork if git.lacks(seen) else seen).values()
+        by_user = [each for each in later if each.author == git.user]
+        brought = {each.id for each in by_user if any(map(is_ours, each.paths))}
+        brought = brought.union(task.pauses.brought or ()) - set(task.pauses.commits)
+        pauses = Pauses(task.pauses.files, sorted(commits.keys() - brought), work, sorted(brought))
         baseline = replace(approval.baseline, head=fork, dirty=now.dirty, texts={})
-        space.tasks.change(task, Move(now, baseline, Pauses(commits=list(commits), own_paths=work)))
+        space.tasks.change(task, Move(now, baseline, pauses))
 
 
 def _require_room(there: Workspace, task: Task, texts: dict[str, str]) -> None:
@@ -130,7 +138,8 @@ def _arrival(space: Workspace, task: Task, there: Workspace) -> Move:
         dirty = {path: noted for path, noted in now.dirty.items() if path not in work}
         start = replace(task.baseline, head=there.git.merge_base([base, their_head]), dirty=dirty)
         theirs = there.git.history([their_head], head).keys()
-        pauses = Pauses(commits=sorted({*task.pauses.commits, *theirs}), own_paths=work)
+        commits, brought = {*task.pauses.commits, *theirs}, own_commits(space.git, task)
+        pauses = Pauses(task.pauses.files, sorted(commits - brought), work, sorted(brought))
     plan = load_approved(space, task).plan
     return Move(now, approval_baseline(there, plan, replace(start, texts={}), now), pauses)
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Literal, NamedTuple, cast
 
 from pydantic import Field
@@ -123,7 +122,7 @@ def status(
     has_native = any(row.dialect in (NATIVE, None) for row in rows)
     return StatusReport(
         mode=task.mode if task else "off",
-        tasks=_tasks(space),
+        tasks=[_task_status(*each) for each in space.tasks_everywhere()],
         active=task.slug if task else None,
         active_path=task.plan if task else None,
         plans=rows,
@@ -131,14 +130,6 @@ def status(
         closed=sum(entry.row.status != "open" for entry in entries),
         unlisted=None if plans or has_native else space.plans.unlisted(),
     )
-
-
-def _tasks(space: Workspace) -> list[TaskStatus]:
-    found = [_task_status(space, task) for task in space.tasks.active]
-    for other in space.neighbours:
-        with suppress(PlanfileError):  # That is reported in its own tree.
-            found += [_task_status(other, task) for task in other.tasks.active]
-    return found
 
 
 def _task_status(space: Workspace, task: Task) -> TaskStatus:

@@ -112,14 +112,15 @@ def close(space: Workspace, task: Task) -> None:
 
 
 def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
-    """The tasks that go on are told which files this one leaves behind."""
-    others = [each for each in space.tasks.active if each.id != task.id and each.approval]
+    """The tasks that go on, in any tree, are told which files this one leaves behind."""
+    others = [(tree, each) for tree, each in space.tasks_everywhere() if each.id != task.id]
+    others = [(tree, each) for tree, each in others if each.approval]
     work = planned_work(space, task) if others and task.is_active else set()
     paths = sorted(work - OtherWindows(space, task).changed(work)) if work else []
     space.tasks.change(task, event)
     if not (task.approval and paths):
         return
     fingerprints = [space.fingerprint(path) for path in paths]
-    for other in others:
+    for tree, other in others:
         left = Call("left", time.time(), "", paths=paths, fingerprints=fingerprints)
-        calls.add(space.root, other.id, left)
+        calls.add(tree.root, other.id, left)

@@ -27,9 +27,10 @@ from planfile.judge.content.signs import Sign
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.spans import Since, Span, find_span, ref_span
 from planfile.judge.stale.model import InferredFrom
-from planfile.judge.verify.comparison import Comparison, compare
+from planfile.judge.verify.comparison import Comparison, compare, known_missing
 from planfile.judge.verify.content import judge_content
 from planfile.judge.verify.last_result import standing_result, tree_digest
+from planfile.judge.verify.phases import phase_done
 from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
 from planfile.task.inputs import Verified
 from planfile.task.task import Outcome, Result, Task
@@ -61,6 +62,8 @@ class Verification(Model):
     A planned file that others have `renamed` is in the lists under its new name.
     An unmet one of the `criteria` fails it, and `signs` of unfinished work do not. `not_run` are
     the plan's commands that have no result on these very files, and `failed` those with a bad one.
+    `known_missing` repeats the missing files that are not merely inferred from another tool's plan.
+    With `phase_done`, the work stands exactly at the end of that phase, and later ones are left.
 
     The lists are for all `plans` together, and `reports` has one entry for each. `path` is empty
     unless there is exactly one. `target` is the ref given as `base`; only with one are there
@@ -100,6 +103,8 @@ class Verification(Model):
     signs: list[Sign] = Field(default_factory=list)
     not_run: list[str] = Field(default_factory=list)
     failed: list[str] = Field(default_factory=list)
+    known_missing: list[str] = Field(default_factory=list)
+    phase_done: int | None = None
 
     @property
     def met(self) -> list[CriterionResult]:
@@ -108,6 +113,12 @@ class Verification(Model):
     @property
     def unmet(self) -> list[CriterionResult]:
         return [criterion for criterion in self.criteria if criterion.state == "unmet"]
+
+    @property
+    def strayed(self) -> list[str]:
+        """The changed files that fail it."""
+        tolerated = set(self.tolerated)
+        return [*self.forbidden, *(path for path in self.unplanned if path not in tolerated)]
 
     @property
     def has_work_left(self) -> bool:
@@ -206,6 +217,7 @@ def examine(
     unapplied = span.unapplied(space, file, phase)
     comparison = compare(space, file, work, phase, unapplied)
     others = sorted(work.not_own.keys() - comparison.missing)
+    known = [path for path in known_missing(space, file, comparison) if path not in work.unclaimed]
     result = Verification(
         ok=_matches(comparison, criteria) and not any(each.exit_code for each in runs),
         path=file.path,
@@ -230,6 +242,8 @@ def examine(
         signs=signs,
         not_run=[command for command in due if command not in exit_codes],
         failed=[command for command in due if exit_codes.get(command)],
+        known_missing=known,
+        phase_done=phase_done(file.plan, comparison.done, known, criteria),
         **comparison._asdict(),
     )
     return Examined(result, work.paths, leftovers.paths, exit_codes)

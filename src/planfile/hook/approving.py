@@ -164,7 +164,8 @@ def approve(
     if refusal is None:
         chat.claim(plan)
         gate = finish(space, gate, "approved", "proceed" if gate.question else "yes", chat.by)
-        return Reply(context=to_agent.gate(gate, to_ask), notice=to_person.outcome(gate))
+        context = to_agent.GO_ON if task.policy.closes_itself else to_agent.gate(gate, to_ask)
+        return Reply(context=context, notice=to_person.outcome(gate))
     if refusal.why == "ambiguous":
         return Reply(context=to_agent.ambiguous(task.mode), notice=to_person.AMBIGUOUS)
     shown = to_person.gate(gate, changes_in(space, task, file, task.last_offer))

@@ -10,7 +10,7 @@ from planfile.commands.moving import left_behind, work_of
 from planfile.commands.switching import pause, resume
 from planfile.commands.verify import examine_task
 from planfile.formats.protocol import PlanFile
-from planfile.hook import following, summary, to_agent, to_person
+from planfile.hook import following, summary, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hosts import SILENCE, Reply
 from planfile.task import calls
@@ -154,11 +154,10 @@ def take_up(
     briefing = to_agent.briefing(task, result, gate.staleness)
     if question := _ask_if_moved(chat, task, file, gate):
         text = f"{briefing}\n{question.context}"
-        return (
-            Reply(notice=question.notice, refusal=text)
-            if by_an_edit
-            else Reply(text, question.notice)
-        )
+        if not by_an_edit:
+            return Reply(text, question.notice)
+        user_state.add(chat.run, "question", question.notice)  # A refusal has no notice.
+        return Reply(refusal=text)
     if is_news:
         return Reply(briefing, to_person.taken_up(task, result))
     return SILENCE if by_an_edit or not result.has_work_left else Reply(briefing)

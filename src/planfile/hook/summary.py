@@ -7,11 +7,10 @@ from itertools import takewhile
 
 from planfile.base.errors import PlanfileError
 from planfile.commands.done import done
-from planfile.commands.verify import Examined, examine_task, record
+from planfile.commands.verify import Examined, Verification, examine_task, record
 from planfile.formats.protocol import PlanFile
-from planfile.hook import approving, to_agent, to_person
+from planfile.hook import approving, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
-from planfile.hook.unfinished import is_known_unfinished, known_missing
 from planfile.hosts import SILENCE, Reply
 from planfile.task.inputs import EndTurn, Present, SendBack, Summarise
 from planfile.task.lifecycle import step
@@ -27,13 +26,15 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     if task.offer:
         offer = approving.after_words(task.offer, task.offer, last_words)
         chat.note(task, Present(offer, by=chat.session))
+        if offer.asked:
+            return Reply(notice=user_state.take(chat.run, "question"))
     file, examined = examine_task(chat.space, task)
     result = examined.result
     summary = summary_of(file, examined)
     ended = EndTurn(summary, _asks_about_work(last_words or ""), by=chat.session)
-    is_due = _may_send_back(chat, task, ended, last_words) and is_known_unfinished(file, result)
+    is_due = _may_send_back(chat, task, ended, last_words) and _is_known_unfinished(result)
     if is_due and chat.note(task, SendBack("unfinished", by=chat.session)):
-        refusal = to_agent.not_finished(result, known_missing(file, result))
+        refusal = to_agent.not_finished(result, result.known_missing)
         return Reply(refusal=refusal, notice=to_person.SENT_BACK)
 
     outlook = to_person.STILL_OPEN
@@ -48,9 +49,15 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
         outlook = to_person.MAY_GO_ON
     if Summarise() not in chat.note(task, ended):
         return SILENCE
-    if task.policy.closes_itself:
+    if task.policy.closes_itself and not result.phase_done:
         _record(chat, file, examined)
     return Reply(notice=f"{summary.line}\n{outlook}")
+
+
+def _is_known_unfinished(result: Verification) -> bool:
+    """A plan in phases may rest after each of them."""
+    is_left = result.unmet or result.known_missing or result.not_run or result.failed
+    return bool(is_left) and not result.phase_done
 
 
 def _may_send_back(chat: Conversation, task: Task, ended: EndTurn, last_words: str | None) -> bool:

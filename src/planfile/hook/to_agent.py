@@ -57,6 +57,7 @@ FILE_CHANGED = (
     "planfile: the plan's file changed while the dialog was open. The user has not seen that "
     "change: follow the text saved here."
 )
+GO_ON = "planfile: the user keeps the plan as it is. Go on with what they asked for."
 ASK_IF_STALE = (
     "planfile: the code has changed since the plan was started, so make no change yet. "
     f"Stop with exactly this question: {STALE_QUESTION}"
@@ -227,13 +228,14 @@ def outside_denied(findings: str, task: Task) -> str:
     )
 
 
-def followed(path: str, unanswered: Staleness | None) -> str:
+def followed(path: str, plan: Plan, unanswered: Staleness | None) -> str:
     """For a plan that was approved in the host's own dialog."""
     lines = [
         f"planfile: the approved plan is saved as {one_line(path)}. Keep to the files that it "
         "names, and tell the user if you must change another. Finish with `planfile verify`, "
         "which checks the work against the plan, and fix what it finds."
     ]
+    lines += _phases(plan)
     if unanswered and unanswered.advice != "proceed":
         lines += [
             "But the code has changed since the user saw the plan, so make no change yet.",
@@ -372,11 +374,15 @@ def _particulars(plan: Plan) -> Iterator[str]:
         yield f"Move these yourself: {printable(listing(moves, 20))}."
     if deletions:
         yield f"Delete these yourself: {printable(listing(deletions, 20))}."
-    if len(plan.phases) > 1:
-        yield f"It has {len(plan.phases)} phases. After phase N, run `planfile verify --phase N`."
+    yield from _phases(plan)
     if plan.manual_checks:
         yield "At the end, ask the user to make these manual checks, which are not automated:"
         yield from (f"- {printable(excerpt(check.text, 300))}" for check in plan.manual_checks)
+
+
+def _phases(plan: Plan) -> Iterator[str]:
+    if len(plan.phases) > 1:
+        yield f"It has {len(plan.phases)} phases. After phase N, run `planfile verify --phase N`."
 
 
 def rebased(result: Rebase, mode: str) -> str:

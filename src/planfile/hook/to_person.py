@@ -267,6 +267,8 @@ def cancelled(closing: Closing) -> str:
 
 def summary(file: PlanFile, result: Verification) -> str:
     """What is not met comes first."""
+    if result.phase_done and not (result.strayed or result.signs or result.failed):
+        return f"planfile: phase {result.phase_done} is done ({how_far(result)}), and more is left."
     criteria = result.criteria
     is_checked = bool(result.met or result.unmet)
     files = _changed_files(file, result, with_done=not is_checked)

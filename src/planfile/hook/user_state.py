@@ -14,6 +14,7 @@ Kind = Literal[
     "prompt",  # The time and HEAD of the last one, for a host whose mode cannot be told.
     "warnings",  # For an agent that hears nothing before a call.
     "news",  # For the next prompt.
+    "question",  # The stale question, for the end of the turn.
     "told",  # What it is told only once.
     "compacted",  # The agent is due a briefing.
 ]

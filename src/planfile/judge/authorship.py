@@ -39,10 +39,11 @@ def own_commits(git: Git, task: Task) -> frozenset[str]:
     approval = task.baseline
     assert approval
     own = {move.commit for move in _moves_since(git, approval) if _CREATES_COMMIT.match(move.why)}
-    if git.head and not any(move.commit == approval.head for move in git.reflog):
-        # The reflog is off, or does not reach back so far.
+    brought = task.pauses.brought
+    reaches_back = any(move.commit == approval.head or brought is not None for move in git.reflog)
+    if git.head and not reaches_back:  # The reflog is off, or has been cut short.
         own |= git.unpublished(approval.head) | git.written_by_user(approval.head)
-    return frozenset(own - set(task.pauses.commits))
+    return frozenset(own.union(brought or ()) - set(task.pauses.commits))
 
 
 def work_commits(space: Workspace, task: Task, plan: Plan) -> frozenset[str]:

@@ -8,6 +8,7 @@ from planfile.base.model import Model
 from planfile.base.text import listing
 from planfile.formats.model import Plan
 from planfile.formats.patterns import Patterns
+from planfile.judge.authorship import Authorship
 from planfile.workspace.workspace import Workspace
 
 
@@ -30,19 +31,17 @@ def find_overlaps(
     ours = list(dict.fromkeys(change.path for change in plan.changes))
     is_ours = Patterns(ours).match
     found = []
-    for tree in (space, *space.neighbours):
-        with suppress(PlanfileError):  # Another tree's trouble is for those who work there.
-            for task in tree.tasks.active:
-                is_own = tree is space and task.plan == own_plan
-                if is_own or task.approval is None or task.approval.baseline.time < since:
-                    continue
-                theirs = task.approval.planned
-                paths = {*filter(Patterns(theirs).match, ours), *filter(is_ours, theirs)}
-                if paths:
-                    root, branch = tree.root, tree.git.branch
-                    found.append(
-                        TaskOverlap(task=task.slug, tree=root, branch=branch, paths=sorted(paths))
-                    )
+    for tree, task in space.tasks_everywhere():
+        is_own = tree is space and task.plan == own_plan
+        if is_own or task.approval is None or task.approval.baseline.time < since:
+            continue
+        theirs = task.approval.planned
+        with suppress(PlanfileError):
+            theirs = [*theirs, *Authorship(tree, task).moved_by_others(theirs).values()]
+        paths = sorted({*filter(Patterns(theirs).match, ours), *filter(is_ours, theirs)})
+        if paths:
+            root, branch = tree.root, tree.git.branch
+            found.append(TaskOverlap(task=task.slug, tree=root, branch=branch, paths=paths))
     return found
 
 

@@ -11,7 +11,7 @@ from planfile.judge.authorship import Authorship, own_commits
 from planfile.judge.changes.ignored_files import touched_since, was_touched
 from planfile.judge.changes.work_tree import changed_since
 from planfile.task.inputs import Pause
-from planfile.task.task import Baseline, Paused, Pauses, Task
+from planfile.task.task import Baseline, Paused, Task
 from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
@@ -61,7 +61,8 @@ def resumed(space: Workspace, path: str) -> Task | None:
     changed = (changed_since(git, task.entered).keys() | touched) - own_paths - committed
     files = {path: space.fingerprint(path) for path in changed}
     commits = own_commits(git, task) - set(earlier_commits)
-    pauses = Pauses(
+    pauses = replace(
+        task.pauses,
         files=task.pauses.files | files,
         commits=sorted({*task.pauses.commits, *commits}),
         own_paths=sorted(own_paths),

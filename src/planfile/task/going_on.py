@@ -45,6 +45,9 @@ def names_plan(text: str, slug: str, path: str) -> bool:
             is_a_name = "/" in found[0] or "-" in found[0] or "plan" in others
             if is_a_name or _has(others, _VERBS):
                 return True
+        words, subject = _words(clause), set(_words(slug)) - _KNOWN - {"for"}
+        if _has_a_verb(words[:4]) and "phase" in words[:6] and subject.intersection(words):
+            return True  # "Do phase 2 of the tax work"
     return False
 
 

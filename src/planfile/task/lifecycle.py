@@ -79,6 +79,8 @@ def step(task: Task, event: Input) -> Step:
         case Drafting(edited=True) | Offered(edited=True), Edit(differs=False):
             return _to(task, Working()), []
 
+        case Working(summary, _, Offer(asked=True)), Dismiss():  # The next edit asks again.
+            return _to(task, Idle(summary)), []
         case Working(summary), Dismiss():
             return _to(task, Working(summary)), []
         case Working() | Idle(), EndTurn():

@@ -95,6 +95,7 @@ class Pauses:
     files: dict[str, str] = field(default_factory=dict)  # The fingerprint that a pause left.
     commits: list[str] = field(default_factory=list)  # Made during a pause.
     own_paths: list[str] = field(default_factory=list)  # With its uncommitted work at a pause.
+    brought: list[str] | None = None  # If it has moved, its commits in the trees that it left.
 
 
 @dataclass(frozen=True)
@@ -228,6 +229,12 @@ class Task:
     @property
     def summary(self) -> Summary:
         return self.state.summary if isinstance(self.state, Working | Idle) else Summary()
+
+    @property
+    def paths(self) -> list[str]:
+        """Those that its plan changes, and the new names of any that were renamed."""
+        planned = self.approval.planned if self.approval else []
+        return [*planned, *self.summary.done, *self.summary.left]
 
     @property
     def questions(self) -> list[str]:

@@ -6,14 +6,20 @@ They lie a level below planfile's own plans, which `check` holds to the seven se
 import os
 
 from planfile.base.files import require_readable
+from planfile.formats.header import Header
 from planfile.formats.header_edit import set_keys
 from planfile.formats.native.dialect import COPY_OF, PLANNED_IN
+from planfile.formats.protocol import PlanFile
 from planfile.workspace.loading import load
 from planfile.workspace.saving import keep_revision
 from planfile.workspace.stamps import Stamp
 from planfile.workspace.workspace import Workspace
 
 _END_OF_STAMP = "\n---\n"
+
+
+def is_host_plan(file: PlanFile) -> bool:
+    return Header(file.text, bare=False).get(PLANNED_IN) is not None
 
 
 def free_path(space: Workspace, host: str, slug: str) -> str:

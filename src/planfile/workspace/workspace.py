@@ -199,6 +199,14 @@ class Workspace:
         """A window at other work does not mean a task that has only come to hold for it."""
         return not calls.has_other_work(self.tasks.calls(task), task.id, self.caller)
 
+    def tasks_everywhere(self) -> "list[tuple[Workspace, Task]]":
+        """The active tasks of all work trees. Another tree's trouble is reported there."""
+        found = [(self, task) for task in self.tasks.active]
+        for other in self.neighbours:
+            with suppress(PlanfileError):
+                found += [(other, task) for task in other.tasks.active]
+        return found
+
     def task_for(self, path: str) -> Task | None:
         """A plan's task, if that is active."""
         return self.tasks.get(path)

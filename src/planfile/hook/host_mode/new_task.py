@@ -144,7 +144,7 @@ def start(chat: Conversation, draft: Draft, text: str) -> Reply:
     notice = "\n".join([to_person.followed(file.plan, late), *to_person.overlapping(unseen)])
     if paused:
         notice += f"\n{to_person.paused(paused)}"
-    return Reply(context=to_agent.followed(path, late), notice=notice)
+    return Reply(context=to_agent.followed(path, file.plan, late), notice=notice)
 
 
 def _log(chat: Conversation, task: Task, plan: Plan, verdict: Staleness, said: str) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from planfile.base.file_kinds import required
 from planfile.formats.model import Criterion
 from planfile.formats.patterns import Patterns
+from planfile.judge.authorship import Authorship
 from planfile.judge.changes.drift import Drift
 from planfile.judge.changes.history import History
 from planfile.judge.content.criteria import judge_criteria, mentions
@@ -41,7 +42,9 @@ def _wanted(space: Workspace, drift: Drift) -> Wanted:
     """A re-plan moves the plan's base, but not the start of its task's work."""
     task = space.task_for(drift.file.path)
     if task and task.baseline and not space.git.lacks(task.baseline.head):
-        return Wanted(drift.file, task.baseline)
+        planned = [change.path for change in drift.file.plan.changes]
+        moves = Authorship(space, task).moved_by_others(planned)
+        return Wanted(drift.file, task.baseline, moves=moves)
     return Wanted(drift.file, drift.baseline, committed=drift.committed)
 
 
@@ -101,7 +104,7 @@ def _own_work(
     left = {*planned} - begun | {criterion.path for criterion in unmet}
     left.update(path for path, edits in drift.edits.items() if edits.having("applies"))
     if has_task and inferred.landing:
-        left.update(inferred.landing.left)
+        left.update(set(inferred.landing.left) - sides.moves.keys())
     is_whole = not (unmet or left & required(planned))
     has_its_text = any(is_met and each.form != "changes" for each, is_met in states.items())
     if not (is_whole or has_its_text or inferred.landing):  # Anybody may change a function.

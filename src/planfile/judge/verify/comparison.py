@@ -10,6 +10,7 @@ from planfile.formats.model import Change
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.judge.verify.work import Work
+from planfile.workspace.host_plans import is_host_plan
 from planfile.workspace.workspace import Workspace
 
 _CHANGED_BY_OTHERS = {
@@ -86,6 +87,17 @@ def compare(
         elif path in work.unclaimed and path in result.reasons:
             result.reasons[path] += "; no task can claim that"
     return result
+
+
+def known_missing(space: Workspace, file: PlanFile, comparison: Comparison) -> list[str]:
+    """Another tool's list binds only if a person has approved it, or it was made to be checked."""
+    is_binding = (
+        not file.is_inferred
+        or any(criterion.form for criterion in file.plan.criteria)
+        or is_host_plan(file)
+        or bool((task := space.task_for(file.path)) and task.approval)
+    )
+    return list(filter(file.lists, comparison.missing)) if is_binding else []
 
 
 def _names(space: Workspace, path: str) -> set[str]:
