@@ -74,10 +74,11 @@ def test_what_needs_a_look_is_in_sight_and_in_order(strayed):
         "Widened",
         "has changed files that the plan depends on",
     ]
-    parts += ["vendor/x.py", "README.md", "but not there", UTIL]
+    parts += ["vendor/x.py", "README.md", "but not there"]
     places = [page.index(part) for part in parts]
     assert places == sorted(places)
     assert "<td><code>README.md</code></td>\n<td>+1\xa0−1</td>" in page
+    assert UTIL not in page and "1 file tolerated" in html(strayed)
 
 
 @pytest.mark.parametrize("text", [APP, "It breaks: test it", "Try it"])
@@ -89,10 +90,9 @@ def test_annotations_come_most_important_first(strayed):
     assert annotations(strayed) == [
         ("error", "vendor/x.py", "1", "forbidden"),
         ("warning", PLAN, "1", "widened"),
-        ("error", "README.md", "1", "unplanned"),
+        ("warning", "README.md", "1", "unplanned"),
         ("error", PLAN, "18", "missing"),
         ("warning", PLAN, "1", "target moved"),
-        ("notice", UTIL, "1", "in scope"),
     ]
     assert strayed.read(PLAN).split("\n")[17] == "- src/new.py (new)"
 
@@ -107,7 +107,7 @@ def test_every_format_has_the_same_status(strayed, kind):
     [
         ({APP: "x\n"}, "✅ planfile: The changed files match the plan"),
         ({}, "❌ planfile: This branch has the plan, but none of the work"),
-        ({PLAN: b"\xff"}, "❌ planfile: The work could not be compared with the plan"),
+        ({PLAN: b"\xff"}, "⚠️ planfile: The work could not be compared with the plan"),
         ({"plans/x.md": "# x\n", "vendor/x": ""}, "❌ planfile: The work differs from the plans"),
     ],
 )
@@ -128,10 +128,10 @@ def test_checking_out_the_target_itself_is_pointed_out(branch):
     assert "Is the right branch checked out?" in html(branch, "--until", "HEAD")
 
 
-def test_what_git_cannot_tell_is_in_sight(branch):
+def test_what_git_cannot_tell_is_left_out(branch):
     branch.write(APP, "x\n")
     branch.commit_plan()
-    assert "Git cannot show whether" in in_sight(branch)
+    assert "cannot" not in html(branch) and "widened" not in html(branch)
 
 
 def test_the_record_is_shown_as_the_authors_own(branch):
@@ -182,7 +182,7 @@ def test_a_path_is_no_workflow_command(branch, kind, name):
     branch.commit_plan()
     branch.commit({APP: "x\n", name: "x\n"})
     lines = report(branch, kind).out.encode().decode().splitlines()
-    others = [line for line in lines if not line.startswith("::error file=a")]
+    others = [line for line in lines if not line.startswith("::warning file=a")]
     assert [line for line in others if re.search(r"^\s*::|##\[", line)] == []
 
 

@@ -15,6 +15,7 @@ _SHARED = "pyproject.toml"
 DEFAULTS: dict[str, str | list[str]] = {
     "dir": ".temp",
     "plans": [],
+    "tolerate": [],
     "max_age": "24h",
     "timeout": "10m",
     "templates": "",
@@ -46,10 +47,12 @@ _LINK_IT = "To use a folder from elsewhere, link it in with `ln -s`, and have gi
 
 
 class Config:
-    """The defaults, overridden by `settings`."""
+    """The defaults, overridden by `settings`, which are from `file`."""
 
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: dict[str, Any], file: str | None = None) -> None:
         values: dict[str, Any] = DEFAULTS | settings
+        self.file = file
+        self.tolerate: list[str] = values["tolerate"]
         self.dir: str = os.path.normpath(values["dir"])
         self.plans: list[str] = values["plans"]
         self.max_age: str = values["max_age"]
@@ -74,7 +77,7 @@ def load(root: str) -> Config:
         text = read_text(safe_path(root, name))
     except PlanfileError as error:
         raise PlanfileError("bad-config", error.message, error.hint) from error
-    return Config(parse(name, text.removeprefix("\ufeff")))
+    return Config(parse(name, text.removeprefix("\ufeff")), name)
 
 
 def _file_name(root: str) -> str | None:
@@ -139,7 +142,7 @@ def _expected(key: str, value: Any) -> str | None:
     """What `value` should have been, if it is wrong."""
     if isinstance(DEFAULTS[key], list):
         fits = isinstance(value, list) and all(map(_is_string, value))
-        if fits and key == "plans" and any(map(_leads_out, value)):
+        if fits and key in ("plans", "tolerate") and any(map(_leads_out, value)):
             return f"globs {_INSIDE}"
         return None if fits else "a list of strings"
     if key in _CHOICES and value not in _CHOICES[key]:

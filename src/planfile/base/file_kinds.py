@@ -30,6 +30,37 @@ _BESIDE_THE_SOURCE = re.compile(
 _PROSE = re.compile(r"\.(?:md|rst|txt)$")
 _BUILD_LISTS = re.compile(r"(?:^|/)(?:CMakeLists\.txt$|(?:[\w-]*requirements|constraints).*\.txt$)")
 
+_AMONG_TESTS = re.compile(r"(?i)(?:^|/)(?:\w*tests?|__\w+__|spec|e2e|fixtures?|testdata)/")
+_CHANGELOG = re.compile(
+    r"(?:^|/)(?:(?i:changelog|changes|history|news|release.notes)(?:\.(?:md|rst|txt))"
+    r"|CHANGELOG|(?:\.changeset|changelog\.d|newsfragments)/[^/]*\.(?:md|rst))$"
+)
+_MANUAL = re.compile(r"(?i)(?:^|/)(?:docs?|documentation)/")
+_BUILT = re.compile(r"(?:^|/)(?:dist|__generated__)/|\.(?:tsbuildinfo|gd\.uid|min\.js|min\.css)$")
+_GENERATED_HEADER = re.compile(
+    r"(?im)^\W+.{0,60}?(?:@generated|(?:code|auto-?|automatically) ?generated|do not edit"
+    r"|should not be edited)"
+)
+_RUNS_IN_CI = re.compile(
+    r"(?:^|/)(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)|\.circleci|\.buildkite|\.ci)/"
+    r"|(?:^|/)(?:Jenkinsfile|\.?(?:gitlab-ci|travis|drone|\w+-pipelines|woodpecker)\.ya?ml)$"
+)
+_LOCKS = {
+    "package.json": "package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb",
+    "pyproject.toml": "uv.lock poetry.lock pdm.lock pylock.toml",
+    "Pipfile": "Pipfile.lock",
+    "Cargo.toml": "Cargo.lock",
+    "go.mod": "go.sum go.work.sum",
+    "Gemfile": "Gemfile.lock",
+    "composer.json": "composer.lock",
+    "pubspec.yaml": "pubspec.lock",
+    "mix.exs": "mix.lock",
+    "Package.swift": "Package.resolved",
+    "Podfile": "Podfile.lock",
+    "deno.json": "deno.lock",
+    "flake.nix": "flake.lock",
+}
+
 
 @lru_cache(maxsize=100_000)
 def is_planning(path: str) -> bool:
@@ -73,3 +104,32 @@ def is_source(path: str) -> bool:
 def required(paths: Collection[str]) -> set[str]:
     """Those of a plan's files without which it has not landed: its source files, or else all."""
     return set(filter(is_source, paths)) or set(paths)
+
+
+def is_among_tests(path: str) -> bool:
+    return is_test(path) or bool(_AMONG_TESTS.search(path))
+
+
+def is_changelog(path: str) -> bool:
+    return bool(_CHANGELOG.search(path))
+
+
+def is_manual(path: str) -> bool:
+    return is_prose(path) and bool(_MANUAL.search(path))
+
+
+def is_built(path: str) -> bool:
+    return bool(_BUILT.search(path))
+
+
+def has_generated_header(text: str) -> bool:
+    return bool(_GENERATED_HEADER.search(text[:500]))
+
+
+def runs_in_ci(path: str) -> bool:
+    return bool(_RUNS_IN_CI.search(path))
+
+
+def manifests_of(path: str) -> list[str]:
+    name = path.rpartition("/")[2]
+    return [manifest for manifest, locks in _LOCKS.items() if name in locks.split()]

@@ -46,8 +46,8 @@ def verify_command(
     timeout: str | None,
     require_plan: bool,
 ) -> int:
-    """With --base, no PLAN and no active task, it takes every plan that the branch adds or
-    changes, and runs nothing.
+    """With --base, no PLAN and no active task, it takes every plan that the branch changes or
+    carries out, and runs nothing.
     """
     with _failure_in_report(), spinner("Verifying"):
         result = verify(
@@ -91,8 +91,7 @@ def print_text(result: Verification) -> None:
     if result.target is not None:
         for report in result.reports:
             _print_plan(result, report)
-    tolerated = set(result.tolerated)
-    unplanned = [path for path in result.unplanned if path not in tolerated]
+    unplanned = result.untolerated
     for old, new in result.renamed.items():
         say(style("renamed    ", "faint"), f"{old} -> {new}", style(" (by others)", "faint"))
     print_paths("done", result.done, "good")
@@ -107,6 +106,8 @@ def print_text(result: Verification) -> None:
     )
     print_paths("elsewhere", result.other_windows, "faint", " (changed in another window)")
     _print_content(result)
+    for path, why in result.deviations.items():
+        say(style("deviation  ", "faint"), f"{path}: {excerpt(why, 300)}")
     for run in result.validators:
         print_run(run)
     if result.leftovers:
@@ -176,8 +177,9 @@ def _print_verdict(result: Verification, unplanned: list[str]) -> None:
         say("Do what is unmet. If a criterion proved wrong, say so, and add no text to meet it.")
     if any(run.exit_code for run in result.validators):
         say("Fix what the validators found, and verify again.")
-    if unplanned or result.forbidden:
+    if {*unplanned, *result.forbidden} - result.deviations.keys():
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
+        say('If it must stay, say why in the plan, under `## Deviations`, in a line "- PATH: why".')
 
 
 def _passing_word(result: Verification) -> Styled:

@@ -1,6 +1,7 @@
 """`verify`: compare the work with the plan, then run its validators."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import Field
@@ -29,8 +30,11 @@ from planfile.judge.spans import Since, Span, find_span, ref_span
 from planfile.judge.stale.model import InferredFrom
 from planfile.judge.verify.comparison import Comparison, compare, known_missing
 from planfile.judge.verify.content import judge_content
+from planfile.judge.verify.deviations import explain, todays_deviations
+from planfile.judge.verify.edits import edits_in
 from planfile.judge.verify.last_result import standing_result, tree_digest
 from planfile.judge.verify.phases import phase_done
+from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
 from planfile.task.inputs import Verified
 from planfile.task.task import Outcome, Result, Task
@@ -49,11 +53,11 @@ class Verification(Model):
     """How the work compares with the plan.
 
     Each path is in one of `done`, `missing`, `unplanned` and `forbidden`, and `reasons` says why
-    for the last three. `tolerated` repeats those unplanned ones that `scope.in` covers, which do
-    not fail. Of the files that the plan does not list, `pulled` were changed only by others'
-    commits, `during_pause` only while the task was paused, and `other_windows` only by other
-    conversations; `leftovers` appeared while validators ran. `unclaimed` repeats those
-    that another task may have changed as well as this one.
+    for the last three. `tolerated` repeats those unplanned ones that do not fail: companions, and
+    what `scope.in` or `tolerate` covers. Of the files that the plan does not list, `pulled` were
+    changed only by others' commits, `during_pause` only while the task was paused or idle, and
+    `other_windows` only by other conversations; `leftovers` appeared while validators ran.
+    `unclaimed` repeats those that another task may have changed as well as this one.
     `unapplied` are missing, with a block still to apply. The work is counted from the commit
     `base`, which `since` names, to `until` or else the work tree. For a plan that has landed, only
     its `own_commits` count. `manual_checks` are left to a person, and `warning` says why the
@@ -64,6 +68,7 @@ class Verification(Model):
     the plan's commands that have no result on these very files, and `failed` those with a bad one.
     `known_missing` repeats the missing files that are not merely inferred from another tool's plan.
     With `phase_done`, the work stands exactly at the end of that phase, and later ones are left.
+    `deviations` has the author's reason for a finding, by its path.
 
     The lists are for all `plans` together, and `reports` has one entry for each. `path` is empty
     unless there is exactly one. `target` is the ref given as `base`; only with one are there
@@ -105,6 +110,7 @@ class Verification(Model):
     failed: list[str] = Field(default_factory=list)
     known_missing: list[str] = Field(default_factory=list)
     phase_done: int | None = None
+    deviations: dict[str, str] = Field(default_factory=dict)
 
     @property
     def met(self) -> list[CriterionResult]:
@@ -115,10 +121,9 @@ class Verification(Model):
         return [criterion for criterion in self.criteria if criterion.state == "unmet"]
 
     @property
-    def strayed(self) -> list[str]:
-        """The changed files that fail it."""
-        tolerated = set(self.tolerated)
-        return [*self.forbidden, *(path for path in self.unplanned if path not in tolerated)]
+    def untolerated(self) -> list[str]:
+        """The unplanned files that fail it."""
+        return sorted(set(self.unplanned) - set(self.tolerated))
 
     @property
     def has_work_left(self) -> bool:
@@ -149,8 +154,8 @@ def verify(
     They run only from an approved plan, or with `yes`. `progress` hears of each before it starts.
     With `phase`, only the phases up to that one are expected. With `until`, the work ends there.
 
-    With `base`, no `plan` and no active task, it takes every plan that the branch adds or changes,
-    and runs nothing. A branch that has none passes, unless `require_plan` is set.
+    With `base`, no `plan` and no active task, it takes every plan that the branch changes or
+    carries out, and runs nothing. A branch that has none passes, unless `require_plan` is set.
     """
     space, plan = where_it_runs(open_workspace(cwd), plan)
     if base is not None and plan is None and space.task is None:
@@ -216,6 +221,7 @@ def examine(
     criteria, signs = judge_content(space, file, span, work, phase, exit_codes)
     unapplied = span.unapplied(space, file, phase)
     comparison = compare(space, file, work, phase, unapplied)
+    comparison = tolerate(space, file, comparison, edits_in(space, file, span))
     others = sorted(work.not_own.keys() - comparison.missing)
     known = [path for path in known_missing(space, file, comparison) if path not in work.unclaimed]
     result = Verification(
@@ -236,7 +242,7 @@ def examine(
         manual_checks=list(file.plan.manual_checks),
         phase=phase,
         plans=[file.path],
-        reports=[report_plan(file)],
+        reports=[report_plan(space, file)],
         renamed=dict(work.moves),
         criteria=criteria,
         signs=signs,
@@ -246,6 +252,7 @@ def examine(
         phase_done=phase_done(file.plan, comparison.done, known, criteria),
         **comparison._asdict(),
     )
+    result = _explained(result, todays_deviations(space, file))
     return Examined(result, work.paths, leftovers.paths, exit_codes)
 
 
@@ -254,6 +261,12 @@ def examine_task(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
     assert task.baseline
     file = load_approved(space, task)
     return file, examine(space, file, Span(task.baseline, "approval", task=task))
+
+
+def _explained(result: Verification, deviations: Mapping[str, str]) -> Verification:
+    paths = [*result.reasons, *(each.path for each in result.unmet if each.path)]
+    paths += [sign.path for sign in result.signs]
+    return result.model_copy(update={"deviations": explain(deviations, paths)})
 
 
 def _matches(comparison: Comparison, criteria: Sequence[CriterionResult]) -> bool:
@@ -269,7 +282,7 @@ def _with_history(
         report = report_with_history(versions, work, look_at_target(versions))
     except PlanfileError as error:  # As in a partial clone. The comparison stands without it.
         note = f"Its history cannot be read: {error.message}."
-        report = report_plan(file).model_copy(update={"notes": [note]})
+        report = report_plan(branch.space, file).model_copy(update={"notes": [note]})
     details = {"reports": [report], "target": branch.ref, "sizes": find_sizes(branch, work)}
     return result.model_copy(update=details)
 
@@ -290,7 +303,8 @@ def _verify_branch(
         _require_phase(max((file.plan for file in files), key=last_phase), phase)
     matches = _matches(comparison, criteria)
     has_plans = bool(reports) or not require_plan
-    return Verification(
+    known = {path for file in files for path in known_missing(space, file, comparison)}
+    result = Verification(
         ok=matches and has_plans and not any(report.error for report in reports),
         path=reports[0].path if len(reports) == 1 else "",
         base=branch.fork,
@@ -311,8 +325,10 @@ def _verify_branch(
         criteria=criteria,
         signs=signs,
         not_run=[each.command for file in files for each in commands(file.plan, phase)],
+        known_missing=[path for path in comparison.missing if path in known],
         **comparison._asdict(),
     )
+    return _explained(result, dict(ChainMap(*(file.plan.deviations for file in files))))
 
 
 def _require_phase(plan: Plan, phase: int | None) -> None:

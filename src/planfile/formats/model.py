@@ -144,7 +144,7 @@ class Plan(Model):
     empty if none has a checkbox.
     Only `show` looks up `cites`, the existing files that the text mentions.
     `unresolved` are the paths that another tool's plan changes without creating them, and that fit
-    no file of the repository, or several.
+    no file of the repository, or several. `deviations` has the author's reason for each path.
     """
 
     path: str = ""
@@ -175,6 +175,7 @@ class Plan(Model):
     progress: Progress = Field(default_factory=Progress)
     unresolved: tuple[str, ...] = ()
     criteria: tuple[Criterion, ...] = ()
+    deviations: dict[str, str] = Field(default_factory=dict)
 
 
 def last_phase(plan: Plan) -> int:

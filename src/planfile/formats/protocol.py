@@ -52,6 +52,12 @@ class PlanFile(Protocol):
     def lists(self, path: str) -> bool:
         """Whether a change stands in a list of files, and is not inferred from prose."""
 
+    def requires(self, path: str) -> bool:
+        """Whether a change is due in any case, and not only "if needed"."""
+
+    def spares(self, path: str) -> bool:
+        """Whether its prose says that it leaves a file alone."""
+
     def has_companion(self, path: str) -> bool:
         """Whether a file belongs with this plan, as its spec does, and is no part of the work."""
 

@@ -17,7 +17,6 @@ from planfile.judge.content.criteria import NOT_RUN
 from planfile.judge.other_tasks import TaskOverlap, describe_overlap
 from planfile.judge.stale import describe
 from planfile.judge.stale.model import Staleness
-from planfile.judge.verify.comparison import Comparison
 from planfile.task.task import Task
 from planfile.task.words import STALE_QUESTION
 
@@ -243,9 +242,8 @@ def still_holds(damage: str, task: Task) -> str:
     return f"planfile: {one_line(damage)}. {_code(task.plan)} still holds; `cancel` pauses it."
 
 
-def findings(result: Comparison) -> str:
-    found = [f"`{path}` is excluded by the plan's scope" for path in result.forbidden]
-    unplanned = [path for path in result.unplanned if path not in result.tolerated]
+def findings(forbidden: Sequence[str], unplanned: Sequence[str]) -> str:
+    found = [f"`{path}` is excluded by the plan's scope" for path in forbidden]
     found += [f"`{path}` is not in the approved plan" for path in unplanned]
     return one_line("; ".join(found))
 
@@ -267,7 +265,8 @@ def cancelled(closing: Closing) -> str:
 
 def summary(file: PlanFile, result: Verification) -> str:
     """What is not met comes first."""
-    if result.phase_done and not (result.strayed or result.signs or result.failed):
+    has_findings = result.forbidden or result.untolerated or result.signs or result.failed
+    if result.phase_done and not has_findings:
         return f"planfile: phase {result.phase_done} is done ({how_far(result)}), and more is left."
     criteria = result.criteria
     is_checked = bool(result.met or result.unmet)
@@ -282,6 +281,7 @@ def summary(file: PlanFile, result: Verification) -> str:
     in_criteria = {each.value for each in file.plan.criteria if each.form == "passes"}
     lines += _lines("failed", [_code(each) for each in result.failed if each not in in_criteria])
     lines += _lines("needs a look", [f"{_code(sign.place)}: {sign.why}" for sign in result.signs])
+    lines += _lines("its reason", [f"{_code(p)}: {why}" for p, why in result.deviations.items()])
     lines += _lines("waits for `planfile verify`", list(map(_code, result.not_run)))
     unchecked = [each for each in criteria if each.state == "unchecked" and each.why != NOT_RUN]
     by_hand = [each.text for each in unchecked] + [each.text for each in result.manual_checks]
@@ -296,16 +296,15 @@ def _changed_files(file: PlanFile, result: Verification, *, with_done: bool) -> 
     if not file.knows_its_changes():
         changed = _paths(result.unplanned, _MOST_FILES_IN_A_LINE) or "nothing"
         return f"the plan names no file to compare with. Changed: {changed}"
-    in_doubt = set(result.unclaimed)
+    in_doubt, unplanned = set(result.unclaimed), result.untolerated
     lists = {
         "forbidden": result.forbidden,
         "missing": [path for path in result.missing if path not in in_doubt],
-        "unplanned": [path for path in result.unplanned if path not in in_doubt],
-        "claimed by no task": [
-            path for path in result.missing + result.unplanned if path in in_doubt
-        ],
+        "unplanned": [path for path in unplanned if path not in in_doubt],
+        "claimed by no task": [path for path in result.missing + unplanned if path in in_doubt],
     }
     shown = {name: _paths(paths, _MOST_FILES_IN_A_LINE) for name, paths in lists.items()}
+    shown["tolerated"] = _paths(result.tolerated, _MOST_FILES_IN_A_LINE)
     if with_done:
         shown["changed as planned"] = _paths(result.done, _MOST_FILES_IN_A_LINE) or "nothing"
     return "; ".join(f"{name}: {paths}" for name, paths in shown.items() if paths)

@@ -1,6 +1,7 @@
 """A tool call that needs more than the guard's quick decision, such as an edit outside the plan."""
 
 import os
+from collections.abc import Collection
 
 from planfile.base.errors import PlanfileError
 from planfile.base.paths import relative
@@ -12,13 +13,16 @@ from planfile.hook.conversation import Conversation
 from planfile.hook.duplicate_events import is_second_run
 from planfile.hook.run import HookRun
 from planfile.hosts import SILENCE, Reply
+from planfile.hosts.patches import foresee
 from planfile.judge.authorship import Authorship
+from planfile.judge.spans import Span
 from planfile.judge.verify.comparison import compare
+from planfile.judge.verify.edits import Edit, edits_in
+from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.work import Work, work_filter
 from planfile.task import calls
 from planfile.task.task import Idle, Task
 from planfile.workspace.loading import load_approved
-from planfile.workspace.workspace import Workspace
 
 
 def guard_other_trees(run: HookRun) -> str:
@@ -111,11 +115,11 @@ def _check_scope(chat: Conversation, task: Task, unlisted: list[str]) -> Reply:
     new = [path for path in unlisted if path not in written]
     try:
         if space.config.scope == "deny":
-            findings = _findings(space, task, unlisted)
+            findings = _findings(chat, task, unlisted)
             return Reply(refusal=to_agent.outside_denied(findings, task) if findings else "")
         if space.config.scope == "off" or not new or is_second_run(chat.run):
             return SILENCE
-        findings = _findings(space, task, new)
+        findings = _findings(chat, task, new)
     except PlanfileError as error:  # The agent must stay able to fix the cause.
         return Reply(notice=to_person.cannot_check(error) if new else "")
     if not findings:
@@ -123,8 +127,9 @@ def _check_scope(chat: Conversation, task: Task, unlisted: list[str]) -> Reply:
     return Reply(context=to_agent.outside(findings), notice=to_person.outside(findings))
 
 
-def _findings(space: Workspace, task: Task, paths: list[str]) -> str:
+def _findings(chat: Conversation, task: Task, paths: list[str]) -> str:
     """What `verify` would have against these files, in a sentence. Empty if nothing."""
+    space = chat.space
     file = load_approved(space, task)
     if not paths or not file.knows_its_changes():
         return ""
@@ -134,5 +139,18 @@ def _findings(space: Workspace, task: Task, paths: list[str]) -> str:
     ignored = {path for path in space.git.ignored(paths) if not forbidden.match(path)}
     counted = [path for path in paths if path not in ignored and not path.endswith(endings)]
     moves = Authorship(space, task).moved_by_others([change.path for change in file.plan.changes])
-    work = Work(list(filter(work_filter(space, file, ()), counted)), {}, moves=moves)
-    return to_person.findings(compare(space, file, work, None))
+    counted = list(filter(work_filter(space, file, ()), counted))
+    begun = [change.path for change in file.plan.changes if space.is_file(change.path)]
+
+    def read(wanted: Collection[str]) -> dict[str, Edit]:
+        assert task.baseline
+        edits = dict(edits_in(space, file, Span(task.baseline, "approval"))(wanted))
+        for path in edits.keys() & paths:
+            after = foresee(edits[path].after, os.path.basename(path), chat.event.arguments)
+            edits[path] = Edit(edits[path].before, after)
+        return edits
+
+    found = compare(space, file, Work([*begun, *counted], {}, moves=moves), None)
+    found = tolerate(space, file, found, read)
+    unplanned = set(found.unplanned).intersection(counted) - set(found.tolerated)
+    return to_person.findings(sorted(set(found.forbidden).intersection(counted)), sorted(unplanned))

@@ -82,6 +82,10 @@ class PlanFinder:
         paths = {*plans_below(self._root, self._config.dir), *self.configured}
         return self.among(paths | self._in_usual_places if widely else paths) + self._kept()
 
+    def of_hosts(self) -> list[str]:
+        """Those that lie where the plans of a host's own plan mode are saved."""
+        return sorted(p for p in plans_below(self._root, self._config.dir) if not self.slug_of(p))
+
     def _kept(self) -> list[str]:
         """A bare repository has no main work tree to list the copies of its trees' plans."""
         home = work_trees.home_of(self._root)

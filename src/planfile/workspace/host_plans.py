@@ -22,6 +22,11 @@ def is_host_plan(file: PlanFile) -> bool:
     return Header(file.text, bare=False).get(PLANNED_IN) is not None
 
 
+def is_private(space: Workspace, file: PlanFile) -> bool:
+    """Whether it comes from a conversation, and nobody has chosen to commit it."""
+    return is_host_plan(file) and file.path not in space.git.files
+
+
 def free_path(space: Workspace, host: str, slug: str) -> str:
     folder = stem = f"{space.config.dir}/{host}/{slug}"
     number = 1

@@ -22,7 +22,7 @@ _NEVER_A_PLAN = re.compile(
     rf"[\W\d_]*(?:(?:exec)?plan[-_.]|implementation[-_])?{_OTHER_DOCUMENT}"
     rf"|{'|'.join(INSTRUCTION_NAMES)}"
     r"|readme\b.*|_?index|plans|changelog|template[-_]plan"
-    r"|epic-\d+-(?:retro|context).*"
+    r"|epic-\d+-(?:retro|context).*|.*\.context"
 )
 _PERHAPS_NO_PLAN = re.compile(
     r".*[-_.](?:template|research|summary|notes|review|critique|report|handoff|retro|findings)[-_\d]*"
@@ -30,7 +30,10 @@ _PERHAPS_NO_PLAN = re.compile(
 )
 # A design is no plan of its own where one was made from it.
 _PLAN_ENDINGS = (".md", "-plan.md", "-impl.md", "-implementation.md", "-implementation-plan.md")
-_PLAN_TITLE = re.compile(r"(?im)^# (?:story\b|.*plan\b(?! (?:template|summary|review)))")
+_PLAN_SIGN = re.compile(
+    r"(?im)^# (?:story\b|.*plan\b(?! (?:template|summary|review))|(?:add|build|create|implement) )"
+    r"|^#+ (?:files to (?:change|modify|create)|done when|(?:implementation )?steps)\b"
+)
 _TOP_BYTES = 4096
 
 
@@ -94,8 +97,8 @@ def _is_plan(root: str, path: str) -> bool:
         return not re.search(r"/[_.]?templates?/$", home.folder)
     if _NEVER_A_PLAN.fullmatch(name) or _OTHER_FOLDER.search(home.folder, len(home.project)):
         return False
-    # Only the title tells a summary of the sales from a plan to add one.
-    return not _PERHAPS_NO_PLAN.fullmatch(name) or bool(_PLAN_TITLE.search(_top_of(root, path)))
+    # Only the text tells a report on the sales from a plan to add one.
+    return not _PERHAPS_NO_PLAN.fullmatch(name) or bool(_PLAN_SIGN.search(_top_of(root, path)))
 
 
 def _top_of(root: str, path: str) -> str:

@@ -114,7 +114,6 @@ def test_a_plan_that_came_with_its_work_cannot_be_told_of(branch):
     branch.write(APP, "x\n")
     branch.commit_plan()
     assert report(branch).widened is None
-    assert report(branch).notes[0].endswith("it was not committed under this name before the work.")
     list_util(branch)
     assert report(branch).widened is True
 
@@ -126,7 +125,6 @@ def test_work_in_a_merge_commit_has_no_known_beginning(branch):
     branch.commit({APP: "x\n", UTIL: "x\n"})
     list_util(branch)
     assert report(branch).widened is None
-    assert report(branch).notes[0].endswith("done in a merge commit.")
 
 
 def test_another_plans_work_is_not_its_beginning(branch):

@@ -61,7 +61,7 @@ def test_a_branch_without_a_plan(branch, verify, required):
 def test_a_plan_that_the_branch_leaves_alone_is_not_taken(branch, verify):
     branch.commit_plan()
     branch.git("branch", "-f", "main")
-    branch.commit({APP: "x\n"})
+    branch.commit({"README.md": "x\n"})
     assert verify().plans == []
 
 

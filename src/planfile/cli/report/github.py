@@ -62,7 +62,7 @@ def _annotations(result: Verification) -> Iterator[_Annotation]:
         if report.widened:
             yield _Annotation("warning", "widened", wording.widening(report, one_line), report.path)
     for path in findings["unplanned"]:
-        yield _on_file(result, "error", "unplanned", path)
+        yield _on_file(result, "warning", "unplanned", path)
     for path in findings["missing"]:
         yield _on_plan(result, path)
     for report in result.reports:
@@ -71,8 +71,6 @@ def _annotations(result: Verification) -> Iterator[_Annotation]:
             yield _Annotation("warning", "target moved", message, report.path)
     for sign in result.signs:
         yield _Annotation("warning", sign.kind, one_line(sign.why), sign.path, sign.line or 1)
-    for path in wording.by_size(result, result.tolerated):
-        yield _on_file(result, "notice", "in scope", path)
 
 
 def _on_plan(result: Verification, missing: str) -> _Annotation:
@@ -80,11 +78,13 @@ def _on_plan(result: Verification, missing: str) -> _Annotation:
     listed_in = [report for report in result.reports if missing in report.lines]
     in_force = [each for each in listed_in if not each.error and each.status != "abandoned"]
     plan = (in_force or listed_in)[0]  # A plan that is named is compared even if it is abandoned.
-    annotation = _on_file(result, "error", "missing", missing)
+    level = "error" if missing in result.known_missing else "warning"
+    annotation = _on_file(result, level, "missing", missing)
     return annotation._replace(file=plan.path, line=plan.lines[missing])
 
 
 def _on_file(result: Verification, level: str, kind: str, path: str) -> _Annotation:
     size = wording.size(result, [path])
     name = f"{path} ({size})" if size else path
-    return _Annotation(level, kind, one_line(f"{name}: {result.reasons[path]}"), path)
+    reason = f". The author: {result.deviations[path]}" if path in result.deviations else ""
+    return _Annotation(level, kind, one_line(f"{name}: {result.reasons[path]}{reason}"), path)

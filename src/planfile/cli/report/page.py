@@ -48,23 +48,23 @@ class _Page:
         self._result = result
         self._most = most
         self._most_in_sight = min(most, _MOST_IN_SIGHT)
-        tolerated = wording.by_size(result, result.tolerated)
-        self._to_look_at = wording.findings(result) | {"in scope": tolerated}
+        self._to_look_at = wording.findings(result)
 
     def lines(self) -> Lines:
         result = self._result
-        yield f"### {_icon(result)} planfile: {wording.verdict(result)}"
+        yield f"### {wording.mark(result)} planfile: {wording.verdict(result)}"
         if not result.plans:
             yield f"\n{wording.no_plan(result, _name)}"
             return
         if tally := wording.tally(result):
             yield f"\n{tally}."
         yield from self._plans()
-        yield from self._criteria()
         yield from self._findings()
-        yield from self._bullets([_sign(sign) for sign in result.signs], "sign")
+        yield from self._bullets([_sign(result, sign) for sign in result.signs], "sign")
         yield from self._bullets(_failed_validators(result), "failed validator")
+        yield from self._criteria()
         yield from self._further_findings()
+        yield from self._tolerated()
         yield from self._as_planned()
         yield f"\n<sub>{_footnote(result)}</sub>"
 
@@ -84,8 +84,10 @@ class _Page:
         """A checklist, with what is not met first. A long one has the rest folded away."""
         order = ("unmet", "unchecked", "met")
         criteria = sorted(self._result.criteria, key=lambda each: order.index(each.state))
-        entries = [_criterion(each) for each in criteria]
+        entries = [_criterion(self._result, each) for each in criteria]
         in_sight = min(self._most, max(2 * _MOST_IN_SIGHT, len(self._result.unmet)))
+        if entries:
+            yield "\n**Done when**"
         yield from self._bullets(entries[:in_sight], "item")
         if entries[in_sight:]:
             title = f"{len(entries) - in_sight:,} more criteria"
@@ -104,6 +106,12 @@ class _Page:
             title = f"{count(sum(map(len, further.values())), 'more file')} to look at"
             yield from _fold(title, self._table("Needs a look", rows))
 
+    def _tolerated(self) -> Lines:
+        paths = wording.by_size(self._result, self._result.tolerated)
+        if paths:
+            rows = self._rows("", paths, self._most)
+            yield from _fold(f"{count(len(paths), 'file')} tolerated", self._table("", rows))
+
     def _as_planned(self) -> Lines:
         result = self._result
         risks = [
@@ -118,18 +126,19 @@ class _Page:
         rows += self._rows("done earlier", result.earlier, self._most)
         lines = list(self._table("As planned", rows))
         titles = [f"{count(len(result.done + result.earlier), 'file')} as planned"] if rows else []
-        plans = [_standing(result, report) for report in result.reports]
+        plans = [_standing(result, report) for report in result.reports if not report.private]
         for noun, entries in (("risk", risks), ("manual check", checks), ("plan", plans)):
             if entries:
                 titles.append(count(len(entries), noun))
                 lines += [f"\n**{noun.capitalize()}s**", *self._bullets(entries, noun)]
-        yield from _fold(", ".join(titles), lines)
+        if titles:
+            yield from _fold(", ".join(titles), lines)
 
     def _rows(self, kind: str, paths: Sequence[str], most: int) -> list[list[str]]:
         result = self._result
         label = f"**{kind}**" if kind == "forbidden" else kind
         rows = [
-            [label, _name(path), _size(result, [path]), _text(_reason(result, kind, path))]
+            [label, _name(path), _size(result, [path]), _reason(result, kind, path)]
             for path in paths[:most]
         ]
         others = paths[most:]
@@ -153,25 +162,20 @@ class _Page:
             yield f"- {wording.more(len(entries) - self._most, noun)}"
 
 
-def _icon(result: Verification) -> str:
-    if not result.ok:
-        return "❌"
-    if not result.plans:
-        return "➖"
-    has_moved = any(each.widened or each.moved for each in result.reports)
-    return "⚠️" if has_moved or result.signs else "✅"
-
-
-def _criterion(criterion: CriterionResult) -> str:
+def _criterion(result: Verification, criterion: CriterionResult) -> str:
     mark = {"met": "[x]", "unmet": "[ ] ❌", "unchecked": "[ ]"}[criterion.state]
     why = _text(criterion.why)
     if criterion.line and criterion.state == "met":
         why = _name(f"{criterion.path}:{criterion.line}")
+    if criterion.state == "unmet":
+        why += _deviation(result, criterion.path)
     return f"{mark} {_text(criterion.text)} — {why}"
 
 
-def _sign(sign: Sign) -> str:
-    return f"⚠️ {_name(sign.place)}: {_text(sign.why)}"
+def _sign(result: Verification, sign: Sign) -> str:
+    is_private = sign.kind == "absent names" and any(each.private for each in result.reports)
+    why = "names that the plan adds are not there" if is_private else _text(sign.why)
+    return f"⚠️ {_name(sign.place)}: {why}{_deviation(result, sign.path)}"
 
 
 def _urgency(report: PlanReport) -> tuple[bool, ...]:
@@ -181,7 +185,7 @@ def _urgency(report: PlanReport) -> tuple[bool, ...]:
 def _plan(result: Verification, report: PlanReport) -> Lines:
     title = prose(excerpt(report.title or report.slug, _MOST_IN_A_NAME))
     goal = f": {_text(report.goal)}" if report.goal else ""
-    yield f"\n<b>{title}</b>{goal}"
+    yield f"\n<b>Goal</b>{goal}" if report.private and goal else f"\n<b>{title}</b>{goal}"
     remarks = []
     if report.error:
         remarks.append(f"❌ Not compared: {_text(report.error)}.")
@@ -214,9 +218,13 @@ def _standing(result: Verification, report: PlanReport) -> str:
 def _reason(result: Verification, kind: str, path: str) -> str:
     if kind == "done earlier":
         return wording.DONE_EARLIER
-    if kind == "in scope":
-        return "not listed, but within scope.in"
-    return result.reasons.get(path, "")
+    why = wording.tolerance(result, path) if path in result.reasons else ""
+    return why and _text(why) + _deviation(result, path)
+
+
+def _deviation(result: Verification, path: str | None) -> str:
+    why = result.deviations.get(path or "")
+    return f"<br>The author: {_text(why)}" if why else ""
 
 
 def _failed_validators(result: Verification) -> list[str]:

@@ -6,6 +6,7 @@ from planfile.base.text import count, listing
 from planfile.commands.verify import ONLY_FILES, ONLY_FILES_AND_COMMANDS, Verification
 from planfile.formats.native.record import TaskRecord
 from planfile.judge.branch.model import PlanReport
+from planfile.judge.verify.comparison import TOLERATED
 
 Quote = Callable[[str], str]
 
@@ -26,6 +27,17 @@ _LAST_VERIFY = {
 }
 
 
+def mark(result: Verification) -> str:
+    """A cross is only for what is known."""
+    has_failed = result.failed or any(run.exit_code for run in result.validators)
+    if result.forbidden or result.unmet or result.known_missing or has_failed:
+        return "❌"
+    if not result.plans:
+        return "➖" if result.ok else "❌"
+    has_moved = any(each.widened or each.moved for each in result.reports)
+    return "⚠️" if has_moved or result.signs or not result.ok else "✅"
+
+
 def verdict(result: Verification) -> str:
     """The answer to whether this is what was planned."""
     if not result.plans:
@@ -38,8 +50,10 @@ def verdict(result: Verification) -> str:
         return f"This branch has {plan}, but none of the work"
     if result.unmet:
         return f"The work does not meet {plan}: {criteria_met(result)}"
-    if any(findings(result).values()):
+    if result.forbidden or result.known_missing:
         return f"The work differs from {plan}"
+    if to_see := len(result.untolerated + result.missing):
+        return f"{count(to_see, 'file')} may differ from {plan}"
     if not result.ok:
         return "A validator failed"
     if not has_work(result):
@@ -90,10 +104,10 @@ def no_plan(result: Verification, quote: Quote) -> str:
     if result.base == result.until:
         return f"It has no commit that {target} lacks. Is the right branch checked out?"
     return (
-        f"It adds or changes no plan since it branched from {target}. Plans are found in "
+        f"It changes or carries out no plan since it branched from {target}. Plans are found in "
         "planfile's folder, in `docs/plans/` and in other tools' folders. For any other place, "
-        'set `plans = ["PLAN.md"]` or the like in `.planfile.toml`. A plan that git ignores is not '
-        'found; set `host_plans = "commit"` to keep those from your agent\'s plan mode.'
+        'set `plans = ["PLAN.md"]` or the like in `.planfile.toml`. A plan from an agent\'s plan '
+        'mode is only in the clone where it was made, unless you set `host_plans = "commit"`.'
     )
 
 
@@ -103,12 +117,15 @@ def has_work(result: Verification) -> bool:
 
 def findings(result: Verification) -> dict[str, list[str]]:
     """The files that fail, the most important kind first, and in it the largest change."""
-    unplanned = set(result.unplanned) - set(result.tolerated)
     return {
         "forbidden": by_size(result, result.forbidden),
-        "unplanned": by_size(result, sorted(unplanned)),
+        "unplanned": by_size(result, result.untolerated),
         "missing": result.missing,
     }
+
+
+def tolerance(result: Verification, path: str) -> str:
+    return result.reasons[path].replace(TOLERATED, "", 1)
 
 
 def by_size(result: Verification, paths: Sequence[str]) -> list[str]:
@@ -121,7 +138,7 @@ def by_size(result: Verification, paths: Sequence[str]) -> list[str]:
 
 def tally(result: Verification) -> str:
     kinds = findings(result) | {
-        "unlisted but in scope": result.tolerated,
+        "tolerated": result.tolerated,
         "as planned": result.done,
         "done earlier": result.earlier,
     }

@@ -8,7 +8,7 @@ its marks of a finished plan.
 
 One reader serves all dialects. Each of these additions is one entry in a table:
 
-- A word, in any language: `vocabulary`. A verb of editing goes in `EDIT`.
+- A word: `vocabulary`, where a verb of editing goes in `EDIT`. A language: `languages`.
 - A heading: `headings`. A section whose files are only cited goes in `_BACKGROUND`.
 - A file extension: `_EXTENSIONS` in `names`.
 - A tool: a `Dialect` with the headings of its template, and a `Place` with its globs.

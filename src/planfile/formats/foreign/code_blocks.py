@@ -84,7 +84,8 @@ def _mentions_in_tree(nodes: list[_Node], topic: Topic, repository: PathIndex) -
             if action is None and phrases.remark_says_modify(leaf.remark):
                 action = "modify"
             may_create = bool(phrases.remark_may_create(leaf.remark))
-            yield Mention(path, strength, leaf.remark, action=action, may_create=may_create)
+            mention = Mention(path, strength, leaf.remark, action=action, may_create=may_create)
+            yield mention._replace(hedge="optional" if phrases.says_optional(leaf.remark) else "")
 
 
 def _starts_at_root(nodes: list[_Node], repository: PathIndex) -> bool:

@@ -22,7 +22,13 @@ _STATUSES: dict[Status, re.Pattern[str]] = {
     "done": rule(rf"\W*+{_DONE}{_END_OF_STATUS}"),
     "abandoned": rule(rf"\W*+{_ABANDONED}{_END_OF_STATUS}"),
 }
-_PREREQUISITES = rule("constitution", "pre-?(?:requisite|condition|flight)", r"\bgates?\b")
+_PREREQUISITES = rule(
+    "constitution",
+    "pre-?(?:requisite|condition|flight)",
+    r"\bgates?\b",
+    r"^\W*(?:plan )?(?:review|approval|sign.off)(?: status| checklist)?\W*$",
+)
+_OPEN_MARK = rule(r"\[(?:blocked|todo|wip|pending|in.progress|on.hold|open)\](?![(\[])")
 
 
 def status_in(words: str) -> Status | None:
@@ -43,6 +49,8 @@ def is_all_ticked(markdown: Markdown) -> bool:
     if markdown.todos:
         return set(ticks_of(markdown)) == {True}
     is_left = any(each.ticked is False and not each.optional for each in markdown.elements)
+    items = [each for each in markdown.elements if each.type == "item"]
+    is_left |= any(_OPEN_MARK.match(each.text) for each in items)
     return not is_left and _has_ticked_work(markdown.elements)
 
 
@@ -66,8 +74,8 @@ def recorded_status(dialect: str, path: str, read: Read) -> Status | None:
 
 def _by_summary(path: str, read: Read) -> Status | None:
     """GSD writes `01-02-SUMMARY.md` when it has carried out `01-02-PLAN.md`."""
-    summary = path.removesuffix("PLAN.md") + "SUMMARY.md"
-    return None if read(summary) is None else "done"
+    summary = "SUMMARY".join(path.rsplit("PLAN", 1))
+    return None if summary == path or read(summary) is None else "done"
 
 
 def _by_track(path: str, read: Read) -> Status | None:

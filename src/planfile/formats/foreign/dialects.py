@@ -84,7 +84,7 @@ _DIALECTS = (
     ),
     Dialect(
         "gsd",
-        path=r"/\.planning/.*plan\.md$",
+        path=r"/\.planning/.*plan(?:-[^/]*)?\.md$",
         headings=("execution context",),
         lines=("\nfiles_modified:\n", "\nmust_haves:\n", "\nwave:\n"),
         lists_files=True,

@@ -4,7 +4,7 @@ import re
 
 from planfile.formats.actions import action_of_summary, action_of_tag
 from planfile.formats.foreign import phrases
-from planfile.formats.foreign.names import Name
+from planfile.formats.foreign.names import Name, lists_of
 from planfile.formats.foreign.phrases import WINDOW, clean_remark, rule
 from planfile.formats.markup import has_line_numbers
 from planfile.formats.model import Action
@@ -25,7 +25,7 @@ _LINES_FOLLOW = re.compile(r"[ (,`]*(?:lines? |L)\d|[ `]*[(:]\d+[-–]\d")
 def actions_of(text: str, names: list[Name], default: Action | None) -> list[Action | None]:
     """An action for each name. `default` is what the heading above says of its entries."""
     actions: list[Action | None] = []
-    for names_in_list in _lists(names):
+    for names_in_list in lists_of(names):
         first, last = names_in_list[0], names_in_list[-1]
         before = first.before[-WINDOW:].replace("*", "")
         after = text[last.end : last.end + WINDOW]
@@ -44,16 +44,6 @@ def actions_of(text: str, names: list[Name], default: Action | None) -> list[Act
             in_part = has_line_numbers(own_text) or _LINES_FOLLOW.match(text[name.end :][:20])
             actions.append("modify" if in_part and action != "create" else action)
     return actions
-
-
-def _lists(names: list[Name]) -> list[list[Name]]:
-    lists: list[list[Name]] = []
-    for name in names:
-        if lists and name.continues_list:
-            lists[-1].append(name)
-        else:
-            lists.append([name])
-    return lists
 
 
 def _is_move(names: list[Name], before: str) -> bool:

@@ -13,6 +13,7 @@ from planfile.formats.foreign.mentions import (
     changes_in,
     changing,
     cites_in,
+    optional_in,
     phases_in,
 )
 from planfile.formats.foreign.path_index import PathIndex
@@ -34,6 +35,8 @@ class Files(NamedTuple):
     expected: frozenset[str]  # The plan says that it modifies or deletes these.
     unresolved: list[str]
     listed: frozenset[str]  # These stand in a list of files.
+    optional: frozenset[str]
+    spared: frozenset[str]  # The plan says that it leaves these alone.
     phases: list[str]
     phases_of: dict[str, list[int]]
 
@@ -77,6 +80,8 @@ def find_files(
         expected=frozenset(path for path in existing if path in actions),
         unresolved=[path for path in existing if not _is_there(path, repository)],
         listed=frozenset(each.path for each in chosen if each.strength >= Strength.LISTED),
+        optional=optional_in(mentions),
+        spared=frozenset(each.path for each in mentions if each.hedge == "spared"),
         phases=phases,
         phases_of=phases_of,
     )

@@ -3,8 +3,9 @@
 from enum import Enum, auto
 from functools import lru_cache
 
+from planfile.formats.foreign import vocabulary as words
 from planfile.formats.foreign.phrases import NOT_CHANGED, rule
-from planfile.formats.foreign.vocabulary import EDIT, EDITED, FILE, WORK_IN_OTHER_LANGUAGES, one_of
+from planfile.formats.foreign.vocabulary import EDIT, EDITED, FILE, one_of
 
 
 class Topic(Enum):
@@ -38,7 +39,6 @@ _LAST_WORDS = one_of("references, considered, rejected, used, to review/read/reu
 _ANYWHERE = one_of("""
     this feature, この機能, 本功能, やらない, しない, 参考, 参照, 現状, 现状, 背景, 検証, 验证, 참고
 """)
-_EXCLUDED = one_of("not (to )doing/do/in/included/modify/change/touch, out.of.scope")
 
 _CHANGE = one_of("new, create, modify, change, update, edit, delete, remove, add, touch(ed)")
 _CHANGED = f"(?:{_CHANGE}|{EDITED}|affected)"
@@ -66,7 +66,7 @@ _RULES = {
         rf"(?:{_QUALIFIER} )?{_BACKGROUND}(?:$| ?[&/(:,]| and | {_SUFFIX}$)",  # "Key risks & costs"
         rf"{_FIRST_WORDS}\b|existing\b(?! file)|depends on",  # "Current state"
         rf".*\b{_LAST_WORDS}\)?$",  # "Options considered"
-        rf".*(?:{NOT_CHANGED}|\b{_EXCLUDED}\b|{_ANYWHERE})",  # "What we're not doing"
+        rf".*(?:{NOT_CHANGED}|\b{words.EXCLUDED}\b|{_ANYWHERE})",  # "What we're not doing"
     ),
     Topic.CHANGES: rule(
         rf"(?:\S+ ){{0,2}}{FILE}\W+(?:{_AUXILIARY} )*{_CHANGED}\b",  # "Files that will be changed"
@@ -88,7 +88,9 @@ _STEP_TITLE = rule(
 )
 _is_instruction = rule(rf"{EDIT} \w").match
 _has_file_column = rule(FILE, r"\bpath\b").search
-_has_change_column = rule(rf"\b{_CHANGE_COLUMN}\b", "änderung", WORK_IN_OTHER_LANGUAGES).search
+_has_change_column = rule(
+    rf"\b{_CHANGE_COLUMN}\b", "änderung", words.WORK_IN_OTHER_LANGUAGES
+).search
 
 
 @lru_cache(maxsize=4096)  # Plans share the headings of their template.

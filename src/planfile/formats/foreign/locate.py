@@ -1,5 +1,6 @@
 """From a name as the plan spells it to a path in the repository."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -48,17 +49,23 @@ def locate(
 
 
 def without_name(mentions: list[Mention], name: str, repository: PathIndex) -> list[Mention]:
-    """Drop the repository's name from the start of paths, if the rest of one then fits.
+    """Drop the folder that the author saw the repository in, if the rest of a path then fits.
 
-    The author's clone may have had another name. A new project does not modify its files.
+    Unless it has the repository's name, it must lead all paths: one alone may just be wrong. A new
+    project does not modify its files.
     """
+    changing = {m.path for m in mentions if m.strength is not Strength.CITED and "/" in m.path}
+    common = os.path.commonprefix(list(changing)) if len(changing) > 1 else ""
     for mention in mentions:
-        top, _, rest = mention.path.partition("/")
-        if rest not in repository or f"{top}/" in repository or top in repository:
+        top = mention.path.partition("/")[0]
+        if _ABSOLUTE.match(mention.path) or {top, f"{top}/"} & repository:
             continue
-        must_exist = "/" in rest and mention.action in ("modify", "delete")
-        if top == name or (must_exist and not repository.has_tail(f"{top}/")):
-            return [m._replace(path=m.path.removeprefix(f"{top}/")) for m in mentions]
+        for lead in folders_above(mention.path):
+            rest = mention.path.removeprefix(lead)
+            must_exist = "/" in rest and mention.action != "create"
+            leads_all = must_exist and common.startswith(lead) and not repository.has_tail(lead)
+            if rest in repository and (leads_all or f"/{lead}".endswith(f"/{name}/")):
+                return [m._replace(path=m.path.removeprefix(lead)) for m in mentions]
     return mentions
 
 

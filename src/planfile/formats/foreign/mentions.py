@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from planfile.base.errors import Refusal
 from planfile.formats.foreign.dialects import Dialect
@@ -25,6 +25,10 @@ class Strength(IntEnum):
     DECLARED = 4  # An entry of `files_modified` in the front matter
 
 
+# Whether the words say that a file need not change, or must not.
+Hedge = Literal["", "optional", "spared"]
+
+
 class Mention(NamedTuple):
     path: str
     strength: Strength
@@ -33,6 +37,7 @@ class Mention(NamedTuple):
     linked: bool = False
     action: Action | None = None  # What the words around it plainly say.
     may_create: bool = False  # The words fit a new file too: "Write a test in `a.py`".
+    hedge: Hedge = ""
     step: int = 0  # Which step it stands in, counted from 1.
     phase: int = 0  # The same for phases.
     part: int = 0  # Which of the plan's documents it stands in.
@@ -118,6 +123,13 @@ def changes_in(
         phase = phases_of.get(mention.path, [last])[0] or None
         changes.append(Change(path=mention.path, summary=summary, action=action, phase=phase))
     return changes
+
+
+def optional_in(mentions: list[Mention]) -> frozenset[str]:
+    """The files that need not change, by each of their strongest mentions. Never all of them."""
+    top = {mention.path: mention.strength for mention in _strongest(mentions)}
+    firm = {m.path for m in mentions if m.strength == top.get(m.path) and m.hedge != "optional"}
+    return frozenset(top.keys() - firm if firm else ())
 
 
 def _shorten(summary: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from planfile.formats.foreign.markdown import Element, Markdown
 from planfile.formats.foreign.phrases import rule
+from planfile.formats.native.dialect import PLANNED_IN
 
 _FIELD = re.compile(r"\W*+(?P<label>[A-Za-z][A-Za-z _]{1,20}):(?P<value>.*)")
 _TITLE_PREFIX = rule(r"^(?:(?:implementation |exec)?plan|change|proposal|tasks) ?[:—–] *")
@@ -88,7 +89,8 @@ def goal_of(markdown: Markdown, fields: dict[str, str]) -> str:
             return fields[key]
     elements = markdown.elements
     sections = [index for index, element in enumerate(elements) if element.is_section()]
-    for pattern in _GOALS:
+    is_private = PLANNED_IN in markdown.front_matter  # A report will quote it.
+    for pattern in _GOALS[:1] if is_private else _GOALS:
         for start, end in pairwise([*sections, len(elements)]):
             if re.fullmatch(pattern, elements[start].text.lower().strip("[]:0123456789. ")):
                 goal = _opening_text(elements[start + 1 : end])

@@ -123,6 +123,17 @@ def find_names(text: str, repository: PathIndex) -> list[Name]:
     return names
 
 
+def lists_of(names: list[Name]) -> list[list[Name]]:
+    """The names, grouped where only commas or "and" part them."""
+    lists: list[list[Name]] = []
+    for name in names:
+        if lists and name.continues_list:
+            lists[-1].append(name)
+        else:
+            lists.append([name])
+    return lists
+
+
 def paths_in(word: str, repository: PathIndex) -> list[str]:
     """The paths that a word spells, without line numbers: several for `{a,b}.py`, mostly none."""
     if len(word) > MAX_PATH or not ("." in word or "/" in word or _SPECIAL_FILE.match(word)):

@@ -156,6 +156,14 @@ def changes_are_tagged(remarks: list[str]) -> bool:
 
 # Whole lines
 
+# "`a.py` (if needed)", "Optionally, update `a.py`", but not "add an optional flag"
+says_optional = rule(
+    rf"\b{words.IF_NEEDED}\b", r"(?:^|[(\[:—–-] ?)\W*optional(?:ly\b|\W*(?:$|[)\]:,;—–]))"
+).search
+# "Do not touch `a.py`", "`a.py` stays unchanged"
+says_spared = rule(
+    words.UNCHANGED, rf"\b{words.NEGATION} (?:be )?(?:{EDIT}|{EDITED})", rf"\b{words.EXCLUDED}\b"
+).search
 # "Update the cache", with its capital
 starts_instruction = rule(rf"(?-i:(?=[A-Z])){EDIT} ").match
 # "Read these first:"

@@ -8,6 +8,8 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from planfile.base.file_kinds import is_planning
+
 
 @dataclass(frozen=True)
 class Place:
@@ -36,8 +38,8 @@ PLACES = (
         (
             "openspec/changes/*/proposal.md",
             "openspec/changes/*/tasks.md",
-            "openspec/changes/archive/*/proposal.md",
-            "openspec/changes/archive/*/tasks.md",
+            "openspec/changes/*/**/proposal.md",
+            "openspec/changes/*/**/tasks.md",
         ),
         parts=("proposal.md", "tasks.md"),
         records=("openspec/changes/", "openspec/specs/"),
@@ -51,6 +53,7 @@ PLACES = (
     Place(
         (
             ".planning/phases/*/*PLAN.md",
+            ".planning/phases/*/*PLAN-*.md",
             ".planning/quick/*/*PLAN.md",
             ".planning/milestones/*/*/*PLAN.md",
         ),
@@ -86,6 +89,10 @@ _DOCUMENT = re.compile(
     r"|/(?:\.specify/feature|\.planning/config|\.kiro/specs/.*/(?:spec|tasks\.meta))\.json$"
     r"|/conductor/.*/(?:metadata|implement_state)\.json$"
 )
+_WORKFLOW_NOTE = re.compile(
+    r"/(?:\.(?:claude|cursor|agents?|kiro)(?!/skills)|brainstorms?)/.*\.md$|/docs/qa/.*\.ya?ml$"
+    r"|/plans?/[^/]*\.html$|/conductor/[^/]*(?:_log|_state\.json)$"
+)
 _ARCHIVE_FOLDER = re.compile(r"_?(?:archived?|done|completed?)")
 _PLANS_FOLDER = re.compile(r".*(?:plans?|specs|changes)|conductor")
 _GLOB_PARTS = {"**/": "(?:[^/]+/)*", "*": "[^/]*", ".": r"\."}
@@ -119,6 +126,12 @@ class Home(NamedTuple):
 def is_document(path: str) -> bool:
     """Whether a file among plans only describes work. Any other may be run, built or obeyed."""
     return not is_instruction(path) and bool(_DOCUMENT.search(f"/{path.lower()}"))
+
+
+def is_workflow_document(path: str) -> bool:
+    """Whether it is among the plans, specs, research and notes of any tool."""
+    is_note = (is_planning(path) and path.endswith(".md")) or _WORKFLOW_NOTE.search(f"/{path}")
+    return bool(is_note) and not is_instruction(path)
 
 
 def is_instruction(path: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, NoReturn
 
 from planfile.base.errors import Refusal
 from planfile.formats.criteria import read_sentence, sentence
+from planfile.formats.deviations import read_deviations, without_deviations
 from planfile.formats.done_when import MOST_CRITERIA, TOO_MANY, read_done_when, with_phases
 from planfile.formats.foreign import completion, metadata
 from planfile.formats.foreign.completion import Read
@@ -13,7 +14,7 @@ from planfile.formats.foreign.dialects import recognise
 from planfile.formats.foreign.files import Files, find_files
 from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
-from planfile.formats.foreign.path_index import index_repository
+from planfile.formats.foreign.path_index import folders_above, index_repository
 from planfile.formats.foreign.places import home_of, is_archived, is_document
 from planfile.formats.header import Header
 from planfile.formats.header_edit import Keys, set_keys
@@ -76,6 +77,7 @@ class ForeignPlan:
         repository = index_repository(frozenset(files))
         found = find_files([part.steps for part in parts], path, home, dialect, repository, name)
         self._expected, self._listed = found.expected, found.listed
+        self._optional, self._spared = found.optional, found.spared
         criteria = with_phases([each for part in parts for each in part.criteria], found.phases_of)
         if len(criteria) > MOST_CRITERIA:
             raise Refusal("too-large", TOO_MANY, "Split the plan.")
@@ -109,6 +111,7 @@ class ForeignPlan:
             progress=Progress(done=sum(ticks), total=len(ticks)),
             unresolved=tuple(path for path in found.unresolved if path in planned),
             criteria=criteria,
+            deviations=read_deviations(Source(self.full_text()).lines),
         )
 
     def native(self) -> NoReturn:
@@ -126,7 +129,8 @@ class ForeignPlan:
         steps = [step for part in self._parts for step in part.markdown.steps()]
         elements = [element for part in self._parts for element in part.markdown.elements]
         code = [line for element in elements if element.is_source for line in element.lines]
-        return Wording(self.full_text(), steps, code)
+        text = "\n".join(without_deviations(self.full_text().split("\n")))
+        return Wording(text, steps, code)
 
     def full_text(self) -> str:
         return "\n\n".join(part.text for part in self._parts)
@@ -139,6 +143,12 @@ class ForeignPlan:
 
     def lists(self, path: str) -> bool:
         return path in self._listed
+
+    def requires(self, path: str) -> bool:
+        return path not in self._optional
+
+    def spares(self, path: str) -> bool:
+        return any(map(self._spared.__contains__, (path, *folders_above(path))))
 
     def has_companion(self, path: str) -> bool:
         if path == self._original and path.endswith(".md"):
@@ -192,7 +202,7 @@ class ForeignPlan:
 
 
 def _read_part(path: str, text: str) -> _Part:
-    lines = Source(text).lines
+    lines = without_deviations(Source(text).lines)
     markdown = steps = read_markdown(lines)
     criteria, section = read_done_when(lines)
     if any(criterion.form for criterion in criteria):

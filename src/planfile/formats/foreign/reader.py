@@ -13,11 +13,17 @@ from planfile.formats.foreign.dialects import Dialect
 from planfile.formats.foreign.file_actions import actions_of
 from planfile.formats.foreign.headings import Topic, is_step_title, topic_of, topic_of_table
 from planfile.formats.foreign.markdown import Element, Markdown
-from planfile.formats.foreign.mentions import MOST_MENTIONS, Mention, Strength, require_few_enough
-from planfile.formats.foreign.names import Name, find_names, is_root_file
+from planfile.formats.foreign.mentions import (
+    MOST_MENTIONS,
+    Hedge,
+    Mention,
+    Strength,
+    require_few_enough,
+)
+from planfile.formats.foreign.names import Name, find_names, is_root_file, lists_of
 from planfile.formats.foreign.path_index import PathIndex
 from planfile.formats.foreign.phrases import WINDOW, clean_remark, rule
-from planfile.formats.foreign.sentences import rate_names
+from planfile.formats.foreign.sentences import qualify, rate_names
 from planfile.formats.model import Action
 
 _LABEL = re.compile(r"\W{0,4}?\*\*([^*]{1,80})\*\*|([^:：`|]{1,80})[:：]")  # "**Files**", "Files:"
@@ -38,6 +44,7 @@ _introduces_entry = rule(r"\W*(?:[^\s|]+\s+){0,3}\W*", r"[^.]{0,60}[:(—–]\W*
 _introduces_place = rule(r"[^—–:.()]* in ").fullmatch
 # "`a.py` (rates); the booth, `b.py`"
 _introduces_next = rule(r"(?:\([^()]*\)|[^—–:.()-])*[,;] (?:[^ ,;]+ ){0,5}\(?").fullmatch
+_is_optional_section = rule(r"[\W\d]*optional\b").match
 
 
 @dataclass
@@ -50,6 +57,7 @@ class _Context:
     title: str = ""  # The step that it is part of.
     action: Action | None = None  # What happens to the files under it.
     is_step: bool = False  # It is a step or a task, or a part of one.
+    hedge: Hedge = ""
 
 
 def find_mentions(markdown: Markdown, dialect: Dialect, repository: PathIndex) -> list[Mention]:
@@ -108,15 +116,29 @@ class _Reader:
 
         announced = self._announced_topic(element, names)
         topic = _topic_within(outer.topic, announced)
-        entries = []
+        entries, known = [], len(self.mentions)
         if topic in _FILE_LISTS:
             entries = _entries(names, after_label=announced in _FILE_LISTS)
         if entries:
             self._add_entries(text, entries, topic, outer)
         if len(names) > len(entries):
             self._add_prose(element, names, len(entries), topic, outer)
+        if names:
+            is_background = topic is Topic.BACKGROUND
+            qualified = qualify(self.mentions[known:], text, names, outer.hedge, is_background)
+            self.mentions[known:] = qualified
+            if topic is not Topic.CHANGES and self._is_only_a_title(element, names[0]):
+                self.mentions[known] = self.mentions[known]._replace(strength=Strength.CITED)
         if has_children:
-            self._contexts.append(_context_under(element, names, topic, outer))
+            hedge = _hedge_under(text) or outer.hedge
+            context = _context_under(element, names, topic, outer)
+            self._contexts.append(replace(context, hedge=hedge))
+
+    def _is_only_a_title(self, element: Element, name: Name) -> bool:
+        """A folder that heads its description, as `**packages/core**:` does, plans no file."""
+        is_title = element.type == "heading" or element.text.startswith("**")
+        is_folder = name.path.endswith("/") and self._repository.has_tail(name.path)
+        return is_folder and is_title and not name.before.strip("*0123456789. ")
 
     def _count_step(self, heading: Element, outer: _Context) -> None:
         if is_step_title(heading.text):
@@ -176,7 +198,7 @@ class _Reader:
         in_step = outer.is_step or element.ticked is not None
         strengths = list(rate_names(text, names, self._dialect.links_changes, in_step))
         if _is_subject_of_heading(element, names[0]):
-            subjects = len(_first_list(names))
+            subjects = len(lists_of(names)[0])
             strengths[:subjects] = [Strength.INSTRUCTED] * subjects
         # A numbered task is work even in a group called "Verification".
         is_task = element.ticked is not None and _TASK_NUMBER.match(text)
@@ -186,7 +208,9 @@ class _Reader:
         for name, strength, folder, action in rated[entries:]:
             if is_background or (entries and strength is Strength.IMPLIED):
                 strength = Strength.CITED
-            self.mentions.append(self._mention(name, strength, summary, folder, action))
+            mention = self._mention(name, strength, summary, folder, action)
+            is_in_passing = element.type == "paragraph" and strength is Strength.IMPLIED
+            self.mentions.append(mention._replace(hedge="optional") if is_in_passing else mention)
 
     def _mention(
         self, name: Name, strength: Strength, summary: str, folder: str, action: Action | None
@@ -195,10 +219,8 @@ class _Reader:
         may_create = is_work and bool(
             phrases.may_create(name.before[-WINDOW:]) or phrases.remark_may_create(summary[:40])
         )
-        place = self._step, self.phase
-        return Mention(
-            name.path, strength, summary, folder, name.linked, action, may_create, *place
-        )
+        mention = Mention(name.path, strength, summary, folder, name.linked, action, may_create)
+        return mention._replace(step=self._step, phase=self.phase)
 
 
 def _level(element: Element) -> int:
@@ -230,12 +252,7 @@ def _entries(names: list[Name], *, after_label: bool) -> list[Name]:
         return []
     if after_label:
         return [names[0], *takewhile(_continues_labelled_list, names[1:])]
-    return _first_list(names)
-
-
-def _first_list(names: list[Name]) -> list[Name]:
-    """The first name, and those that are joined to it by commas or "and"."""
-    return [names[0], *takewhile(lambda name: name.continues_list, names[1:])]
+    return lists_of(names)[0]
 
 
 def _continues_labelled_list(name: Name) -> bool:
@@ -272,6 +289,14 @@ def _context_under(element: Element, names: list[Name], topic: Topic, outer: _Co
     is_step = outer.is_step or element.ticked is not None or (is_heading and is_step_title(text))
     folder = "" if element.is_section() and topic in _FILE_LISTS else outer.folder
     return _Context(level, topic, folder, title, action, is_step)
+
+
+def _hedge_under(title: str) -> Hedge:
+    if len(title) > 2 * _LONGEST_LABEL:
+        return ""
+    if phrases.says_optional(title) or _is_optional_section(title):
+        return "optional"
+    return "spared" if phrases.says_spared(title) else ""
 
 
 def _announced_action(text: str) -> Action | None:

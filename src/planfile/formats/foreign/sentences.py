@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from planfile.formats.foreign import phrases
-from planfile.formats.foreign.mentions import Strength
-from planfile.formats.foreign.names import Name
+from planfile.formats.foreign.languages import said_of
+from planfile.formats.foreign.mentions import Hedge, Mention, Strength
+from planfile.formats.foreign.names import Name, lists_of
 from planfile.formats.foreign.phrases import WINDOW
 from planfile.formats.foreign.vocabulary import EDIT
 
@@ -56,6 +58,31 @@ def rate_names(
             if strength is Strength.CITED and in_step and _is_place_of_work(sentence, after, name):
                 strength = Strength.IMPLIED
         yield Strength.CITED if phrases.says_unchanged(after) else strength
+
+
+def qualify(
+    mentions: list[Mention], text: str, names: list[Name], default: Hedge, is_background: bool
+) -> Iterator[Mention]:
+    """The mentions of these names, with their hedges and with what another language says."""
+    rest = iter(mentions)
+    for listed in lists_of(names):
+        before = _SENTENCE_END.split(listed[0].before[-WINDOW:])[-1]
+        after = _SENTENCE_END.split(text[listed[-1].end : listed[-1].end + WINDOW])[0]
+        said = said_of(before, after)
+        hedge = default
+        if phrases.says_optional(before) or phrases.says_optional(after):
+            hedge = "optional"
+        elif said == "not" or phrases.says_spared(f"{before[-60:]} {after[:60]}"):
+            hedge = "spared"
+        for mention in islice(rest, len(listed)):
+            if said in ("not", "like"):
+                mention = mention._replace(strength=Strength.CITED)
+            elif said and not is_background:
+                strength = max(mention.strength, Strength.INSTRUCTED)
+                mention = mention._replace(
+                    strength=strength, action=mention.action or said, hedge=""
+                )
+            yield mention._replace(hedge=hedge or mention.hedge)
 
 
 def _is_place_of_work(before: str, after: str, name: Name) -> bool:

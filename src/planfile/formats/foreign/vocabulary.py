@@ -51,7 +51,7 @@ WORK = one_of("""
 """)
 WORK_IN_OTHER_LANGUAGES = whole_word(
     """neu(e), ändern, geändert, anpassen, erweitern, ergänzen, entfernen, crear, criar, créer,
-    modifi[ce](a)r""",
+    modifi[ce](a)r, eliminar, remover, supprimer, добавить, изменить, удалить""",
     """追加, 変更, 更新, 作成, 修正, 削除, 新規, 実装, 新增, 新建, 修改, 添加, 创建, 删除, 实现,
     编写, 重构, 替换, 提取, 移除, 改为, 定义, 导出, 注册, 추가, 수정, 생성, 삭제, 변경, 신규""",
 )
@@ -86,6 +86,11 @@ UNCHANGED = whole_word(
     don't modify/change/touch/edit, keep/kept/leave/left/use/used as.is""",
     "変更なし, 変更不要, 不变, 不修改, 无需, 변경 없음",
 )
+EXCLUDED = one_of("not (to )doing/do/in/included/modify/change/touch, out.of.scope, non.goal(s)")
+IF_NEEDED = one_of("""
+    if/as/where/when needed/necessary/required/applicable/appropriate, if any, only if,
+    may/might (also )need/require, possibly, nice.to.have, stretch goal(s)
+""")
 GENERATED = one_of("gitignored, build output")
 
 # Words in the remark beside an entry of a list or a tree.
@@ -96,7 +101,7 @@ EXISTING_REMARK = one_of("existing, exists, already, keep")
 EXISTING_CJK = one_of("既存, 现有, 已有, 기존")
 
 FILE = whole_word("file(s), datei(en), fichier/archivo/arquivo(s), файл(ы)", "ファイル, 文件, 파일")
-CONJUNCTION = whole_word("and, or, plus, to, und", "和, 或, 及")
+CONJUNCTION = whole_word("and, or, plus, to, und, y, e, et, и", "和, 或, 及, と, 와, 과")
 CLAUSE_OPENER = one_of("and, or, then, also, will, must, should, to, we, first, finally")
 ARTICLE = one_of("a, an, the, existing")
 # What may stand between a verb and its file: "add a new test file `a.py`".

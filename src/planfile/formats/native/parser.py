@@ -2,6 +2,7 @@
 
 import posixpath
 
+from planfile.formats.deviations import read_deviations
 from planfile.formats.done_when import with_phases
 from planfile.formats.model import ManualCheck, Plan, Progress, Validator
 from planfile.formats.native.change_list import read_changes
@@ -42,6 +43,7 @@ def read_plan(document: Document, path: str, folder: str | None) -> Plan:
         findings=tuple(read_findings(document, lists["findings"])),
         open_questions=tuple(question.whole_text for question in lists[QUESTIONS]),
         question_ticks=question_ticks if set(question_ticks) != {None} else (),
+        deviations=read_deviations(document.lines),
         other_sections={name: document.prose(name) for name in other_names},
         progress=Progress(done=sum(boxes), total=len(boxes)),
         criteria=criteria,

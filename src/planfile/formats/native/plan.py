@@ -115,6 +115,12 @@ class NativePlan:
     def lists(self, path: str) -> bool:
         return True
 
+    def requires(self, path: str) -> bool:
+        return True
+
+    def spares(self, path: str) -> bool:
+        return False
+
     def has_companion(self, path: str) -> bool:
         return False
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from planfile.base.text import excerpt
+from planfile.formats.deviations import DEVIATIONS
 from planfile.formats.native.document import Document
 from planfile.formats.native.sections import (
     CHANGES,
@@ -29,7 +30,7 @@ def check_sections(document: Document, kind: str) -> Iterator[Violation]:
             message = f"`{excerpt(name)}` already starts on line {first.index + 1}"
             hint = "Move this text there, and remove this heading."
             yield Violation(Rule.REPEATED_SECTION, index, message, hint)
-        elif document.first_text(section.content) is None:
+        elif document.first_text(section.content) is None and name != DEVIATIONS:
             hint = f"Write {CONTENT[name]}." if name in CONTENT else "Fill it in, or remove it."
             yield Violation(Rule.EMPTY_SECTION, index, f"`{excerpt(name)}` is empty", hint)
     for position, name in enumerate(required):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from planfile.base.text import closest
+from planfile.formats.deviations import DEVIATIONS
 from planfile.formats.native.outline import Heading, Item
 
 CHANGES, VALIDATORS, QUESTIONS = "changes-by-file", "validators to run", "open questions"
@@ -105,7 +106,7 @@ def find_sections(headings: list[Heading], end: int, added: Collection[str]) -> 
             continue
         present.add(key)
         name = _NAMES_BY_KEY.get(key, key or heading.title)
-        recognized = key in _NAMES_BY_KEY or key in added
+        recognized = key in _NAMES_BY_KEY or key in added or key == DEVIATIONS
         if not recognized:
             meant = _NAMES_BY_FIRST_WORD.get(key.partition(" ")[0]) or closest(key, CONTENT, 0.7)
             if meant and heading_key(meant) not in present:

@@ -71,7 +71,7 @@ class Branch:
 
     def plan(self, path: str, commit: str | None = None) -> PlanFile | None:
         """A plan as it stood in a commit, or else at the end. None if it was not there."""
-        commit = commit or self.span.until
+        commit = commit or (self.span.until if path in self.files else None)  # Or git ignores it.
         tree = commit_tree(self.space.git.at(commit)) if commit else disk_tree(self.space)
         text = tree.read(path)
         if text is None:

@@ -16,6 +16,8 @@ from planfile.judge.content.criteria import CriterionResult
 from planfile.judge.content.signs import Sign
 from planfile.judge.verify.comparison import Comparison, compare
 from planfile.judge.verify.content import judge_content
+from planfile.judge.verify.edits import edits_in
+from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.work import Work
 from planfile.workspace.finding import name_of
 
@@ -32,7 +34,7 @@ class BranchComparison(NamedTuple):
 
 def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     plans = BranchPlans(branch)
-    reports, readable = _read(branch, plans.changed)
+    reports, readable = _read(branch, plans.all)
     files = {path: file for path, file in readable.items() if not reports[path].error}
     versions = {path: plans.versions(file) for path, file in files.items() if _promises_work(file)}
     targets = {path: look_at_target(versions[path]) for path in versions}
@@ -91,7 +93,7 @@ def _read(
             file = branch.plan(path)
             if file is None:
                 raise PlanfileError("unreadable", f"{path} is not a file in this checkout")
-            reports[path], files[path] = report_plan(file), file
+            reports[path], files[path] = report_plan(branch.space, file), file
             if _promises_work(file):
                 file.require_readable_entries(validators=False)
                 require_small(branch.space, paths_with_blocks(file.plan))
@@ -127,6 +129,7 @@ def _compare(
         files=work.files,
     )
     found = compare(branch.space, file, with_earlier, phase, unapplied)
+    found = tolerate(branch.space, file, found, edits_in(branch.space, file, branch.span))
     return found._replace(
         done=[path for path in found.done if path not in before],
         forbidden=[path for path in found.forbidden if path not in before],

@@ -21,7 +21,8 @@ class PlanReport(Model):
     `lines` has the plan's line for each path that it lists. `widened` is whether `files_added`,
     `scope_in_added`, `scope_out_removed` or `criteria_removed` has anything since the work began.
     `moved` are the files that it changes or cites, and that the target has changed since it was
-    made. Both are None without a target, and where that cannot be told; `notes` then say why.
+    made. Both are None without a target, and where that cannot be told; `notes` say why, if that
+    can be helped. A `private` plan is from a host's plan mode, and git ignores it.
     """
 
     path: str
@@ -42,3 +43,4 @@ class PlanReport(Model):
     criteria_removed: list[str] = Field(default_factory=list)
     moved: list[str] | None = None
     notes: list[str] = Field(default_factory=list)
+    private: bool = False

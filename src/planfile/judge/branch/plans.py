@@ -5,6 +5,7 @@ from functools import cached_property
 
 from planfile.formats.foreign.places import home_of
 from planfile.formats.protocol import PlanFile
+from planfile.judge.branch import unchanged_plans
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.versions import Versions
 from planfile.workspace.finding import name_of
@@ -24,6 +25,12 @@ class BranchPlans:
         branch = self._branch
         plans = branch.space.plans.among(branch.files)
         return [path for path in plans if not branch.changed.isdisjoint(parts_of(path))]
+
+    @cached_property
+    def all(self) -> list[str]:
+        """The target's plans are many, so they are read only for a branch that has no other."""
+        found = [*self.changed, *unchanged_plans.from_plan_mode(self._branch)]
+        return found or unchanged_plans.from_the_target(self._branch)
 
     @cached_property
     def gone(self) -> list[str]:

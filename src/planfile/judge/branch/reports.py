@@ -7,9 +7,11 @@ from planfile.judge.branch.model import PlanReport
 from planfile.judge.branch.target import OnTarget
 from planfile.judge.branch.versions import Versions
 from planfile.judge.branch.widening import find_widening
+from planfile.workspace.host_plans import is_private
+from planfile.workspace.workspace import Workspace
 
 
-def report_plan(file: PlanFile) -> PlanReport:
+def report_plan(space: Workspace, file: PlanFile) -> PlanReport:
     """What its own text says."""
     plan = file.plan
     return PlanReport(
@@ -23,6 +25,7 @@ def report_plan(file: PlanFile) -> PlanReport:
         risks=list(plan.risks),
         manual_checks=list(plan.manual_checks),
         record=file.record(),
+        private=is_private(space, file),
     )
 
 
@@ -39,4 +42,4 @@ def report_with_history(versions: Versions, work: Collection[str], target: OnTar
         "moved": target.moved,
         "notes": [note for note in (widening.note, target.note) if note],
     }
-    return report_plan(versions.file).model_copy(update=history)
+    return report_plan(versions.branch.space, versions.file).model_copy(update=history)

@@ -41,14 +41,15 @@ def look_at_target(versions: Versions) -> OnTarget:
     baseline = _baseline(versions, on_target=theirs is not None)
     common = git.merge_base([baseline.head, branch.target]) if baseline.head else None
     if common is None:
-        why = f". {UNSHALLOW}" if git.shallow else ": its base is not in the target's history."
-        return OnTarget(None, note=_UNKNOWN + why)
+        return OnTarget(None, note=f"{_UNKNOWN}. {UNSHALLOW}" if git.shallow else "")
 
     # The base may have commits that the target has got since, in a squash.
     differences = git.at(branch.target).differences({common, baseline.head})
     changed = differences[common].keys() & differences[baseline.head].keys()
     planned = Patterns(change.path for change in file.plan.changes)
     earlier = set(filter(planned.match, _earlier_work(branch, theirs, baseline) if theirs else ()))
+    if theirs and file.plan.status == "done" and not any(map(planned.match, branch.changed)):
+        earlier |= set(filter(planned.match, git.at(branch.fork).differences([common])[common]))
     cited = set(cited_paths(branch.space, file))
     moved = [
         path

@@ -14,7 +14,7 @@ _UNKNOWN = "Git cannot show whether its files or scope grew"
 
 
 class Widening(NamedTuple):
-    """The fields of a `PlanReport`. `note` says why `widened` is None."""
+    """The fields of a `PlanReport`. `note` says why `widened` is None, if that can be helped."""
 
     widened: bool | None
     files_added: Sequence[str] = ()
@@ -44,12 +44,8 @@ def find_widening(versions: Versions, work: Collection[str], *, begun: bool) -> 
     widening = _widening(versions.file.plan, [old.plan for old in (first, on_target) if old])
     if widening.widened:
         return widening
-    if before is None:
-        why = "it was not committed under this name before the work"
-        return Widening(None, note=f"{_UNKNOWN}: {why}.")
-    if not begun and _has_work_in_a_merge(branch, work):
-        return Widening(None, note=f"{_UNKNOWN}: some of the work was done in a merge commit.")
-    return widening
+    is_unknown = before is None or (not begun and _has_work_in_a_merge(branch, work))
+    return Widening(None) if is_unknown else widening
 
 
 def _last_commit_before(branch: Branch, work: set[str]) -> str | None:

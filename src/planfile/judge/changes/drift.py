@@ -39,9 +39,8 @@ class Drift:
     committed: dict[str, str] = field(default_factory=dict)  # As from `Git.differences`.
     affected: dict[str, FileDrift] = field(default_factory=dict)
     edits: dict[str, Resolution] = field(default_factory=dict)  # For the files that have blocks.
-    lost: dict[str, str] = field(
-        default_factory=dict
-    )  # By file, what a criterion needs and has gone.
+    lost: dict[str, str] = field(default_factory=dict)  # By file, what a criterion lacks now.
+    never_new: list[str] = field(default_factory=list)  # To create, though the base has them.
 
 
 def find_drift(space: Workspace, drifts: Sequence[Drift]) -> None:
@@ -76,6 +75,11 @@ def _find_affected(space: Workspace, drift: Drift) -> None:
         status = _status(space, changes, path)
         if status:
             found[path] = FileDrift(status, "changes", listed=True)
+
+    to_create = {each.path for each in drift.file.plan.changes if each.action == "create"}
+    had = [path for path in to_create - found.keys() if space.is_file(path)]
+    if had and not ((task := space.task_for(drift.file.path)) and task.approval):
+        drift.never_new = sorted(path for path in had if path not in drift.baseline.dirty)
 
     for path, file in found.items():
         if path != drift.file.path and (file.listed or not space.plans.includes(path)):

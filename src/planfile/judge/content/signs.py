@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Literal
 
-from planfile.base.file_kinds import is_code, is_often_left_out
+from planfile.base.file_kinds import has_generated_header, is_code, is_often_left_out
 from planfile.base.model import Model
 from planfile.base.text import count, listing
 from planfile.formats.markup import as_code
@@ -20,7 +20,6 @@ from planfile.judge.content.sides import CannotTell, Files, Sides
 Kind = Literal["stub", "empty file", "skipped test", "fewer tests", "commented out", "absent names"]
 
 _MOST_FILES = 1000
-_GENERATED = re.compile(r"(?i)@generated|(?:code|auto-?) ?generated|do not edit")
 _MAY_BE_EMPTY = re.compile(r"(?:^|/)(?:__init__|conftest)\.py$|\.pyi$|\.d\.ts$")
 
 # A body, as `_statements` gives it.
@@ -78,7 +77,7 @@ def find_signs(
     for path in work:
         with suppress(CannotTell):
             old, new = sides.before.outline(sides.names(path)[0]), sides.after.outline(path)
-            if not any(each and _GENERATED.search(each.text[:500]) for each in (old, new)):
+            if not any(each and has_generated_header(each.text) for each in (old, new)):
                 before[path], after[path] = old, new
 
     known = Counter(key for path, old in before.items() if old for key, _ in _marks(path, old))

@@ -96,6 +96,10 @@ def advise(
         return "review", "it names no file to change, so there is nothing to compare"
     if drift.file.plan.unresolved:
         return "review", f"no single file matches {listing(drift.file.plan.unresolved)}"
+    if drift.never_new:
+        return "review", f"its base already has a file to create: {listing(drift.never_new)}"
+    if drift.baseline.inferred_from == "saved" and drift.file.plan.progress.done:
+        return "review", "it has ticks, so the time that it was saved is not its base"
     return "proceed", "no file that it changes or cites has changed"
 
 

@@ -5,14 +5,17 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from planfile.base.file_kinds import is_built, manifests_of
 from planfile.base.paths import resolved, respelt
-from planfile.formats.model import Change
+from planfile.formats.foreign.places import is_workflow_document
+from planfile.formats.model import Change, protected
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.judge.verify.work import Work
 from planfile.workspace.host_plans import is_host_plan
 from planfile.workspace.workspace import Workspace
 
+TOLERATED = "tolerated: "
 _CHANGED_BY_OTHERS = {
     "pulled": "changed only by others' commits",
     "paused": "changed only while the task was paused",
@@ -60,6 +63,7 @@ def compare(
     planned = Patterns(listed)
     parents = {folder for name in listed for folder in with_parents(name)}
     scope_in, scope_out = Patterns(plan.scope.in_), Patterns(plan.scope.out)
+    is_protected = Patterns(protected(plan)).match
 
     in_doubt = sorted(filter(planned.match, work.unclaimed - missing.keys()))
     missing |= dict.fromkeys(in_doubt, "changed, but another task may have done that")
@@ -73,10 +77,10 @@ def compare(
             result.reasons[path] = f"scope.out has {scope_out.match(path)}"
         elif planned.match(path) or path in parents:  # A submodule changes with its files.
             result.done.append(path)
-        elif plan.kind != "review" and scope_in.match(path):
+        elif plan.kind != "review" and scope_in.match(path) and not is_protected(path):
             result.unplanned.append(path)
             result.tolerated.append(path)
-            result.reasons[path] = "tolerated: within scope.in"
+            result.reasons[path] = f"{TOLERATED}within scope.in"
         else:
             result.unplanned.append(path)
             is_there = space.exists(path) if work.files is None else path in work.files
@@ -140,14 +144,27 @@ class _Expectations:
     def _why_missing(self, changes: Sequence[Change]) -> str | None:
         """A file is as the last phase that is due leaves it, or as a later one does."""
         due = sum(change.is_due(self._phase) for change in changes)
-        if not due:
-            return None
         path = changes[0].path
+        if not (due and self._is_required(path)):
+            return None
         is_temporary = changes[0].action == "create" and changes[-1].action == "delete"
         if is_temporary and not self._is_there(path) and self._has_reached(changes[-1]):
             return None
         whys = [self._why_not_done(change) for change in changes[due - 1 :]]
         return whys[0] if all(whys) else None
+
+    def _is_required(self, path: str) -> bool:
+        """Prose names the workflow's notes and what tools make, but those are not the work."""
+        if not self._file.is_inferred:
+            return True
+        is_incidental = manifests_of(path) or is_built(path) or is_workflow_document(path)
+        return self._file.requires(path) and not is_incidental and path not in self._ignored
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        git = self._space.git
+        unknown = {change.path for change in self._changes} - self._changed - git.files
+        return git.ignored(unknown) if unknown else set()
 
     def _has_reached(self, change: Change) -> bool:
         """Whether this change is due, or another of its phase is done."""
