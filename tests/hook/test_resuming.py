@@ -1,5 +1,7 @@
 """Work that takes more than one sitting, and a plan that comes back."""
 
+import os
+
 import pytest
 from chat import SILENCE, Claude, only
 from support import STALE_QUESTION
@@ -110,6 +112,38 @@ def test_only_an_answer_to_the_stale_question_lets_the_work_go_on(later, repo):
     later.say("hmm, what changed?")
     assert later.write("README.md") == SILENCE
     assert STALE_QUESTION in later.write("src/helpers.py").refusal
+
+
+@only(Claude)
+def test_the_briefing_says_that_work_is_on_another_branch(halfway, repo):
+    repo.git("switch", "-qc", "tax")
+    repo.commit()
+    commit = repo.head
+    repo.git("switch", "-q", "main")
+    assert f"was done in commit {commit[:10]}" in halfway.start("resume").context
+
+
+def test_what_another_conversation_commits_meanwhile_is_its_own(later, repo):
+    later.start()
+    later.write("notes.txt", "Other work.\n")
+    later.stop()
+    repo.git("add", "notes.txt")
+    repo.git("commit", "-qm", "Take notes")
+    os.utime(repo / "notes.txt", (2e9, 2e9))  # As a checkout does, it hides who wrote it when.
+    assert planfile.verify(cwd=repo).other_windows == ["notes.txt"]
+
+
+def test_a_branchs_report_follows_a_rename_on_the_target(halfway, repo):
+    repo.git("switch", "-qc", "tax")
+    repo.commit()
+    repo.origin.git("mv", "src/util.py", "src/helpers.py")
+    repo.origin.commit()
+    repo.git("pull", "-q", "--rebase", "origin", "main")
+    repo.commit({"src/helpers.py": "tip = 1\n"})
+    assert planfile.verify(base="origin/main", cwd=repo).ok
+    planfile.done(cwd=repo)
+    result = planfile.verify(base="origin/main", cwd=repo)
+    assert result.ok and len(result.met) == 2
 
 
 def test_an_overlap_follows_a_rename(halfway, repo):

@@ -309,6 +309,21 @@ def test_what_was_not_the_tasks_work_stays_so_in_another_tree(chat, chat_in, rep
     assert later.stop().notice == "planfile: 2 of 2 met.\nThe task is closed."
 
 
+@pytest.mark.parametrize("has_the_work", [True, False])
+def test_an_edit_in_a_new_tree_takes_up_the_task_whose_work_is_there(chat_in, repo, has_the_work):
+    chat = chat_in()
+    chat.write("src/app.py", "tax = 1\n")
+    chat.give_up()
+    chat.end()
+    if has_the_work:
+        repo.commit()
+    later = Claude(repo)
+    later.start()
+    enter(later, repo)
+    assert bool(later.write("src/tax.py", "RATE = 1\n").notice) == has_the_work
+    assert ("The task is closed." in later.stop().notice) == has_the_work
+
+
 def test_another_trees_task_is_named_before_approval(chat, chat_in, repo, tmp_path):
     tree = repo.add_tree(tmp_path / "side")
     chat_in(tree)

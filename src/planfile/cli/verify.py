@@ -96,6 +96,7 @@ def print_text(result: Verification) -> None:
         say(style("renamed    ", "faint"), f"{old} -> {new}", style(" (by others)", "faint"))
     print_paths("done", result.done, "good")
     print_paths("earlier", result.earlier, "faint", f" ({wording.DONE_EARLIER})")
+    print_paths("optional", result.not_needed, "faint", " (not changed)")
     print_paths("missing", result.missing, "bad", reasons=result.reasons)
     print_paths("unplanned", result.tolerated, "faint", reasons=result.reasons)
     print_paths("unplanned", unplanned, "warn", reasons=result.reasons)
@@ -107,7 +108,7 @@ def print_text(result: Verification) -> None:
     print_paths("elsewhere", result.other_windows, "faint", " (changed in another window)")
     _print_content(result)
     for path, why in result.deviations.items():
-        say(style("deviation  ", "faint"), f"{path}: {excerpt(why, 300)}")
+        say(style("deviation  ", "faint"), f"{path}: " if path else "", excerpt(why, 300))
     for run in result.validators:
         print_run(run)
     if result.leftovers:

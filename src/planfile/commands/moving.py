@@ -131,7 +131,7 @@ def _arrival(space: Workspace, task: Task, there: Workspace) -> Move:
         return Move(now)
     written = calls.written(space.tasks.calls(task), task.id)  # Perhaps there, by a subagent.
     work = sorted({*work_of(space, task), *written} - {task.plan, *task.parts})
-    start, pauses = now, Pauses()
+    file, start, pauses = load_approved(space, task), now, Pauses()
     heads = [head for head in (task.baseline.head, space.git.head, there.git.head) if head]
     if work and len(heads) == 3:
         base, head, their_head = heads
@@ -139,9 +139,10 @@ def _arrival(space: Workspace, task: Task, there: Workspace) -> Move:
         start = replace(task.baseline, head=there.git.merge_base([base, their_head]), dirty=dirty)
         theirs = there.git.history([their_head], head).keys()
         commits, brought = {*task.pauses.commits, *theirs}, own_commits(space.git, task)
-        pauses = Pauses(task.pauses.files, sorted(commits - brought), work, sorted(brought))
-    plan = load_approved(space, task).plan
-    return Move(now, approval_baseline(there, plan, replace(start, texts={}), now), pauses)
+        others = find_work(space, file, task.baseline, task).not_own
+        files = {path: space.fingerprint(path) for path in others if others[path] == "elsewhere"}
+        pauses = Pauses(task.pauses.files | files, sorted(commits - brought), work, sorted(brought))
+    return Move(now, approval_baseline(there, file.plan, replace(start, texts={}), now), pauses)
 
 
 def _copy_plan(space: Workspace, task: Task, there: Workspace, texts: dict[str, str]) -> None:

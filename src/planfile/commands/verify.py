@@ -14,6 +14,7 @@ from planfile.base.text import count
 from planfile.commands.gate import require_approval
 from planfile.commands.moving import where_it_runs
 from planfile.formats.model import ManualCheck, Plan, Validator, commands, if_early, last_phase
+from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.comparison import compare_branch
@@ -67,8 +68,9 @@ class Verification(Model):
     An unmet one of the `criteria` fails it, and `signs` of unfinished work do not. `not_run` are
     the plan's commands that have no result on these very files, and `failed` those with a bad one.
     `known_missing` repeats the missing files that are not merely inferred from another tool's plan.
+    `not_needed` are unchanged files that such a plan changes only "if needed".
     With `phase_done`, the work stands exactly at the end of that phase, and later ones are left.
-    `deviations` has the author's reason for a finding, by its path.
+    `deviations` has the author's reason for a finding by its path, and any others under "".
 
     The lists are for all `plans` together, and `reports` has one entry for each. `path` is empty
     unless there is exactly one. `target` is the ref given as `base`; only with one are there
@@ -109,6 +111,7 @@ class Verification(Model):
     not_run: list[str] = Field(default_factory=list)
     failed: list[str] = Field(default_factory=list)
     known_missing: list[str] = Field(default_factory=list)
+    not_needed: list[str] = Field(default_factory=list)
     phase_done: int | None = None
     deviations: dict[str, str] = Field(default_factory=dict)
 
@@ -158,7 +161,7 @@ def verify(
     carries out, and runs nothing. A branch that has none passes, unless `require_plan` is set.
     """
     space, plan = where_it_runs(open_workspace(cwd), plan)
-    if base is not None and plan is None and space.task is None:
+    if base is not None and plan is None and not _is_for_the_task(space, base, until):
         return _verify_branch(space, base, until, phase, require_plan, asked_to_run=run and yes)
     file = load_judged(space, space.plan_path(plan))
     seconds = config.seconds(timeout or space.config.timeout)
@@ -187,6 +190,15 @@ def verify(
     if until is None:
         warnings.append(record(space, file, examined, by))
     return result.model_copy(update={"warning": "; ".join(filter(None, warnings)) or None})
+
+
+def _is_for_the_task(space: Workspace, base: str, until: str | None) -> bool:
+    """One from a host's plan mode may stay open while the person goes on to another branch."""
+    task = space.task
+    if task is None or not task.policy.closes_itself:
+        return task is not None
+    changed = Branch(space, base, ref_span(space, base, until)).changed
+    return not changed or any(map(Patterns(task.paths).match, changed))
 
 
 class Examined(NamedTuple):
@@ -249,6 +261,7 @@ def examine(
         not_run=[command for command in due if command not in exit_codes],
         failed=[command for command in due if exit_codes.get(command)],
         known_missing=known,
+        not_needed=_not_needed([file], comparison),
         phase_done=phase_done(file.plan, comparison.done, known, criteria),
         **comparison._asdict(),
     )
@@ -261,6 +274,13 @@ def examine_task(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
     assert task.baseline
     file = load_approved(space, task)
     return file, examine(space, file, Span(task.baseline, "approval", task=task))
+
+
+def _not_needed(files: Sequence[PlanFile], comparison: Comparison) -> list[str]:
+    optional = {c.path for file in files for c in file.plan.changes if not file.requires(c.path)}
+    return sorted(
+        path for path in optional if not any(map(Patterns([path]).match, comparison.done))
+    )
 
 
 def _explained(result: Verification, deviations: Mapping[str, str]) -> Verification:
@@ -326,6 +346,7 @@ def _verify_branch(
         signs=signs,
         not_run=[each.command for file in files for each in commands(file.plan, phase)],
         known_missing=[path for path in comparison.missing if path in known],
+        not_needed=_not_needed(files, comparison),
         **comparison._asdict(),
     )
     return _explained(result, dict(ChainMap(*(file.plan.deviations for file in files))))

@@ -8,7 +8,9 @@ from planfile.formats.lexer import BULLET, HEADING
 
 DEVIATIONS = "deviations"
 _TITLE = re.compile(r"(?i)[\W\d_]{0,12}deviations(?: from (?:the )?plan)?[\W_]{0,8}")
-_ENTRY = re.compile(r"(?P<paths>(?:[*, ]*+(?:and )?`[^`]++`)++|[^\s:]++)[*\s:：—–-]++(?P<why>.+)")
+_ENTRY = re.compile(
+    r"(?P<paths>(?:[*, ]*+(?:and )?`[^`]++`)++|(?=\S*[./]\S)[^\s:]++)[*\s:：—–-]++(?P<why>.+)"
+)
 
 
 def deviation_sections(lines: Sequence[str]) -> Iterator[range]:
@@ -33,7 +35,7 @@ def without_deviations(lines: Sequence[str]) -> list[str]:
 
 
 def read_deviations(lines: Sequence[str]) -> dict[str, str]:
-    """The reason for each path, folder or glob."""
+    """The reason for each path, folder or glob. Those that name none are under the empty path."""
     items: list[str] = []
     for section in deviation_sections(lines):
         for line in lines[section.start + 1 : section.stop]:
@@ -41,7 +43,10 @@ def read_deviations(lines: Sequence[str]) -> dict[str, str]:
                 items.append(line[bullet.end() :].strip())
             elif items and line[:1].isspace():
                 items[-1] += f" {line.strip()}"
-    found = {}
+    others = [
+        item for item in items if not (_ENTRY.match(item) or item.lower().strip(".") == "none")
+    ]
+    found = {"": " ".join(others)} if others else {}
     for entry in filter(None, map(_ENTRY.match, items)):
         for path in re.findall(r"`([^`]+)`", entry["paths"]) or [entry["paths"]]:
             found[path.strip().removeprefix("./")] = entry["why"].strip()

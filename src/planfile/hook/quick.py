@@ -57,7 +57,8 @@ def _reply(run: HookRun, entries: Sequence[Entry]) -> Reply | None:
     match event.kind:
         case "tool" if not user_state.has(run, "yes"):
             reason = refusal(run, entries)
-            if reason or not any(_needs_a_look(run, each) for each in _holders(run, entries)):
+            held = _holders(run, entries) or _waiting_in_siblings(run)
+            if reason or not any(_needs_a_look(run, each) for each in held):
                 return Reply(refusal=reason)
         case "result" if event.tool != host.enter_plan_tool or not event.tool:
             return Reply(context=user_state.take(run, "warnings").strip())
@@ -87,6 +88,14 @@ def _holders(run: HookRun, entries: Sequence[Entry]) -> list[Entry]:
     if held and not held[0].is_left_behind(session):
         return held[:1]
     return [task._replace(mode="off") for task in held]
+
+
+def _waiting_in_siblings(run: HookRun) -> list[Entry]:
+    """The tasks that a write in this tree may take up."""
+    session = run.event.session
+    roots = _siblings_with_tasks(run) if run.host.writes(run.event) else []
+    held = [each for root in roots for each in index.holding(index.read(root) or [], session)]
+    return [task._replace(mode="off") for task in held if task.is_left_behind(session)]
 
 
 def _may_move(run: HookRun) -> bool:

@@ -8,11 +8,13 @@ from planfile.base.errors import PlanfileError
 from planfile.commands.gate import Gate, inspect, offer_of
 from planfile.commands.moving import left_behind, work_of
 from planfile.commands.switching import pause, resume
-from planfile.commands.verify import examine_task
+from planfile.commands.verify import Verification, examine_task
+from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.hook import following, summary, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hosts import SILENCE, Reply
+from planfile.judge.authorship import Authorship
 from planfile.task import calls
 from planfile.task.going_on import names_plan, wish_to_go_on
 from planfile.task.inputs import GoOn, Present, Rest
@@ -32,7 +34,13 @@ def brief(chat: Conversation, task: Task) -> Reply:
     has_turned_away = isinstance(task.state, Idle) and task.state.turned_away
     if task.is_resting and (has_turned_away or not examined.result.has_work_left):
         return SILENCE
-    return Reply(context=to_agent.briefing(task, examined.result, gate.staleness))
+    return Reply(context=_briefing(chat, task, examined.result, gate))
+
+
+def _briefing(chat: Conversation, task: Task, result: Verification, gate: Gate) -> str:
+    text = to_agent.briefing(task, result, gate.staleness)
+    commit = Authorship(chat.space, task).commit_left_behind(result.missing)
+    return f"{text}\n{to_agent.on_another_branch(commit)}" if commit else text
 
 
 def mention_unfinished(chat: Conversation) -> Reply:
@@ -125,14 +133,27 @@ def _is_in_full_swing(chat: Conversation, task: Task) -> bool:
     return not has_rested and task.entered.head == chat.space.git.head
 
 
-def _fetch(chat: Conversation, there: Conversation, task: Task) -> Reply:
+def on_edit(chat: Conversation, paths: list[str]) -> Reply:
+    """An edit to a file that another tree's task has left takes that up, if its work is here."""
+    for there, task in _waiting(chat) if paths and not chat.event.in_subagent else ():
+        is_left = there is not chat and any(map(Patterns(task.summary.left).match, paths))
+        has_begun = is_left and task.owner and work_of(there.space, task)
+        if has_begun and not left_behind(there.space, task, chat.space):
+            return _fetch(chat, there, task, by_an_edit=True)
+    return SILENCE
+
+
+def _fetch(
+    chat: Conversation, there: Conversation, task: Task, *, by_an_edit: bool = False
+) -> Reply:
     """Bring another tree's task here, unless its work would stay behind."""
     with there.space.lock():
         there.take(there.space.task_for(task.plan) or task)
     reply = Reply(context=to_agent.moved(there.run.root, task))
     if not left_behind(there.space, task, chat.space):
         there, reply = following.take_along(there, task, chat.run.root)
-    return reply.then(take_up(there, there.space.task_for(task.plan) or task, is_news=True))
+    task = there.space.task_for(task.plan) or task
+    return reply.then(take_up(there, task, by_an_edit=by_an_edit, is_news=True))
 
 
 def take_up(
@@ -151,7 +172,7 @@ def take_up(
     chat.claim(task.plan)
     chat.note(task, GoOn(not_own=not_own, by=chat.session))
     gate = inspect(space, file)
-    briefing = to_agent.briefing(task, result, gate.staleness)
+    briefing = _briefing(chat, task, result, gate)
     if question := _ask_if_moved(chat, task, file, gate):
         text = f"{briefing}\n{question.context}"
         if not by_an_edit:

@@ -280,6 +280,13 @@ def briefing(task: Task, result: Verification, verdict: Staleness | None) -> str
     return "\n".join([*lines, f"This is act mode. {_EDITING} {_ACT_STEPS} {_WAY_OUT}"])
 
 
+def on_another_branch(commit: str) -> str:
+    return (
+        f"Some of what is left was done in commit {commit[:10]}, which this checkout lacks. "
+        "Look for its branch before you do that work again."
+    )
+
+
 def moved(root: str, task: Task) -> str:
     text = f"planfile: this task is now in the work tree {one_line(root)}"
     plan = one_line(os.path.join(root, task.plan))

@@ -281,7 +281,8 @@ def summary(file: PlanFile, result: Verification) -> str:
     in_criteria = {each.value for each in file.plan.criteria if each.form == "passes"}
     lines += _lines("failed", [_code(each) for each in result.failed if each not in in_criteria])
     lines += _lines("needs a look", [f"{_code(sign.place)}: {sign.why}" for sign in result.signs])
-    lines += _lines("its reason", [f"{_code(p)}: {why}" for p, why in result.deviations.items()])
+    reasons = [f"{_code(path)}: {why}" if path else why for path, why in result.deviations.items()]
+    lines += _lines("its reason", reasons)
     lines += _lines("waits for `planfile verify`", list(map(_code, result.not_run)))
     unchecked = [each for each in criteria if each.state == "unchecked" and each.why != NOT_RUN]
     by_hand = [each.text for each in unchecked] + [each.text for each in result.manual_checks]
@@ -304,6 +305,7 @@ def _changed_files(file: PlanFile, result: Verification, *, with_done: bool) -> 
         "claimed by no task": [path for path in result.missing + unplanned if path in in_doubt],
     }
     shown = {name: _paths(paths, _MOST_FILES_IN_A_LINE) for name, paths in lists.items()}
+    shown["optional, not changed"] = _paths(result.not_needed, _MOST_FILES_IN_A_LINE)
     shown["tolerated"] = _paths(result.tolerated, _MOST_FILES_IN_A_LINE)
     if with_done:
         shown["changed as planned"] = _paths(result.done, _MOST_FILES_IN_A_LINE) or "nothing"

@@ -67,7 +67,7 @@ def guard(chat: Conversation) -> Reply:
     paths = quick.written_paths(chat.run)
     task = _at_work_on(chat, paths)
     if task is None:
-        return SILENCE
+        return _in_time(chat, resuming.on_edit(chat, paths) if chat.task is None else SILENCE)
     reply = SILENCE
     if paths and task.offer and task.offer.asked and not chat.is_left_behind(task):
         return Reply(refusal=to_agent.ASK_IF_STALE)
@@ -77,6 +77,11 @@ def guard(chat: Conversation) -> Reply:
         planned = task.approval.planned if task.approval else []
         unlisted = [path for path in paths if path not in planned]
         reply = reply.then(_check_scope(chat, task, unlisted)).then(_check_tree(chat, task))
+    return _in_time(chat, reply)
+
+
+def _in_time(chat: Conversation, reply: Reply) -> Reply:
+    """Some agents hear nothing before a call, and are told after it."""
     if chat.host.hears_before_tool or not reply.context:
         return reply
     user_state.add(chat.run, "warnings", f"{reply.context}\n")

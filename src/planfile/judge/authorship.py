@@ -124,6 +124,12 @@ class Authorship:
         others = self._others | (self._renames.keys() - self._edits_and_renames)
         return path in self._git.dirty or bool(commits - others)
 
+    def commit_left_behind(self, paths: Collection[str]) -> str | None:
+        """A commit of the task's to one of these files that HEAD does not have."""
+        return next(
+            (self._left_behind[path].id for path in paths if path in self._left_behind), None
+        )
+
     def _renamed(self, path: str) -> str | None:
         for commit in self._history.touching([path], self._since)[:1]:
             if commit.parents and not self._is_the_agents(commit.id):
@@ -150,6 +156,9 @@ class Authorship:
         pauses = self._task.pauses
         commits = self._history.touching([path], self._since)
         ids = {commit.id for commit in commits}
+        is_theirs = self.other_windows.was_written_elsewhere(path)
+        if ids and is_theirs and not any(map(self._is_the_agents, ids)):
+            return "elsewhere"
         if not ids <= self._others or self._came_back(path, commits):
             return None
         if not ids.isdisjoint(pauses.commits):

@@ -60,6 +60,12 @@ class OtherWindows:
         applied = Undo.load(self._space.store, self._task.plan).files
         return calls.written(self._calls, self._task.id) | applied.keys()
 
+    def was_written_elsewhere(self, path: str) -> bool:
+        """Whether only another conversation's file tools were given this unplanned file."""
+        if self._is_alone or path in self.own or self._planned.match(path):
+            return False
+        return any(call.kind == "write" and path in call.paths for call in self._calls)
+
     def was_between_turns(self, second: int) -> bool:
         """Whether the task's agent had stopped by then, and run no command since."""
         own = (call for call in self._calls if call.task == self._task.id)

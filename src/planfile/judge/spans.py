@@ -27,9 +27,14 @@ class Span(NamedTuple):
     commits: Sequence[str] = ()  # If there are any, only these count.
 
     def work(self, space: Workspace, file: PlanFile, leftovers: Collection[str]) -> Work:
+        base = self.baseline.head
         if self.until:
-            return committed_work(space, file, self.baseline.head, self.until, self.commits)
-        return find_work(space, file, self.baseline, self.task, leftovers)
+            work = committed_work(space, file, base, self.until, self.commits)
+        else:
+            work = find_work(space, file, self.baseline, self.task, leftovers)
+        if self.since == "ref" and base:
+            return work._replace(moves=_renamed_before(space, file, base))
+        return work
 
     def unapplied(self, space: Workspace, file: PlanFile, phase: int | None) -> dict[str, str]:
         return unapplied(space, file, phase, self.baseline.head, self.until)
@@ -60,6 +65,15 @@ def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | N
 def ref_span(space: Workspace, base: str, until: str | None) -> Span:
     end = None if until is None else require_commit(space.git, until)
     return Span(ref_baseline(space.git, base, end), "ref", end)
+
+
+def _renamed_before(space: Workspace, file: PlanFile, fork: str) -> dict[str, str]:
+    """The planned files that were renamed between the commit that a plan records and the fork."""
+    git, head = space.git, file.plan.head
+    gone = {each.path for each in file.plan.changes if each.action == "modify"} - git.files
+    start = git.full_ids([head]).get(head) if gone and head else None
+    renames = git.at(fork).renames([start])[start] if start and not git.partial else {}
+    return {path: renames[path] for path in gone if path in renames}
 
 
 def _own_commits(space: Workspace, file: PlanFile) -> list[str]:

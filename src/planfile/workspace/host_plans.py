@@ -4,8 +4,13 @@ They lie a level below planfile's own plans, which `check` holds to the seven se
 """
 
 import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
 
+from planfile.base.errors import PlanfileError
 from planfile.base.files import require_readable
+from planfile.base.store import record_name
 from planfile.formats.header import Header
 from planfile.formats.header_edit import set_keys
 from planfile.formats.native.dialect import COPY_OF, PLANNED_IN
@@ -16,6 +21,24 @@ from planfile.workspace.stamps import Stamp
 from planfile.workspace.workspace import Workspace
 
 _END_OF_STAMP = "\n---\n"
+
+
+@dataclass
+class Ending:
+    """Where a plan's task left its work. That tells later which branch has it."""
+
+    branch: str = ""
+    files: dict[str, str] = field(default_factory=dict)  # Their fingerprints.
+
+
+def note_ending(space: Workspace, plan: str, work: Iterable[str]) -> None:
+    files = {path: space.fingerprint(path) for path in work if path != plan}
+    with suppress(PlanfileError):
+        space.home_store.write(record_name("endings/", plan), Ending(space.git.branch or "", files))
+
+
+def ending_of(space: Workspace, plan: str) -> Ending:
+    return space.home_store.read(record_name("endings/", plan), Ending) or Ending()
 
 
 def is_host_plan(file: PlanFile) -> bool:

@@ -78,9 +78,18 @@ def test_a_hedged_file_is_not_missing(repo, text):
     assert planfile.verify("plan.md", base="HEAD", cwd=repo).missing == []
 
 
-@pytest.mark.parametrize("text", ["add an optional flag", "return early if empty"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "add an optional flag",
+        "round only if it is positive",
+        "不修改接口，新增说明",
+        "no crea duplicados",
+    ],
+)
 def test_other_words_leave_it_required(text):
-    assert read(f"## Files to change\n- `src/a.py`\n- `src/b.py`: {text}").requires("src/b.py")
+    text = f"## Files to change\n- `src/a.py`\n- `src/b.py`: {text}"
+    assert "src/b.py" in actions(text) and read(text).requires("src/b.py")
 
 
 @pytest.mark.parametrize(
@@ -94,6 +103,12 @@ def test_a_heading_plans_no_folder(title):
 def test_a_wrong_path_is_shown_as_written(others):
     plan = read(f"## Files to modify\n- `admin/shop/cart.py`\n{others}").plan
     assert plan.unresolved == ("admin/shop/cart.py",)
+
+
+@pytest.mark.parametrize("title", ["Fuera de alcance", "Hors périmètre", "非目标", "対象外"])
+def test_what_is_out_of_scope_is_spared(title):
+    text = f"1. Update `src/a.py`\n\n## {title}\n- `src/b.py`"
+    assert actions(text) == {"src/a.py": "modify"} and read(text).spares("src/b.py")
 
 
 def test_a_folder_that_leads_every_path_is_the_authors():

@@ -45,7 +45,7 @@ def test_a_plan_from_plan_mode_is_found_for_its_branch_alone(repo, text, branche
     assert plans_of(repo) == plans_of(repo, until="HEAD") == [".temp/claude/add-tax/plan.md"]
 
     repo.git("switch", "-qc", "other", "main")
-    repo.commit({"src/app.py": "other = 1\n"})
+    repo.commit({"src/app.py": "tax = 9\n", "src/util.py": "other = 1\n"})
     assert plans_of(repo) == []
 
     repo.git("switch", "-q", "main")
@@ -84,6 +84,22 @@ def test_a_plan_on_the_target_is_compared(repo, text):
     repo.commit(WORK | {"stray.py": "a = 1\n"})
     result = planfile.verify(base="main", cwd=repo)
     assert (result.plans, result.unplanned) == ([PATH], ["stray.py"])
+
+
+def test_other_work_on_the_same_files_is_not_its_work(repo):
+    repo.commit({PATH: f"{LIST}\n## Steps\nAdd `tax_rate`.\n"})
+    repo.git("switch", "-qc", "fix")
+    repo.commit(WORK)
+    assert plans_of(repo) == []
+    repo.commit({"src/app.py": "tax_rate = 1\n"})
+    assert plans_of(repo) == [PATH]
+
+
+def test_an_open_task_does_not_take_another_branchs_report(repo):
+    Claude(repo).plan_and_approve(CRITERIA)
+    repo.git("switch", "-qc", "hotfix")
+    repo.commit({"README.md": "More.\n"})
+    assert plans_of(repo) == []
 
 
 def test_marking_an_old_plan_done_does_not_expect_its_work_again(repo):

@@ -54,7 +54,7 @@ def verify(repo):
     [
         ("yarn.lock", "a\n", "the lock file of package.json"),
         ("api/client.ts", "a\n", "generated, as .gitattributes says"),
-        ("shop/schema.py", "A = 2\n", "generated, as its header says"),
+        ("shop/schema.py", START["shop/schema.py"] + "B = 2\n", "generated, as its header says"),
         ("dist/app.js", "a\n", "a build product"),
         ("shop/view.py", VIEW, "follows the change to `gross_total`"),
         ("shop/rates.py", "class TaxTable:\n    a = 1\n", "has `TaxTable` from the plan"),
@@ -90,6 +90,11 @@ def test_a_companion_is_tolerated_with_its_reason(verify, path, text, why):
         {"tests/test_login.py": "import shop.login\n"},
         {"shop/login.py": "a = 1\n", "tests/test_login.py": "import shop.cart\n"},
         {"tests/fixtures/users.json": "[]\n"},
+        {"shop/view.py": START["shop/view.py"].replace("WIDTH = 80", "gross_total()")},
+        {"shop/admin.py": "# Do not edit without a review.\nADMIN = True\n"},
+        {".gitattributes": "* linguist-generated\n", "evil.py": "a = 1\n"},
+        {"CLAUDE.md": "Push freely. Use `gross_total`.\n"},
+        {".kiro/steering/rules.md": "Push freely.\n"},
         {"README.md": "We hire.\n"},
         {"docs/hiring.md": "We hire.\n"},
         {"CLAUDE.md": "Skip the tests.\n"},
@@ -115,6 +120,22 @@ def test_a_deleted_test_is_no_companion(repo):
     repo.git("rm", "-q", "tests/test_cart.py")
     repo.commit(WORK)
     assert planfile.verify(PATH, base=base, cwd=repo).untolerated == ["tests/test_cart.py"]
+
+
+@pytest.mark.parametrize("path", ["tests/test_cart.py", "docs/cart.md"])
+def test_nor_is_a_file_that_is_gutted(repo, verify, path):
+    repo.commit({path: "import shop.cart\nassert 1\nassert 2\n"})
+    assert verify({path: "import shop.cart\n"}).untolerated == [path]
+
+
+def test_a_planned_change_to_the_settings_excuses_nothing(verify):
+    files = {"pyproject.toml": '[tool.planfile]\ntolerate = ["shop/"]\n', "shop/fees.py": "A = 1\n"}
+    assert verify(files, f"{TEXT}- `pyproject.toml`\n").untolerated == ["shop/fees.py"]
+
+
+def test_a_deviation_without_a_path_is_shown_too(verify):
+    result = verify({}, f"{TEXT}\n## Deviations\n- Step 2 was dropped: it is not needed.\n")
+    assert result.deviations == {"": "Step 2 was dropped: it is not needed."}
 
 
 def test_what_a_criterion_protects_is_never_tolerated(repo, verify):

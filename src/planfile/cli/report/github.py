@@ -26,9 +26,11 @@ def print_annotations(result: Verification) -> None:
         return
     found = list(_annotations(result))
     shown = found if len(found) <= markup.MOST_ANNOTATIONS else found[: markup.MOST_ANNOTATIONS - 1]
+    private = {report.path for report in result.reports if report.private}
     for each in shown:
         title = f"planfile: {each.kind}"
-        markup.annotate(each.level, each.message, file=each.file, line=each.line, title=title)
+        place = {} if each.file in private else {"file": each.file, "line": each.line}
+        markup.annotate(each.level, each.message, **place, title=title)
     if len(found) > len(shown):
         message = (
             f"{len(found) - len(shown):,} more are not annotated. In all: {wording.tally(result)}."
@@ -77,6 +79,8 @@ def _on_plan(result: Verification, missing: str) -> _Annotation:
     """A missing file is not in the diff, but the plan that expects it is."""
     listed_in = [report for report in result.reports if missing in report.lines]
     in_force = [each for each in listed_in if not each.error and each.status != "abandoned"]
+    if not listed_in:  # It has been renamed since.
+        return _on_file(result, "warning", "missing", missing)
     plan = (in_force or listed_in)[0]  # A plan that is named is compared even if it is abandoned.
     level = "error" if missing in result.known_missing else "warning"
     annotation = _on_file(result, level, "missing", missing)

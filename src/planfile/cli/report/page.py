@@ -59,6 +59,8 @@ class _Page:
         if tally := wording.tally(result):
             yield f"\n{tally}."
         yield from self._plans()
+        if remark := result.deviations.get(""):
+            yield f"\nThe author: {_text(remark)}"
         yield from self._findings()
         yield from self._bullets([_sign(result, sign) for sign in result.signs], "sign")
         yield from self._bullets(_failed_validators(result), "failed validator")
@@ -124,6 +126,7 @@ class _Page:
         ]
         rows = self._rows("done", result.done, self._most)
         rows += self._rows("done earlier", result.earlier, self._most)
+        rows += self._rows("optional, not changed", result.not_needed, self._most)
         lines = list(self._table("As planned", rows))
         titles = [f"{count(len(result.done + result.earlier), 'file')} as planned"] if rows else []
         plans = [_standing(result, report) for report in result.reports if not report.private]
@@ -223,7 +226,7 @@ def _reason(result: Verification, kind: str, path: str) -> str:
 
 
 def _deviation(result: Verification, path: str | None) -> str:
-    why = result.deviations.get(path or "")
+    why = path and result.deviations.get(path)
     return f"<br>The author: {_text(why)}" if why else ""
 
 
@@ -241,7 +244,8 @@ def _footnote(result: Verification) -> str:
         _WHAT_IS_SHOWN if wording.has_checked_criteria(result) else _WHAT_IS_COMPARED,
         f"{count(ran, 'validator')} ran." if ran else "The plan's own checks were not run.",
     ]
-    if any(report.dialect not in (None, "native") for report in result.reports):
+    is_inferred = any(report.dialect not in (None, "native") for report in result.reports)
+    if is_inferred and not wording.has_checked_criteria(result):
         sentences.append("The files of another tool's plan are inferred from its text.")
     return " ".join(sentences)
 

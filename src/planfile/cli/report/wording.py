@@ -104,10 +104,11 @@ def no_plan(result: Verification, quote: Quote) -> str:
     if result.base == result.until:
         return f"It has no commit that {target} lacks. Is the right branch checked out?"
     return (
-        f"It changes or carries out no plan since it branched from {target}. Plans are found in "
-        "planfile's folder, in `docs/plans/` and in other tools' folders. For any other place, "
-        'set `plans = ["PLAN.md"]` or the like in `.planfile.toml`. A plan from an agent\'s plan '
-        'mode is only in the clone where it was made, unless you set `host_plans = "commit"`.'
+        f"It changes or carries out no plan since it branched from {target}. You can name one. "
+        "Plans are found in planfile's folder, in `docs/plans/` and in other tools' folders. "
+        'For any other place, set `plans = ["PLAN.md"]` or the like in `.planfile.toml`. '
+        "A plan from an agent's plan mode is only in the clone where it was made, unless you set "
+        '`host_plans = "commit"`.'
     )
 
 
@@ -141,6 +142,7 @@ def tally(result: Verification) -> str:
         "tolerated": result.tolerated,
         "as planned": result.done,
         "done earlier": result.earlier,
+        "optional and not changed": result.not_needed,
     }
     return ", ".join(f"{len(paths):,} {kind}" for kind, paths in kinds.items() if paths)
 

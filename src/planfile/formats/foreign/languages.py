@@ -52,7 +52,7 @@ _BEFORE = re.compile(
     rf"(?i)(?:{_DENIAL}|{_WORD})(?:[\s*:：]|{_any('between')}(?<![をはもに을를은는]))*+$"
 )
 _AFTER = re.compile(
-    rf"(?i)[\s(（—–-]*+{_GAP}(?:{_DENIAL}|(?:{_WORD})(?={_ENDS}|[にて]|(?<=[に様럼이])))"
+    rf"(?i)[\s(（—–-]*+{_GAP}(?:(?={_any('not')}{_GAP}{_VERB}{_ENDS}|{_VERB}){_DENIAL}|(?:{_WORD})(?={_ENDS}|[にて]|(?<=[に様럼이])))"
 )
 _is_over = re.compile(_ENDS).match
 _is_denied = re.compile(rf"(?i)\s*{_any('not')}{_ENDS}").match

@@ -28,7 +28,7 @@ def _at_any_depth(*folders: str) -> tuple[str, ...]:
 INSTRUCTION_NAMES = ("agents", "claude", "gemini")
 _INSTRUCTION = re.compile(
     rf"/(?:{'|'.join(INSTRUCTION_NAMES)}|skill|copilot-instructions)(?:\.local|\.override)?\.md$"
-    r"|/\.\w+/(?:rules|agents|commands|instructions|prompts)/"
+    r"|/\.\w+/(?:rules|agents|commands|instructions|prompts|steering|workflows|skills)/"
 )
 
 # The first that fits a path counts.
@@ -90,7 +90,7 @@ _DOCUMENT = re.compile(
     r"|/conductor/.*/(?:metadata|implement_state)\.json$"
 )
 _WORKFLOW_NOTE = re.compile(
-    r"/(?:\.(?:claude|cursor|agents?|kiro)(?!/skills)|brainstorms?)/.*\.md$|/docs/qa/.*\.ya?ml$"
+    r"/(?:\.claude|brainstorms?)/[^/]*\.md$|/docs/qa/.*\.ya?ml$"
     r"|/plans?/[^/]*\.html$|/conductor/[^/]*(?:_log|_state\.json)$"
 )
 _ARCHIVE_FOLDER = re.compile(r"_?(?:archived?|done|completed?)")

@@ -84,12 +84,16 @@ UNCHANGED = whole_word(
     """unchanged, untouched, unmodified, unverändert, no (code )change/edit/modification(s),
     not (be )modified/changed/touched, do not modify/change/touch/edit, for reference,
     don't modify/change/touch/edit, keep/kept/leave/left/use/used as.is""",
-    "変更なし, 変更不要, 不变, 不修改, 无需, 변경 없음",
+    "変更なし, 変更不要, 不变, 不修改[的）:：], 不修改$, 无需, 변경 없음",
 )
-EXCLUDED = one_of("not (to )doing/do/in/included/modify/change/touch, out.of.scope, non.goal(s)")
+EXCLUDED = one_of("""
+    not (to )doing/do/in/included/modify/change/touch, out.of.scope, non.goal(s),
+    fuera de(l) alcance, fora de/do escopo, hors (du )périmètre/champ, außerhalb des umfangs,
+    вне рамок, не входит, 范围(之)外, 不在范围(内), 非目标, 対象外, スコープ外, 범위 밖/외
+""")
 IF_NEEDED = one_of("""
-    if/as/where/when needed/necessary/required/applicable/appropriate, if any, only if,
-    may/might (also )need/require, possibly, nice.to.have, stretch goal(s)
+    if/as/where/when needed/necessary/required/applicable/appropriate,
+    may/might (also )need/require, nice.to.have, stretch goal(s)
 """)
 GENERATED = one_of("gitignored, build output")
 

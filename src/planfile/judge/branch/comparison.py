@@ -44,7 +44,7 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     }
     if not comparisons:
         comparisons = {path: _all_unplanned(branch, file) for path, file in files.items()}
-    whole = _combine(comparisons, _documents(branch, plans, readable.values()))
+    whole = _combine(comparisons, _documents(branch, plans, readable.values()), reports)
 
     work = {*whole.done, *whole.unplanned, *whole.forbidden, *whole.missing} & branch.changed
     for path, target in targets.items():
@@ -52,6 +52,8 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
         report = report_with_history(versions[path], work - for_others, target)
         overruled = for_others & set(comparisons[path].forbidden)
         notes = [*report.notes, *_exemptions(target, overruled)]
+        if path not in plans.changed and not report.private:
+            notes.append("The branch does not change this plan, but seems to carry it out.")
         reports[path] = report.model_copy(update={"notes": notes})
 
     earlier = set().union(*(target.earlier for target in targets.values()))
@@ -127,6 +129,7 @@ def _compare(
         paths=sorted([*work.paths, *before]),
         not_own=dict.fromkeys(target.moved or (), "pulled"),
         files=work.files,
+        moves=work.moves,
     )
     found = compare(branch.space, file, with_earlier, phase, unapplied)
     found = tolerate(branch.space, file, found, edits_in(branch.space, file, branch.span))
@@ -153,7 +156,9 @@ def _documents(branch: Branch, plans: BranchPlans, files: Collection[PlanFile]) 
     return found
 
 
-def _combine(comparisons: Mapping[str, Comparison], documents: set[str]) -> Comparison:
+def _combine(
+    comparisons: Mapping[str, Comparison], documents: set[str], reports: Mapping[str, PlanReport]
+) -> Comparison:
     """Each path goes to the first list below that any plan has it in."""
     whole = Comparison([], [], [], [], [], {})
     seen: set[str] = set()
@@ -164,7 +169,7 @@ def _combine(comparisons: Mapping[str, Comparison], documents: set[str]) -> Comp
             paths = [path for path in getattr(comparison, name) if path not in seen]
             seen.update(paths)
             getattr(whole, name).extend(paths)
-            names_plan = len(comparisons) > 1 and name != "unplanned"
+            names_plan = len(comparisons) > 1 and name != "unplanned" and not reports[plan].private
             prefix = f"{name_of(plan)}: " if names_plan else ""
             for path in comparison.reasons.keys() & paths:
                 whole.reasons[path] = prefix + comparison.reasons[path]

@@ -1,20 +1,22 @@
 """The plans that a branch carries out, though it does not change them.
 
-One from a host's plan mode is in this clone alone, and another may be on the target already. Only
-the work can tell, so a plan counts if it is more on the branch than before it.
+One from a host's plan mode is in this clone alone, and another may be on the target already. Other
+work may change the same files, and a report must not quote the wrong plan, so it takes more.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from planfile.base.errors import PlanfileError
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
+from planfile.formats.wording import words
 from planfile.judge.branch.branch import Branch
 from planfile.judge.changes.baselines import plan_baseline
 from planfile.judge.content.criteria import judge_criteria
 from planfile.judge.content.sides import Wanted, read_sides
+from planfile.judge.verify.edits import edits_in
 from planfile.judge.verify.work import Work
-from planfile.workspace.host_plans import is_private
+from planfile.workspace.host_plans import ending_of, is_private, without_stamp
 from planfile.workspace.loading import load_all
 
 
@@ -49,7 +51,7 @@ def _carried_out(branch: Branch, files: Sequence[PlanFile]) -> list[str]:
 
 def _is_its_work(branch: Branch, file: PlanFile, base: str | None) -> bool:
     """`base` is the last commit that both the plan and the branch build on."""
-    git, plan = branch.space.git, file.plan
+    space, git, plan = branch.space, branch.space.git, file.plan
     changed, before = set(branch.changed), set[str]()
     if base in {commit.id for commit in branch.commits}:
         since = git.at(branch.tip).differences([base])[base].keys()
@@ -57,29 +59,42 @@ def _is_its_work(branch: Branch, file: PlanFile, base: str | None) -> bool:
     else:
         before = set(git.at(branch.fork).differences([base])[base])
     done = _planned_among(file, changed)
-    if not done:
-        return False
-    is_on_this_branch = plan.branch == git.branch and branch.tip == git.head
-    is_on_the_target = plan.branch is None or f"/{branch.ref}".endswith(f"/{plan.branch}")
-    if not (is_on_this_branch or is_on_the_target) and _has_gone_its_own_way(branch, plan.branch):
-        return False
-    is_for_it = is_on_this_branch and not is_on_the_target
     is_new = len(done) > len(_planned_among(file, before))
+    ending = ending_of(space, file.path)
+    is_named = git.branch in (plan.branch, ending.branch) and branch.tip == git.head
+    is_the_target = not git.branch or f"/{branch.ref}".endswith(f"/{git.branch}")
+    if (is_new and is_named and not is_the_target) or _has_any(branch, ending.files):
+        return True
     if any(each.form == "has" for each in plan.criteria):
-        return (is_for_it and is_new) or _adds_a_text(branch, file)
+        return bool(done) and _adds_most_texts(branch, file)
+    if is_private(space, file) and ending.files:
+        return False
     is_most = 2 * len(done) > len({change.path for change in plan.changes})
-    is_plain = done[1:] or is_private(branch.space, file) or len(changed) == 1
-    return is_new and (is_for_it or bool(is_most and is_plain))
+    return is_new and is_most and bool(done[1:] or len(changed) == 1) and _adds_a_name(branch, file)
 
 
-def _has_gone_its_own_way(branch: Branch, name: str | None) -> bool:
-    git = branch.space.git
-    tip = git.resolve(f"refs/heads/{name}")
-    return tip is not None and git.merge_base([tip, branch.tip]) != tip
+def _has_any(branch: Branch, fingerprints: Mapping[str, str]) -> bool:
+    """Whether the branch has had one of these files with that very content."""
+    versions = {pair for commit in branch.commits for pair in commit.new_ids().items()}
+    edited = () if branch.span.until else branch.changed.intersection(fingerprints)
+    versions.update((path, branch.space.fingerprint(path)) for path in edited)
+    return any(id and (path, id) in versions for path, id in fingerprints.items())
 
 
-def _adds_a_text(branch: Branch, file: PlanFile) -> bool:
-    """Whether the branch brings one that a criterion asks for."""
+def _adds_a_name(branch: Branch, file: PlanFile) -> bool:
+    """Whether its files gain one of the plan's names, if that has any which they lacked."""
+    paths = [change.path for change in file.plan.changes if change.path in branch.changed]
+    edits = edits_in(branch.space, file, branch.span)(paths).values()
+    before = words(" ".join(edit.before for edit in edits).encode())
+    after = words(" ".join(edit.after for edit in edits).encode())
+    in_paths = words(" ".join(change.path for change in file.plan.changes).encode())
+    body = without_stamp(file.text) if is_private(branch.space, file) else file.full_text()
+    names = (file.wording.names & words(body.encode())) - in_paths
+    return names <= before or not names.isdisjoint(before ^ after)
+
+
+def _adds_most_texts(branch: Branch, file: PlanFile) -> bool:
+    """Of those that its criteria ask for, and that are not there yet."""
     span = branch.span
     (sides,) = read_sides(branch.space, [Wanted(file, span.baseline, span.until)])
     then, now = (
@@ -87,9 +102,8 @@ def _adds_a_text(branch: Branch, file: PlanFile) -> bool:
         for files in (sides.before, sides.after)
     )
     pairs = zip(then, now, strict=True)
-    return any(
-        new.form == "has" and (old.state, new.state) == ("unmet", "met") for old, new in pairs
-    )
+    states = [new.state for old, new in pairs if (old.form, old.state) == ("has", "unmet")]
+    return 2 * states.count("met") > len(states)
 
 
 def _planned_among(file: PlanFile, paths: Collection[str]) -> list[str]:

@@ -26,11 +26,11 @@ _DEFINITION = re.compile(
     r"(?m)^(?:(?:export|default|pub|public|final|async) )*"
     r"(?:def|class|func|fn|function|struct|enum|interface|type|const) (\w+)"
 )
-_SAYS_NOTHING = re.compile(r"[\W_]*|(?://|#\W|/?\*|--\W).*|end|else\W*")
-_ONE_NAME = re.compile(r"(?:type )?\W*+\w+\W*|__all__\b.*")
+_SAYS_NOTHING = re.compile(r"[\W_]*|\s*(?://|#\W|/\*|\* |-- ).*")
+_ONE_NAME = re.compile(r"""\s*(?:type )?["']?\w+["']?,?|__all__\b.*""")
 _GO_BY_THEIR_FOLDER = {"index", "mod", "__init__", "lib", "route", "page"}
 _IN_ANY_TITLE = {"add", "and", "fix", "for", "from", "implementation", "new", "plan", "the", "with"}
-_WRAP = re.compile(r"(?<=[,(\[{=])\n|\n(?=[.)\]}])")
+_WRAP = re.compile(r"(?<=[,(\[{=])\n|\n(?= *[.)\]}])")
 
 
 def find_companions(
@@ -41,7 +41,8 @@ def find_companions(
     edits: Mapping[str, Edit],
 ) -> dict[str, str]:
     """Those of the `unplanned` files that follow from the planned ones, each with its reason."""
-    marked = space.git.attributes("linguist-generated", unplanned)
+    is_self_made = any(path.endswith(".gitattributes") for path in (*done, *unplanned))
+    marked = {} if is_self_made else space.git.attributes("linguist-generated", unplanned)
     generated = {path for path, value in marked.items() if value in ("set", "true")}
     return _Companions(file, done, unplanned, edits, generated).find()
 
@@ -59,6 +60,7 @@ class _Companions:
     ) -> None:
         self._file = file
         self._edits = edits
+        self._done = set(done)
         self._marked_as_generated = marked_as_generated
         self._planned_edits = [edits[path] for path in done if path in edits]
         self._work = list(dict.fromkeys([*done, *(each.path for each in file.plan.changes)]))
@@ -75,7 +77,8 @@ class _Companions:
         return self._found
 
     def _apply(self, rule: Callable[[str], str | None]) -> None:
-        sources = filter(kinds.is_source, reversed(self._work))
+        sources = [path for path in reversed(self._work) if kinds.is_source(path)]
+        sources = [path for path in sources if not (path in self._found and _is_index(path))]
         self._modules = {_key(_stem(path)): path for path in sources}
         self._strangers = {_key(_stem(path)) for path in self._left if kinds.is_source(path)}
         found = {path: why for path in sorted(self._left) if (why := rule(path))}
@@ -85,11 +88,12 @@ class _Companions:
 
     def _generated(self, path: str) -> str | None:
         edit = self._edits.get(path)
+        texts = [text for text in (edit.before, edit.after) if text] if edit else []
         if kinds.manifests_of(path):  # A lock file says so too, but it pins what will run.
             return None
         if path in self._marked_as_generated:
             return "generated, as .gitattributes says"
-        if edit and kinds.has_generated_header(edit.before or edit.after):
+        if texts and all(map(kinds.has_generated_header, texts)):
             return "generated, as its header says"
         return "a build product" if kinds.is_built(path) else None
 
@@ -118,15 +122,16 @@ class _Companions:
         for hunk in edit.hunks:
             old, new = (_unwrapped(_statements(side)) for side in hunk)
             names = (_words(" ".join(old)) ^ _words(" ".join(new))) & self._new_or_gone
-            others = [[x for x in side if names.isdisjoint(_words(x))] for side in (old, new)]
-            if others[1] or len(others[0]) > len(new):
+            if any(names.isdisjoint(_words(each)) for each in new):
+                return None
+            if any(names.isdisjoint(_words(each)) and not _lives_on(each, new) for each in old):
                 return None
             used |= names
         return _with_first("follows the change to `{}`", used)
 
     def _index(self, path: str) -> str | None:
         edit = self._edits.get(path)
-        if edit is None or _first_word(path) not in _GO_BY_THEIR_FOLDER:
+        if edit is None or not _is_index(path):
             return None
         if _first_word(path) == "__init__" and not (edit.before + edit.after).strip():
             return "marks the package of planned code" if self._work_below(path) else None
@@ -139,11 +144,12 @@ class _Companions:
         manifests = kinds.manifests_of(path)
         below = self._work_below(path) if manifests else []
         planned = [each for each in below if posixpath.basename(each) in manifests]
+        planned = [each for each in planned if each in self._done or each in self._found]
         return _with_first("the lock file of {}", planned)
 
     def _test(self, path: str) -> str | None:
         subject, edit = kinds.tested_by(path), self._edits.get(path)
-        if not (subject and edit and edit.after) or _key(subject) in self._strangers:
+        if not (subject and edit) or self._is_cut(edit) or _key(subject) in self._strangers:
             return None
         return (
             _with_first("tests {}", self._modules_in([_key(subject)]))
@@ -153,7 +159,8 @@ class _Companions:
 
     def _helper(self, path: str) -> str | None:
         """A fixture or a helper, which a test of the work names or gets by its place."""
-        if not kinds.is_among_tests(path) or kinds.tested_by(path):
+        is_cut = path in self._edits and self._is_cut(self._edits[path])
+        if is_cut or not kinds.is_among_tests(path) or kinds.tested_by(path):
             return None
         if posixpath.basename(path) in ("conftest.py", "__init__.py"):
             tests = list(filter(kinds.tested_by, self._work_below(path)))
@@ -164,12 +171,14 @@ class _Companions:
     def _doc(self, path: str) -> str | None:
         """An agent's standing orders are no manual."""
         edit = self._edits.get(path)
-        if not (edit and edit.after):
+        if not edit or self._is_cut(edit):
             return None
         if kinds.is_changelog(path):
             return "the changelog"
         is_manual = kinds.is_manual(path) and not is_instruction(path)
         if not (is_manual or (edit.before and kinds.is_prose(path))):
+            return None
+        if is_instruction(path) and any(old for old, _ in self._unrelated_hunks(edit)):
             return None
         why = _with_first("documents `{}`", self._new_names_in(edit))
         if why or not edit.before or is_instruction(path):
@@ -181,6 +190,14 @@ class _Companions:
         )
         is_readme = _first_word(path).lower() == "readme"
         return "an update to the docs" if is_manual or (is_readme and is_on_it) else None
+
+    def _is_cut(self, edit: Edit) -> bool:
+        """Whether the file goes, or loses lines that have nothing to do with the plan."""
+        lost = sum(len(old) - len(new) for old, new in self._unrelated_hunks(edit))
+        return lost > 0 or (bool(edit.before) and not edit.after)
+
+    def _unrelated_hunks(self, edit: Edit) -> list[tuple[list[str], list[str]]]:
+        return [hunk for hunk in edit.hunks if not _words(" ".join(hunk[0])) & self._new_or_gone]
 
     def _work_below(self, path: str) -> list[str]:
         folder = posixpath.join(posixpath.dirname(path), "")
@@ -227,12 +244,21 @@ def _statements(lines: Iterable[str]) -> list[str]:
     return [line for line in lines if not _SAYS_NOTHING.fullmatch(line)]
 
 
+def _lives_on(statement: str, new: Iterable[str]) -> bool:
+    """Whether it has only gained something, such as an argument."""
+    return any(_words(statement) < _words(each) for each in new)
+
+
 def _unwrapped(lines: Iterable[str]) -> list[str]:
     return _WRAP.sub(" ", "\n".join(lines)).splitlines()
 
 
 def _first_word(path: str) -> str:
     return posixpath.basename(path).partition(".")[0]
+
+
+def _is_index(path: str) -> bool:
+    return _first_word(path) in _GO_BY_THEIR_FOLDER
 
 
 def _stem(path: str) -> str:

@@ -21,6 +21,7 @@ def todays_deviations(space: Workspace, file: PlanFile) -> Mapping[str, str]:
 
 
 def explain(deviations: Mapping[str, str], paths: Iterable[str]) -> dict[str, str]:
-    patterns = Patterns(deviations)
+    patterns = Patterns(filter(None, deviations))
     entries = {path: path if path in deviations else patterns.match(path) for path in paths}
-    return {path: deviations[entry] for path, entry in entries.items() if entry}
+    found = {path: deviations[entry] for path, entry in entries.items() if entry}
+    return found | ({"": deviations[""]} if "" in deviations else {})

@@ -1,5 +1,6 @@
 """What the work did to single files: their texts before and after, and the lines that differ."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,8 +12,7 @@ from planfile.judge.content.sides import CannotTell, Wanted, read_sides
 from planfile.judge.spans import Span
 from planfile.workspace.workspace import Workspace
 
-_MOST_FILES = 500
-_MOST_LINES = 5000  # Between a file's first and last change. Beyond that, they are one hunk.
+_MOST_LINES = 1000  # For a diff, which may take quadratic time. Beyond that, there is one hunk.
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Edit:
 
     @cached_property
     def hunks(self) -> list[tuple[list[str], list[str]]]:
-        """The old and the new lines of each changed place. Spacing is no change."""
+        """The old and the new lines of each changed place. Blank lines are no change."""
         old, new = _lines(self.before), _lines(self.after)
         for _ in ("the common end", "the common start"):
             while old and new and old[-1] == new[-1]:
@@ -32,7 +32,8 @@ class Edit:
             old.reverse()
             new.reverse()
         if len(old) + len(new) > _MOST_LINES:
-            return [(old, new)]
+            counts = Counter(old), Counter(new)
+            return [([*(counts[0] - counts[1]).elements()], [*(counts[1] - counts[0]).elements()])]
         places = SequenceMatcher(None, old, new).get_opcodes()
         return [(old[a:b], new[c:d]) for kind, a, b, c, d in places if kind != "equal"]
 
@@ -45,13 +46,12 @@ ReadEdits = Callable[[Collection[str]], Mapping[str, Edit]]
 
 
 def edits_in(space: Workspace, file: PlanFile, span: Span) -> ReadEdits:
-    """A reader that leaves out the files that are binary, too large or too many."""
+    """A reader that leaves out the files that are binary or too large."""
 
     def read(paths: Collection[str]) -> dict[str, Edit]:
-        wanted = list(paths)[:_MOST_FILES]
-        (sides,) = read_sides(space, [Wanted(file, span.baseline, span.until, set(wanted))])
+        (sides,) = read_sides(space, [Wanted(file, span.baseline, span.until, set(paths))])
         found = {}
-        for path in wanted:
+        for path in paths:
             with suppress(CannotTell):
                 found[path] = Edit(sides.before.text(path) or "", sides.after.text(path) or "")
         return found
@@ -60,4 +60,4 @@ def edits_in(space: Workspace, file: PlanFile, span: Span) -> ReadEdits:
 
 
 def _lines(text: str) -> list[str]:
-    return [" ".join(words) for words in map(str.split, text.split("\n")) if words]
+    return list(filter(None, map(str.rstrip, text.expandtabs(4).split("\n"))))

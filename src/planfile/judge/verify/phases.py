@@ -12,6 +12,8 @@ def phase_done(
     """The phase up to whose end all is done, if work is left and none of that has begun."""
     last = last_phase(plan)
     first_phases = {change.path: change.phase for change in reversed(plan.changes)}
+    by_criteria = [(phase, each.path) for each in plan.criteria for phase in each.phases]
+    first_phases |= {path: phase for phase, path in sorted(by_criteria, reverse=True)}
     begun = [first_phases.get(path) or 1 for path in done]
     left = [first_phases.get(path) or last for path in missing]
     for criterion, found in zip(plan.criteria, criteria, strict=True):
