@@ -119,3 +119,10 @@ def test_only_a_list_that_was_made_to_be_checked_can_fail_with_a_cross(repo, tex
     repo.commit({PATH: text.replace("- `src/util.py` has `tip`\n", ""), "src/app.py": "tax = 1\n"})
     done = repo.run("verify", "--base", "main", "--format", "markdown")
     assert done.returncode == 1 and done.stdout.decode().startswith(f"### {mark}")
+
+
+def test_a_criterion_on_an_ignored_file_is_not_unmet_in_another_clone(repo):
+    repo.git("switch", "-qc", "tax")
+    repo.commit(WORK | {PATH: f"{CRITERIA}- `.env` has `RATE`\n", ".gitignore": ".env\n"})
+    result = planfile.verify(base="main", cwd=repo)
+    assert [each.state for each in result.criteria] == ["met", "met", "unchecked"]

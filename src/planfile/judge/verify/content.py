@@ -29,4 +29,18 @@ def judge_content(
     )
     phase = if_early(file.plan, phase)
     criteria = judge_criteria(file, sides, work, exit_codes, phase)
+    if span.task is None:
+        criteria = _without_ignored(space, criteria)
     return criteria, find_signs(file, sides, sources, is_whole=phase is None)
+
+
+def _without_ignored(space: Workspace, criteria: list[CriterionResult]) -> list[CriterionResult]:
+    """A file that git ignores may be only where the work was done."""
+    unmet = {each.path for each in criteria if each.path and each.state == "unmet"}
+    absent = [path for path in unmet if not space.exists(path)]
+    ignored = space.git.ignored(absent) if absent else set()
+    unchecked = {"state": "unchecked", "why": "git ignores the file, and this clone lacks it"}
+    return [
+        each.model_copy(update=unchecked) if each.path in ignored and each.form == "has" else each
+        for each in criteria
+    ]
