@@ -1,5 +1,6 @@
 """The report as a page of Markdown, for a job summary or a comment."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from planfile.base.errors import PlanfileError
@@ -15,6 +16,7 @@ from planfile.judge.content.signs import Sign
 # A comment holds 65,536 characters, and leaves room here for a workflow's own words. Summaries
 # and outputs hold more.
 _MOST_BYTES = 60_000
+_BOLD = re.compile(r"(?<!\S)\*\*(\w[^*]*)\*\*")
 _MOST_IN_SIGHT = 10
 _LIST_LENGTHS = (300, 100, 30, 10, 3, 1)  # Tried in turn, until the page fits.
 _MOST_CHARACTERS = 300
@@ -187,7 +189,7 @@ def _urgency(report: PlanReport) -> tuple[bool, ...]:
 
 def _plan(result: Verification, report: PlanReport) -> Lines:
     title = prose(excerpt(report.title or report.slug, _MOST_IN_A_NAME))
-    goal = f": {_text(report.goal)}" if report.goal else ""
+    goal = report.goal and ": " + _text(_BOLD.sub(r"\1", report.goal))
     yield f"\n<b>Goal</b>{goal}" if report.private and goal else f"\n<b>{title}</b>{goal}"
     remarks = []
     if report.error:
