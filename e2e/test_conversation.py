@@ -60,7 +60,7 @@ def test_each_window_has_its_own_task_and_its_commands_know_which(host):
         plan(host, first)
         propose(host, second, plan=notes)
         second.approve(host.write("notes.txt", "x\n"), "Shall I add a date?")
-        second.wait_for("the task stays open for your answer")
+        second.wait_for("The task stays open for your answer")
         first.say("go", *edit_cart(host), host.shell("planfile verify && planfile done"))
         assert [task["slug"] for task in host.planfile("status")["tasks"]] == ["take-notes"]
         assert "last_verify: passed" in (host.repo / PLAN).read_text()

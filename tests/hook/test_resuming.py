@@ -133,6 +133,17 @@ def test_what_another_conversation_commits_meanwhile_is_its_own(later, repo):
     assert planfile.verify(cwd=repo).other_windows == ["notes.txt"]
 
 
+@only(Claude)
+def test_so_is_its_uncommitted_edit_when_the_first_is_resumed(halfway, later, repo):
+    later.start()
+    later.write("README.md", "Other work.\n")
+    later.stop()
+    later.end()
+    halfway.start("resume")
+    halfway.write("src/util.py", "tip = 1\n")
+    assert halfway.stop().notice == "planfile: 2 of 2 met.\nThe task is closed."
+
+
 def test_a_branchs_report_follows_a_rename_on_the_target(halfway, repo):
     repo.git("switch", "-qc", "tax")
     repo.commit()

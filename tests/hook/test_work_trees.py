@@ -324,6 +324,11 @@ def test_an_edit_in_a_new_tree_takes_up_the_task_whose_work_is_there(chat_in, re
     assert ("The task is closed." in later.stop().notice) == has_the_work
 
 
+def test_status_judges_a_copy_by_the_work_in_its_tree(chat_in, repo, tmp_path):
+    do_the_work(chat_in(repo.add_tree(tmp_path / "side")))
+    assert [plan.work for plan in planfile.status(cwd=repo).plans] == ["landed"]
+
+
 def test_another_trees_task_is_named_before_approval(chat, chat_in, repo, tmp_path):
     tree = repo.add_tree(tmp_path / "side")
     chat_in(tree)

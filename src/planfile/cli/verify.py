@@ -176,7 +176,10 @@ def _print_verdict(result: Verification, unplanned: list[str]) -> None:
         say("Make the missing changes, or take them out of the plan and have that approved.")
     if not done and any(each.form != "passes" for each in result.unmet):
         say("Do what is unmet. If a criterion proved wrong, say so, and add no text to meet it.")
-    if any(run.exit_code for run in result.validators):
+    failed = [run.command for run in result.validators if run.exit_code]
+    if any(old in command for old in result.renamed for command in failed):
+        say("A command names a file that was renamed. Correct the plan, and have that approved.")
+    elif failed:
         say("Fix what the validators found, and verify again.")
     if {*unplanned, *result.forbidden} - result.deviations.keys():
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple, cast
 
 from pydantic import Field
@@ -18,6 +19,7 @@ from planfile.judge.stale.model import Advice, Reason, Staleness
 from planfile.judge.stale.verdict import Judge
 from planfile.task.task import Mode, Owner, Task
 from planfile.workspace.finding import Unlisted, name_of
+from planfile.workspace.keeping import is_copy
 from planfile.workspace.loading import LoadedPlans, load_all
 from planfile.workspace.workspace import Workspace, open_workspace
 
@@ -115,6 +117,7 @@ def status(
     dealt = [path for turn in range(turns) for path in paths[turn::turns]]
     shares = in_parallel(lambda share: _entries(space, share), dealt, jobs)
     by_path = {entry.row.path: entry for share in shares for entry in share}
+    by_path |= _in_other_trees(space, paths)
     entries = [by_path[path] for path in paths]
     rows = [entry.row for entry in entries]
     if not closed and not plans:
@@ -130,6 +133,16 @@ def status(
         closed=sum(entry.row.status != "open" for entry in entries),
         unlisted=None if plans or has_native else space.plans.unlisted(),
     )
+
+
+def _in_other_trees(space: Workspace, paths: Sequence[str]) -> dict[str, _Entry]:
+    """The copy of another tree's plan stands for the work in that tree."""
+    found = {}
+    for tree, task in space.tasks_everywhere():
+        if tree is not space and task.plan in paths and is_copy(space.root, task.plan, task):
+            with suppress(PlanfileError):
+                (found[task.plan],) = _entries(tree, [task.plan])
+    return found
 
 
 def _task_status(space: Workspace, task: Task) -> TaskStatus:

@@ -123,7 +123,7 @@ def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
     if not (task.approval and paths):
         return
     if task.policy.closes_itself:
-        note_ending(space, task.plan, paths)
+        note_ending(space, task, paths)
     fingerprints = [space.fingerprint(path) for path in paths]
     for tree, other in others:
         left = Call("left", time.time(), "", paths=paths, fingerprints=fingerprints)

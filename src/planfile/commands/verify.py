@@ -33,7 +33,7 @@ from planfile.judge.verify.comparison import Comparison, compare, known_missing
 from planfile.judge.verify.content import judge_content
 from planfile.judge.verify.deviations import explain, todays_deviations
 from planfile.judge.verify.edits import edits_in
-from planfile.judge.verify.last_result import standing_result, tree_digest
+from planfile.judge.verify.last_result import exit_codes_at_ending, standing_result, tree_digest
 from planfile.judge.verify.phases import phase_done
 from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
@@ -47,7 +47,10 @@ ONLY_FILES = "Only files were compared, and the plan's own checks were not run."
 ONLY_FILES_AND_COMMANDS = "No criterion was checked: only files were compared, and validators run."
 _NOT_RUN = "no validator was run: name a plan to run its validators"
 _NOT_APPROVED = "its commands were not run, since it is not approved here; `--yes` runs them"
-_EDITED = "the plan was edited after its approval, so the work was compared with the approved text"
+_EDITED = (
+    "the plan was edited after its approval, so the work was compared with the approved text; "
+    "present it again to have the edit approved"
+)
 
 
 class Verification(Model):
@@ -323,6 +326,8 @@ def _verify_branch(
         _require_phase(max((file.plan for file in files), key=last_phase), phase)
     matches = _matches(comparison, criteria)
     has_plans = bool(reports) or not require_plan
+    due = [each.command for file in files for each in commands(file.plan, phase)]
+    have_run = {c for file in files if not until for c in exit_codes_at_ending(space, file)}
     known = {path for file in files for path in known_missing(space, file, comparison)}
     result = Verification(
         ok=matches and has_plans and not any(report.error for report in reports),
@@ -344,7 +349,7 @@ def _verify_branch(
         earlier=earlier,
         criteria=criteria,
         signs=signs,
-        not_run=[each.command for file in files for each in commands(file.plan, phase)],
+        not_run=[command for command in due if command not in have_run],
         known_missing=[path for path in comparison.missing if path in known],
         not_needed=_not_needed(files, comparison),
         **comparison._asdict(),

@@ -126,3 +126,18 @@ def test_a_criterion_on_an_ignored_file_is_not_unmet_in_another_clone(repo):
     repo.commit(WORK | {PATH: f"{CRITERIA}- `.env` has `RATE`\n", ".gitignore": ".env\n"})
     result = planfile.verify(base="main", cwd=repo)
     assert [each.state for each in result.criteria] == ["met", "met", "unchecked"]
+
+
+def test_a_commands_result_holds_after_its_task_while_the_files_are_the_same(repo):
+    repo.git("switch", "-qc", "tax")
+    chat = Claude(repo)
+    chat.plan_and_approve(f"{CRITERIA}- `grep -q tax src/app.py` passes\n")
+    for path, content in WORK.items():
+        chat.write(path, content)
+    planfile.verify(cwd=repo)
+    assert "The task is closed." in chat.stop().notice
+    repo.commit()
+    result = planfile.verify(base="main", cwd=repo)
+    assert (len(result.met), result.not_run) == (3, [])
+    repo.commit({"README.md": "More.\n"})
+    assert planfile.verify(base="main", cwd=repo).criteria[-1].state == "unchecked"

@@ -23,6 +23,7 @@ _MOST_CHARACTERS = 300
 _MOST_IN_A_NAME = 120
 
 _WHAT_IS_SHOWN = "A criterion shows that a text or a change is there, not that it is right."
+_RAN_EARLIER = "Its commands ran earlier in this clone, on the same files."
 _WHAT_IS_COMPARED = "No criterion was checked, so only files were compared."
 
 Lines = Iterator[str]
@@ -241,10 +242,12 @@ def _footnote(result: Verification) -> str:
     start = code(result.base[:10]) if result.base else "the start"
     end = code(result.until[:10]) if result.until else "the work tree"
     ran = sum(run.exit_code is not None for run in result.validators)
+    has_run = any(each.form == "passes" for each in (*result.met, *result.unmet))
+    not_run = _RAN_EARLIER if has_run else "The plan's own checks were not run."
     sentences = [
         f"From {start} to {end}.",
         _WHAT_IS_SHOWN if wording.has_checked_criteria(result) else _WHAT_IS_COMPARED,
-        f"{count(ran, 'validator')} ran." if ran else "The plan's own checks were not run.",
+        f"{count(ran, 'validator')} ran." if ran else not_run,
     ]
     is_inferred = any(report.dialect not in (None, "native") for report in result.reports)
     if is_inferred and not wording.has_checked_criteria(result):

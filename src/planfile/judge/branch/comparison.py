@@ -17,6 +17,7 @@ from planfile.judge.content.signs import Sign
 from planfile.judge.verify.comparison import Comparison, compare
 from planfile.judge.verify.content import judge_content
 from planfile.judge.verify.edits import edits_in
+from planfile.judge.verify.last_result import exit_codes_at_ending
 from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.work import Work
 from planfile.workspace.finding import name_of
@@ -73,7 +74,8 @@ def _content(
 ) -> tuple[list[CriterionResult], list[Sign]]:
     """The branch cannot show a change that was made before it began."""
     work = branch.span.work(branch.space, file, ())
-    criteria, signs = judge_content(branch.space, file, branch.span, work, phase, {})
+    exit_codes = {} if branch.span.until else exit_codes_at_ending(branch.space, file)
+    criteria, signs = judge_content(branch.space, file, branch.span, work, phase, exit_codes)
     earlier = {"state": "unchecked", "why": "its work may have been done before this branch"}
     for number, each in enumerate(criteria):
         is_past = each.path in target.settled or (

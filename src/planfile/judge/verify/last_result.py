@@ -3,10 +3,12 @@
 from collections.abc import Collection
 
 from planfile.base.fingerprints import fingerprint_bytes
+from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.work_tree import changed_since
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.verify.work import work_filter
-from planfile.task.task import Result, Task, digest
+from planfile.task.task import Baseline, Result, Task, digest
+from planfile.workspace.host_plans import ending_of
 from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
@@ -14,8 +16,11 @@ from planfile.workspace.workspace import Workspace
 def tree_digest(space: Workspace, task: Task, leftovers: Collection[str]) -> str:
     """It stays the same when the files are committed, or the plan is ticked."""
     assert task.baseline
-    file = load_approved(space, task)
-    paths = filter(work_filter(space, file, leftovers), changed_since(space.git, task.baseline))
+    return _digest(space, load_approved(space, task), task.baseline, leftovers)
+
+
+def _digest(space: Workspace, file: PlanFile, start: Baseline, leftovers: Collection[str]) -> str:
+    paths = filter(work_filter(space, file, leftovers), changed_since(space.git, start))
     files = [(path, space.fingerprint(path)) for path in sorted(paths)]
     return fingerprint_bytes(ascii([digest(file.full_text()), files]).encode())
 
@@ -26,3 +31,12 @@ def standing_result(space: Workspace, task: Task) -> Result | None:
         return None
     leftovers = Leftovers(space, remember=False).paths
     return task.verified if task.verified.tree == tree_digest(space, task, leftovers) else None
+
+
+def exit_codes_at_ending(space: Workspace, file: PlanFile) -> dict[str, int | None]:
+    """Those of the last `verify` of a task that has ended, if the files are still the same."""
+    ending = ending_of(space, file.path)
+    if not ending.verified or not ending.start or space.git.lacks(ending.start.head):
+        return {}
+    now = _digest(space, file, ending.start, Leftovers(space, remember=False).paths)
+    return ending.verified.exit_codes if ending.verified.tree == now else {}
