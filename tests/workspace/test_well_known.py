@@ -133,7 +133,7 @@ def test_a_tools_own_records_close_a_plan(repo, plan, record, text, status):
     repo.write(plan, STEP)
     repo.write(record, text)
     file = load(open_workspace(repo), plan)
-    assert (file.plan.status, file.has_companion(record)) == (status, True)
+    assert (file.plan.status, file.has_document(record)) == (status, True)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_tools_own_records_close_a_plan(repo, plan, record, text, status):
 )
 def test_the_documents_in_a_plans_own_folder_are_part_of_it(repo, plan, other, belongs):
     repo.write(plan, STEP)
-    assert load(open_workspace(repo), plan).has_companion(other) is belongs
+    assert load(open_workspace(repo), plan).has_document(other) is belongs
 
 
 def test_an_ignored_file_is_not_unresolved(repo):

@@ -158,7 +158,7 @@ def _print_verdict(result: Verification, unplanned: list[str]) -> None:
     if wording.is_undecided(result):
         say(style("Not verified", "bad"), f"{work} could not be compared with {plan}.")
         return
-    met = f"{wording.criteria_met(result)}. " if wording.has_checked_criteria(result) else ""
+    met = f"{wording.criteria_met(result)}. " if result.has_checked_criteria else ""
     if result.ok:
         say(
             _passing_word(result),
@@ -190,7 +190,7 @@ def _passing_word(result: Verification) -> Styled:
     if result.signs or result.failed:
         return style("Needs a look", "warn")
     is_exact = all(report.dialect == NATIVE for report in result.reports)
-    is_known = is_exact or wording.has_checked_criteria(result)
+    is_known = is_exact or result.has_checked_criteria
     has_gap = result.not_run or any(c.form and c.state == "unchecked" for c in result.criteria)
     return style("Verified" if is_known and not has_gap else "Compared", "good")
 

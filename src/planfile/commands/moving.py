@@ -70,7 +70,7 @@ def move(space: Workspace, plan: str, there: Workspace) -> None:
         arrival = _arrival(space, task, there)
         is_blank = texts[task.plan] == task.blank
         stamp = Stamp.now(there) if is_blank else Stamp.from_record(task.stamp)
-        note_these_edits(there, task.plan, stamp, there.snapshot().dirty)
+        note_these_edits(there, task.plan, stamp, arrival.now.dirty)
         if not is_shared:
             _copy_plan(space, task, there, texts)
         for call in space.tasks.calls(task):
@@ -130,8 +130,9 @@ def _arrival(space: Workspace, task: Task, there: Workspace) -> Move:
     if task.baseline is None:
         return Move(now)
     written = calls.written(space.tasks.calls(task), task.id)  # Perhaps there, by a subagent.
-    work = sorted({*work_of(space, task), *written} - {task.plan, *task.parts})
     file, start, pauses = load_approved(space, task), now, Pauses()
+    found = find_work(space, file, task.baseline, task)
+    work = sorted({*found.paths, *written} - {task.plan, *task.parts})
     heads = [head for head in (task.baseline.head, space.git.head, there.git.head) if head]
     if work and len(heads) == 3:
         base, head, their_head = heads
@@ -139,8 +140,8 @@ def _arrival(space: Workspace, task: Task, there: Workspace) -> Move:
         start = replace(task.baseline, head=there.git.merge_base([base, their_head]), dirty=dirty)
         theirs = there.git.history([their_head], head).keys()
         commits, brought = {*task.pauses.commits, *theirs}, own_commits(space.git, task)
-        others = find_work(space, file, task.baseline, task).not_own
-        files = {path: space.fingerprint(path) for path in others if others[path] == "elsewhere"}
+        others = [path for path, origin in found.not_own.items() if origin == "elsewhere"]
+        files = {path: space.fingerprint(path) for path in others}
         pauses = Pauses(task.pauses.files | files, sorted(commits - brought), work, sorted(brought))
     return Move(now, approval_baseline(there, file.plan, replace(start, texts={}), now), pauses)
 

@@ -33,7 +33,7 @@ from planfile.judge.verify.comparison import Comparison, compare, known_missing
 from planfile.judge.verify.content import judge_content
 from planfile.judge.verify.deviations import explain, todays_deviations
 from planfile.judge.verify.edits import edits_in
-from planfile.judge.verify.last_result import exit_codes_at_ending, standing_result, tree_digest
+from planfile.judge.verify.last_result import standing_result, tree_digest
 from planfile.judge.verify.phases import phase_done
 from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
@@ -125,6 +125,10 @@ class Verification(Model):
     @property
     def unmet(self) -> list[CriterionResult]:
         return [criterion for criterion in self.criteria if criterion.state == "unmet"]
+
+    @property
+    def has_checked_criteria(self) -> bool:
+        return bool(self.met or self.unmet)
 
     @property
     def untolerated(self) -> list[str]:
@@ -321,13 +325,13 @@ def _verify_branch(
 ) -> Verification:
     branch = Branch(space, base, ref_span(space, base, until))
     branch.require_history()
-    comparison, earlier, reports, files, unapplied, criteria, signs = compare_branch(branch, phase)
+    found = compare_branch(branch, phase)
+    comparison, reports, files = found.comparison, found.reports, found.files
     if files:
         _require_phase(max((file.plan for file in files), key=last_phase), phase)
-    matches = _matches(comparison, criteria)
+    matches = _matches(comparison, found.criteria)
     has_plans = bool(reports) or not require_plan
     due = [each.command for file in files for each in commands(file.plan, phase)]
-    have_run = {c for file in files if not until for c in exit_codes_at_ending(space, file)}
     known = {path for file in files for path in known_missing(space, file, comparison)}
     result = Verification(
         ok=matches and has_plans and not any(report.error for report in reports),
@@ -337,7 +341,7 @@ def _verify_branch(
         inferred_from=None,
         until=branch.span.until,
         pulled=[],
-        unapplied=unapplied,
+        unapplied=found.unapplied,
         validators=[],
         manual_checks=[check for file in files for check in file.plan.manual_checks],
         phase=phase,
@@ -346,10 +350,10 @@ def _verify_branch(
         reports=reports,
         target=base,
         sizes=find_sizes(branch, {*comparison.done, *comparison.reasons}),
-        earlier=earlier,
-        criteria=criteria,
-        signs=signs,
-        not_run=[command for command in due if command not in have_run],
+        earlier=found.earlier,
+        criteria=found.criteria,
+        signs=found.signs,
+        not_run=[command for command in due if command not in found.have_run],
         known_missing=[path for path in comparison.missing if path in known],
         not_needed=_not_needed(files, comparison),
         **comparison._asdict(),
@@ -394,7 +398,7 @@ def record(space: Workspace, file: PlanFile, examined: Examined, by: str) -> str
         file.plan,
         by=by,
         outcome="passed" if result.ok else "failed",
-        in_scope=not result.forbidden and result.unplanned == result.tolerated,
+        in_scope=not (result.forbidden or result.untolerated),
         validators_passed=not any(statuses) if statuses else None,
     )
     tree = tree_digest(space, task, examined.leftovers)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from planfile.formats.fences import find_fences
+from planfile.formats.fences import fenced_lines
 from planfile.formats.lexer import BULLET, HEADING
 
 DEVIATIONS = "deviations"
@@ -17,7 +17,7 @@ def deviation_sections(lines: Sequence[str]) -> Iterator[range]:
     """The lines of each, with its heading."""
     if not any("deviations" in line.lower() for line in lines):
         return
-    fenced = {index for start, end in find_fences([*lines]) for index in range(start, end + 1)}
+    fenced = fenced_lines([*lines])
     start, level = None, 0
     for index, line in enumerate([*lines, "# End"]):
         heading = None if index in fenced else HEADING.match(line)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from planfile.formats.criteria import read_sentence
-from planfile.formats.fences import find_fences
+from planfile.formats.fences import fenced_lines
 from planfile.formats.lexer import BULLET, CHECKBOX, TICKS, indent_of
 from planfile.formats.model import Criterion, Position
 
@@ -44,7 +44,7 @@ def read_done_when(lines: Sequence[str]) -> DoneWhen:
         return found
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(lines))
     lines = text.split("\n")
-    fenced = {i for start, end in find_fences(lines) for i in range(start, end + 1)}
+    fenced = fenced_lines(lines)
     for section, phase in _sections(lines, fenced):
         found.lines.update(section)
         for item, label in _labelled(_items(lines, section[1:], fenced), phase):

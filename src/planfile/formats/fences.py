@@ -57,6 +57,11 @@ def find_fences(lines: list[str], *, nested: bool = True) -> list[tuple[int, int
     return fences
 
 
+def fenced_lines(lines: list[str]) -> set[int]:
+    """The indexes of each fence's lines, with those that open and close it."""
+    return {index for start, end in find_fences(lines) for index in range(start, end + 1)}
+
+
 def without_fences(lines: list[str]) -> str:
     """The text outside the fences. Their closing lines stay, as words may follow the marks."""
     prose = list(lines)

@@ -197,6 +197,11 @@ def commands(plan: Plan, phase: int | None = None) -> list[Validator]:
     return [*plan.validators, *(Validator(name="done when", command=each) for each in further)]
 
 
+def is_checkable(plan: Plan) -> bool:
+    """Whether it has a criterion that planfile can check."""
+    return any(criterion.form for criterion in plan.criteria)
+
+
 def protected(plan: Plan) -> list[str]:
     """The paths, folders and globs that the work must leave alone."""
     unchanged = [each.path for each in plan.criteria if each.form == "is unchanged"]

@@ -58,7 +58,7 @@ class PlanFile(Protocol):
     def spares(self, path: str) -> bool:
         """Whether its prose says that it leaves a file alone."""
 
-    def has_companion(self, path: str) -> bool:
+    def has_document(self, path: str) -> bool:
         """Whether a file belongs with this plan, as its spec does, and is no part of the work."""
 
     def knows_its_changes(self) -> bool:

@@ -15,6 +15,7 @@ from planfile.commands.gate import (
     questions,
     require_open,
 )
+from planfile.formats.model import is_checkable
 from planfile.formats.native import draft as native
 from planfile.formats.protocol import PlanFile
 from planfile.formats.rules import Rule
@@ -63,8 +64,7 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
 
 def send_back_for(file: PlanFile, diagnostics: list[Diagnostic]) -> SendBack | None:
     """A plan without criteria was not written to be checked, so its mistakes are only shown."""
-    has_criteria = any(criterion.form for criterion in file.plan.criteria)
-    return SendBack("mistakes") if has_criteria and mistakes_among(diagnostics) else None
+    return SendBack("mistakes") if is_checkable(file.plan) and mistakes_among(diagnostics) else None
 
 
 def for_mistakes(diagnostics: list[Diagnostic]) -> Reply:

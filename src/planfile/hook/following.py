@@ -7,7 +7,7 @@ from planfile.formats.patterns import Patterns
 from planfile.hook import quick, to_agent, to_person, user_state
 from planfile.hook.conversation import Conversation
 from planfile.hosts import SILENCE, Reply
-from planfile.task.task import Idle, Task
+from planfile.task.task import Task
 
 
 def follow(chat: Conversation) -> tuple[Conversation, bool, Reply]:
@@ -47,8 +47,7 @@ def _destination(chat: Conversation, task: Task) -> str | None:
     for root, paths in quick.writes_to_siblings(run).items():
         if any(map(planned.match, paths)) and _is_no_slip(chat, task, root):
             return root
-    has_turned_away = isinstance(task.state, Idle) and task.state.turned_away
-    if run.here == run.root or has_turned_away or not task.is_owned_by(chat.session):
+    if run.here == run.root or task.has_turned_away or not task.is_owned_by(chat.session):
         return None
     if work_of(space, task):
         return None if left_behind(space, task, chat.in_tree(run.here).space) else run.here

@@ -31,8 +31,7 @@ def brief(chat: Conversation, task: Task) -> Reply:
     gate = inspect(chat.space, file)
     if not chat.event.compacted and chat.event.kind == "start" and _has_moved(gate):
         chat.note(task, Rest(summary.summary_of(file, examined), by=chat.session))
-    has_turned_away = isinstance(task.state, Idle) and task.state.turned_away
-    if task.is_resting and (has_turned_away or not examined.result.has_work_left):
+    if task.is_resting and (task.has_turned_away or not examined.result.has_work_left):
         return SILENCE
     return Reply(context=_briefing(chat, task, examined.result, gate))
 
@@ -58,8 +57,8 @@ def mention_unfinished(chat: Conversation) -> Reply:
 
 def _waiting(chat: Conversation) -> list[tuple[Conversation, Task]]:
     """The tasks that wait for somebody to take them up: this tree's first, and the latest first."""
-    found = [(chat, task) for task in chat.space.tasks.holding(chat.session)]
-    found = [(chat, task) for _, task in found if chat.is_left_behind(task)]
+    held = chat.space.tasks.holding(chat.session)
+    found = [(chat, task) for task in held if chat.is_left_behind(task)]
     for other in chat.space.neighbours:
         there = chat.in_tree(other.root)
         with suppress(PlanfileError):
@@ -75,9 +74,8 @@ def _how_far(chat: Conversation, task: Task) -> str | None:
     result = examined.result
     if not task.owner:
         return to_person.how_far(result) if result.has_work_left else None
-    if (
-        result.is_finished and result.met and task.policy.closes_itself
-    ):  # Files alone may be a half.
+    # Without criteria, changed files may hold only half of the work.
+    if result.is_finished and result.met and task.policy.closes_itself:
         summary.close(chat, file, examined)
         return None
     own_calls = (call for call in space.tasks.calls(task) if call.task == task.id)
@@ -124,7 +122,7 @@ def _may_be_meant(chat: Conversation, there: Conversation, task: Task, wish: str
     if wish == "the plan":
         return True
     if task.is_owned_by(chat.session):
-        return not (isinstance(task.state, Idle) and task.state.turned_away)
+        return not task.has_turned_away
     return not calls.has_other_work(chat.space.tasks.calls(task), task.id, chat.session)
 
 

@@ -34,7 +34,7 @@ def end_turn(chat: Conversation, task: Task, last_words: str | None) -> Reply:
     ended = EndTurn(summary, _asks_about_work(last_words or ""), by=chat.session)
     is_due = _may_send_back(chat, task, ended, last_words) and _is_known_unfinished(result)
     if is_due and chat.note(task, SendBack("unfinished", by=chat.session)):
-        refusal = to_agent.not_finished(result, result.known_missing)
+        refusal = to_agent.not_finished(result)
         return Reply(refusal=refusal, notice=to_person.SENT_BACK)
 
     outlook = to_person.STILL_OPEN

@@ -175,8 +175,8 @@ def mistakes(found: list[Diagnostic]) -> str:
     )
 
 
-def not_finished(result: Verification, missing: list[str]) -> str:
-    lines = _bullets(_left(result, missing))
+def not_finished(result: Verification) -> str:
+    lines = _bullets(_left(result, result.known_missing))
     return "\n".join(
         [
             "planfile: this part of the approved plan is not done:",

@@ -190,7 +190,7 @@ def not_yours(task: Task, sigil: str) -> str:
 
 
 def how_far(result: Verification) -> str:
-    if result.met or result.unmet:
+    if result.has_checked_criteria:
         return f"{len(result.met):,} of {len(result.criteria):,} met"
     return f"{len(result.done):,} of {count(len(result.done + result.missing), 'file')}"
 
@@ -269,7 +269,7 @@ def summary(file: PlanFile, result: Verification) -> str:
     if result.phase_done and not has_findings:
         return f"planfile: phase {result.phase_done} is done ({how_far(result)}), and more is left."
     criteria = result.criteria
-    is_checked = bool(result.met or result.unmet)
+    is_checked = result.has_checked_criteria
     files = _changed_files(file, result, with_done=not is_checked)
     lines = [f"planfile: {files}."]
     if is_checked:

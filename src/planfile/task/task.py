@@ -208,6 +208,10 @@ class Task:
         return self.policy.closes_itself and isinstance(self.state, Idle)
 
     @property
+    def has_turned_away(self) -> bool:
+        return isinstance(self.state, Idle) and self.state.turned_away
+
+    @property
     def mode(self) -> Mode:
         if self.is_approved:
             return "act"

@@ -16,6 +16,7 @@ from planfile.formats.header_edit import set_keys
 from planfile.formats.native.dialect import COPY_OF, PLANNED_IN
 from planfile.formats.protocol import PlanFile
 from planfile.task.task import Baseline, Result, Task
+from planfile.workspace.keeping import IGNORE_ALL
 from planfile.workspace.loading import load
 from planfile.workspace.saving import keep_revision
 from planfile.workspace.stamps import Stamp
@@ -50,7 +51,7 @@ def is_host_plan(file: PlanFile) -> bool:
     return Header(file.text, bare=False).get(PLANNED_IN) is not None
 
 
-def is_private(space: Workspace, file: PlanFile) -> bool:
+def is_private_plan(space: Workspace, file: PlanFile) -> bool:
     """Whether it comes from a conversation, and nobody has chosen to commit it."""
     return is_host_plan(file) and file.path not in space.git.files
 
@@ -103,5 +104,5 @@ def save(space: Workspace, path: str, stamped: str) -> None:
     if space.exists(path):
         keep_revision(space, load(space, path))
     elif space.config.host_plans != "commit":
-        space.write_plan(f"{os.path.dirname(path)}/.gitignore", "*\n")
+        space.write_plan(f"{os.path.dirname(path)}/.gitignore", IGNORE_ALL)
     space.write_plan(path, stamped, private=True)  # It comes from a private conversation.

@@ -246,11 +246,11 @@ def _footnote(result: Verification) -> str:
     not_run = _RAN_EARLIER if has_run else "The plan's own checks were not run."
     sentences = [
         f"From {start} to {end}.",
-        _WHAT_IS_SHOWN if wording.has_checked_criteria(result) else _WHAT_IS_COMPARED,
+        _WHAT_IS_SHOWN if result.has_checked_criteria else _WHAT_IS_COMPARED,
         f"{count(ran, 'validator')} ran." if ran else not_run,
     ]
     is_inferred = any(report.dialect not in (None, "native") for report in result.reports)
-    if is_inferred and not wording.has_checked_criteria(result):
+    if is_inferred and not result.has_checked_criteria:
         sentences.append("The files of another tool's plan are inferred from its text.")
     return " ".join(sentences)
 

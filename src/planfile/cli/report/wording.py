@@ -61,13 +61,9 @@ def verdict(result: Verification) -> str:
     text = f"The changed files match {plan}"
     if any(report.widened for report in result.reports):
         text += ", as widened after the work began"
-    if has_checked_criteria(result):
+    if result.has_checked_criteria:
         text += f", with {criteria_met(result)}"
     return f"{text}, but the work may be unfinished" if result.signs else text
-
-
-def has_checked_criteria(result: Verification) -> bool:
-    return bool(result.met or result.unmet)
 
 
 def criteria_met(result: Verification) -> str:
@@ -78,7 +74,7 @@ def criteria_met(result: Verification) -> str:
 
 def left_unchecked(result: Verification) -> Iterator[str]:
     """What a result that passes does not show."""
-    if not has_checked_criteria(result):
+    if not result.has_checked_criteria:
         has_run = any(run.exit_code is not None for run in result.validators)
         yield ONLY_FILES_AND_COMMANDS if has_run else ONLY_FILES
     elif result.not_run:

@@ -33,12 +33,12 @@ _WORDS = {
         pas sans jamais; le un nouveau fichier ne à""",
 }
 _KINDS = ("create", "modify", "delete", "like", "not", "between")
+_ROWS = [dict(zip(_KINDS, row.split(";"), strict=True)) for row in _WORDS.values()]
 _LETTER = r"[^\W\d_\u2e80-\uffef]"  # Chinese, Japanese and Korean mark no end of a word.
 
 
 def _any(*kinds: str) -> str:
-    rows = [dict(zip(_KINDS, row.split(";"), strict=True)) for row in _WORDS.values()]
-    words = {word for row in rows for kind in kinds for word in row[kind].split()}
+    words = {word for row in _ROWS for kind in kinds for word in row[kind].split()}
     longest_first = sorted(sorted(words), key=len, reverse=True)
     return rf"(?<!{_LETTER})(?:{'|'.join(longest_first)})(?!{_LETTER})"
 

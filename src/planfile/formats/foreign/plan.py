@@ -150,7 +150,7 @@ class ForeignPlan:
     def spares(self, path: str) -> bool:
         return any(map(self._spared.__contains__, (path, *folders_above(path))))
 
-    def has_companion(self, path: str) -> bool:
+    def has_document(self, path: str) -> bool:
         if path == self._original and path.endswith(".md"):
             return True
         is_note = path.endswith(".md") and path.startswith(self._notes_folders)

@@ -121,7 +121,7 @@ class NativePlan:
     def spares(self, path: str) -> bool:
         return False
 
-    def has_companion(self, path: str) -> bool:
+    def has_document(self, path: str) -> bool:
         return False
 
     def knows_its_changes(self) -> bool:

@@ -31,6 +31,7 @@ class BranchComparison(NamedTuple):
     unapplied: list[str]  # Missing, with a block still to apply.
     criteria: list[CriterionResult]
     signs: list[Sign]
+    have_run: set[str]  # The commands that have a result on these very files.
 
 
 def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
@@ -40,8 +41,10 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     versions = {path: plans.versions(file) for path, file in files.items() if _promises_work(file)}
     targets = {path: look_at_target(versions[path]) for path in versions}
     skipped = {path: branch.span.unapplied(branch.space, files[path], phase) for path in targets}
+    works = {path: branch.span.work(branch.space, files[path], ()) for path in targets}
     comparisons = {
-        path: _compare(branch, files[path], targets[path], phase, skipped[path]) for path in targets
+        path: _compare(branch, files[path], works[path], targets[path], phase, skipped[path])
+        for path in targets
     }
     if not comparisons:
         comparisons = {path: _all_unplanned(branch, file) for path, file in files.items()}
@@ -61,20 +64,38 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     earlier -= {*branch.changed, *whole.missing}
     held_to = [files[path] for path in targets]
     unapplied = sorted(set(whole.missing) & set().union(*skipped.values()))
-    contents = [_content(branch, files[path], targets[path], phase) for path in targets]
+    exit_codes = {
+        path: {} if branch.span.until else exit_codes_at_ending(branch.space, files[path])
+        for path in targets
+    }
+    contents = [
+        _content(branch, files[path], works[path], targets[path], phase, exit_codes[path])
+        for path in targets
+    ]
+    have_run = {command for codes in exit_codes.values() for command in codes}
     criteria = [criterion for found, _ in contents for criterion in found]
     signs = list(dict.fromkeys(sign for _, found in contents for sign in found))
     return BranchComparison(
-        whole, sorted(earlier), list(reports.values()), held_to, unapplied, criteria, signs
+        whole,
+        sorted(earlier),
+        list(reports.values()),
+        held_to,
+        unapplied,
+        criteria,
+        signs,
+        have_run,
     )
 
 
 def _content(
-    branch: Branch, file: PlanFile, target: OnTarget, phase: int | None
+    branch: Branch,
+    file: PlanFile,
+    work: Work,
+    target: OnTarget,
+    phase: int | None,
+    exit_codes: Mapping[str, int | None],
 ) -> tuple[list[CriterionResult], list[Sign]]:
     """The branch cannot show a change that was made before it began."""
-    work = branch.span.work(branch.space, file, ())
-    exit_codes = {} if branch.span.until else exit_codes_at_ending(branch.space, file)
     criteria, signs = judge_content(branch.space, file, branch.span, work, phase, exit_codes)
     earlier = {"state": "unchecked", "why": "its work may have been done before this branch"}
     for number, each in enumerate(criteria):
@@ -120,11 +141,11 @@ def _all_unplanned(branch: Branch, file: PlanFile) -> Comparison:
 def _compare(
     branch: Branch,
     file: PlanFile,
+    work: Work,
     target: OnTarget,
     phase: int | None,
     unapplied: Mapping[str, str],
 ) -> Comparison:
-    work = branch.span.work(branch.space, file, ())
     before = target.earlier - set(work.paths)
     settled = target.settled - branch.changed
     with_earlier = Work(
@@ -154,7 +175,7 @@ def _documents(branch: Branch, plans: BranchPlans, files: Collection[PlanFile]) 
     """The changed files that are plans or belong with one. They are work only where planned."""
     found = {part for path in (*plans.changed, *plans.gone) for part in parts_of(path)}
     for file in files:
-        found.update(filter(file.has_companion, branch.changed))
+        found.update(filter(file.has_document, branch.changed))
     return found
 
 

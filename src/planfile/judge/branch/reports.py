@@ -7,7 +7,7 @@ from planfile.judge.branch.model import PlanReport
 from planfile.judge.branch.target import OnTarget
 from planfile.judge.branch.versions import Versions
 from planfile.judge.branch.widening import find_widening
-from planfile.workspace.host_plans import is_private
+from planfile.workspace.host_plans import is_private_plan
 from planfile.workspace.workspace import Workspace
 
 
@@ -25,7 +25,7 @@ def report_plan(space: Workspace, file: PlanFile) -> PlanReport:
         risks=list(plan.risks),
         manual_checks=list(plan.manual_checks),
         record=file.record(),
-        private=is_private(space, file),
+        private=is_private_plan(space, file),
     )
 
 

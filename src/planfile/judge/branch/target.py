@@ -54,7 +54,7 @@ def look_at_target(versions: Versions) -> OnTarget:
     moved = [
         path
         for path in sorted(changed - earlier - set(versions.names))
-        if (planned.match(path) or path in cited) and not file.has_companion(path)
+        if (planned.match(path) or path in cited) and not file.has_document(path)
     ]
     note = ""
     if file.plan.head and baseline.inferred_from:

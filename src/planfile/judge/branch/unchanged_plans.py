@@ -16,7 +16,7 @@ from planfile.judge.content.criteria import judge_criteria
 from planfile.judge.content.sides import Wanted, read_sides
 from planfile.judge.verify.edits import edits_in
 from planfile.judge.verify.work import Work
-from planfile.workspace.host_plans import ending_of, is_private, without_stamp
+from planfile.workspace.host_plans import ending_of, is_private_plan, without_stamp
 from planfile.workspace.loading import load_all
 
 
@@ -24,7 +24,7 @@ def from_plan_mode(branch: Branch) -> list[str]:
     space = branch.space
     paths = [path for path in space.plans.of_hosts() if path not in branch.files]
     files = load_all(space, paths, closed=True).files.values()
-    return _carried_out(branch, [file for file in files if is_private(space, file)])
+    return _carried_out(branch, [file for file in files if is_private_plan(space, file)])
 
 
 def from_the_target(branch: Branch) -> list[str]:
@@ -67,7 +67,7 @@ def _is_its_work(branch: Branch, file: PlanFile, base: str | None) -> bool:
         return True
     if any(each.form == "has" for each in plan.criteria):
         return bool(done) and _adds_most_texts(branch, file)
-    if is_private(space, file) and ending.files:
+    if is_private_plan(space, file) and ending.files:
         return False
     is_most = 2 * len(done) > len({change.path for change in plan.changes})
     return is_new and is_most and bool(done[1:] or len(changed) == 1) and _adds_a_name(branch, file)
@@ -88,7 +88,7 @@ def _adds_a_name(branch: Branch, file: PlanFile) -> bool:
     before = words(" ".join(edit.before for edit in edits).encode())
     after = words(" ".join(edit.after for edit in edits).encode())
     in_paths = words(" ".join(change.path for change in file.plan.changes).encode())
-    body = without_stamp(file.text) if is_private(branch.space, file) else file.full_text()
+    body = without_stamp(file.text) if is_private_plan(branch.space, file) else file.full_text()
     names = (file.wording.names & words(body.encode())) - in_paths
     return names <= before or not names.isdisjoint(before ^ after)
 

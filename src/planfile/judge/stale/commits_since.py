@@ -33,7 +33,7 @@ class CommitIndex:
         """How many of these commits the fixed rule counts: not those that change only plans."""
 
         def is_plan(path: str) -> bool:
-            return path == drift.file.path or drift.file.has_companion(path) or self._is_plan(path)
+            return path == drift.file.path or drift.file.has_document(path) or self._is_plan(path)
 
         counted = since - self._plan_commits
         if self._apart and drift.file.path not in self._judged:
@@ -82,4 +82,4 @@ class CommitIndex:
     def _is_plan(self, path: str) -> bool:
         if path in self._judged or self._space.plans.includes(path):
             return True
-        return any(file.has_companion(path) for file in self._shared)
+        return any(file.has_document(path) for file in self._shared)

@@ -71,7 +71,7 @@ class _Companions:
 
     def find(self) -> dict[str, str]:
         """A file that has been found counts as work for the rules after it."""
-        rules = (self._generated, self._workflow, self._described, self._user, self._index)
+        rules = (self._generated, self._workflow, self._described, self._caller, self._index)
         for rule in (*rules, self._lock, self._test, self._helper, self._doc):
             self._apply(rule)
         return self._found
@@ -113,7 +113,7 @@ class _Companions:
             names &= set(_DEFINITION.findall(edit.after))
         return _with_first("has `{}` from the plan", names & self._names)
 
-    def _user(self, path: str) -> str | None:
+    def _caller(self, path: str) -> str | None:
         """Each changed statement takes up a name that the plan brings, or drops one that goes."""
         edit = self._edits.get(path)
         if not (edit and edit.before and edit.after) or kinds.is_prose(path):
@@ -263,8 +263,8 @@ def _is_index(path: str) -> bool:
 
 def _stem(path: str) -> str:
     """The name by which a file is imported."""
-    folder, word = posixpath.dirname(path), _first_word(path)
-    return posixpath.basename(folder) if word in _GO_BY_THEIR_FOLDER and folder else word
+    folder = posixpath.dirname(path)
+    return posixpath.basename(folder) if folder and _is_index(path) else _first_word(path)
 
 
 def _key(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from planfile.base.file_kinds import is_built, manifests_of
 from planfile.base.paths import resolved, respelt
 from planfile.formats.foreign.places import is_workflow_document
-from planfile.formats.model import Change, protected
+from planfile.formats.model import Change, is_checkable, protected
 from planfile.formats.patterns import Patterns, is_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.judge.verify.work import Work
@@ -97,7 +97,7 @@ def known_missing(space: Workspace, file: PlanFile, comparison: Comparison) -> l
     """Another tool's list binds only if a person has approved it, or it was made to be checked."""
     is_binding = (
         not file.is_inferred
-        or any(criterion.form for criterion in file.plan.criteria)
+        or is_checkable(file.plan)
         or is_host_plan(file)
         or bool((task := space.task_for(file.path)) and task.approval)
     )

@@ -97,7 +97,7 @@ def work_filter(
             return path != file.path
         if path in leftovers:
             return bool(forbidden.match(path))
-        return not (path == file.path or space.plans.includes(path) or file.has_companion(path))
+        return not (path == file.path or space.plans.includes(path) or file.has_document(path))
 
     return counts
 
