@@ -78,6 +78,10 @@ def test_an_agent_that_skips_a_step_is_sent_back_once_and_finishes(host):
         window.wait_for(CLOSED)
         assert "3 of 3 met." in window.screen
         assert "sent the agent back once" in window.screen
+        if isinstance(host, Gemini):  # Its screen has the notice twice.
+            assert window.model.heard.count("this part of the approved plan is not done") == 1
+        else:
+            assert window.screen.count("sent the agent back once") == 1
         assert "`coupons.py` has `WELCOME` (there is no coupons.py)" in window.model.heard
         assert "Verified" in window.model.results
     assert host.mode == "off"
