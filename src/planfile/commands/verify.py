@@ -29,7 +29,7 @@ from planfile.judge.content.signs import Sign
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.spans import Since, Span, find_span, ref_span
 from planfile.judge.stale.model import InferredFrom
-from planfile.judge.verify.comparison import Comparison, compare, known_missing
+from planfile.judge.verify.comparison import Comparison, compare, is_optional, known_missing
 from planfile.judge.verify.content import judge_content
 from planfile.judge.verify.deviations import explain, todays_deviations
 from planfile.judge.verify.edits import edits_in
@@ -71,7 +71,7 @@ class Verification(Model):
     An unmet one of the `criteria` fails it, and `signs` of unfinished work do not. `not_run` are
     the plan's commands that have no result on these very files, and `failed` those with a bad one.
     `known_missing` repeats the missing files that are not merely inferred from another tool's plan.
-    `not_needed` are unchanged files that such a plan changes only "if needed".
+    `not_needed` are unchanged files that such a plan does not require, as with "if needed".
     With `phase_done`, the work stands exactly at the end of that phase, and later ones are left.
     `deviations` has the author's reason for a finding by its path, and any others under "".
 
@@ -284,7 +284,7 @@ def examine_task(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
 
 
 def _not_needed(files: Sequence[PlanFile], comparison: Comparison) -> list[str]:
-    optional = {c.path for file in files for c in file.plan.changes if not file.requires(c.path)}
+    optional = {c.path for file in files for c in file.plan.changes if is_optional(file, c.path)}
     return sorted(
         path for path in optional if not any(map(Patterns([path]).match, comparison.done))
     )

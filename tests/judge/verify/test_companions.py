@@ -244,3 +244,20 @@ def test_the_summary_has_a_reason_from_the_saved_plan(chat, repo):
     path = planfile.status(cwd=repo).active_path
     repo.write(path, repo.read(path) + "\n## Deviations\n- `shop/fees.py`: it was wrong\n")
     assert "its reason: `shop/fees.py`: it was wrong" in chat.stop().notice
+
+
+def test_a_listed_spec_that_was_skipped_is_missing_and_a_lock_file_is_named(repo, verify):
+    repo.commit({"spec/protocol.md": "Old.\n", "yarn.lock": "a\n"})
+    result = verify({}, f"{TEXT}- `spec/protocol.md`\n- `yarn.lock`\n")
+    assert (result.missing, result.not_needed) == (["spec/protocol.md"], ["yarn.lock"])
+
+
+def test_a_task_must_change_a_listed_file_that_git_ignores(chat, repo):
+    repo.commit(START | {".gitignore": ".env\n"})
+    repo.write(".env", "A=1\n")
+    chat.plan_and_approve(f"{TEXT}- `.env`\n")
+    for path, text in WORK.items():
+        chat.write(path, text)
+    assert planfile.verify(cwd=repo).missing == [".env"]
+    chat.write(".env", "A=2\n")
+    assert planfile.verify(cwd=repo).ok

@@ -93,6 +93,13 @@ def compare(
     return result
 
 
+def is_optional(file: PlanFile, path: str) -> bool:
+    """Prose names what tools make, and the workflow's notes, though those are not the work."""
+    is_a_note = is_workflow_document(path) and not file.lists(path)
+    is_incidental = manifests_of(path) or is_built(path) or is_a_note
+    return file.is_inferred and bool(is_incidental or not file.requires(path))
+
+
 def known_missing(space: Workspace, file: PlanFile, comparison: Comparison) -> list[str]:
     """Another tool's list binds only if a person has approved it, or it was made to be checked."""
     is_binding = (
@@ -154,11 +161,11 @@ class _Expectations:
         return whys[0] if all(whys) else None
 
     def _is_required(self, path: str) -> bool:
-        """Prose names the workflow's notes and what tools make, but those are not the work."""
+        """Only a task can see a change to a file that git ignores."""
         if not self._file.is_inferred:
             return True
-        is_incidental = manifests_of(path) or is_built(path) or is_workflow_document(path)
-        return self._file.requires(path) and not is_incidental and path not in self._ignored
+        is_seen = self._file.lists(path) and self._space.task_for(self._file.path) is not None
+        return not is_optional(self._file, path) and (is_seen or path not in self._ignored)
 
     @cached_property
     def _ignored(self) -> set[str]:
