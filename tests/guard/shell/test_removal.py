@@ -6,7 +6,12 @@ import pytest
 
 from planfile.guard.shell import removes_state
 
-RECORDS = [".planfile/task.json", ".planfile/undo.json", ".planfile/log.jsonl"]
+RECORDS = [
+    ".planfile/task.json",
+    ".planfile/task-7a285ab17eacb699.json",
+    ".planfile/undo/7a285ab17eacb699.json",
+    ".planfile/log.jsonl",
+]
 
 REMOVALS = """
     git clean -fdX
@@ -16,6 +21,8 @@ REMOVALS = """
     git clean -fx '*.json'
     git clean -fdX '*.pyc'
     git clean -fdx src .planfile
+    git clean -fdx .planfile/undo
+    git clean -fdx '*/task-*'
     git clean -fdx -e node_modules
     git clean -fdx -e ./.planfile
     git clean -fdX -e .planfile
@@ -50,6 +57,8 @@ REMOVALS = """
     mv .planfile old
     find .planfile -type f -delete
     find . -name '*.json' -delete
+    find . -name 'task-*' -delete
+    find . -name undo -exec rm -rf {} +
     find . -name .planfile -exec rm -rf {} +
 """
 ORDINARY_WORK = """
@@ -64,13 +73,11 @@ ORDINARY_WORK = """
     git clean -fdx --exclude=/.planfile/
     git clean -fdxe '.planfile/**'
     git clean -fdX -e '!.planfile' -e '!.planfile/**'
-    git clean -fdx -- . ':(exclude).planfile'
     cd src && git clean -fdx
     git -C src clean -fdx
     git init -q inner && cd inner && git clean -fdx
     git stash -u
     git stash push -a src
-    git stash push -a -- . ':!.planfile'
     git stash -m 'all of it'
     git commit --allow-empty -m 'never git clean -fdx or rm -rf .planfile'
     rm -rf build .planfile.toml src/.planfile

@@ -16,8 +16,8 @@ _NARROW_A_SEARCH = {
     *("!", "-not", "-prune", "-path", "-regex", "-empty", "-mtime"),
     *("-exclude", "-nohidden"),  # Only bfs has these.
 }
-_RECORDS = tuple(f"{STATE_DIR}/{name}" for name in ("task.json", "undo.json", "log.jsonl"))
-_PATHSPEC = re.compile(r"(?::\((?P<long>[^)]*)\)|:(?P<short>[/!^]*):?)?(?P<path>.*)", re.DOTALL)
+# One of each kind that may not be lost. A glob is tried on these.
+_RECORDS = ("task.json", "task-0.json", "log.jsonl", "undo/0.json")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
@@ -94,7 +94,7 @@ class RemovalFinder(Finder):
         if _NARROW_A_SEARCH & set(args):
             return False
         globs = [arg for previous, arg in with_previous(args) if previous in ("-name", "-iname")]
-        names = [STATE_DIR, *map(os.path.basename, _RECORDS)]
+        names = [STATE_DIR, *(name for record in _RECORDS for name in record.split("/"))]
         return any(fnmatchcase(name, glob) for name in names for glob in globs or ["*"])
 
     def _git_removes(self, args: list[str]) -> bool:
@@ -104,24 +104,26 @@ class RemovalFinder(Finder):
             folder = _resolve(folder, path)
         if not git.operands or find_root(folder) != self._root:
             return False
-        here = os.path.relpath(folder, self._root)
         subcommand, *rest = git.operands
         if subcommand == "clean":
-            return self._clean_removes(Arguments("git", rest, "-e --exclude"), here)
+            return self._clean_removes(Arguments("git", rest, "-e --exclude"), folder)
         if subcommand == "stash":
-            return self._stash_removes(Arguments("git", rest, "-m --message"), here)
+            return self._stash_removes(Arguments("git", rest, "-m --message"), folder)
         return False
 
-    def _clean_removes(self, clean: Arguments, here: str) -> bool:
+    def _clean_removes(self, clean: Arguments, folder: str) -> bool:
         if not clean.has("-x -X") or clean.has("-n --dry-run -h --help"):
             return False
         if not clean.has("-d") and not clean.operands:  # Then git enters no untracked folder.
             return False
         if _is_spared(clean):
             return False
-        return self._selects_state(clean.operands or ["."], here, only_ignored=clean.has("-X"))
+        return any(
+            self._selects_state(pathspec, folder, only_ignored=clean.has("-X"))
+            for pathspec in clean.operands or ["."]
+        )
 
-    def _stash_removes(self, stash: Arguments, here: str) -> bool:
+    def _stash_removes(self, stash: Arguments, folder: str) -> bool:
         if not stash.has("-a --a --al --all"):
             return False
         pathspecs = stash.operands
@@ -129,34 +131,18 @@ class RemovalFinder(Finder):
             pathspecs = []
         elif pathspecs[:1] == ["push"]:
             pathspecs = pathspecs[1:]
-        return self._selects_state(pathspecs or [":/"], here, only_ignored=False)
+        return any(self._selects_state(pathspec, folder) for pathspec in pathspecs or [":/"])
 
-    def _selects_state(self, pathspecs: list[str], here: str, *, only_ignored: bool) -> bool:
+    def _selects_state(self, pathspec: str, folder: str, *, only_ignored: bool = False) -> bool:
         """With `-X`, git removes an ignored folder whole if a pathspec could match within it."""
-        included: list[str] = []
-        excluded: list[str] = []
-        for pathspec in pathspecs:
-            path, excludes = self._read_pathspec(pathspec, here)
-            if excludes:
-                excluded.append(path)
-            else:
-                included.append(path)
+        if pathspec.startswith(":"):  # With magic, as in `:/` or `:!src`, it may select anything.
+            return True
+        path = os.path.relpath(_resolve(folder, pathspec), self._root)
         if only_ignored:
-            included = [re.sub(r"[*?\[].*", "*", path) for path in included]
-            excluded = []
-        for record in _RECORDS:
-            if _is_selected(record, included or [here]) and not _is_selected(record, excluded):
-                return True
-        return False
-
-    def _read_pathspec(self, pathspec: str, here: str) -> tuple[str, bool]:
-        """Its path from the root, and whether it excludes."""
-        match = _PATHSPEC.fullmatch(pathspec)
-        assert match
-        magic = {*(match["long"] or "").split(","), *(match["short"] or "")}
-        start = self._root if magic & {"top", "/"} else os.path.join(self._root, here)
-        path = os.path.relpath(_resolve(start, match["path"]), self._root)
-        return path, bool(magic & {"exclude", "!", "^"})
+            path = re.sub(r"[*?\[].*", "*", path)
+        if path == "." or path.startswith(f"{STATE_DIR}/"):
+            return True
+        return any(_covers(path, record) for record in _RECORDS)
 
 
 def _is_spared(clean: Arguments) -> bool:
@@ -165,14 +151,12 @@ def _is_spared(clean: Arguments) -> bool:
     if clean.has("-X"):
         kept = [pattern[1:].strip("/") for pattern in patterns if pattern.startswith("!")]
         return STATE_DIR in kept and bool({f"{STATE_DIR}/*", f"{STATE_DIR}/**"} & set(kept))
-    kept = [pattern.removeprefix("**/").strip("/") for pattern in patterns if pattern != "."]
-    return all(_is_selected(record, kept) for record in _RECORDS)
+    kept = [pattern.removeprefix("**/").strip("/") for pattern in patterns]
+    return all(any(_covers(glob, record) for glob in kept) for record in _RECORDS)
 
 
-def _is_selected(record: str, globs: list[str]) -> bool:
-    return any(
-        glob == "." or fnmatchcase(STATE_DIR, glob) or fnmatchcase(record, glob) for glob in globs
-    )
+def _covers(glob: str, record: str) -> bool:
+    return fnmatchcase(STATE_DIR, glob) or fnmatchcase(f"{STATE_DIR}/{record}", glob)
 
 
 def _expand_braces(word: str) -> list[str]:
