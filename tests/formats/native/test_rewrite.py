@@ -58,3 +58,13 @@ def test_a_block_keeps_its_file_when_the_one_before_it_goes():
     new = NativePlan(rewrite(file, {file.plan.changes[0].blocks[0].at.line: []}, {}))
     assert [len(change.blocks) for change in new.plan.changes] == [0, 1]
     assert new.violations() == []
+
+
+@pytest.mark.parametrize("between", ["```\n```\n", ""], ids=["two fences", "one fence"])
+def test_a_block_gets_a_caption_when_the_one_that_it_shared_goes(between):
+    edit = "<<<<<<< SEARCH\nx\n=======\ny\n>>>>>>> REPLACE\n"
+    blocks = f"\nNow update a.py:\n```\n{edit}{between}{edit}```\n"
+    file = NativePlan(plan_text(changes="- a.py: x\n- b.py: y", blocks=blocks))
+    new = NativePlan(rewrite(file, {file.plan.changes[0].blocks[0].at.line: []}, {}))
+    assert f"\n`a.py`\n```\n{edit}```\n" in new.text
+    assert new.violations() == []

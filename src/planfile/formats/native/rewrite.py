@@ -10,7 +10,6 @@ from planfile.formats.markup import CODE_SPAN, as_code
 from planfile.formats.model import Block, Plan
 from planfile.formats.native.blocks import write_block
 from planfile.formats.native.document import Document
-from planfile.formats.native.placement import Placement
 from planfile.formats.native.plan import NativePlan
 from planfile.formats.native.render import path_text
 from planfile.formats.native.sections import VALIDATORS
@@ -54,11 +53,13 @@ def _renames_to_follow(plan: Plan, moved: Mapping[str, str]) -> dict[str, str]:
 
 
 def _missing_captions(document: Document, paths: Sequence[str | None]) -> Iterator[Splice]:
-    """A block that was placed by the layout needs a caption once its neighbours are gone."""
+    """A block that was placed by its neighbours needs a caption once they are gone."""
     for placement, path in zip(document.placements, paths, strict=False):
         span = placement.span
         if path and placement.path != path:
-            yield Splice(span.start, span.start, ["", span.indent + as_code(path)])
+            opens_fence = span.fence and span.fence.start == span.start - 1
+            top = span.start - 1 if opens_fence else span.start
+            yield Splice(top, top, ["", span.indent + as_code(path)])
 
 
 def _unwritable(file: NativePlan, moved: Mapping[str, str]) -> Refusal:
@@ -70,9 +71,8 @@ def _unwritable(file: NativePlan, moved: Mapping[str, str]) -> Refusal:
 
 
 def _replace_blocks(document: Document, blocks: Replacements) -> Iterator[Splice]:
-    """A caption or fence with no block left goes too. A fence that new lines would close grows."""
+    """A block's caption and empty fence go with it. A fence that new lines would close grows."""
     kept = [each for each in document.placements if blocks.get(each.span.start + 1, True)]
-    kept_captions = _captions_in_use(document.placements, kept)
     kept_fences = {placement.span.fence for placement in kept}
     for span, _, caption in document.placements:
         new_blocks = blocks.get(span.start + 1)
@@ -80,7 +80,7 @@ def _replace_blocks(document: Document, blocks: Replacements) -> Iterator[Splice
             continue
         lines = [line for block in new_blocks for line in write_block(block, span.indent)]
         yield Splice(span.start, span.end, lines)
-        if caption not in kept_captions:
+        if not new_blocks:
             yield from (Splice(index, index + 1, []) for index in caption)
         fence = span.fence
         if fence is None or not fence.end:
@@ -92,19 +92,6 @@ def _replace_blocks(document: Document, blocks: Replacements) -> Iterator[Splice
             elif fence.marks.startswith("`") and len(marks) > len(fence.marks):
                 longer = document.lines[index].replace(fence.marks, marks, 1)
                 yield Splice(index, index + 1, [longer])
-
-
-def _captions_in_use(placements: list[Placement], kept: list[Placement]) -> set[range]:
-    """A caption also serves the blocks after its own, as long as they are for the same file."""
-    kept_spans = {placement.span for placement in kept}
-    in_use = set()
-    captioned = None
-    for placement in placements:
-        if not captioned or placement.caption or placement.path != captioned.path:
-            captioned = placement
-        if placement.span in kept_spans:
-            in_use.add(captioned.caption)
-    return in_use
 
 
 def _rename_files(document: Document, moved: Mapping[str, str]) -> Iterator[Splice]:
