@@ -110,12 +110,11 @@ class Resolution:
         assert self.result
         earlier = self._earlier
         written = fingerprint_bytes(self.result.content)
+        last = self._round._replace(written=written)
         if earlier is None:
-            last = self._round._replace(written=written)
             return AppliedFile(self.now.content, written, self.blocks, last)
 
         # An edit by hand between two runs is never undone: it has to be gone first.
-        last = self._round._replace(written=written)
         if self._round is earlier.last and not self._is_as_written:
             unedited = FileText(last.start).apply(_without(self.blocks, last.settled))
             last = last._replace(written=fingerprint_bytes(unedited.content) if unedited else "")

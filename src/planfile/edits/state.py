@@ -147,12 +147,12 @@ def judge_alone(block: Block, base: BaseText, now: FileText, was_written: bool) 
     """Judge by today's text, for a block that cannot be followed from the earlier one."""
     search, replace = split_lines(block.search), split_lines(block.replace)
     start = now.locate(block)
-    if not search and now.content is not None and now.lines == replace:
+    if not search and looks_applied(block, now):
         return APPLIED
     if isinstance(start, Mismatch):
         if was_written and now.content is not None:
             return APPLIED
-        if search and looks_applied(block, now) and not base.text.count(replace):
+        if looks_applied(block, now) and not base.text.count(replace):
             return Judgement("applied", sure=False)
         return Judgement("conflicts", likely="merges")
 

@@ -68,11 +68,9 @@ def in_plan_mode(host: Host, call: Event, root: str, plans: Sequence[str], slug:
     objection = _objection(host, call, root, plans, slug)
     if objection is None:
         return None
-    if not objection.isprintable():
-        objection = one_line(objection)
     return (
-        f"planfile: denied in plan mode: {objection} When the plan is ready, present it and stop. "
-        f"{HOW_TO_CONTINUE} {_AT_A_TERMINAL}"
+        f"planfile: denied in plan mode: {one_line(objection)} "
+        f"When the plan is ready, present it and stop. {HOW_TO_CONTINUE} {_AT_A_TERMINAL}"
     )
 
 

@@ -124,8 +124,7 @@ def _skill_message(text: str, skill: str, arguments: str) -> Message:
         else:
             flags.add(normalize(word))
     rest = " ".join(word for index, word in enumerate(words) if index not in outer)
-    message = Message(intent="skill", text=text, skill=skill)
-    return message._replace(flags=frozenset(flags), from_plan=from_plan, input=rest)
+    return Message("skill", text, skill, frozenset(flags), from_plan, rest)
 
 
 def _words(arguments: str) -> list[str]:

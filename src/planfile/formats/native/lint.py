@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from planfile.base.text import excerpt
 from planfile.formats.criteria import probably_meant
@@ -26,9 +26,9 @@ _SENTENCE_BREAK = re.compile(
 )
 
 
-def lint(document: Document, plan: Plan, now: datetime) -> Iterator[Violation]:
+def lint(document: Document, plan: Plan) -> Iterator[Violation]:
     entry = document.header.get("generated")
-    if entry and plan.generated and plan.generated > now + CLOCK_SKEW:
+    if entry and plan.generated and plan.generated > datetime.now(UTC) + CLOCK_SKEW:
         message = "`generated` is in the future"
         hint = "Write the real time, as `date -u +%FT%TZ` prints it, with the right UTC offset."
         yield Violation(Rule.FUTURE_TIME, entry.line_index, message, hint, at=entry.value)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal
 
@@ -161,7 +160,7 @@ class NativePlan:
             *check_header(self.document.header, self._folder),
             *check_sections(self.document, self.plan.kind),
             *self.document.faults,
-            *lint(self.document, self.plan, datetime.now(UTC)),
+            *lint(self.document, self.plan),
         ]
 
     def require_readable_entries(self, *, validators: bool) -> None:
