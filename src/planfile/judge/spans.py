@@ -72,7 +72,7 @@ def _renamed_before(space: Workspace, file: PlanFile, fork: str) -> dict[str, st
     git, head = space.git, file.plan.head
     gone = {each.path for each in file.plan.changes if each.action == "modify"} - git.files
     start = git.full_ids([head]).get(head) if gone and head else None
-    renames = git.at(fork).renames([start])[start] if start and not git.partial else {}
+    renames = git.renames([(start, fork)])[start, fork] if start and not git.partial else {}
     return {path: renames[path] for path in gone if path in renames}
 
 

@@ -26,6 +26,7 @@ _EMPTY_TREE_BY_ID_LENGTH = {
 
 # A commit to compare with. None stands for the time before the first commit.
 Base = str | None
+Span = tuple[Base, Base]  # From one commit to a later one.
 
 
 class Commit(NamedTuple):
@@ -286,16 +287,16 @@ class Git:
 
     def differences(self, bases: Collection[Base]) -> dict[Base, dict[str, str]]:
         """For each base, the paths that differ in HEAD, each with its id at the base or ""."""
-        found = self._diff_trees(bases, "--no-renames")
-        return {base: {file.old_path: file.old_id for file in found[base]} for base in found}
+        found = self._diff_trees([(base, self.head) for base in bases], "--no-renames")
+        return {span[0]: {file.old_path: file.old_id for file in found[span]} for span in found}
 
-    def renames(self, bases: Collection[Base]) -> dict[Base, dict[str, str]]:
-        """For each base, the names in HEAD of the files that have moved."""
+    def renames(self, spans: Collection[Span]) -> dict[Span, dict[str, str]]:
+        """For each span, the new names of the files that have moved."""
         try:
-            found = self._diff_trees(bases, "-M", "-l7000", "--diff-filter=R")
+            found = self._diff_trees(spans, "-M", "-l7000", "--diff-filter=R")
         except PlanfileError:  # As in `additions`.
-            found = self._diff_trees(bases, "-M100%", "--diff-filter=R")
-        return {base: {file.old_path: file.new_path for file in found[base]} for base in found}
+            found = self._diff_trees(spans, "-M100%", "--diff-filter=R")
+        return {span: {file.old_path: file.new_path for file in found[span]} for span in found}
 
     def blobs(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
         """The content of each (commit, path) that this clone has."""
@@ -428,19 +429,19 @@ class Git:
         commits = self._log(*flags, _WITH_SUBMODULES, *args, stdin=stdin)
         return [each._replace(paths=each.paths[1::2], entries=each.paths[0::2]) for each in commits]
 
-    def _diff_trees(self, bases: Collection[Base], *flags: str) -> dict[Base, list[_Difference]]:
-        """How HEAD differs from each base."""
-        found: dict[Base, list[_Difference]] = {base: [] for base in bases}
-        others = [base for base in found if base != self.head]
+    def _diff_trees(self, spans: Collection[Span], *flags: str) -> dict[Span, list[_Difference]]:
+        found: dict[Span, list[_Difference]] = {span: [] for span in spans}
+        others = [(start, end) for start, end in found if start != end]
         if not others:
             return found
-        empty_tree = _EMPTY_TREE_BY_ID_LENGTH[len(self.head or others[0] or "")]
-        names = [f"{commit or empty_tree}^{{tree}}" for commit in (self.head, *others)]
-        head_tree, *trees = self._object_ids(names)
-        if head_tree is None or None in trees:
+        commits = [commit for span in others for commit in span]
+        empty_tree = _EMPTY_TREE_BY_ID_LENGTH[len(next(filter(None, commits)))]
+        trees = self._object_ids([f"{commit or empty_tree}^{{tree}}" for commit in commits])
+        if None in trees:
             hint = "Run `git fetch --refetch`."
             raise PlanfileError("git", "this clone lacks the files of a commit", hint)
-        request = as_lines([f"{tree} {head_tree}" for tree in trees])
+        pairs = zip(trees[0::2], trees[1::2], strict=True)
+        request = as_lines([f"{start} {end}" for start, end in pairs])
         command = ("diff-tree", "--stdin", "-r", "-z", _WITH_SUBMODULES, *flags)
         fields = iter(fields_of(self._run(*command, stdin=request)))
         pair_number = -1

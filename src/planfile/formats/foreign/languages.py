@@ -34,7 +34,7 @@ _WORDS = {
 }
 _KINDS = ("create", "modify", "delete", "like", "not", "between")
 _ROWS = [dict(zip(_KINDS, row.split(";"), strict=True)) for row in _WORDS.values()]
-_LETTER = r"[^\W\d_\u2e80-\uffef]"  # Chinese, Japanese and Korean mark no end of a word.
+_LETTER = r"[a-zß-öø-ÿœа-яё]"  # Chinese, Japanese and Korean mark no end of a word.
 
 
 def _any(*kinds: str) -> str:

@@ -12,6 +12,7 @@ from planfile.formats.model import blocks_by_file
 from planfile.formats.patterns import Patterns, is_folder_or_glob, with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.blocks import PlannedFile, resolve_files
+from planfile.judge.changes.history import History
 from planfile.judge.changes.renames import find_renames
 from planfile.judge.changes.work_tree import Changes, FileStatus
 from planfile.task.task import Baseline
@@ -44,7 +45,7 @@ class Drift:
 
 
 def find_drift(space: Workspace, drifts: Sequence[Drift]) -> None:
-    """Renames are slow to find, so they are followed only for plans that have blocks."""
+    """Renames are followed only for plans that have blocks, which are merged across them."""
     comparable = [drift for drift in drifts if not drift.baseline.missing]
     differences = space.git.differences({drift.baseline.head for drift in comparable})
     for drift in comparable:
@@ -100,14 +101,17 @@ def _status(space: Workspace, changes: Changes, path: str) -> FileStatus | None:
     return "modified" if any(map(changes.of, real_names)) else None
 
 
-def follow_renames(space: Workspace, drifts: Sequence[Drift]) -> None:
+def follow_renames(
+    space: Workspace, drifts: Sequence[Drift], history: History | None = None
+) -> None:
     deleted = [
         (drift, path, file)
         for drift in drifts
         for path, file in drift.affected.items()
         if file.status == "deleted"
     ]
-    renames = find_renames(space, [(drift.baseline.head, path) for drift, path, _ in deleted])
+    gone = [(drift.baseline.head, path) for drift, path, _ in deleted]
+    renames = find_renames(space, gone, history)
     for drift, path, file in deleted:
         file.renamed_to = renames.get((drift.baseline.head, path))
 

@@ -6,25 +6,32 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
 
-from planfile.base.git import Base
+from planfile.base.git import Base, Git
+from planfile.judge.changes.history import History
 from planfile.workspace.workspace import Workspace
 
 _MAX_CANDIDATES = 500
 _MAX_BYTES = 4 * 1024 * 1024
 _MIN_SIMILARITY = 0.5  # As for git.
 
+Place = tuple[Base, str]  # A path in a commit.
+
 
 def find_renames(
-    space: Workspace, gone: Collection[tuple[Base, str]]
-) -> dict[tuple[Base, str], str]:
-    """Today's name for each file of a commit that has gone, if it has moved."""
+    space: Workspace, gone: Collection[Place], history: History | None = None
+) -> dict[Place, str]:
+    """Today's name for each file of a commit that has gone, if it has moved.
+
+    Whole trees are compared, as in a merge. With a `history`, only the commits that deleted the
+    files are, as in `git log --follow`. For many old bases that is far quicker.
+    """
     git = space.git
-    committed = git.renames({base for base, _ in gone})
+    committed = _by_commits(git, gone, history) if history else _by_trees(git, gone)
     old = git.blobs({(base, path) for base, path in gone if base and git.dirty})
     uncommitted = _UncommittedRenames(space)
     found = {}
     for base, path in gone:
-        name_in_head = committed[base].get(path, path)
+        name_in_head = committed.get((base, path), path)
         content = old.get((base or "", path))
         is_there = space.exists(name_in_head) or name_in_head in git.skipped
         if name_in_head != path and is_there:
@@ -32,6 +39,32 @@ def find_renames(
         elif name_in_head in git.dirty and content and (new := uncommitted.find(content)):
             found[base, path] = new
     return found
+
+
+def _by_trees(git: Git, gone: Collection[Place]) -> dict[Place, str]:
+    renames = git.renames({(base, git.head) for base, _ in gone})
+    return {(base, path): renames[base, git.head].get(path, path) for base, path in gone}
+
+
+def _by_commits(git: Git, gone: Collection[Place], history: History) -> dict[Place, str]:
+    """Each round follows the files through one more rename."""
+    names = {(base, path): path for base, path in gone}
+    later = {(base, path): history.since(base) for base, path in gone}
+    while True:
+        deletions = {
+            place: (commit.parents[0], commit.id)
+            for place, among in later.items()
+            for commit in history.touching([names[place]], among)[:1]
+            if commit.parents and not commit.ids_of(names[place])[1]
+        }
+        if not deletions:
+            return names
+        renames = git.renames(deletions.values())
+        later = {}
+        for place, (parent, commit) in deletions.items():
+            if new_name := renames[parent, commit].get(names[place]):
+                names[place] = new_name
+                later[place] = history.since(commit)
 
 
 class _UncommittedRenames:

@@ -35,16 +35,23 @@ class Code:
     def words_of(self, lines: Counter[bytes]) -> Counter[bytes]:
         return Counter(wording.split_words(self.text_of(lines.elements())))
 
+    def having(self, words: set[bytes]) -> set[bytes]:
+        """Those of these words that it has."""
+        return words and words & self._words
+
     @cached_property
-    def words(self) -> set[bytes]:
+    def _words(self) -> set[bytes]:
         return wording.words(self.text)
 
-    def beyond(self, other: "Code") -> Counter[bytes]:
-        """The lines that it has more often."""
-        differing = self.lines.items() - other.lines.items()
-        had = other.lines.get
-        more = {line: times - had(line, 0) for line, times in differing if times > had(line, 0)}
-        return Counter(more)
+    def beyond(self, other: "Code", among: Counter[bytes] | None = None) -> Counter[bytes]:
+        """The lines that it has more often: all, or as far as they are `among` these."""
+        has, had = self.lines.get, other.lines.get
+        limits = self.lines.items() - other.lines.items() if among is None else among.items()
+        more: Counter[bytes] = Counter()
+        for line, most in limits:
+            if (times := has(line, 0) - had(line, 0)) > 0:
+                more[line] = times if times < most else most
+        return more
 
 
 class Patch:
@@ -55,8 +62,8 @@ class Patch:
         self.before, self.after = before, after
         self.added, self.removed = after.beyond(before), before.beyond(after)
         if base is not before:
-            self.added &= after.beyond(base)
-            self.removed &= base.beyond(after)
+            self.added = after.beyond(base, self.added)
+            self.removed = base.beyond(after, self.removed)
 
     @property
     def size(self) -> int:
@@ -65,11 +72,11 @@ class Patch:
     def new_words(self, among: Set[bytes]) -> set[bytes]:
         """Those of these words that it brought into the file."""
         words = wording.words(self.after.text_of(self.added)) & among
-        return words and words - self.before.words
+        return words - self.before.having(words)
 
     def dropped_words(self, among: Set[bytes]) -> set[bytes]:
         words = wording.words(self.before.text_of(self.removed)) & among
-        return words and words - self.after.words
+        return words - self.after.having(words)
 
     @cached_property
     def gained_words(self) -> Counter[bytes]:
@@ -80,8 +87,7 @@ class Patch:
 
         `lost` are those of its added lines that are neither in `now` nor elsewhere.
         """
-        since = now.beyond(self.after)
-        back = self.removed & since
+        back = now.beyond(self.after, self.removed)
         if not lost and not back:
             return True
         restored = (self.before.neighbours - self.after.neighbours) & now.neighbours
@@ -91,9 +97,10 @@ class Patch:
             return False
         if not self.gained_words:
             return not lost and not now.words_of(back)
+        since = now.beyond(self.after)
         gone = (self.after.words_of(lost) - now.words_of(since)) & self.gained_words
         return 2 * gone.total() <= self.gained_words.total()
 
     def is_gone(self, now: Code) -> bool:
         """Whether the file has none of the lines that it added."""
-        return not self.added & now.beyond(self.before)
+        return not now.beyond(self.before, self.added)

@@ -1,6 +1,7 @@
 """Whether what was once done to a file is in the work tree now."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from planfile.base.file_kinds import is_prose, is_source
 from planfile.formats import wording
@@ -26,6 +27,7 @@ class Tree:
         self._today: dict[str, Code] = {}
         self._earlier = {"": b""}
         self._wanted: set[tuple[Clues, str]] = set()
+        self.patch = cache(Patch)
 
     def read_earlier(self) -> set[Clues]:
         """Return the plans that were waiting for those texts."""
@@ -58,24 +60,27 @@ class Tree:
             return True
         now = self.today(path)
         dropped = patch.dropped_words(clues.wording.code_words)
-        if dropped and clues.to_remove(dropped & now.words):
+        if clues.to_remove(now.having(dropped)):
             return False
-        lost = patch.added & patch.after.beyond(now)
-        names = patch.new_words(clues.wording.code_words) - now.words if lost else set()
+        lost = patch.after.beyond(now, patch.added)
+        names = patch.new_words(clues.wording.code_words) if lost else set()
+        names -= now.having(names)
         if not names and patch.survives(now, lost):
             return True
         for heir, later in self._heirs(path, patch.number):
             there = self.today(heir)
-            if there.lines.keys().isdisjoint(lost.keys()) and there.words.isdisjoint(names):
+            named = there.having(names)
+            if not named and there.lines.keys().isdisjoint(lost.keys()):
                 continue
             old_id, _ = self._timeline.ids(later, heir)
             if old_id not in self._earlier:
                 self._wanted.add((clues, old_id))
                 continue
             then = self.code(heir, self._earlier[old_id])
-            moved = lost & there.beyond(then)
+            moved = there.beyond(then, lost)
             lost -= moved
-            names -= wording.words(there.text_of(moved)) | (there.words - then.words)
+            if named:
+                names -= wording.words(there.text_of(moved)) | (named - then.having(named))
         return not names and patch.survives(now, lost)
 
     def _heirs(self, path: str, number: int) -> Iterator[tuple[str, int]]:

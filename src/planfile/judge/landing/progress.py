@@ -72,9 +72,8 @@ def _fullest_patch(tree: Tree, search: Search, traces: Sequence[Trace], path: st
     start = min(search.written, own[0].number)
     first = next(each for each in search.traces if each.number >= start and path in each.texts)
     base, before = (tree.code(path, trace.texts[path][0]) for trace in (first, own[0]))
-    patches = [
-        Patch(trace.number, base, before, tree.code(path, trace.texts[path][1])) for trace in own
-    ]
+    afters = {trace.number: tree.code(path, trace.texts[path][1]) for trace in own}
+    patches = [tree.patch(number, base, before, after) for number, after in afters.items()]
     if len(patches) == 1:
         return patches[0]
     names = search.clues.wording.code_words

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -160,11 +161,15 @@ def read_contents(timeline: Timeline, searches: Collection[tuple[Clues, list[Tra
                 readers[timeline.ids(trace.number, path)].append((clues, trace, path))
     blobs = timeline.read({id for pair in readers for id in pair})
     blobs[""] = b""
-    for (old_id, new_id), interested in readers.items():
+    lines = lru_cache(maxsize=4)(lambda id: set(blobs[id].split(b"\n")))
+    # A file's versions come in turn, so the lines after one commit serve as those before the next.
+    turns = sorted(readers, key=lambda ids: (readers[ids][0][2], readers[ids][0][1].number))
+    for old_id, new_id in turns:
         old, new = blobs.get(old_id), blobs.get(new_id)
         if old is None or new is None or b"\0" in old or b"\0" in new:
             continue
-        edit = _edit(old, new)
+        edit = _edit(lines(old_id), lines(new_id))
+        interested = readers[old_id, new_id]
         for clues, trace, path in interested:
             dropped = {name for name in edit.removed_names & clues.names if name not in new}
             trace.texts[path] = old, new
@@ -183,8 +188,7 @@ def _paths_to_read(timeline: Timeline, trace: Trace) -> set[str]:
     return paths
 
 
-def _edit(old: bytes, new: bytes) -> _Edit:
-    old_lines, new_lines = set(old.split(b"\n")), set(new.split(b"\n"))
+def _edit(old_lines: set[bytes], new_lines: set[bytes]) -> _Edit:
     added, removed = b"\n".join(new_lines - old_lines), b"\n".join(old_lines - new_lines)
     came, went = tokens.lines_in(added), tokens.lines_in(removed)
     return _Edit(wording.words(added), wording.words(removed), came - went, went - came)

@@ -1,7 +1,7 @@
 """Which commits make a plan stale, and which of them touched each of its files."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from planfile.base.file_kinds import is_source
 from planfile.formats.patterns import with_parents
@@ -27,6 +27,7 @@ class CommitIndex:
         shared = [file for file in files if not apart or space.plans.includes(file.path)]
         self._judged = {file.path for file in shared}
         self._shared = shared
+        self._is_plan = cache(self._is_any_plans)
         self._infos: dict[str, CommitInfo] = {}
 
     def count(self, drift: Drift, since: frozenset[str]) -> int:
@@ -79,7 +80,7 @@ class CommitIndex:
         commits = [commit for commit in self.history.commits.values() if commit.paths]
         return frozenset(each.id for each in commits if not any(map(is_source, each.paths)))
 
-    def _is_plan(self, path: str) -> bool:
+    def _is_any_plans(self, path: str) -> bool:
         if path in self._judged or self._space.plans.includes(path):
             return True
         return any(file.has_document(path) for file in self._shared)

@@ -91,9 +91,7 @@ class Judge:
             or history.since(drift.baseline.head).isdisjoint(own_work[drift].commits)
         ]
         find_drift(space, unsettled)
-        # Renames are slow to find, and a near miss is told to `review` with or without them.
-        skipped = {drift for drift in deferred if own_work[drift].is_near_miss}
-        follow_renames(space, [each for each in drifts if not (each.edits or each in skipped)])
+        follow_renames(space, [drift for drift in drifts if not drift.edits], history)
 
         commits = CommitIndex(space, history, [drift.file for drift in drifts], self._brief)
         verdicts = {
