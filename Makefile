@@ -33,11 +33,11 @@ e2e-core: .venv/.ready .tools/e2e/.ready ## Only each agent's main paths, as in 
 	$(E2E) -m core
 
 # It times an install as users have it: setuptools and the development tools slow Python's own start.
-bench: .tools/benchmarks/.ready ## Speed, as ratios to a peer; CLONES are repositories with real plans
+bench: .tools/benchmarks/.ready ## Speed, as ratios to a peer; it clones six public repositories
 	$(PYTHON) -m venv --clear --upgrade-deps .tools/bench
 	.tools/bench/bin/pip install --quiet .
 	.tools/bench/bin/pip uninstall --quiet --yes setuptools
-	.tools/bench/bin/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec $(CLONES)
+	.tools/bench/bin/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec .tools/clones
 
 docs: .venv/.ready ## Write the JSON Schemas and the README's picture and report again
 	$(BIN)/pytest -q tests/test_docs.py -k 'schemas or readme_report' --update-goldens

@@ -5,6 +5,7 @@ import shutil
 from datetime import UTC, datetime
 
 from projects import git, name, project, repository, write
+from speed_tasks import many_criteria, many_tasks, many_trees
 from timing import command, compare, print_memory
 
 import planfile
@@ -103,6 +104,9 @@ def repeatable(job, folder_name, file_name):
 
 
 CASES = (
+    ("The end of a turn, 500 criteria", many_criteria, 500),
+    ("The end of a turn, 20 tasks in one tree", many_tasks, 20),
+    ("`status`, 20 work trees with a task each", many_trees, 20),
     ("`stale`, 1,000 plans", many_plans, 1_000),
     ("`stale`, a plan of 900 KB", long_plan, 12_000),
     ("`stale`, 5,000 blocks", many_blocks, 5_000),
@@ -117,6 +121,6 @@ CASES = (
 def measure(scratch, runs):
     for work, build, size in CASES:
         large, small = (build(scratch / f"{build.__name__}{n}", n) for n in (size, size // 10))
-        compare(f"{work}, against a tenth of that", large, small, "≤ 12", runs)
+        compare(f"{work}, against a tenth of that", large, small, runs)
         if build in (large_file, long_log):
-            print_memory(work, large, "")
+            print_memory(work, large)

@@ -32,29 +32,28 @@ def measure(scratch, runs):
     command(folder, "init", "--agent", "claude").run()
     python = Job(folder, [sys.executable, "-c", "pass"])
 
-    def row(work, job, target):
-        compare(f"{work}, against `python -c pass`", job, python, target, runs)
+    def row(work, job):
+        compare(f"{work}, against `python -c pass`", job, python, runs)
 
-    row("No task: the installed line, a shell command", installed_line(folder, SHELL_CALL), "≤ 2.5")
-    row("No task: the installed line, an edit", installed_line(folder, EDIT), "≤ 2.5")
+    row("No task: the installed line, a shell command", installed_line(folder, SHELL_CALL))
+    row("No task: the installed line, an edit", installed_line(folder, EDIT))
     gemini_prompt = hook(folder, PROMPT | {"hook_event_name": "BeforeAgent"}, "gemini")
-    row("No task: a message to Gemini CLI", gemini_prompt, "")
+    row("No task: a message to Gemini CLI", gemini_prompt)
     own_plan_mode = hook(folder, PROMPT | {"permission_mode": "plan"})
-    row("No task: a message in the agent's own plan mode", own_plan_mode, "")
+    row("No task: a message in the agent's own plan mode", own_plan_mode)
 
     plan = folder / ".temp/p0/plan.md"
     plan.write_text(plan.read_text().replace("## approach\n", "## approach\n- [ ] A step\n"))
     command(folder, "plan", "p0").run()
-    row("Plan mode: a shell command", hook(folder, SHELL_CALL), "≤ 2.5")
+    row("Plan mode: a shell command", hook(folder, SHELL_CALL))
     write(folder / ".planfile.toml", '[guard]\nshell = "explore"\n')
-    row("Plan mode: a shell command that needs the settings", hook(folder, SHELL_CALL), "≤ 2.5")
-    row("Plan mode: a message", hook(folder, PROMPT), "≤ 3")
+    row("Plan mode: a shell command that needs the settings", hook(folder, SHELL_CALL))
+    row("Plan mode: a message", hook(folder, PROMPT))
 
     command(folder, "act", "--yes", "--if-stale", "proceed").run()
-    row("Act mode: a shell command", hook(folder, SHELL_CALL), "≤ 2.5")
-    row("Act mode: an edit", hook(folder, EDIT), "≤ 2.5")
-    row("Act mode: a message", hook(folder, PROMPT), "≤ 3")
-    row("Act mode: the end of a turn", hook(folder, {"hook_event_name": "Stop"}), "")
+    row("Act mode: a shell command", hook(folder, SHELL_CALL))
+    row("Act mode: an edit", hook(folder, EDIT))
+    row("Act mode: a message", hook(folder, PROMPT))
     plan.write_text(plan.read_text().replace("- [ ]", "- [x]"))
-    row("Act mode, with a step ticked off: an edit", hook(folder, EDIT), "≤ 2.5")
-    row("`planfile --help`", command(folder, "--help"), "≤ 6")
+    row("Act mode, with a step ticked off: an edit", hook(folder, EDIT))
+    row("`planfile --help`", command(folder, "--help"))

@@ -60,17 +60,16 @@ def medians(runs, *jobs):
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def print_row(work, ours, theirs, result, target):
-    times = f"{ours * 1000:,.0f} | {theirs * 1000:,.0f}"
-    print(f"| {work} | {times} | {result:.2f} | {target} |", flush=True)
+def print_row(work, ours, theirs):
+    print(
+        f"| {work} | {ours * 1000:,.0f} | {theirs * 1000:,.0f} | {ours / theirs:.2f} |", flush=True
+    )
 
 
-def compare(work, ours, theirs, target, runs):
-    """Print how many times as long `ours` takes."""
-    our_time, their_time = medians(runs, ours, theirs)
-    print_row(work, our_time, their_time, our_time / their_time, target)
+def compare(work, ours, theirs, runs):
+    print_row(work, *medians(runs, ours, theirs))
 
 
-def print_memory(work, job, target):
+def print_memory(work, job):
     job.prepare()
-    print(f"| {work}: MB of memory | | | {job.megabytes():.0f} | {target} |", flush=True)
+    print(f"| {work}: MB of memory | | | {job.megabytes():.0f} |", flush=True)
