@@ -40,6 +40,11 @@ def spans(text):
     return re.findall(r"`([^`]+)`", text)
 
 
+def run_example(name, scratch):
+    env = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "TMPDIR": str(scratch)}
+    return subprocess.check_output(PROJECT / "examples" / name, env=env, text=True)
+
+
 def test_the_tutorial_prints_what_it_shows(tmp_path):
     session = "".join(fenced(page("tutorial.md"), "console"))
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.M)  # A command and its output.
@@ -53,9 +58,12 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         assert re.fullmatch(pattern, printed), f"{command}\n{printed}"
 
 
+def test_the_readme_opens_with_what_the_example_prints(tmp_path):
+    assert fenced(PAGES[0].read_text(), "text")[0] == run_example("skipped-step.sh", tmp_path)
+
+
 def test_the_readme_report_is_what_the_example_prints(request, tmp_path):
-    env = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "TMPDIR": str(tmp_path)}
-    printed = subprocess.check_output(PROJECT / "examples/pull-request.sh", env=env, text=True)
+    printed = run_example("pull-request.sh", tmp_path)
     quoted = "".join(f"> {line}".rstrip() + "\n" for line in printed.splitlines())
     readme = PAGES[0].read_text()
     before, shown, after = re.split(r"(?<=<!-- report -->\n)|(?=<!-- /report -->)", readme)
