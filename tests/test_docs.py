@@ -19,7 +19,7 @@ from planfile.base import config
 from planfile.commands.schema import OUTPUTS
 from planfile.formats.rules import Rule
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
 
 def page(name):
@@ -111,6 +111,15 @@ def test_the_library_example_runs(repo):
     assert planfile.show("add-coupons", cwd=repo).status == "done"
 
 
+def test_the_figures_for_approvals_are_what_the_snippet_prints():
+    accuracy = page("accuracy.md")
+    command = [sys.executable, "-c", fenced(accuracy, "python")[0]]
+    printed = subprocess.check_output(command, cwd=PROJECT, text=True)
+    counts = re.findall(r"\((\w+), '(?:approval|yes)'\): (\d+)", printed)
+    assert {label for label, _ in counts} == {"True"}
+    assert f"{sum(int(count) for _, count in counts)} are recognised" in accuracy
+
+
 def test_every_command_and_flag_is_listed():
     section = r"^### `planfile (\w+) ?(.*?)`\n(.*?)(?=^##)"
     listed = {}
@@ -177,4 +186,4 @@ def test_links_lead_somewhere(path):
         if anchor:
             headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(), re.M)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings], target
-    assert path == PAGES[0] or f"(docs/{path.name})" in PAGES[0].read_text()
+    assert path == PAGES[0] or f"({path.relative_to(PROJECT)})" in PAGES[0].read_text()
