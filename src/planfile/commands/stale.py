@@ -8,7 +8,6 @@ from planfile.base.model import Model
 from planfile.base.paths import PathLike
 from planfile.judge.branch.branch import Branch
 from planfile.judge.branch.plans import BranchPlans
-from planfile.judge.spans import ref_span
 from planfile.judge.stale.model import FailOn, Staleness
 from planfile.judge.stale.verdict import Judge
 from planfile.workspace.finding import Unlisted
@@ -57,6 +56,6 @@ def stale(
 
 def _branch_work(space: Workspace, base: str) -> dict[str, frozenset[str]]:
     """For each plan of the branch, the files that the branch changed."""
-    branch = Branch(space, base, ref_span(space, base, None))
+    branch = Branch(space, base, None)
     branch.require_history()
     return dict.fromkeys(BranchPlans(branch).changed, branch.changed)

@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
@@ -27,14 +27,15 @@ from planfile.judge.changes.size_limit import paths_with_blocks, require_small
 from planfile.judge.content.criteria import CriterionResult
 from planfile.judge.content.signs import Sign
 from planfile.judge.leftovers import Leftovers
-from planfile.judge.spans import Since, Span, find_span, ref_span
+from planfile.judge.spans import Since, Span, find_span
 from planfile.judge.stale.model import InferredFrom
-from planfile.judge.verify.comparison import Comparison, compare, is_optional, known_missing
-from planfile.judge.verify.content import judge_content
+from planfile.judge.verify.comparison import compare, is_optional, known_missing
+from planfile.judge.verify.content import Findings, judge_content
 from planfile.judge.verify.deviations import explain, todays_deviations
 from planfile.judge.verify.edits import edits_in
 from planfile.judge.verify.last_result import standing_result, tree_digest
 from planfile.judge.verify.phases import phase_done
+from planfile.judge.verify.skipped_blocks import unapplied
 from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.validators import ValidatorRun, file_lists, run_validator
 from planfile.task.inputs import Verified
@@ -168,13 +169,13 @@ def verify(
     carries out, and runs nothing. A branch that has none passes, unless `require_plan` is set.
     """
     space, plan = where_it_runs(open_workspace(cwd), plan)
-    if base is not None and plan is None and not _is_for_the_task(space, base, until):
-        return _verify_branch(space, base, until, phase, require_plan, asked_to_run=run and yes)
+    branch = None if base is None else Branch(space, base, until)
+    if branch and plan is None and not _is_for_the_task(branch):
+        return _verify_branch(branch, phase, require_plan, asked_to_run=run and yes)
     file = load_judged(space, space.plan_path(plan))
     seconds = config.seconds(timeout or space.config.timeout)
-    validators = (
-        _validators(space, file, phase, yes, base is not None and plan is None) if run else ()
-    )
+    for_branch = branch is not None and plan is None
+    validators = _validators(space, file, phase, yes, for_branch) if run else ()
     file.require_readable_entries(validators=False)
     require_small(space, paths_with_blocks(file.plan))
     _require_phase(file.plan, phase)
@@ -186,11 +187,11 @@ def verify(
                 progress(validator)
             yield run_validator(validator, lists, space.root, seconds)
 
-    span = find_span(space, file, base, until)
+    span = branch.span if branch else find_span(space, file, until)
     examined = examine(space, file, span, phase, run_all if validators else None)
     result = examined.result
-    if base is not None:
-        result = _with_history(result, Branch(space, base, span), file, examined.work)
+    if branch:
+        result = _with_history(result, branch, file, examined.work)
     warnings = [_EDITED if span.task and is_amended(space.git, span.task) else None]
     if run and result.not_run and not validators:
         warnings.append(_NOT_APPROVED)
@@ -199,19 +200,17 @@ def verify(
     return result.model_copy(update={"warning": "; ".join(filter(None, warnings)) or None})
 
 
-def _is_for_the_task(space: Workspace, base: str, until: str | None) -> bool:
+def _is_for_the_task(branch: Branch) -> bool:
     """One from a host's plan mode may stay open while the person goes on to another branch."""
-    task = space.task
+    task = branch.space.task
     if task is None or not task.policy.closes_itself:
         return task is not None
-    changed = Branch(space, base, ref_span(space, base, until)).changed
-    return not changed or any(map(Patterns(task.paths).match, changed))
+    return not branch.changed or any(map(Patterns(task.paths).match, branch.changed))
 
 
 class Examined(NamedTuple):
     result: Verification
     work: list[str]
-    leftovers: set[str]
     exit_codes: dict[str, int | None]  # Of the commands that have run on these very files.
 
 
@@ -224,56 +223,44 @@ def examine(
 ) -> Examined:
     """The verdict on one plan's work. `run` is given its files, and runs the commands."""
     task = space.task_for(file.path)
-    leftovers = Leftovers(space, remember=bool(task and task.approval))
+    leftovers = Leftovers(space)
     work = span.work(space, file, leftovers.paths)
     runs: list[ValidatorRun] = []
     if run:
-        with leftovers.watching():
+        with leftovers.watching(remember=bool(task and task.approval)):
             runs = list(run(work.paths))
-        work = span.work(space, file, leftovers.paths).after(work)
+        after = span.work(space, file, leftovers.paths)
+        work = after._replace(by_validators=frozenset(after.paths) - set(work.paths))
 
-    due = [each.command for each in commands(file.plan, phase)]
-    earlier = standing_result(space, task) if task and due and not span.until else None
-    exit_codes = (earlier.exit_codes if earlier else {}) | {
-        each.source: each.exit_code for each in runs
-    }
+    has_commands = bool(commands(file.plan, phase))
+    earlier = standing_result(space, task) if task and has_commands and not span.until else None
+    exit_codes = dict(earlier.exit_codes) if earlier else {}
+    exit_codes |= {each.source: each.exit_code for each in runs}
     criteria, signs = judge_content(space, file, span, work, phase, exit_codes)
-    unapplied = span.unapplied(space, file, phase)
-    comparison = compare(space, file, work, phase, unapplied)
+    skipped = unapplied(space, file, span, phase)
+    comparison = compare(space, file, work, phase, skipped)
     comparison = tolerate(space, file, comparison, edits_in(space, file, span))
     others = sorted(work.not_own.keys() - comparison.missing)
     known = [path for path in known_missing(space, file, comparison) if path not in work.unclaimed]
-    result = Verification(
-        ok=_matches(comparison, criteria) and not any(each.exit_code for each in runs),
-        path=file.path,
-        base=span.baseline.head,
-        since=span.since,
-        inferred_from=span.baseline.inferred_from,
-        until=span.until,
-        own_commits=list(span.commits),
+    result = _verification(
+        Findings(comparison, list(skipped), criteria, signs, exit_codes),
+        files=[file],
+        reports=[report_plan(space, file)],
+        span=span,
+        phase=phase,
+        deviations=todays_deviations(space, file),
+        may_pass=not any(each.exit_code for each in runs),
         pulled=[path for path in others if work.not_own[path] == "pulled"],
         during_pause=[path for path in others if work.not_own[path] == "paused"],
         other_windows=[path for path in others if work.not_own[path] == "elsewhere"],
         unclaimed=sorted(work.unclaimed - set(comparison.done)),
         leftovers=sorted(leftovers.paths - set(work.paths)),
-        unapplied=list(unapplied),
         validators=runs,
-        manual_checks=list(file.plan.manual_checks),
-        phase=phase,
-        plans=[file.path],
-        reports=[report_plan(space, file)],
         renamed=dict(work.moves),
-        criteria=criteria,
-        signs=signs,
-        not_run=[command for command in due if command not in exit_codes],
-        failed=[command for command in due if exit_codes.get(command)],
         known_missing=known,
-        not_needed=_not_needed([file], comparison),
         phase_done=phase_done(file.plan, comparison.done, known, criteria),
-        **comparison._asdict(),
     )
-    result = _explained(result, todays_deviations(space, file))
-    return Examined(result, work.paths, leftovers.paths, exit_codes)
+    return Examined(result, work.paths, exit_codes)
 
 
 def examine_task(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
@@ -283,22 +270,47 @@ def examine_task(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
     return file, examine(space, file, Span(task.baseline, "approval", task=task))
 
 
-def _not_needed(files: Sequence[PlanFile], comparison: Comparison) -> list[str]:
+def _verification(
+    found: Findings,
+    files: Sequence[PlanFile],
+    reports: list[PlanReport],
+    span: Span,
+    phase: int | None,
+    deviations: Mapping[str, str],
+    may_pass: bool,
+    **fields: Any,
+) -> Verification:
+    """What is the same for one plan and for a branch. The work is held to `files`."""
+    comparison = found.comparison
+    unmet = [criterion for criterion in found.criteria if criterion.state == "unmet"]
+    in_scope = not comparison.forbidden and comparison.unplanned == comparison.tolerated
+    due = [each.command for file in files for each in commands(file.plan, phase)]
     optional = {c.path for file in files for c in file.plan.changes if is_optional(file, c.path)}
-    return sorted(
-        path for path in optional if not any(map(Patterns([path]).match, comparison.done))
+    changed = {path for path in optional if any(map(Patterns([path]).match, comparison.done))}
+    concerned = [*comparison.reasons, *(each.path for each in unmet if each.path)]
+    concerned += [sign.path for sign in found.signs]
+    return Verification(
+        ok=may_pass and in_scope and not (comparison.missing or unmet),
+        path=reports[0].path if len(reports) == 1 else "",
+        plans=[report.path for report in reports],
+        reports=reports,
+        base=span.baseline.head,
+        since=span.since,
+        inferred_from=span.baseline.inferred_from,
+        until=span.until,
+        own_commits=list(span.commits),
+        phase=phase,
+        unapplied=found.unapplied,
+        criteria=found.criteria,
+        signs=found.signs,
+        manual_checks=[check for file in files for check in file.plan.manual_checks],
+        not_run=[command for command in due if command not in found.exit_codes],
+        failed=[command for command in due if found.exit_codes.get(command)],
+        not_needed=sorted(optional - changed),
+        deviations=explain(deviations, concerned),
+        **comparison._asdict(),
+        **fields,
     )
-
-
-def _explained(result: Verification, deviations: Mapping[str, str]) -> Verification:
-    paths = [*result.reasons, *(each.path for each in result.unmet if each.path)]
-    paths += [sign.path for sign in result.signs]
-    return result.model_copy(update={"deviations": explain(deviations, paths)})
-
-
-def _matches(comparison: Comparison, criteria: Sequence[CriterionResult]) -> bool:
-    has_unmet = any(criterion.state == "unmet" for criterion in criteria)
-    return comparison.in_scope and not comparison.missing and not has_unmet
 
 
 def _with_history(
@@ -309,56 +321,37 @@ def _with_history(
         report = report_with_history(versions, work, look_at_target(versions))
     except PlanfileError as error:  # As in a partial clone. The comparison stands without it.
         note = f"Its history cannot be read: {error.message}."
-        report = report_plan(branch.space, file).model_copy(update={"notes": [note]})
+        report = report_plan(branch.space, file, notes=[note])
     details = {"reports": [report], "target": branch.ref, "sizes": find_sizes(branch, work)}
     return result.model_copy(update=details)
 
 
 def _verify_branch(
-    space: Workspace,
-    base: str,
-    until: str | None,
-    phase: int | None,
-    require_plan: bool,
-    *,
-    asked_to_run: bool,
+    branch: Branch, phase: int | None, require_plan: bool, *, asked_to_run: bool
 ) -> Verification:
-    branch = Branch(space, base, ref_span(space, base, until))
     branch.require_history()
-    found = compare_branch(branch, phase)
-    comparison, reports, files = found.comparison, found.reports, found.files
+    found, reports, files, earlier = compare_branch(branch, phase)
     if files:
         _require_phase(max((file.plan for file in files), key=last_phase), phase)
-    matches = _matches(comparison, found.criteria)
+    comparison = found.comparison
     has_plans = bool(reports) or not require_plan
-    due = [each.command for file in files for each in commands(file.plan, phase)]
-    known = {path for file in files for path in known_missing(space, file, comparison)}
-    result = Verification(
-        ok=matches and has_plans and not any(report.error for report in reports),
-        path=reports[0].path if len(reports) == 1 else "",
-        base=branch.fork,
-        since="ref",
-        inferred_from=None,
-        until=branch.span.until,
-        pulled=[],
-        unapplied=found.unapplied,
-        validators=[],
-        manual_checks=[check for file in files for check in file.plan.manual_checks],
-        phase=phase,
-        warning=_NOT_RUN if asked_to_run else None,
-        plans=[report.path for report in reports],
+    known = {path for file in files for path in known_missing(branch.space, file, comparison)}
+    return _verification(
+        found,
+        files=files,
         reports=reports,
-        target=base,
+        span=branch.span,
+        phase=phase,
+        deviations=dict(ChainMap(*(file.plan.deviations for file in files))),
+        may_pass=has_plans and not any(report.error for report in reports),
+        pulled=[],
+        validators=[],
+        warning=_NOT_RUN if asked_to_run else None,
+        target=branch.ref,
         sizes=find_sizes(branch, {*comparison.done, *comparison.reasons}),
-        earlier=found.earlier,
-        criteria=found.criteria,
-        signs=found.signs,
-        not_run=[command for command in due if command not in found.have_run],
+        earlier=earlier,
         known_missing=[path for path in comparison.missing if path in known],
-        not_needed=_not_needed(files, comparison),
-        **comparison._asdict(),
     )
-    return _explained(result, dict(ChainMap(*(file.plan.deviations for file in files))))
 
 
 def _require_phase(plan: Plan, phase: int | None) -> None:
@@ -401,7 +394,7 @@ def record(space: Workspace, file: PlanFile, examined: Examined, by: str) -> str
         in_scope=not (result.forbidden or result.untolerated),
         validators_passed=not any(statuses) if statuses else None,
     )
-    tree = tree_digest(space, task, examined.leftovers)
+    tree = tree_digest(space, load_approved(space, task), task.baseline)
     kept = Result(_outcome(file.plan, examined, task), tree, examined.exit_codes)
     try:
         space.tasks.note(task, Verified(kept, by=space.caller))

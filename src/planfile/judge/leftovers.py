@@ -1,8 +1,8 @@
 """The untracked files that validators leave behind, such as caches. They are not work."""
 
 import os
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 
 from planfile.base.children import touch_at_the_end
@@ -20,26 +20,28 @@ class _Record:
 
 
 class Leftovers:
-    """`paths` are those known so far. Unless `remember` is set, no state is written."""
+    """`paths` are those known so far."""
 
-    def __init__(self, space: Workspace, *, remember: bool) -> None:
+    def __init__(self, space: Workspace) -> None:
         self._space = space
-        self._remember = remember
         self.paths: set[str] = set()
         with suppress(PlanfileError):  # At worst, a cache is reported.
             self.paths = self._recall()
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
-        """Take whatever appears meanwhile for a leftover, even if this process is killed."""
+    def watching(self, *, remember: bool) -> Iterator[None]:
+        """Take whatever appears meanwhile for a leftover, even if this process is killed.
+
+        Unless `remember` is set, no state is written.
+        """
         before = self._untracked() - self.paths
-        with ExitStack() as stack:
-            if self._save(before):
-                stack.enter_context(touch_at_the_end(self._space.store.path(_RECORD)))
+        is_saved = remember and self._save(list(before))
+        with touch_at_the_end(self._space.store.path(_RECORD)) if is_saved else nullcontext():
             yield
         self._space.look_again()
         self.paths = self._untracked() - before
-        self._save(None)
+        if remember:
+            self._save(None)
 
     def _recall(self) -> set[str]:
         space = self._space
@@ -59,13 +61,10 @@ class Leftovers:
         space = self._space
         return {path for path, old in space.git.dirty.items() if not old and space.exists(path)}
 
-    def _save(self, before: Collection[str] | None) -> bool:
-        if not self._remember:
-            return False
+    def _save(self, before: list[str] | None) -> bool:
         files = {path: self._space.fingerprint(path) for path in self.paths}
-        record = _Record(files, None if before is None else list(before))
         try:
-            self._space.store.write(_RECORD, record)
+            self._space.store.write(_RECORD, _Record(files, before))
         except PlanfileError:  # `verify` warns of that when it notes its outcome.
             return False
         return True

@@ -7,10 +7,9 @@ from planfile.base.errors import PlanfileError
 from planfile.formats.model import protected
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
-from planfile.judge.changes.baselines import plan_baseline, ref_baseline, require_commit
+from planfile.judge.changes.baselines import plan_baseline, require_commit
 from planfile.judge.pausing import resumed
 from planfile.judge.stale.verdict import Judge
-from planfile.judge.verify.skipped_blocks import unapplied
 from planfile.judge.verify.work import Work, committed_work, find_work
 from planfile.task.task import Baseline, Task
 from planfile.workspace.stamps import require_stamp
@@ -36,14 +35,9 @@ class Span(NamedTuple):
             return work._replace(moves=_renamed_before(space, file, base))
         return work
 
-    def unapplied(self, space: Workspace, file: PlanFile, phase: int | None) -> dict[str, str]:
-        return unapplied(space, file, phase, self.baseline.head, self.until)
 
-
-def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | None) -> Span:
-    """The first that there is: the refs given, the task's, the plan's own commits, or its base."""
-    if base is not None:
-        return ref_span(space, base, until)
+def find_span(space: Workspace, file: PlanFile, until: str | None) -> Span:
+    """The first that there is: the task's, the plan's own commits, or all since its base."""
     end = None if until is None else require_commit(space.git, until)
     task = space.task_for(file.path) or resumed(space, file.path)
     if task and task.baseline:
@@ -60,11 +54,6 @@ def find_span(space: Workspace, file: PlanFile, base: str | None, until: str | N
         hint = "Fetch it, or pass `--base REF`."
         raise PlanfileError("no-base", "the plan's base is not in this clone", hint)
     return Span(baseline, "base", end)
-
-
-def ref_span(space: Workspace, base: str, until: str | None) -> Span:
-    end = None if until is None else require_commit(space.git, until)
-    return Span(ref_baseline(space.git, base, end), "ref", end)
 
 
 def _renamed_before(space: Workspace, file: PlanFile, fork: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from planfile.base.errors import PlanfileError
 from planfile.base.git import Commit
 from planfile.formats.protocol import PlanFile
-from planfile.judge.changes.baselines import UNSHALLOW, require_commit
+from planfile.judge.changes.baselines import UNSHALLOW, ref_baseline, require_commit
 from planfile.judge.changes.work_tree import changed_since
 from planfile.judge.spans import Span
 from planfile.workspace.loading import parse_plan
@@ -19,14 +19,15 @@ class Branch:
     The end is a commit, or else the work tree on top of `tip`.
     """
 
-    def __init__(self, space: Workspace, ref: str, span: Span) -> None:
-        tip = span.until or space.git.head
-        assert tip and span.baseline.head, "a span from a ref has commits at both ends"
+    def __init__(self, space: Workspace, ref: str, until: str | None) -> None:
+        end = None if until is None else require_commit(space.git, until)
+        self.span = Span(ref_baseline(space.git, ref, end), "ref", end)
+        fork, tip = self.span.baseline.head, end or space.git.head
+        assert fork and tip, "a span from a ref has commits at both ends"
         self.space = space
         self.ref = ref
-        self.span = span
         self.target = require_commit(space.git, ref)
-        self.fork = span.baseline.head
+        self.fork = fork
         self.tip = tip
 
     @cached_property

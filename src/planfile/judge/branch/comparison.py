@@ -13,25 +13,21 @@ from planfile.judge.branch.reports import report_plan, report_with_history
 from planfile.judge.branch.target import OnTarget, look_at_target
 from planfile.judge.changes.size_limit import paths_with_blocks, require_small
 from planfile.judge.content.criteria import CriterionResult
-from planfile.judge.content.signs import Sign
 from planfile.judge.verify.comparison import Comparison, compare
-from planfile.judge.verify.content import judge_content
+from planfile.judge.verify.content import Findings, judge_content
 from planfile.judge.verify.edits import edits_in
 from planfile.judge.verify.last_result import exit_codes_at_ending
+from planfile.judge.verify.skipped_blocks import unapplied
 from planfile.judge.verify.tolerance import tolerate
 from planfile.judge.verify.work import Work
 from planfile.workspace.finding import name_of
 
 
 class BranchComparison(NamedTuple):
-    comparison: Comparison
-    earlier: list[str]  # Planned, and done before the fork.
+    findings: Findings
     reports: list[PlanReport]
     files: list[PlanFile]  # The plans that the work is held to.
-    unapplied: list[str]  # Missing, with a block still to apply.
-    criteria: list[CriterionResult]
-    signs: list[Sign]
-    have_run: set[str]  # The commands that have a result on these very files.
+    earlier: list[str]  # Planned, and done before the fork.
 
 
 def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
@@ -40,12 +36,8 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
     files = {path: file for path, file in readable.items() if not reports[path].error}
     versions = {path: plans.versions(file) for path, file in files.items() if _promises_work(file)}
     targets = {path: look_at_target(versions[path]) for path in versions}
-    skipped = {path: branch.span.unapplied(branch.space, files[path], phase) for path in targets}
-    works = {path: branch.span.work(branch.space, files[path], ()) for path in targets}
-    comparisons = {
-        path: _compare(branch, files[path], works[path], targets[path], phase, skipped[path])
-        for path in targets
-    }
+    found = {path: _judge(branch, files[path], targets[path], phase) for path in versions}
+    comparisons = {path: found[path].comparison for path in found}
     if not comparisons:
         comparisons = {path: _all_unplanned(branch, file) for path, file in files.items()}
     whole = _combine(comparisons, _documents(branch, plans, readable.values()), reports)
@@ -62,49 +54,19 @@ def compare_branch(branch: Branch, phase: int | None) -> BranchComparison:
 
     earlier = set().union(*(target.earlier for target in targets.values()))
     earlier -= {*branch.changed, *whole.missing}
-    held_to = [files[path] for path in targets]
-    unapplied = sorted(set(whole.missing) & set().union(*skipped.values()))
-    exit_codes = {
-        path: {} if branch.span.until else exit_codes_at_ending(branch.space, files[path])
-        for path in targets
-    }
-    contents = [
-        _content(branch, files[path], works[path], targets[path], phase, exit_codes[path])
-        for path in targets
-    ]
-    have_run = {command for codes in exit_codes.values() for command in codes}
-    criteria = [criterion for found, _ in contents for criterion in found]
-    signs = list(dict.fromkeys(sign for _, found in contents for sign in found))
-    return BranchComparison(
-        whole,
-        sorted(earlier),
-        list(reports.values()),
-        held_to,
-        unapplied,
-        criteria,
-        signs,
-        have_run,
+    findings = _together(whole, found.values())
+    held_to = [files[path] for path in found]
+    return BranchComparison(findings, list(reports.values()), held_to, sorted(earlier))
+
+
+def _together(whole: Comparison, found: Collection[Findings]) -> Findings:
+    return Findings(
+        comparison=whole,
+        unapplied=sorted({path for each in found for path in each.unapplied} & set(whole.missing)),
+        criteria=[criterion for each in found for criterion in each.criteria],
+        signs=list(dict.fromkeys(sign for each in found for sign in each.signs)),
+        exit_codes={command: code for each in found for command, code in each.exit_codes.items()},
     )
-
-
-def _content(
-    branch: Branch,
-    file: PlanFile,
-    work: Work,
-    target: OnTarget,
-    phase: int | None,
-    exit_codes: Mapping[str, int | None],
-) -> tuple[list[CriterionResult], list[Sign]]:
-    """The branch cannot show a change that was made before it began."""
-    criteria, signs = judge_content(branch.space, file, branch.span, work, phase, exit_codes)
-    earlier = {"state": "unchecked", "why": "its work may have been done before this branch"}
-    for number, each in enumerate(criteria):
-        is_past = each.path in target.settled or (
-            each.form == "changes" and each.path in target.earlier
-        )
-        if each.state == "unmet" and each.form != "is unchanged" and is_past:
-            criteria[number] = each.model_copy(update=earlier)
-    return criteria, signs
 
 
 def _read(
@@ -138,14 +100,10 @@ def _all_unplanned(branch: Branch, file: PlanFile) -> Comparison:
     return Comparison([], [], paths, [], [], dict.fromkeys(paths, why))
 
 
-def _compare(
-    branch: Branch,
-    file: PlanFile,
-    work: Work,
-    target: OnTarget,
-    phase: int | None,
-    unapplied: Mapping[str, str],
-) -> Comparison:
+def _judge(branch: Branch, file: PlanFile, target: OnTarget, phase: int | None) -> Findings:
+    """What was done or settled before the fork is not expected again."""
+    space, span = branch.space, branch.span
+    work = span.work(space, file, ())
     before = target.earlier - set(work.paths)
     settled = target.settled - branch.changed
     with_earlier = Work(
@@ -154,13 +112,28 @@ def _compare(
         files=work.files,
         moves=work.moves,
     )
-    found = compare(branch.space, file, with_earlier, phase, unapplied)
-    found = tolerate(branch.space, file, found, edits_in(branch.space, file, branch.span))
-    return found._replace(
+    skipped = unapplied(space, file, span, phase)
+    found = compare(space, file, with_earlier, phase, skipped)
+    found = tolerate(space, file, found, edits_in(space, file, span))
+    found = found._replace(
         done=[path for path in found.done if path not in before],
         forbidden=[path for path in found.forbidden if path not in before],
         missing=[path for path in found.missing if path not in settled],
     )
+    exit_codes = {} if span.until else exit_codes_at_ending(space, file)
+    criteria, signs = judge_content(space, file, span, work, phase, exit_codes)
+    criteria = [_unless_past(criterion, target) for criterion in criteria]
+    return Findings(found, list(skipped), criteria, signs, exit_codes)
+
+
+def _unless_past(criterion: CriterionResult, target: OnTarget) -> CriterionResult:
+    """The branch cannot show a change that was made before it began."""
+    path, form = criterion.path, criterion.form
+    is_past = path in target.settled or (form == "changes" and path in target.earlier)
+    if criterion.state == "unmet" and form != "is unchanged" and is_past:
+        why = "its work may have been done before this branch"
+        return criterion.model_copy(update={"state": "unchecked", "why": why})
+    return criterion
 
 
 def _exemptions(target: OnTarget, overruled: set[str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What the report says of one plan."""
 
 from collections.abc import Collection
+from typing import Any
 
 from planfile.formats.protocol import PlanFile
 from planfile.judge.branch.model import PlanReport
@@ -11,8 +12,8 @@ from planfile.workspace.host_plans import is_private_plan
 from planfile.workspace.workspace import Workspace
 
 
-def report_plan(space: Workspace, file: PlanFile) -> PlanReport:
-    """What its own text says."""
+def report_plan(space: Workspace, file: PlanFile, **history: Any) -> PlanReport:
+    """What its own text says, and any further fields."""
     plan = file.plan
     return PlanReport(
         path=file.path,
@@ -26,20 +27,14 @@ def report_plan(space: Workspace, file: PlanFile) -> PlanReport:
         manual_checks=list(plan.manual_checks),
         record=file.record(),
         private=is_private_plan(space, file),
+        **history,
     )
 
 
 def report_with_history(versions: Versions, work: Collection[str], target: OnTarget) -> PlanReport:
     """`work` are the files that may be the plan's work."""
     begun = bool(target.earlier or target.settled)
-    widening = find_widening(versions, work, begun=begun)
-    history = {
-        "widened": widening.widened,
-        "files_added": list(widening.files_added),
-        "scope_in_added": list(widening.scope_in_added),
-        "scope_out_removed": list(widening.scope_out_removed),
-        "criteria_removed": list(widening.criteria_removed),
-        "moved": target.moved,
-        "notes": [note for note in (widening.note, target.note) if note],
-    }
-    return report_plan(versions.branch.space, versions.file).model_copy(update=history)
+    history = find_widening(versions, work, begun=begun)._asdict()
+    notes = [note for note in (history.pop("note"), target.note) if note]
+    space = versions.branch.space
+    return report_plan(space, versions.file, moved=target.moved, notes=notes, **history)

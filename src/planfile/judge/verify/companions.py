@@ -33,35 +33,22 @@ _IN_ANY_TITLE = {"add", "and", "fix", "for", "from", "implementation", "new", "p
 _WRAP = re.compile(r"(?<=[,(\[{=])\n|\n(?= *[.)\]}])")
 
 
-def find_companions(
-    space: Workspace,
-    file: PlanFile,
-    done: Collection[str],
-    unplanned: Collection[str],
-    edits: Mapping[str, Edit],
-) -> dict[str, str]:
-    """Those of the `unplanned` files that follow from the planned ones, each with its reason."""
-    is_self_made = any(path.endswith(".gitattributes") for path in (*done, *unplanned))
-    marked = {} if is_self_made else space.git.attributes("linguist-generated", unplanned)
-    generated = {path for path, value in marked.items() if value in ("set", "true")}
-    return _Companions(file, done, unplanned, edits, generated).find()
-
-
-class _Companions:
-    """Each rule gives the reason why a file is a companion, or None."""
+class Companions:
+    """Each rule gives the reason why a file follows from the planned ones, or None."""
 
     def __init__(
         self,
+        space: Workspace,
         file: PlanFile,
         done: Collection[str],
         unplanned: Collection[str],
         edits: Mapping[str, Edit],
-        marked_as_generated: Collection[str],
     ) -> None:
         self._file = file
         self._edits = edits
         self._done = set(done)
-        self._marked_as_generated = marked_as_generated
+        is_self_made = any(path.endswith(".gitattributes") for path in (*done, *unplanned))
+        self._marks = {} if is_self_made else space.git.attributes("linguist-generated", unplanned)
         self._planned_edits = [edits[path] for path in done if path in edits]
         self._work = list(dict.fromkeys([*done, *(each.path for each in file.plan.changes)]))
         self._left = set(unplanned)
@@ -70,7 +57,7 @@ class _Companions:
         self._strangers: set[str] = set()  # The keys of the other changed source files.
 
     def find(self) -> dict[str, str]:
-        """A file that has been found counts as work for the rules after it."""
+        """Each companion with its reason. One that is found counts as work for later rules."""
         rules = (self._generated, self._workflow, self._described, self._caller, self._index)
         for rule in (*rules, self._lock, self._test, self._helper, self._doc):
             self._apply(rule)
@@ -91,7 +78,7 @@ class _Companions:
         texts = [text for text in (edit.before, edit.after) if text] if edit else []
         if kinds.manifests_of(path):  # A lock file says so too, but it pins what will run.
             return None
-        if path in self._marked_as_generated:
+        if self._marks.get(path) in ("set", "true"):
             return "generated, as .gitattributes says"
         if texts and all(map(kinds.has_generated_header, texts)):
             return "generated, as its header says"

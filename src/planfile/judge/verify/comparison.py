@@ -33,10 +33,6 @@ class Comparison(NamedTuple):
     tolerated: list[str]
     reasons: dict[str, str]
 
-    @property
-    def in_scope(self) -> bool:
-        return not self.forbidden and self.unplanned == self.tolerated
-
 
 def compare(
     space: Workspace,
@@ -50,14 +46,10 @@ def compare(
     A file with an `unapplied` block is missing, whatever else has changed in it.
     """
     plan = file.plan
-    changes = [
-        each.model_copy(update={"path": work.moves[each.path]}) if each.path in work.moves else each
-        for each in plan.changes
-    ]
-    missing = _Expectations(space, file, changes, work, phase).missing()
+    missing = _Expectations(space, file, work, phase).missing()
     missing |= {path: why for path, why in (unapplied or {}).items() if path not in missing}
-    # Git knows a file by the name that its links lead to.
-    listed = {name for change in changes for name in _names(space, change.path)}
+    paths = [work.moves.get(change.path, change.path) for change in plan.changes]
+    listed = {name for path in paths for name in _names(space, path)}
     edited = [each.path for each in plan.criteria if each.asks_for_an_edit]
     listed.update(filter(space.is_file, edited))
     planned = Patterns(listed)
@@ -112,6 +104,7 @@ def known_missing(space: Workspace, file: PlanFile, comparison: Comparison) -> l
 
 
 def _names(space: Workspace, path: str) -> set[str]:
+    """Git knows a file by the name that its links lead to."""
     if not space.is_file(path):
         return {path}
     return {path, resolved(space.root, path) or path, respelt(space.root, path) or path}
@@ -120,17 +113,13 @@ def _names(space: Workspace, path: str) -> set[str]:
 class _Expectations:
     """Holds the work to the action of each change."""
 
-    def __init__(
-        self,
-        space: Workspace,
-        file: PlanFile,
-        changes: Sequence[Change],
-        work: Work,
-        phase: int | None,
-    ) -> None:
+    def __init__(self, space: Workspace, file: PlanFile, work: Work, phase: int | None) -> None:
         self._space = space
         self._file = file
-        self._changes = changes
+        self._changes = [
+            each.model_copy(update={"path": work.moves.get(each.path, each.path)})
+            for each in file.plan.changes
+        ]
         self._work = work
         self._phase = phase
         self._changed = set(work.paths) - work.by_validators - work.reverted

@@ -1,6 +1,7 @@
 """The work's criteria and signs. Each verdict on the work, in any command or hook, has these."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from planfile.formats.model import if_early
 from planfile.formats.protocol import PlanFile
@@ -8,8 +9,19 @@ from planfile.judge.content.criteria import CriterionResult, judge_criteria
 from planfile.judge.content.sides import Wanted, read_sides
 from planfile.judge.content.signs import Sign, find_signs, sources_among
 from planfile.judge.spans import Span
+from planfile.judge.verify.comparison import Comparison
 from planfile.judge.verify.work import Work
 from planfile.workspace.workspace import Workspace
+
+
+class Findings(NamedTuple):
+    """How the work stands against one plan, or against several together."""
+
+    comparison: Comparison
+    unapplied: list[str]  # Missing, with a block still to apply.
+    criteria: list[CriterionResult]
+    signs: list[Sign]
+    exit_codes: dict[str, int | None]  # Of the commands that have run on these very files.
 
 
 def judge_content(

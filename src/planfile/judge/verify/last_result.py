@@ -1,7 +1,5 @@
 """A result of `verify` holds only for the plan and the files that it saw."""
 
-from collections.abc import Collection
-
 from planfile.base.fingerprints import fingerprint_bytes
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.work_tree import changed_since
@@ -13,14 +11,10 @@ from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
 
-def tree_digest(space: Workspace, task: Task, leftovers: Collection[str]) -> str:
+def tree_digest(space: Workspace, file: PlanFile, start: Baseline) -> str:
     """It stays the same when the files are committed, or the plan is ticked."""
-    assert task.baseline
-    return _digest(space, load_approved(space, task), task.baseline, leftovers)
-
-
-def _digest(space: Workspace, file: PlanFile, start: Baseline, leftovers: Collection[str]) -> str:
-    paths = filter(work_filter(space, file, leftovers), changed_since(space.git, start))
+    can_be_work = work_filter(space, file, Leftovers(space).paths)
+    paths = filter(can_be_work, changed_since(space.git, start))
     files = [(path, space.fingerprint(path)) for path in sorted(paths)]
     return fingerprint_bytes(ascii([digest(file.full_text()), files]).encode())
 
@@ -29,8 +23,8 @@ def standing_result(space: Workspace, task: Task) -> Result | None:
     """That of the task's last `verify`, unless something has changed since."""
     if not task.verified or not task.baseline or space.git.lacks(task.baseline.head):
         return None
-    leftovers = Leftovers(space, remember=False).paths
-    return task.verified if task.verified.tree == tree_digest(space, task, leftovers) else None
+    now = tree_digest(space, load_approved(space, task), task.baseline)
+    return task.verified if task.verified.tree == now else None
 
 
 def exit_codes_at_ending(space: Workspace, file: PlanFile) -> dict[str, int | None]:
@@ -38,5 +32,5 @@ def exit_codes_at_ending(space: Workspace, file: PlanFile) -> dict[str, int | No
     ending = ending_of(space, file.path)
     if not ending.verified or not ending.start or space.git.lacks(ending.start.head):
         return {}
-    now = _digest(space, file, ending.start, Leftovers(space, remember=False).paths)
+    now = tree_digest(space, file, ending.start)
     return ending.verified.exit_codes if ending.verified.tree == now else {}

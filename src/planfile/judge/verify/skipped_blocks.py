@@ -13,15 +13,16 @@ from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.baselines import plan_baseline
 from planfile.judge.changes.blocks import planned_files, resolve_files
 from planfile.judge.changes.size_limit import paths_with_blocks, read_committed
+from planfile.judge.content.sides import planned_moves
+from planfile.judge.spans import Span
 from planfile.workspace.workspace import Workspace
 
 
-def unapplied(
-    space: Workspace, file: PlanFile, phase: int | None, base: Base, until: str | None
-) -> dict[str, str]:
-    """Each file with such a block, and why. With `until`, as the files are in that commit."""
+def unapplied(space: Workspace, file: PlanFile, span: Span, phase: int | None) -> dict[str, str]:
+    """Each file with such a block at the end of the span, and why."""
     if not blocks_by_file(file.plan):
         return {}
+    base, until = span.baseline.head, span.until
     texts = _in_commit(space, file, base, until) if until else _on_disk(space, file)
     skipped = {path: _skipped(texts[path]) for path in texts}
     found: dict[str, str] = {}
@@ -67,7 +68,7 @@ def _on_disk(space: Workspace, file: PlanFile) -> dict[str, Resolution]:
 
 def _in_commit(space: Workspace, file: PlanFile, base: Base, until: str) -> dict[str, Resolution]:
     """Git knows a file by the name that its links lead to."""
-    moves = {change.path: change.moved_to for change in file.plan.changes if change.moved_to}
+    moves = planned_moves(file)
     real = {path: resolved(space.root, path) or path for path in paths_with_blocks(file.plan)}
     places = {(commit, name) for commit in (base, until) if commit for name in real.values()}
     blobs = read_committed(space.git, places)

@@ -6,7 +6,7 @@ from planfile.base.file_kinds import runs_in_ci
 from planfile.formats.model import protected
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
-from planfile.judge.verify.companions import find_companions
+from planfile.judge.verify.companions import Companions
 from planfile.judge.verify.comparison import TOLERATED, Comparison
 from planfile.judge.verify.edits import ReadEdits
 from planfile.workspace.workspace import Workspace
@@ -25,9 +25,8 @@ def tolerate(space: Workspace, file: PlanFile, found: Comparison, read: ReadEdit
     spared = {path for path in paths if path not in whys and file.spares(path)}
     paths = [path for path in paths if not (path in whys or path in spared)][:_MOST_FILES]
     if paths and file.is_inferred:
-        whys |= find_companions(
-            space, file, found.done, paths, read([*found.done[:_MOST_FILES], *paths])
-        )
+        edits = read([*found.done[:_MOST_FILES], *paths])
+        whys |= Companions(space, file, found.done, paths, edits).find()
     reasons = found.reasons | {path: TOLERATED + why for path, why in whys.items()}
     reasons |= dict.fromkeys(spared, "changed, though the plan seems to rule that out")
     return found._replace(tolerated=sorted([*found.tolerated, *whys]), reasons=reasons)

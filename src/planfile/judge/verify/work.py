@@ -26,10 +26,6 @@ class Work(NamedTuple):
     files: frozenset[str] | None = None  # All that there were at its end, unless that is today.
     moves: Mapping[str, str] = {}  # The planned files that others have renamed.
 
-    def after(self, earlier: "Work") -> "Work":
-        """This work, given how it stood before the validators ran."""
-        return self._replace(by_validators=frozenset(self.paths) - set(earlier.paths))
-
 
 def find_work(
     space: Workspace,
