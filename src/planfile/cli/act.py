@@ -1,16 +1,14 @@
-from typing import Literal, get_args
+from typing import get_args
 
 import click
 
 from planfile.base.text import listing
 from planfile.cli import options, views
 from planfile.cli.output import can_ask, from_here, respond, say, say_diff, style, warn
-from planfile.commands.act import Question, act
+from planfile.commands.act import IfStale, Question, act
 from planfile.commands.gate import Gate
 from planfile.judge.other_tasks import describe_overlap
 from planfile.task.words import normalize
-
-IfStale = Literal["ask", "proceed", "replan", "fail"]
 
 _NOT_APPROVED = style("Not approved", "bad")
 _WAY_OUT = "`planfile done --abandon` drops the plan."

@@ -39,15 +39,12 @@ def init_command(
     if agents:
         return run(*agents)
     found = _find(check, remove, local, user)
-    is_json = output_format() == "json"
     needs_consent = not check and (not remove or len(found) > 1)
-    needs_choice = (needs_consent and not can_ask()) or (is_json and len(found) > 1)
-    if not found or needs_choice:
+    if not found or (needs_consent and not can_ask()):
         given = {"--check": check, "--remove": remove, "--local": local, "--user": user}
         raise _choose(found, [flag for flag in given if given[flag]])
-    if is_json:  # The output is one object, so there is one agent.
-        (name,) = found
-        return run(name)
+    if output_format() == "json":  # The output is one object.
+        return run(*found)
 
     status = 0
     question = "Remove planfile from it?" if remove else "Install planfile for it?"

@@ -96,7 +96,7 @@ def _print_briefly(verdicts: list[Staleness]) -> None:
 def print_github(report: StaleReport, fail_on: FailOn) -> None:
     if not report.plans:
         markup.annotate("notice" if report.ok else "error", views.NO_PLANS, title="planfile")
-    for verdict in sorted(report.plans, key=_importance):
+    for verdict in sorted(report.plans, key=views.urgency):  # GitHub keeps only the first.
         level = "notice"
         if verdict.fails(fail_on):
             level = "error"
@@ -104,11 +104,6 @@ def print_github(report: StaleReport, fail_on: FailOn) -> None:
             level = "warning"
         title = f"planfile: {verdict.advice}"
         markup.annotate(level, describe.report(verdict), file=verdict.path, line=1, title=title)
-
-
-def _importance(verdict: Staleness) -> tuple[bool, bool, bool]:
-    """GitHub keeps only the first annotations."""
-    return verdict.advice != "replan", not verdict.error, verdict.advice == "proceed"
 
 
 def print_markdown(report: StaleReport) -> None:

@@ -13,18 +13,14 @@ _NO_READER = (errno.EPIPE, errno.EBADF, errno.ECONNRESET)
 
 
 class Sink(io.FileIO):
-    """A descriptor that drops its output after a failed write. `error` keeps any real failure."""
+    """A descriptor that drops what it cannot write. `error` keeps any real failure."""
 
     error: OSError | None = None
-    _broken = False
 
     def write(self, data: Any, /) -> int:
-        if self._broken:
-            return len(data)
         try:
             return super().write(data)
         except OSError as error:
-            self._broken = True
             if error.errno not in _NO_READER:
                 self.error = error
             return len(data)

@@ -95,3 +95,9 @@ def test_json_needs_a_choice_among_several_hosts(repo):
     planfile.init("opencode", cwd=repo)
     assert repo.json("init", "--remove", status=2)["error"]["code"] == "usage"
     assert all((repo / folder).exists() for folder in (".github", ".opencode"))
+
+
+def test_json_checks_all_the_hosts_that_have_the_hooks(repo):
+    planfile.init(["copilot", "opencode"], cwd=repo)
+    checked = repo.json("init", "--check", status=1)
+    assert set(checked["agent"].split(",")) == {"copilot", "opencode"}
