@@ -154,6 +154,17 @@ def test_a_tasks_failed_validator(repo):
     assert "::tests failed: false" in repo.run("verify", "--format", "github").out
 
 
+def test_a_validator_that_failed_earlier_on_these_files_is_named(repo):
+    repo.approve(validators="- tests (false)")
+    repo.write(APP, "x\n")
+    repo.run("verify")
+    page = repo.run("verify", "--no-run", "--format", "markdown").out
+    assert page.startswith("### ❌ planfile: A validator failed\n")
+    assert "Failed when it last ran: `false`" in page and "were not run" not in page
+    annotated = repo.run("verify", "--no-run", "--format", "github").out
+    assert "::failed when it last ran: false" in annotated
+
+
 @pytest.mark.parametrize("text", HOSTILE)
 def test_text_from_a_plan_stays_text(branch, text):
     branch.plan(risks=f"- x {text.replace(': ', ' ')}: y", validators=f"- manual: {text}")

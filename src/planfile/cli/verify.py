@@ -1,6 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import click
 
 from planfile.base.errors import PlanfileError
@@ -49,33 +46,27 @@ def verify_command(
     """With --base, no PLAN and no active task, it takes every plan that the branch changes or
     carries out, and runs nothing.
     """
-    with _failure_in_report(), spinner("Verifying"):
-        result = verify(
-            plan,
-            run=not no_run,
-            base=base,
-            until=until,
-            phase=phase,
-            yes=yes,
-            timeout=timeout,
-            progress=_note,
-            require_plan=require_plan,
-            by=options.BY,
-        )
-    return respond(result, print_text, github=github.print_annotations, markdown=page.print_page)
-
-
-@contextmanager
-def _failure_in_report() -> Iterator[None]:
-    """Whoever reads a summary or annotations does not see stderr."""
     try:
-        yield
-    except PlanfileError as error:
+        with spinner("Verifying"):
+            result = verify(
+                plan,
+                run=not no_run,
+                base=base,
+                until=until,
+                phase=phase,
+                yes=yes,
+                timeout=timeout,
+                progress=_note,
+                require_plan=require_plan,
+                by=options.BY,
+            )
+    except PlanfileError as error:  # Whoever reads a summary or annotations does not see stderr.
         if output_format() == "markdown":
             page.print_failure(error)
         elif output_format() == "github":
             github.print_failure(error)
         raise
+    return respond(result, print_text, github=github.print_annotations, markdown=page.print_page)
 
 
 def _note(validator: Validator) -> None:
@@ -91,7 +82,6 @@ def print_text(result: Verification) -> None:
     if result.target is not None:
         for report in result.reports:
             _print_plan(result, report)
-    unplanned = result.untolerated
     for old, new in result.renamed.items():
         say(style("renamed    ", "faint"), f"{old} -> {new}", style(" (by others)", "faint"))
     print_paths("done", result.done, "good")
@@ -99,7 +89,7 @@ def print_text(result: Verification) -> None:
     print_paths("optional", result.not_needed, "faint", " (not changed)")
     print_paths("missing", result.missing, "bad", reasons=result.reasons)
     print_paths("unplanned", result.tolerated, "faint", reasons=result.reasons)
-    print_paths("unplanned", unplanned, "warn", reasons=result.reasons)
+    print_paths("unplanned", result.untolerated, "warn", reasons=result.reasons)
     print_paths("forbidden", result.forbidden, "bad", reasons=result.reasons)
     print_paths("pulled", result.pulled, "faint", " (changed only by others' commits)")
     print_paths(
@@ -118,7 +108,7 @@ def print_text(result: Verification) -> None:
         say(style("manual     ", "warn"), check.text, " (ticked)" if check.ticked else "")
     if result.warning:
         warn(result.warning)
-    _print_verdict(result, unplanned)
+    _print_verdict(result)
 
 
 def _print_content(result: Verification) -> None:
@@ -128,7 +118,7 @@ def _print_content(result: Verification) -> None:
         if each.form != has_own_line or each.state == "unchecked":
             state = style(f"{each.state:11}", tones[each.state])
             say(state, each.text, style(f" ({each.why})", "faint"))
-    for command in () if result.validators else result.failed:
+    for command in result.failed_earlier:
         say(style("failed     ", "bad"), command, style(" (when it last ran)", "faint"))
     for sign in result.signs:
         say(style("sign       ", "warn"), f"{sign.place}: {sign.why}")
@@ -150,7 +140,7 @@ def _print_plan(result: Verification, report: PlanReport) -> None:
         say(" " * 11, remark)
 
 
-def _print_verdict(result: Verification, unplanned: list[str]) -> None:
+def _print_verdict(result: Verification) -> None:
     work = f": the work {_span(result)}"
     if result.own_commits:
         say("Only the commits that did its work count. `--base` and `--until` set another range.")
@@ -181,7 +171,7 @@ def _print_verdict(result: Verification, unplanned: list[str]) -> None:
         say("A command names a file that was renamed. Correct the plan, and have that approved.")
     elif failed:
         say("Fix what the validators found, and verify again.")
-    if {*unplanned, *result.forbidden} - result.deviations.keys():
+    if {*result.untolerated, *result.forbidden} - result.deviations.keys():
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
         say('If it must stay, say why in the plan, under `## Deviations`, in a line "- PATH: why".')
 

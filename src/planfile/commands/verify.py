@@ -137,6 +137,11 @@ class Verification(Model):
         return sorted(set(self.unplanned) - set(self.tolerated))
 
     @property
+    def failed_earlier(self) -> list[str]:
+        """The failed commands, if no validator was run this time."""
+        return [] if self.validators else self.failed
+
+    @property
     def has_work_left(self) -> bool:
         return bool(self.unmet or self.missing or self.not_run or self.failed or self.signs)
 

@@ -60,6 +60,9 @@ def _annotations(result: Verification) -> Iterator[_Annotation]:
             yield _Annotation(
                 "error", "validator", f"{run.name} failed: {run.command}", result.path
             )
+    for command in result.failed_earlier:
+        message = f"failed when it last ran: {one_line(command)}"
+        yield _Annotation("error", "validator", message, result.plans[0])
     for report in result.reports:
         if report.widened:
             yield _Annotation("warning", "widened", wording.widening(report, one_line), report.path)

@@ -12,6 +12,7 @@ from planfile.commands.verify import Verification
 from planfile.judge.branch.model import PlanReport
 from planfile.judge.content.criteria import CriterionResult
 from planfile.judge.content.signs import Sign
+from planfile.judge.verify.comparison import TOLERATED
 
 # A comment holds 65,536 characters, and leaves room here for a workflow's own words. Summaries
 # and outputs hold more.
@@ -75,28 +76,18 @@ class _Page:
 
     def _plans(self) -> Lines:
         reports = sorted(self._result.reports, key=_urgency)
-        for report in reports[: self._most_in_sight]:
+        for report in reports[: self._most]:
             yield from _plan(self._result, report)
-        others = reports[self._most_in_sight :]
-        if others:
-            shown = others[: self._most]
-            lines = [line for report in shown for line in _plan(self._result, report)]
-            if len(others) > len(shown):
-                lines.append(f"\n{wording.more(len(others) - len(shown), 'plan')}")
-            yield from _fold(count(len(others), "more plan"), lines)
+        if len(reports) > self._most:
+            yield f"\n{wording.more(len(reports) - self._most, 'plan')}"
 
     def _criteria(self) -> Lines:
-        """A checklist, with what is not met first. A long one has the rest folded away."""
+        """A checklist, with what is not met first."""
         order = ("unmet", "unchecked", "met")
         criteria = sorted(self._result.criteria, key=lambda each: order.index(each.state))
-        entries = [_criterion(self._result, each) for each in criteria]
-        in_sight = min(self._most, max(2 * _MOST_IN_SIGHT, len(self._result.unmet)))
-        if entries:
+        if criteria:
             yield "\n**Done when**"
-        yield from self._bullets(entries[:in_sight], "item")
-        if entries[in_sight:]:
-            title = f"{len(entries) - in_sight:,} more criteria"
-            yield from _fold(title, self._bullets(entries[in_sight:], "item"))
+        yield from self._bullets([_criterion(self._result, each) for each in criteria], "item")
 
     def _findings(self) -> Lines:
         rows = []
@@ -224,7 +215,7 @@ def _standing(result: Verification, report: PlanReport) -> str:
 def _reason(result: Verification, kind: str, path: str) -> str:
     if kind == "done earlier":
         return wording.DONE_EARLIER
-    why = wording.tolerance(result, path) if path in result.reasons else ""
+    why = result.reasons.get(path, "").replace(TOLERATED, "", 1)
     return why and _text(why) + _deviation(result, path)
 
 
@@ -234,6 +225,8 @@ def _deviation(result: Verification, path: str | None) -> str:
 
 
 def _failed_validators(result: Verification) -> list[str]:
+    if earlier := result.failed_earlier:
+        return [f"❌ Failed when it last ran: {_name(command)}" for command in earlier]
     failed = [run for run in result.validators if run.exit_code]
     return [f"❌ Validator {_text(run.name)} failed: {_name(run.command)}" for run in failed]
 
@@ -243,7 +236,7 @@ def _footnote(result: Verification) -> str:
     end = code(result.until[:10]) if result.until else "the work tree"
     ran = sum(run.exit_code is not None for run in result.validators)
     has_run = any(each.form == "passes" for each in (*result.met, *result.unmet))
-    not_run = _RAN_EARLIER if has_run else "The plan's own checks were not run."
+    not_run = _RAN_EARLIER if has_run or result.failed else "The plan's own checks were not run."
     sentences = [
         f"From {start} to {end}.",
         _WHAT_IS_SHOWN if result.has_checked_criteria else _WHAT_IS_COMPARED,

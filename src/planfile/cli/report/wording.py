@@ -6,7 +6,6 @@ from planfile.base.text import count, listing
 from planfile.commands.verify import ONLY_FILES, ONLY_FILES_AND_COMMANDS, Verification
 from planfile.formats.native.record import TaskRecord
 from planfile.judge.branch.model import PlanReport
-from planfile.judge.verify.comparison import TOLERATED
 
 Quote = Callable[[str], str]
 
@@ -54,7 +53,7 @@ def verdict(result: Verification) -> str:
         return f"The work differs from {plan}"
     if to_see := len(result.untolerated + result.missing):
         return f"{count(to_see, 'file')} may differ from {plan}"
-    if not result.ok:
+    if result.failed or not result.ok:
         return "A validator failed"
     if not has_work(result):
         return f"This branch changes only {plan}"
@@ -119,10 +118,6 @@ def findings(result: Verification) -> dict[str, list[str]]:
         "unplanned": by_size(result, result.untolerated),
         "missing": result.missing,
     }
-
-
-def tolerance(result: Verification, path: str) -> str:
-    return result.reasons[path].replace(TOLERATED, "", 1)
 
 
 def by_size(result: Verification, paths: Sequence[str]) -> list[str]:
