@@ -17,7 +17,6 @@ from planfile.base.system import SHELL
 
 Result = TypeVar("Result")
 
-_MIN_ITEMS_PER_PROCESS = 100  # For fewer, a process costs more than it saves.
 # Runs a script beside a watchdog. The watchdog reads a pipe that closes when planfile ends,
 # however it ends, and then kills the script's process group.
 _WITH_WATCHDOG = (
@@ -118,13 +117,14 @@ def _limit(seconds: int, memory: int) -> None:
 
 
 def in_parallel(
-    work: Callable[[Sequence[str]], Result], items: Sequence[str], jobs: int
+    work: Callable[[Sequence[str]], Result], items: Sequence[str], jobs: int, least: int
 ) -> list[Result]:
     """Share the items among up to `jobs` processes, and return each share's result in order.
 
-    A process pool would need semaphores, which an agent's sandbox may forbid.
+    A process for fewer than `least` items would cost more than it saves. A pool would need
+    semaphores, which an agent's sandbox may forbid.
     """
-    count = max(min(jobs, len(items) // _MIN_ITEMS_PER_PROCESS), 1)
+    count = max(min(jobs, len(items) // least), 1)
     bounds = [len(items) * number // count for number in range(count + 1)]
     own_share, *other_shares = (items[bounds[n] : bounds[n + 1]] for n in range(count))
     try:

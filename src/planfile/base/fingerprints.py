@@ -1,7 +1,12 @@
-"""A file's fingerprint: the id that git would give its bytes, or a large file's size and time."""
+"""A file's fingerprint: the id that git would give its bytes, or else its size and time.
+
+The second kind is for files that would take too long to read: a large one, or one of very many.
+"""
 
 import hashlib
 import os
+from collections.abc import Iterable
+from stat import S_ISREG
 
 from planfile.base.paths import resolved
 
@@ -27,9 +32,28 @@ def quick_fingerprint(root: str, path: str) -> str:
 def still_has(root: str, path: str, noted: str) -> bool:
     """Whether a file has a fingerprint of either kind."""
     now = quick_fingerprint(root, path)
-    if noted and now.startswith(_LARGE) and not noted.startswith(_LARGE):
+    if noted and now and now.startswith(_LARGE) != noted.startswith(_LARGE):
+        if noted.startswith(_LARGE):
+            return sizes_and_times(root, [path]).get(path) == noted
         now = fingerprint(os.path.join(root, path))
     return now == noted
+
+
+def sizes_and_times(root: str, paths: Iterable[str]) -> dict[str, str]:
+    """Fingerprints of the second kind, for those paths that are regular files."""
+    found = {}
+    for path in paths:
+        try:
+            status = os.lstat(f"{root}/{path}")
+        except OSError:
+            continue
+        if S_ISREG(status.st_mode):
+            found[path] = _size_and_time(status)
+    return found
+
+
+def _size_and_time(status: os.stat_result) -> str:
+    return f"{_LARGE} {status.st_size} {status.st_mtime_ns}"
 
 
 def fingerprint(path: str, algorithm: str = "sha1", *, quick: bool = False) -> str:
@@ -41,7 +65,7 @@ def fingerprint(path: str, algorithm: str = "sha1", *, quick: bool = False) -> s
         if os.path.isfile(path):
             status = os.stat(path)
             if quick and status.st_size > LARGE_BYTES:
-                return f"{_LARGE} {status.st_size} {status.st_mtime_ns}"
+                return _size_and_time(status)
             digest.update(b"blob %d\0" % status.st_size)
             with open(path, "rb") as file:
                 hashlib.file_digest(file, lambda: digest)

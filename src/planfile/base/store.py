@@ -8,7 +8,6 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, is_dataclass
 from functools import cache
 from hashlib import sha256
 from typing import Any, Self, TypeVar
@@ -172,8 +171,8 @@ def refuse_if_later(name: str, record: object) -> None:
 
 def dumps(record: Any) -> str:
     """A dataclass or a dict, as a line. Unlike pydantic, `json` keeps a path that is not UTF-8."""
-    fields = asdict(record) if is_dataclass(record) and not isinstance(record, type) else record
-    return json.dumps({"format": FORMAT} | fields) + "\n"
+    fields = record if isinstance(record, dict) else vars(record)
+    return json.dumps({"format": FORMAT} | fields, default=vars) + "\n"
 
 
 def validate(kind: type[Record], value: object) -> Record:

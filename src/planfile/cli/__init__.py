@@ -20,6 +20,7 @@ from planfile.base.errors import PlanfileError, Refusal
 from planfile.base.files import how_to_fix
 from planfile.cli import streams
 from planfile.cli.output import say, say_json, style
+from planfile.cli.progress import spinner
 
 # Each command's summary, by section of `--help`. Its function's docstring holds any further help.
 _SECTIONS = {
@@ -88,9 +89,11 @@ class _SectionedGroup(click.Group):
     epilog=_EPILOG,
 )
 @click.version_option(__version__, prog_name="planfile", message="%(prog)s %(version)s")
-def planfile() -> None:
+@click.pass_context
+def planfile(context: click.Context) -> None:
     """A coding agent's plan.md: checked, tied to a commit, approved and verified."""
     lock.on_wait = lambda news: say(style(news, "faint"), err=True)
+    context.with_resource(spinner.running(f"planfile {context.invoked_subcommand}"))
 
 
 def main() -> int:

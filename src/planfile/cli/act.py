@@ -3,7 +3,7 @@ from typing import get_args
 import click
 
 from planfile.base.text import listing
-from planfile.cli import options, views
+from planfile.cli import options, output, views
 from planfile.cli.output import can_ask, from_here, respond, say, say_diff, style, warn
 from planfile.commands.act import IfStale, Question, act
 from planfile.commands.gate import Gate
@@ -73,11 +73,7 @@ class Dialogue:
 
 
 def _read(prompt: str) -> str:
-    try:
-        return input(prompt)
-    except EOFError:
-        say()
-        return "cancel"
+    return output.ask(prompt, at_the_end="cancel")
 
 
 def _read_stale_answer(gate: Gate) -> str:

@@ -4,7 +4,7 @@ import click
 
 from planfile.base.text import count, listing, one_line
 from planfile.cli import markup, options, views
-from planfile.cli.output import from_here, respond, say, say_lines, spinner, style
+from planfile.cli.output import from_here, respond, say, say_lines, style
 from planfile.commands.check import CheckReport, check
 
 
@@ -15,8 +15,7 @@ from planfile.commands.check import CheckReport, check
 @options.require_plan_option
 @options.format_option
 def check_command(plans: tuple[str, ...], strict: bool, fix: bool, require_plan: bool) -> int:
-    with spinner("Checking"):
-        report = check(*plans, strict=strict, fix=fix, require_plan=require_plan, jobs=options.JOBS)
+    report = check(*plans, strict=strict, fix=fix, require_plan=require_plan, jobs=options.JOBS)
     return respond(report, print_text, github=print_github, markdown=print_markdown)
 
 

@@ -9,6 +9,7 @@ from planfile.base.files import MAX_BYTES, decode
 from planfile.base.text import listing
 from planfile.cli import options
 from planfile.cli.output import from_here, respond, say, warn
+from planfile.cli.progress import spinner
 from planfile.commands.new import new
 from planfile.commands.stale import stale
 from planfile.judge.stale import describe
@@ -32,7 +33,8 @@ def new_command(
     """It never overwrites, and does not enter plan mode: `plan` does that."""
     body = None
     if source == "-":
-        body = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin")
+        with spinner.hidden():  # A person may be typing.
+            body = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "stdin")
     plan = new(
         slug, template=template, goal=goal, body=body, source=source, front_matter=front_matter
     )

@@ -4,15 +4,14 @@ import json
 import os
 import re
 import sys
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from planfile.base.paths import require_root
 from planfile.base.text import one_line
+from planfile.cli.progress import spinner
 
 if TYPE_CHECKING:
     from planfile.base.model import Model
@@ -50,6 +49,7 @@ def output_format() -> str:
     return "json" if stored["planfile.json"] else str(stored.get("planfile.format", "text"))
 
 
+@spinner.hidden()
 def respond(
     result: Result, text: Callable[[Result], None], **others: Callable[[Result], None]
 ) -> int:
@@ -69,13 +69,18 @@ def can_ask() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and output_format() == "text"
 
 
-def confirm(question: str) -> bool:
+@spinner.hidden()
+def ask(prompt: str, *, at_the_end: str) -> str:
+    """A line from the person, or `at_the_end` if the input is closed."""
     try:
-        answer = input(f"{question} [y/N] ")
+        return input(prompt)
     except EOFError:
         say()
-        return False
-    return answer.strip().lower() in ("y", "yes")
+        return at_the_end
+
+
+def confirm(question: str) -> bool:
+    return ask(f"{question} [y/N] ", at_the_end="no").strip().lower() in ("y", "yes")
 
 
 def tone_of(text: str) -> str:
@@ -88,6 +93,7 @@ def style(text: str, tone: str = "") -> Styled:
     return text, tone or tone_of(text)
 
 
+@spinner.hidden()
 def say(*pieces: str | Styled, err: bool = False) -> None:
     """Print one line, in colour if it goes to a terminal that wants that.
 
@@ -126,6 +132,7 @@ def say_diff(diff: str) -> None:
         say((line.removesuffix("\r"), tone))
 
 
+@spinner.hidden()
 def say_table(
     header: Sequence[str], rows: Sequence[Sequence[str]], *, continues: bool = False
 ) -> None:
@@ -154,10 +161,12 @@ def say_table(
     Console(color_system=None if os.environ.get("NO_COLOR") else "auto").print(table)
 
 
+@spinner.hidden()
 def say_json(fields: dict[str, Any]) -> None:
     sys.stdout.write(f"{_to_json(_envelope() | fields)}\n")
 
 
+@spinner.hidden()
 def say_long_json(key: str, items: Iterable[object], fields: dict[str, Any]) -> None:
     """As `say_json`, with one more key, whose list is printed an item at a time."""
     before, _, after = _to_json(_envelope() | {key: []} | fields).partition("[]")
@@ -186,32 +195,3 @@ def from_here(path: str) -> str:
     if os.path.isabs(path):
         return path
     return os.path.relpath(os.path.join(require_root(None), path))
-
-
-@contextmanager
-def spinner(label: str) -> Iterator[None]:
-    """Show a spinner and the time taken on a terminal, once the work has lasted a second."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    finished = threading.Event()
-
-    def spin() -> None:
-        if finished.wait(1):
-            return
-        from rich.console import Console  # Spares quick work the import of rich.
-        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-        columns = (SpinnerColumn(), TextColumn(label), TimeElapsedColumn())
-        console = Console(stderr=True)
-        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
-            progress.add_task(label)
-            finished.wait()
-
-    thread = threading.Thread(target=spin, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        finished.set()
-        thread.join()

@@ -5,7 +5,7 @@ import click
 
 from planfile.base.text import count, fence_for
 from planfile.cli import markup, options, views
-from planfile.cli.output import respond, say, say_diff, say_lines, spinner, style
+from planfile.cli.output import respond, say, say_diff, say_lines, style
 from planfile.commands.stale import StaleReport, stale
 from planfile.judge.stale import describe
 from planfile.judge.stale.model import FailOn, Staleness
@@ -39,15 +39,14 @@ def stale_command(
     base: str | None,
     require_plan: bool,
 ) -> int:
-    with spinner("Comparing"):
-        report = stale(
-            *plans,
-            max_age=max_age,
-            fail_on=fail_on,
-            diff=diff,
-            base=base,
-            require_plan=require_plan,
-        )
+    report = stale(
+        *plans,
+        max_age=max_age,
+        fail_on=fail_on,
+        diff=diff,
+        base=base,
+        require_plan=require_plan,
+    )
     github = partial(print_github, fail_on=fail_on)
     return respond(report, print_text, github=github, markdown=print_markdown)
 

@@ -7,7 +7,7 @@ import click
 from planfile.base.paths import find_root
 from planfile.base.text import count, excerpt, listing
 from planfile.cli import options, views
-from planfile.cli.output import respond, say, say_table, spinner, style, warn
+from planfile.cli.output import respond, say, say_table, style, warn
 from planfile.commands.status import PlanStatus, StatusReport, status
 from planfile.formats.foreign.labels import dialect_label
 from planfile.judge.stale import describe
@@ -21,8 +21,7 @@ _SHORTEST_NAME = 24
 @options.plans_argument
 @click.option("--all", "closed", is_flag=True, help="List landed and closed plans too.")
 def status_command(plans: tuple[str, ...], closed: bool) -> int:
-    with spinner("Comparing"):
-        report = status(*plans, closed=closed, jobs=options.JOBS)
+    report = status(*plans, closed=closed, jobs=options.JOBS)
     return respond(report, lambda report: print_text(report, in_full=closed or bool(plans)))
 
 

@@ -3,7 +3,7 @@ import click
 from planfile.base.errors import PlanfileError
 from planfile.base.text import excerpt, listing
 from planfile.cli import options
-from planfile.cli.output import Styled, output_format, respond, say, spinner, style, warn
+from planfile.cli.output import Styled, output_format, respond, say, style, warn
 from planfile.cli.report import github, page, wording
 from planfile.cli.validators import print_run
 from planfile.cli.views import print_paths
@@ -47,19 +47,18 @@ def verify_command(
     carries out, and runs nothing.
     """
     try:
-        with spinner("Verifying"):
-            result = verify(
-                plan,
-                run=not no_run,
-                base=base,
-                until=until,
-                phase=phase,
-                yes=yes,
-                timeout=timeout,
-                progress=_note,
-                require_plan=require_plan,
-                by=options.BY,
-            )
+        result = verify(
+            plan,
+            run=not no_run,
+            base=base,
+            until=until,
+            phase=phase,
+            yes=yes,
+            timeout=timeout,
+            progress=_note,
+            require_plan=require_plan,
+            by=options.BY,
+        )
     except PlanfileError as error:  # Whoever reads a summary or annotations does not see stderr.
         if output_format() == "markdown":
             page.print_failure(error)

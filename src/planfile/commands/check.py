@@ -55,7 +55,8 @@ def check(
         return checks, [path for path in found.files if path not in loaded.files]
 
     checks, skipped = [], []
-    for share_checks, share_skipped in in_parallel(check_share, space.plans.select(plans), jobs):
+    shares = in_parallel(check_share, space.plans.select(plans), jobs, least=100)
+    for share_checks, share_skipped in shares:
         checks += share_checks
         skipped += share_skipped
     return CheckReport(

@@ -105,7 +105,7 @@ def status(
     """Report on the plans named, or every open one; with `closed`, on the closed ones too.
 
     Other tools' plans are found in their usual places, with no setting. With `jobs` above 1,
-    hundreds of plans are shared among up to that many forked processes.
+    many plans are shared among up to that many forked processes.
     """
     space = open_workspace(cwd)
     task = space.task
@@ -115,7 +115,7 @@ def status(
 
     turns = max(jobs, 1)  # Old plans take longest, so each share gets some.
     dealt = [path for turn in range(turns) for path in paths[turn::turns]]
-    shares = in_parallel(lambda share: _entries(space, share), dealt, jobs)
+    shares = in_parallel(lambda share: _entries(space, share), dealt, jobs, least=10)
     by_path = {entry.row.path: entry for share in shares for entry in share}
     by_path |= _in_other_trees(space, paths)
     entries = [by_path[path] for path in paths]

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterable
 
 from planfile.base.fingerprints import quick_fingerprint
 from planfile.base.git import Git
@@ -9,14 +10,18 @@ from planfile.task.task import Baseline
 
 
 def snapshot(git: Git) -> Baseline:
-    dirty = {path: quick_fingerprint(git.root, path) for path in git.dirty}
-    return Baseline(time=time.time(), head=git.head, dirty=dirty)
+    return Baseline(time=time.time(), head=git.head, dirty=_fingerprints(git, git.dirty))
 
 
-def edits_before(git: Git, moment: float) -> dict[str, str]:
-    """The uncommitted edits that are older than a moment."""
-    older = [path for path in git.dirty if changed_at(os.path.join(git.root, path)) < moment]
-    return {path: quick_fingerprint(git.root, path) for path in older}
+def with_edits_before(git: Git, start: Baseline) -> Baseline:
+    """A baseline, with the uncommitted edits that are older than it."""
+    unnoted = git.dirty.keys() - start.dirty.keys()
+    older = [path for path in unnoted if changed_at(os.path.join(git.root, path)) < start.time]
+    return start.with_files(_fingerprints(git, sorted(older)))
+
+
+def _fingerprints(git: Git, paths: Iterable[str]) -> dict[str, str]:
+    return {path: git.crowd.get(path) or quick_fingerprint(git.root, path) for path in paths}
 
 
 def changed_at(file: str) -> float:

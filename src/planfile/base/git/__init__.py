@@ -13,12 +13,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from planfile.base.errors import PlanfileError
-from planfile.base.fingerprints import LARGE_BYTES
+from planfile.base.fingerprints import LARGE_BYTES, sizes_and_times
 from planfile.base.git.process import as_lines, fields_of, run
 
 _LOG = ("log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
 _FUNCTION_PATTERNS = os.path.join(os.path.dirname(__file__), "functions.gitattributes")
 _WITH_SUBMODULES = "--ignore-submodules=none"
+_MOST_UNTRACKED = 2000
 _EMPTY_TREE_BY_ID_LENGTH = {
     40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -109,6 +110,12 @@ class Git:
             # After `git rm --cached`, a path is listed both as deleted and as untracked.
             in_head[path] = in_head.get(path, False) or not is_new
         return in_head
+
+    @cached_property
+    def crowd(self) -> dict[str, str]:
+        """The size and time of each untracked file, if there are too many to read."""
+        untracked = [path for path, in_head in self.dirty.items() if not in_head]
+        return sizes_and_times(self.root, untracked) if len(untracked) > _MOST_UNTRACKED else {}
 
     @cached_property
     def skipped(self) -> frozenset[str]:

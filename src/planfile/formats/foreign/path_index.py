@@ -29,7 +29,8 @@ class PathIndex(frozenset[str]):
 @lru_cache(maxsize=4)
 def index_repository(files: frozenset[str]) -> PathIndex:
     """The files and their folders."""
-    return PathIndex(files | {folder for file in files for folder in folders_above(file)})
+    holders = {file.rpartition("/")[0] for file in files} - {""}
+    return PathIndex(files | {above for each in holders for above in folders_above(f"{each}/.")})
 
 
 def folders_above(path: str) -> Iterator[str]:

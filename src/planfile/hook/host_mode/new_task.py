@@ -28,7 +28,7 @@ from planfile.task.lifecycle import step
 from planfile.task.task import WATCHED, Baseline, Offer, Task
 from planfile.workspace import host_plans
 from planfile.workspace.loading import load_approved, parse_foreign
-from planfile.workspace.snapshots import edits_before
+from planfile.workspace.snapshots import with_edits_before
 from planfile.workspace.stamps import Stamp, note_these_edits
 
 
@@ -160,8 +160,7 @@ def _log(chat: Conversation, task: Task, plan: Plan, verdict: Staleness, said: s
 
 def _base(chat: Conversation, draft: Draft) -> Baseline:
     """The work tree that the plan was made against. At first, only its time may be known."""
-    start = draft.task.entered
-    return replace(start, dirty=edits_before(chat.space.git, start.time) | start.dirty)
+    return with_edits_before(chat.space.git, draft.task.entered)
 
 
 def _read(chat: Conversation, text: str) -> PlanFile:

@@ -121,11 +121,13 @@ def approval_baseline(
     baseline = earlier
     if baseline is None:  # What `apply` wrote before the plan was abandoned is still its work.
         applied = Undo.load(space.store, plan.path).files
-        baseline = now.with_files(
+        in_crowd = space.git.crowd.keys() & {change.path for change in plan.changes}
+        baseline = now.with_files({path: space.fingerprint(path) for path in in_crowd})
+        baseline = baseline.with_files(
             {path: fingerprint_bytes(applied[path].original) for path in applied}
         )
         # Of the files that are already changed within submodules, `verify` would report these.
-        inner = changed_in_submodules(space.git, now, now.dirty)
+        inner = changed_in_submodules(space.git, now, now.dirty.keys() - space.git.crowd.keys())
         forbidden = filter(Patterns(protected(plan)).match, inner)
         baseline = baseline.with_files({path: space.fingerprint(path) for path in forbidden})
 
@@ -149,7 +151,7 @@ def _uncommitted_texts(space: Workspace, plan: Plan, baseline: Baseline) -> dict
     named = Patterns(
         [*(each.path for each in plan.changes), *(each.path for each in plan.criteria)]
     )
-    paths = [path for path in baseline.dirty if language_of(path) and named.match(path)]
+    paths = [path for path in baseline.dirty if named.match(path) and language_of(path)]
     texts = {}
     for path in paths[:_MOST_TEXTS]:
         is_small = space.is_file(path) and os.path.getsize(space.absolute(path)) < _LONGEST_TEXT

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from planfile.base.fingerprints import fingerprint_bytes
+from planfile.base.fingerprints import fingerprint_bytes, still_has
 from planfile.base.paths import resolved, respelt
 from planfile.edits.matching import FileText
 from planfile.edits.resolve import AppliedFile, Resolution
@@ -132,7 +132,7 @@ class _Versions:
             return BaseText(id, item.now)
 
         if noted is not None:  # It had uncommitted edits, of which only the fingerprint was kept.
-            if not file.renamed_to and self._space.fingerprint(file.path) == noted:
+            if not file.renamed_to and still_has(self._space.root, file.path, noted):
                 noted = fingerprint_bytes(item.now.content)  # That of a large file is another.
             known = [None, item.now.content]
             if item.applied:

@@ -46,8 +46,10 @@ class Changes:
         self.committed = committed
 
     def all(self) -> dict[str, FileStatus]:
+        noted, crowd = self._baseline.dirty, self._git.crowd
+        paths = {*self.committed, *self._git.dirty, *noted}
         found = {}
-        for path in sorted({*self.committed, *self._git.dirty, *self._baseline.dirty}):
+        for path in sorted(path for path in paths if crowd.get(path, False) != noted.get(path)):
             status = self.of(path)
             if status:
                 found[path] = status

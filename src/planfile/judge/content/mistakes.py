@@ -124,10 +124,9 @@ def _has_name(files: Files, path: str, name: str) -> bool:
 
 
 def _past_the_end(file: PlanFile, files: Files, new: set[str]) -> Iterator[Violation]:
-    lines = Source(file.text).lines
     if not _LINE_OF_A_FILE.search(file.text):
         return
-    for index, line in enumerate(without_fences(lines).split("\n")):
+    for index, line in enumerate(without_fences(Source(file.text).lines).split("\n")):
         for path, number in dict.fromkeys(_LINE_OF_A_FILE.findall(line)):
             with suppress(CannotTell):
                 is_known = (path not in new and "/" in path) or file.lists(path)

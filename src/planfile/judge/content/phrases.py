@@ -3,9 +3,8 @@
 import re
 from functools import lru_cache
 
-# A letter of a script that puts spaces between its words, unlike Thai, Chinese and Japanese.
-_LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
-_TOKEN = re.compile(rf"({_LETTER}+)|\S")
+# Thai, Chinese and Japanese put no space between words, so each of their letters counts as one.
+_UNSPACED = "[\u0e00-\u0eff\u2e80-\ud7ff]"
 
 _TODO = r"\b(?:TODO|FIXME)\b"
 _MARK = r"(?<!\S)(?:#+|//+|--)"
@@ -39,6 +38,7 @@ def find_phrase(text: str, phrase: str, *, is_wanted: bool = True) -> int | None
         return None
     if not re.search(r"(?i)\b(?:todo|fixme)\b", phrase):
         text = without_todos(text, wrapped=is_wanted)
+    text = _spaced(text)
     found = pattern.search(text)
     return text.count("\n", 0, found.start()) + 1 if found else None
 
@@ -46,9 +46,10 @@ def find_phrase(text: str, phrase: str, *, is_wanted: bool = True) -> int | None
 @lru_cache(maxsize=1024)
 def _pattern(phrase: str) -> tuple[re.Pattern[str], str]:
     """With its longest token, which is far quicker to look for."""
-    tokens = list(_TOKEN.finditer(phrase))
-    parts = [
-        rf"(?<!{_LETTER}){token[0]}(?!{_LETTER})" if token[1] else re.escape(token[0])
-        for token in tokens
-    ]
+    tokens = list(re.finditer(r"(\w+)|\S", _spaced(phrase)))
+    parts = [rf"\b{token[0]}\b" if token[1] else re.escape(token[0]) for token in tokens]
     return re.compile(r"\s*+".join(parts)), max((token[0] for token in tokens), key=len, default="")
+
+
+def _spaced(text: str) -> str:
+    return text if text.isascii() else re.sub(_UNSPACED, r" \g<0> ", text)

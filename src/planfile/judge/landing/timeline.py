@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from planfile.base.file_kinds import is_code, is_planning
+from planfile.base.fingerprints import still_has
 from planfile.base.git import Commit, Git
 from planfile.formats.patterns import Patterns, is_folder_or_glob
 from planfile.judge.changes.history import History
@@ -58,7 +59,8 @@ class Timeline:
 
     def is_edited_since(self, baseline: Baseline, path: str) -> bool:
         """Whether an uncommitted file is not as it was. An edit from before a plan is no work."""
-        return path not in baseline.dirty or self._space.fingerprint(path) != baseline.dirty[path]
+        noted = baseline.dirty.get(path)
+        return noted is None or not still_has(self._space.root, path, noted)
 
     def ids(self, number: int, path: str) -> tuple[str, str]:
         """What `read` takes for a file before and after a commit. For no file, it is empty."""
