@@ -65,6 +65,8 @@ def verify_command(
         elif output_format() == "github":
             github.print_failure(error)
         raise
+    if result.warning and output_format() in ("markdown", "github"):
+        warn(result.warning, err=True)
     return respond(result, print_text, github=github.print_annotations, markdown=page.print_page)
 
 
@@ -161,10 +163,9 @@ def _print_verdict(result: Verification) -> None:
         return
     if done := result.phase_done:
         say(f"Phase {done} is done, and the next has not begun. `--phase {done}` expects no more.")
-    elif result.missing:
-        say("Make the missing changes, or take them out of the plan and have that approved.")
-    if not done and any(each.form != "passes" for each in result.unmet):
-        say("Do what is unmet. If a criterion proved wrong, say so, and add no text to meet it.")
+    elif result.missing or any(each.form != "passes" for each in result.unmet):
+        say("Do what is left, unless the user has put it off.")
+        say("If the plan proved wrong, say so. Add no text only to meet a criterion.")
     failed = [run.command for run in result.validators if run.exit_code]
     if any(old in command for old in result.renamed for command in failed):
         say("A command names a file that was renamed. Correct the plan, and have that approved.")

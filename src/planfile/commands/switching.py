@@ -15,7 +15,7 @@ from planfile.task.index import INDEX
 from planfile.task.inputs import Begin, Claim, Close, Pause, Resume
 from planfile.task.task import Owner, Task
 from planfile.task.tasks import not_yours
-from planfile.workspace.host_plans import note_ending
+from planfile.workspace.endings import note_ending
 from planfile.workspace.stamps import Stamp
 from planfile.workspace.workspace import Workspace
 
@@ -116,14 +116,12 @@ def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
     """The tasks that go on, in any tree, are told which files this one leaves behind."""
     others = [(tree, each) for tree, each in space.tasks_everywhere() if each.id != task.id]
     others = [(tree, each) for tree, each in others if each.approval]
-    is_wanted = others or task.policy.closes_itself
-    work = planned_work(space, task) if is_wanted and task.is_active else set()
+    work = planned_work(space, task) if task.is_active else set()
     paths = sorted(work - OtherWindows(space, task).changed(work)) if work else []
     space.tasks.change(task, event)
     if not (task.approval and paths):
         return
-    if task.policy.closes_itself:
-        note_ending(space, task, paths)
+    note_ending(space, task, paths)
     fingerprints = [space.fingerprint(path) for path in paths]
     for tree, other in others:
         left = Call("left", time.time(), "", paths=paths, fingerprints=fingerprints)

@@ -33,7 +33,12 @@ from planfile.judge.verify.comparison import compare, is_optional, known_missing
 from planfile.judge.verify.content import Findings, judge_content
 from planfile.judge.verify.deviations import explain, todays_deviations
 from planfile.judge.verify.edits import edits_in
-from planfile.judge.verify.last_result import standing_result, tree_digest
+from planfile.judge.verify.last_result import (
+    exit_codes_at_ending,
+    renew_ending,
+    standing_result,
+    tree_digest,
+)
 from planfile.judge.verify.phases import phase_done
 from planfile.judge.verify.skipped_blocks import unapplied
 from planfile.judge.verify.tolerance import tolerate
@@ -47,7 +52,6 @@ from planfile.workspace.workspace import Workspace, open_workspace
 ONLY_FILES = "Only files were compared, and the plan's own checks were not run."
 ONLY_FILES_AND_COMMANDS = "No criterion was checked: only files were compared, and validators run."
 _NOT_RUN = "no validator was run: name a plan to run its validators"
-_NOT_APPROVED = "its commands were not run, since it is not approved here; `--yes` runs them"
 _EDITED = (
     "the plan was edited after its approval, so the work was compared with the approved text; "
     "present it again to have the edit approved"
@@ -199,7 +203,8 @@ def verify(
         result = _with_history(result, branch, file, examined.work)
     warnings = [_EDITED if span.task and is_amended(space.git, span.task) else None]
     if run and result.not_run and not validators:
-        warnings.append(_NOT_APPROVED)
+        why = "not approved here" if file.plan.status == "open" else "closed"
+        warnings.append(f"its commands were not run, since it is {why}; `--yes` runs them")
     if until is None:
         warnings.append(record(space, file, examined, by))
     return result.model_copy(update={"warning": "; ".join(filter(None, warnings)) or None})
@@ -237,9 +242,8 @@ def examine(
         after = span.work(space, file, leftovers.paths)
         work = after._replace(by_validators=frozenset(after.paths) - set(work.paths))
 
-    has_commands = bool(commands(file.plan, phase))
-    earlier = standing_result(space, task) if task and has_commands and not span.until else None
-    exit_codes = dict(earlier.exit_codes) if earlier else {}
+    is_kept = commands(file.plan, phase) and not span.until
+    exit_codes = _earlier_exit_codes(space, file, task) if is_kept else {}
     exit_codes |= {each.source: each.exit_code for each in runs}
     criteria, signs = judge_content(space, file, span, work, phase, exit_codes)
     skipped = unapplied(space, file, span, phase)
@@ -266,6 +270,15 @@ def examine(
         phase_done=phase_done(file.plan, comparison.done, known, criteria),
     )
     return Examined(result, work.paths, exit_codes)
+
+
+def _earlier_exit_codes(
+    space: Workspace, file: PlanFile, task: Task | None
+) -> dict[str, int | None]:
+    if task is None:
+        return exit_codes_at_ending(space, file)
+    earlier = standing_result(space, task)
+    return dict(earlier.exit_codes) if earlier else {}
 
 
 def examine_task(space: Workspace, task: Task) -> tuple[PlanFile, Examined]:
@@ -388,6 +401,8 @@ def _validators(
 def record(space: Workspace, file: PlanFile, examined: Examined, by: str) -> str | None:
     """Log a task's result, and keep it for later. Returns why that failed, if it did."""
     task, result = space.task_for(file.path), examined.result
+    if task is None and result.validators:
+        renew_ending(space, file, _outcome(file.plan, examined, None), examined.exit_codes)
     if task is None or task.baseline is None:
         return None
     statuses = [each.exit_code for each in result.validators if each.exit_code is not None]
@@ -400,7 +415,7 @@ def record(space: Workspace, file: PlanFile, examined: Examined, by: str) -> str
         validators_passed=not any(statuses) if statuses else None,
     )
     tree = tree_digest(space, load_approved(space, task), task.baseline)
-    kept = Result(_outcome(file.plan, examined, task), tree, examined.exit_codes)
+    kept = Result(_outcome(file.plan, examined, task.verified), tree, examined.exit_codes)
     try:
         space.tasks.note(task, Verified(kept, by=space.caller))
     except PlanfileError as error:
@@ -409,9 +424,9 @@ def record(space: Workspace, file: PlanFile, examined: Examined, by: str) -> str
     return None
 
 
-def _outcome(plan: Plan, examined: Examined, task: Task) -> Outcome:
+def _outcome(plan: Plan, examined: Examined, last: Result | None) -> Outcome:
     result, statuses = examined.result, examined.exit_codes.values()
-    had_failed = task.verified is not None and task.verified.outcome == "validator-failed"
+    had_failed = last is not None and last.outcome == "validator-failed"
     if any(statuses) or (result.not_run and had_failed):  # Only another run can clear that.
         return "validator-failed"
     if not result.ok:

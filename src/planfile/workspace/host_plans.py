@@ -4,18 +4,12 @@ They lie a level below planfile's own plans, which `check` holds to the seven se
 """
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
 
-from planfile.base.errors import PlanfileError
 from planfile.base.files import require_readable
-from planfile.base.store import record_name
 from planfile.formats.header import Header
 from planfile.formats.header_edit import set_keys
 from planfile.formats.native.dialect import COPY_OF, PLANNED_IN
 from planfile.formats.protocol import PlanFile
-from planfile.task.task import Baseline, Result, Task
 from planfile.workspace.keeping import IGNORE_ALL
 from planfile.workspace.loading import load
 from planfile.workspace.saving import keep_revision
@@ -23,28 +17,6 @@ from planfile.workspace.stamps import Stamp
 from planfile.workspace.workspace import Workspace
 
 _END_OF_STAMP = "\n---\n"
-
-
-@dataclass
-class Ending:
-    """Where a plan's task left its work. That tells later which branch has it."""
-
-    branch: str = ""
-    files: dict[str, str] = field(default_factory=dict)  # Their fingerprints.
-    start: Baseline | None = None
-    verified: Result | None = None
-
-
-def note_ending(space: Workspace, task: Task, work: Iterable[str]) -> None:
-    files = {path: space.fingerprint(path) for path in work if path != task.plan}
-    start = task.baseline and replace(task.baseline, texts={})
-    ending = Ending(space.git.branch or "", files, start, task.verified)
-    with suppress(PlanfileError):
-        space.home_store.write(record_name("endings/", task.plan), ending)
-
-
-def ending_of(space: Workspace, plan: str) -> Ending:
-    return space.home_store.read(record_name("endings/", plan), Ending) or Ending()
 
 
 def is_host_plan(file: PlanFile) -> bool:

@@ -240,7 +240,8 @@ class Workspace:
         if self.neighbours:
             hint = f"Other work trees have one: {listing([each.root for each in self.neighbours])}."
             raise PlanfileError("no-task", "no task is active here", hint)
-        raise PlanfileError("no-task", "no task is active", self.plans.hint("Name a plan"))
+        hint = self.plans.hint("A finished task is closed. Name a plan")
+        raise PlanfileError("no-task", "no task is active", hint)
 
     def log(self, event: Event, plan: Plan, task: Task | None = None, **details: Any) -> None:
         """Log a decision on a plan. `task` is needed only if the decision has ended it.

@@ -16,7 +16,8 @@ from planfile.judge.content.criteria import judge_criteria
 from planfile.judge.content.sides import Wanted, read_sides
 from planfile.judge.verify.edits import edits_in
 from planfile.judge.verify.work import Work
-from planfile.workspace.host_plans import ending_of, is_private_plan, without_stamp
+from planfile.workspace.endings import ending_of
+from planfile.workspace.host_plans import is_private_plan, without_stamp
 from planfile.workspace.loading import load_all
 
 

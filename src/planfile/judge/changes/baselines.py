@@ -1,6 +1,7 @@
 """Finding the baseline from which changes are counted: a plan's, a ref's or an approval's."""
 
 import os
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -94,7 +95,10 @@ def looked_up(git: Git, baseline: Baseline) -> Baseline:
 def require_commit(git: Git, ref: str) -> str:
     commit = git.resolve(ref)
     if commit is None:
-        raise PlanfileError("no-base", f"`{ref}` is not a commit in this clone", _how_to_fetch(git))
+        names = (re.sub(r"\b(?:main|master)$", name, ref) for name in ("main", "master"))
+        meant = next(filter(git.resolve, names), None)
+        hint = f"Did you mean `{meant}`?" if meant else _how_to_fetch(git)
+        raise PlanfileError("no-base", f"`{ref}` is not a commit in this clone", hint)
     return commit
 
 

@@ -1,12 +1,14 @@
 """A result of `verify` holds only for the plan and the files that it saw."""
 
+from dataclasses import replace
+
 from planfile.base.fingerprints import fingerprint_bytes
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.work_tree import changed_since
 from planfile.judge.leftovers import Leftovers
 from planfile.judge.verify.work import work_filter
-from planfile.task.task import Baseline, Result, Task, digest
-from planfile.workspace.host_plans import ending_of
+from planfile.task.task import Baseline, Outcome, Result, Task, digest
+from planfile.workspace.endings import ending_of, save_ending
 from planfile.workspace.loading import load_approved
 from planfile.workspace.workspace import Workspace
 
@@ -34,3 +36,13 @@ def exit_codes_at_ending(space: Workspace, file: PlanFile) -> dict[str, int | No
         return {}
     now = tree_digest(space, file, ending.start)
     return ending.verified.exit_codes if ending.verified.tree == now else {}
+
+
+def renew_ending(
+    space: Workspace, file: PlanFile, outcome: Outcome, exit_codes: dict[str, int | None]
+) -> None:
+    """Keep the result of commands that have run after the plan's task ended."""
+    ending = ending_of(space, file.path)
+    if ending.start and not space.git.lacks(ending.start.head):
+        result = Result(outcome, tree_digest(space, file, ending.start), exit_codes)
+        save_ending(space, file.path, replace(ending, verified=result))
