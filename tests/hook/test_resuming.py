@@ -38,6 +38,28 @@ def halfway(chat):
     return chat
 
 
+@only(Claude)
+def test_a_skill_that_names_an_approved_plan_takes_it_up(halfway, repo):
+    halfway.end()
+    said = Claude(repo).skill("implement --from-plan .temp/claude/add-tax/plan.md")
+    assert LEFT in said.context
+    assert "cancels the approval" not in said.context
+    assert planfile.status(cwd=repo).tasks[0].state == "working"
+
+
+@only(Claude)
+def test_a_skill_that_names_an_approved_plan_asks_if_the_code_has_moved(halfway, repo):
+    halfway.end()
+    repo.origin.commit({"src/util.py": "theirs\n"})
+    repo.git("pull", "-q")
+    later = Claude(repo)
+    said = later.skill("implement --from-plan .temp/claude/add-tax/plan.md")
+    assert STALE_QUESTION in said.notice
+    assert later.write("src/util.py").refusal
+    later.say("proceed")
+    assert not later.write("src/util.py").refusal
+
+
 @pytest.fixture
 def later(halfway, repo):
     halfway.end()

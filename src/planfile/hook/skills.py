@@ -12,7 +12,7 @@ from planfile.commands.switching import (
 )
 from planfile.formats.native.draft import with_findings
 from planfile.guard.messages import Message
-from planfile.hook import approving, to_agent, to_person
+from planfile.hook import approving, resuming, to_agent, to_person
 from planfile.hook.conversation import Conversation
 from planfile.hook.requests import SkillRequest, read_request, review_to_fix
 from planfile.hosts import SILENCE, Reply
@@ -56,14 +56,13 @@ def _take_over(chat: Conversation, task: Task) -> Reply:
 def _carry_out(chat: Conversation, message: Message, request: SkillRequest) -> Reply:
     space = chat.space
     if request.path and message.approves:
-        _adopt(chat, request.path)
-        return _approve(chat, request.path, message, request.says_go)
+        return _approve(chat, _adopt(chat, request.path), message, request.says_go)
     if request.path and message.from_plan is not None:
-        _adopt(chat, request.path)
-        file, task = load(space, request.path), space.task_for(request.path)
-        assert task
-        context = to_agent.adopted(task, Judge(space).plan(file), inspect(space, file))
-        return Reply(context=context)
+        task = _adopt(chat, request.path)
+        if task.is_approved:
+            return resuming.take_up(chat, task, is_news=True)
+        file = load(space, task.plan)
+        return Reply(context=to_agent.adopted(task, Judge(space).plan(file), inspect(space, file)))
 
     review = review_to_fix(space, request)
     if review and chat.task and chat.task.plan == review.path:
@@ -86,18 +85,16 @@ def _carry_out(chat: Conversation, message: Message, request: SkillRequest) -> R
     return Reply(context=text)
 
 
-def _approve(chat: Conversation, path: str, message: Message, says_go: bool) -> Reply:
+def _approve(chat: Conversation, task: Task, message: Message, says_go: bool) -> Reply:
     """It presents and approves in one step, unless this conversation has seen another text."""
-    task = chat.space.task_for(path)
-    assert task
     seen = task.last_offer if task.last_offer and task.last_offer.to == chat.session else None
-    has_changed = seen and digest(seen.text) != digest(load(chat.space, path).full_text())
+    has_changed = seen and digest(seen.text) != digest(load(chat.space, task.plan).full_text())
     word = approving.word_of(message) if says_go else "go"
     asks: approving.Asks = "nothing" if says_go else "any"
-    return approving.approve(chat, path, word, asks=asks, in_one_step=not has_changed)
+    return approving.approve(chat, task.plan, word, asks=asks, in_one_step=not has_changed)
 
 
-def _adopt(chat: Conversation, path: str) -> None:
+def _adopt(chat: Conversation, path: str) -> Task:
     """Start or resume a plan's task, in plan mode, under the stamp that it has."""
     space = chat.space
     with space.lock():
@@ -107,3 +104,6 @@ def _adopt(chat: Conversation, path: str) -> None:
             refuse_if_closed(file.plan)
             enter_plan_mode(space, file)
             space.log("plan", file.plan, by=chat.by)
+        task = space.task_for(path)
+    assert task
+    return task

@@ -298,17 +298,13 @@ def adopted(task: Task, verdict: Staleness, result: Gate) -> str:
     if result.outcome == "invalid":
         lines.append("The plan is not complete. Fix this, present it, and stop:")
         lines += _diagnostics(result.path, result.diagnostics)
-    elif not task.is_approved:
+    else:
         lines.append("The plan is written already: read it, present it, and stop.")
     return "\n".join(lines)
 
 
 def situation(task: Task, verdict: Staleness) -> str:
-    if task.is_approved:
-        return (
-            f"planfile: act mode. The user approved {verdict.path}. Carry it out. {_EDITING} "
-            f"{_ACT_STEPS}\n{_evidence(verdict)}\n{_WAY_OUT}"
-        )
+    """For a task that is not approved. One that is gets a `briefing`."""
     opening = f"planfile: plan mode. {_where(verdict.path)}"
     if task.is_edited:
         opening += f" {APPROVAL_CANCELLED}"
