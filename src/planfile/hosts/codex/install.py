@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import os
 import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 from planfile.base.trust import safe_path
+from planfile.base.work_trees import home_of, work_trees
 from planfile.hosts.codex.events import HOST
 from planfile.hosts.events import value_at
 from planfile.hosts.install.json_settings import (
@@ -95,12 +95,8 @@ def _is_reviewed(hook: Hook, file: Path) -> bool:
 
 def _main_work_tree(root: Path) -> Path:
     """The checkout that a linked work tree belongs to; `root` for any other."""
-    if (root / ".git").is_file():
-        link = os.fsdecode((root / ".git").read_bytes()).removeprefix("gitdir:").strip()
-        git_dir = (root / link).resolve()
-        if git_dir.match(".git/worktrees/*"):
-            return git_dir.parents[2]
-    return root
+    home = home_of(str(root))
+    return Path(home) if home in work_trees(str(root)) else root  # A bare repository has none.
 
 
 INSTALLER = CodexInstaller()

@@ -15,12 +15,8 @@ Texts = Mapping[str, str | None]
 
 def outdated(root: Path, texts: Texts) -> list[str]:
     """The paths of the files that differ from their text."""
-    differing = []
-    for path, text in texts.items():
-        wanted = None if text is None else text.encode()
-        if read_bytes(str(root / path)) != wanted:
-            differing.append(path)
-    return differing
+    wanted = {path: None if text is None else text.encode() for path, text in texts.items()}
+    return [path for path in wanted if read_bytes(str(root / path)) != wanted[path]]
 
 
 def require_inside(root: Path, texts: Texts) -> None:
