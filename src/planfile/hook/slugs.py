@@ -28,17 +28,12 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")  # Git cannot che
 def slug_for(space: Workspace, text: str, template: str) -> str:
     """An open plan's slug names that plan. A closed plan keeps its slug; the next gets a number."""
     names_plan = is_slug(text) and _status(space, text)
-    slug = stem = text if names_plan else _slugify(text, template)
+    slug = stem = text if names_plan else slugify(text, template)
     number = 1
     while _status(space, slug) not in (None, "open"):
         number += 1
         slug = f"{stem}-{number}"
     return slug
-
-
-def slugify(text: str) -> str:
-    """The slug of a plan to implement `text`, whether or not a plan has it already."""
-    return _slugify(text, "implement")
 
 
 def _status(space: Workspace, slug: str) -> str | None:
@@ -48,7 +43,8 @@ def _status(space: Workspace, slug: str) -> str | None:
     return load(space, path).plan.status
 
 
-def _slugify(text: str, template: str) -> str:
+def slugify(text: str, template: str = "implement") -> str:
+    """The slug for a request, whether or not a plan has it already."""
     request = _normalized(text)
     prefix = "" if template == "implement" else template
     pull_request = _PULL_REQUEST.search(request, 0, _MAX_SEARCHED) if prefix else None

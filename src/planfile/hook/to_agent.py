@@ -237,12 +237,8 @@ def followed(path: str, plan: Plan, unanswered: Staleness | None) -> str:
     ]
     lines += _phases(plan)
     if unanswered and unanswered.advice != "proceed":
-        lines += [
-            "But the code has changed since the user saw the plan, so make no change yet.",
-            _evidence(unanswered),
-            "Show the user that evidence, then stop with exactly this question:",
-            STALE_QUESTION,
-        ]
+        lines.append("But the code has changed since the user saw the plan, so make no change yet.")
+        lines += _show_and_ask(unanswered)
     return "\n".join(lines)
 
 
@@ -319,7 +315,7 @@ def gate(result: Gate, questions: list[str]) -> str:
             *_diagnostics(result.path, result.diagnostics),
         ]
     elif result.question and result.staleness:
-        lines = list(_stale_question(result, result.question, result.staleness))
+        lines = list(_stale_question(result, result.staleness))
     else:
         lines = list(_approved(result, questions))
     return "\n".join([*lines, *_what_has_changed(result)])
@@ -336,18 +332,22 @@ def _what_has_changed(result: Gate) -> Iterator[str]:
         yield f"Tell the user that these files changed during plan mode: {paths}."
 
 
-def _stale_question(result: Gate, question: str, verdict: Staleness) -> Iterator[str]:
+def _stale_question(result: Gate, verdict: Staleness) -> Iterator[str]:
     if result.mode == "act":
         yield "planfile: make no change yet."
     else:
         yield "planfile: not approved yet; still in plan mode."
-    yield _evidence(verdict)
-    yield "Show the user that evidence, then stop with exactly this question:"
-    yield question
+    yield from _show_and_ask(verdict)
     answers = "`re-plan`, `proceed` to approve it as it is,"
     if result.can_rebase:
         answers += " `rebase` to update it to the current code,"
     yield f"The user can answer {answers} or `cancel` to leave."
+
+
+def _show_and_ask(verdict: Staleness) -> Iterator[str]:
+    yield _evidence(verdict)
+    yield "Show the user that evidence, then stop with exactly this question:"
+    yield STALE_QUESTION
 
 
 def _approved(result: Gate, questions: list[str]) -> Iterator[str]:

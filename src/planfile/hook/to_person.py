@@ -74,7 +74,7 @@ def plan(
 
 
 def _checks(plan: Plan) -> Iterator[str]:
-    to_run = [as_code(one_line(each.command)) for each in commands(plan)]
+    to_run = [_code(each.command) for each in commands(plan)]
     sizes = accumulate(map(len, to_run))
     shown = [
         command for command, size in zip(to_run, sizes, strict=True) if size < _LONGEST_COMMANDS

@@ -136,7 +136,7 @@ def _findings(chat: Conversation, task: Task, paths: list[str]) -> str:
     """What `verify` would have against these files, in a sentence. Empty if nothing."""
     space = chat.space
     file = load_approved(space, task)
-    if not paths or not file.knows_its_changes():
+    if not file.knows_its_changes():
         return ""
     # A new file may be what completes one of the plan's partial names.
     endings = tuple(f"/{name}" for name in file.plan.unresolved)

@@ -16,7 +16,7 @@ from planfile.hook.host_mode import drafts, new_task
 from planfile.hook.host_mode.drafts import Dialog, Draft
 from planfile.hook.host_mode.new_task import Showing
 from planfile.hook.host_mode.plan_note import without_note, write_note
-from planfile.hosts import SILENCE, Approval, Proposal, Reply
+from planfile.hosts import SILENCE, Approval, Reply
 from planfile.task.inputs import Dismiss, Present, SendBack
 from planfile.task.task import Offer, Task, digest
 
@@ -69,15 +69,13 @@ def _begin(chat: Conversation) -> Reply:
 
 def present(chat: Conversation) -> Reply | None:
     """Have planfile's say before the dialog opens. None if the event presents no plan."""
-
-    def action() -> Reply | None:
-        proposal = chat.host.proposal(chat.event)
-        return _present(chat, proposal) if proposal else None
-
-    return safely(action)
+    return safely(lambda: _present(chat))
 
 
-def _present(chat: Conversation, proposal: Proposal) -> Reply | None:
+def _present(chat: Conversation) -> Reply | None:
+    proposal = chat.host.proposal(chat.event)
+    if proposal is None:
+        return None
     text = without_note(proposal.text)
     task = waiting_task(chat, text)
     if task is None and _is_turned_off(chat):
@@ -142,12 +140,7 @@ def copy_to_task(chat: Conversation, draft: Draft, task: Task, text: str) -> tup
 
 def answer(chat: Conversation) -> Reply | None:
     """Act on a yes in the dialog. None if the event is no such yes."""
-
-    def action() -> Reply | None:
-        approval = chat.host.approval(chat.event)
-        return _approve(chat, approval) if approval else None
-
-    return safely(action)
+    return safely(lambda: _approve(chat, chat.host.approval(chat.event)))
 
 
 def carry_over(chat: Conversation) -> Reply:
@@ -161,7 +154,7 @@ def carry_over(chat: Conversation) -> Reply:
             kept = user_state.read(chat.run, "yes")
             try:
                 approval = Approval(kept, True) if kept else chat.host.carried_approval(chat.event)
-                return _approve(chat, approval) if approval else None
+                return _approve(chat, approval)
             finally:
                 if chat.space.store.waits:  # Or else the lock was busy, and the yes is kept.
                     user_state.take(chat.run, "yes")
@@ -169,7 +162,9 @@ def carry_over(chat: Conversation) -> Reply:
     return (safely(action) if user_state.has(chat.run, "yes") else None) or SILENCE
 
 
-def _approve(chat: Conversation, approval: Approval) -> Reply | None:
+def _approve(chat: Conversation, approval: Approval | None) -> Reply | None:
+    if approval is None:
+        return None
     latest = None if approval.text is None else without_note(approval.text)
     draft = _draft_for(chat, approval, latest)
     opened = draft.dialog if draft else None
