@@ -39,7 +39,7 @@ bench: .tools/benchmarks/.ready ## Speed, as ratios to a peer; it clones six pub
 	.tools/bench/bin/pip uninstall --quiet --yes setuptools
 	.tools/bench/bin/python benchmarks/speed.py .tools/benchmarks/node_modules/.bin/openspec .tools/clones
 
-docs: .venv/.ready ## Write the JSON Schemas and the README's picture and report again
+docs: .venv/.ready ## Write the JSON Schemas and the tutorial's picture and the README's report again
 	$(BIN)/pytest -q tests/test_docs.py -k 'schemas or readme_report' --update-goldens
 	$(BIN)/python scripts/picture.py
 

@@ -6,7 +6,7 @@ first use, because the hook imports this package before every tool call.
 
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False  # The hook imports `typing` only once it has turned the collector off.
 if TYPE_CHECKING:

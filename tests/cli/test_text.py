@@ -373,3 +373,14 @@ def test_init_labels_each_line(repo):
 
 def test_init_with_nothing_to_remove(repo):
     assert repo.run("init", "--agent", "claude", "--remove").out == "Nothing to change.\n"
+
+
+def test_a_spinner_shows_during_a_silence_and_leaves_nothing(repo):
+    approve(repo, validators="- slow: `until [ -e .git/seen ]; do sleep 0.1; done`")
+    repo.write("src/app.py", "new\n")
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
+    child = pexpect.spawn(f"{BIN}/planfile verify", cwd=repo.path, env=env, encoding="utf-8")
+    child.expect(r"planfile verify, \d+ s")
+    repo.write(".git/seen", "")
+    first_line = child.read().partition("\r\n")[0]
+    assert first_line.rpartition("\r\x1b[K")[2] == "done       src/app.py"

@@ -47,7 +47,7 @@ class TestWords:
     def test_a_plan_that_has_grown_is_shown_again(self, presented, repo, words):
         repo.plan(changes="- src/app.py: a\n- src/util.py: delete", validators="- wipe (rm -r src)")
         notice = presented.say(words).notice
-        assert "+- src/util.py: delete" in notice and "`rm -r src`" in notice
+        assert "+ src/util.py: delete" in notice and "`rm -r src`" in notice
         assert repo.mode == "plan"
         presented.say(words)
         assert repo.mode == "act"
@@ -60,7 +60,7 @@ class TestWords:
             presented.clear()
             presented.say("re-plan")
         repo.edit(PLAN, "change it", "change it\n- README.md: say so")
-        assert "+- README.md: say so" in presented.say(words).notice
+        assert "+ README.md: say so" in presented.say(words).notice
         assert repo.mode == "plan"
 
     def test_go_after_a_turn_that_was_cut_off_shows_the_plan_first(self, written, repo):
@@ -120,12 +120,12 @@ class TestWords:
         assert "show the user the difference" in presented.say("go, but skip the docs").context
         assert repo.mode == "plan"
         repo.edit(PLAN, "Edit it.", "Edit it, but not the docs.")
-        assert "+Edit it, but not the docs." in presented.stop(READY).notice
+        assert "+ Edit it, but not the docs." in presented.stop(READY).notice
 
     def test_an_amended_plan_is_shown_against_the_approved_one(self, presented, repo):
         presented.say("go")
         repo.edit(PLAN, "change it", "change it\n- README.md: say so")
-        assert "+- README.md: say so" in presented.stop(READY).notice
+        assert "+ README.md: say so" in presented.stop(READY).notice
         presented.say("lgtm")
         assert planfile.log(cwd=repo).summary[0].replanned == 1
 

@@ -29,7 +29,7 @@ def test_the_note_has_the_commands_and_the_agent_is_told_to_verify(chat):
     chat.ask_for_plan()
     notice = chat.present(TEXT).notice
     assert "`verify` may run: `grep -q tip src/util.py`" in notice
-    assert "3 for planfile to check, and 1 for you" in notice
+    assert "3 criteria for planfile to check, and 1 for you" in notice
     assert "Finish with `planfile verify`" in chat.approve().context
 
 

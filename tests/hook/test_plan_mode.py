@@ -278,7 +278,7 @@ def test_an_amended_plan_shows_its_difference_and_keeps_the_work(chat, repo):
     chat.write("src/app.py")
     chat.give_up()
     chat.ask_for_plan("Round it too.")
-    assert "+- `src/util.py`: round the total" in chat.present(WIDER).notice
+    assert "+ `src/util.py`: round the total" in chat.present(WIDER).notice
     chat.approve()
     chat.write("src/util.py")
     assert (

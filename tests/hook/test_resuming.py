@@ -358,8 +358,8 @@ class TestARevision:
         assert [line.strip() for line in shown[:4]] == [
             "files dropped: `src/util.py`",
             "criterion dropped: Phase 2: `src/util.py` has `tip`",
-            "-Round up.",
-            "+Round down.",
+            "- Round up.",
+            "+ Round down.",
         ]
 
     @only(Claude)

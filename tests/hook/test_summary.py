@@ -111,7 +111,7 @@ def test_notes_in_the_saved_plan_do_not_stop_it_from_closing(working, repo):
 def test_an_edited_copy_is_shown_before_a_skill_resumes_it(working, repo):
     repo.write(SAVED, repo.read(SAVED) + "- Delete `README.md`\n")
     working.say("cancel")
-    assert "+- Delete `README.md`" in working.skill(f"act --from-plan {SAVED}").notice
+    assert "+ Delete `README.md`" in working.skill(f"act --from-plan {SAVED}").notice
     assert repo.mode == "plan"
 
 

@@ -95,7 +95,7 @@ def _print_briefly(verdicts: list[Staleness]) -> None:
 def print_github(report: StaleReport, fail_on: FailOn) -> None:
     if not report.plans:
         markup.annotate("notice" if report.ok else "error", views.NO_PLANS, title="planfile")
-    for verdict in sorted(report.plans, key=views.urgency):  # GitHub keeps only the first.
+    for verdict in sorted(report.plans, key=_importance):
         level = "notice"
         if verdict.fails(fail_on):
             level = "error"
@@ -121,3 +121,8 @@ def print_markdown(report: StaleReport) -> None:
         if verdict.diff:
             fence = fence_for(verdict.diff)
             say_lines(f"\n{fence}diff\n{verdict.diff}{fence}")
+
+
+def _importance(verdict: Staleness) -> tuple[bool, bool, bool]:
+    """GitHub keeps only the first annotations."""
+    return verdict.advice != "replan", not verdict.error, verdict.advice == "proceed"

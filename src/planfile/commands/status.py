@@ -113,9 +113,7 @@ def status(
     if not plans:  # A task's plan may be gone, or lie elsewhere.
         paths += [each.plan for each in space.tasks.active if each.plan not in paths]
 
-    turns = max(jobs, 1)  # Old plans take longest, so each share gets some.
-    dealt = [path for turn in range(turns) for path in paths[turn::turns]]
-    shares = in_parallel(lambda share: _entries(space, share), dealt, jobs, least=10)
+    shares = in_parallel(lambda share: _entries(space, share), paths, jobs, least=10)
     by_path = {entry.row.path: entry for share in shares for entry in share}
     by_path |= _in_other_trees(space, paths)
     entries = [by_path[path] for path in paths]
@@ -161,7 +159,7 @@ def _task_status(space: Workspace, task: Task) -> TaskStatus:
 
 
 def _entries(space: Workspace, paths: Sequence[str]) -> list[_Entry]:
-    loaded = load_all(space, paths, closed=True)
+    loaded = load_all(space, paths, closed=True, skim=True)
     checked = loaded.where(lambda file: file.has_rules)
     still_open = loaded.where(lambda file: file.plan.status == "open")
     valid = {result.path: result.ok for result in check_plans(space, checked)}

@@ -116,8 +116,10 @@ def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
     """The tasks that go on, in any tree, are told which files this one leaves behind."""
     others = [(tree, each) for tree, each in space.tasks_everywhere() if each.id != task.id]
     others = [(tree, each) for tree, each in others if each.approval]
-    work = planned_work(space, task) if task.is_active else set()
-    paths = sorted(work - OtherWindows(space, task).changed(work)) if work else []
+    paths: list[str] = []
+    with suppress(PlanfileError):  # A task can be left even if git fails.
+        work = planned_work(space, task) if task.is_active else set()
+        paths = sorted(work - OtherWindows(space, task).changed(work)) if work else []
     space.tasks.change(task, event)
     if not (task.approval and paths):
         return

@@ -232,7 +232,7 @@ def mark_prompt(run: HookRun, head: str | None) -> bool:
     try:
         if head is not None and config.load(run.root).host_plans != "off":
             user_state.take(run, "prompt")
-            user_state.add(run, "prompt", f"{time.time()} {head}")
+            user_state.add(run, "prompt", f"{time.time()} {head}\n")
     except PlanfileError:
         return False
     return head is not None

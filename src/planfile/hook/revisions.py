@@ -1,5 +1,6 @@
 """What has changed in a plan since the version that was turned down, or approved before."""
 
+import re
 from collections.abc import Iterator
 from difflib import unified_diff
 
@@ -10,6 +11,7 @@ from planfile.formats.progress import without_progress
 from planfile.formats.protocol import PlanFile
 
 _MOST_ENTRIES, _MOST_LINES, _LONGEST_LINE = 5, 10, 160
+_BULLET = re.compile(r"^\s*[-*+] ")
 
 
 def revision(before: PlanFile, now: PlanFile) -> list[str]:
@@ -20,7 +22,7 @@ def revision(before: PlanFile, now: PlanFile) -> list[str]:
     old, new = (without_progress(file.full_text()) for file in (before, now))
     changed = [line for line in list(unified_diff(old, new, n=0))[2:] if line[0] in "+-"]
     prose = [line for line in changed if line[1:].strip() and not _is_told(line[1:], told, paths)]
-    lines += [line[0] + line[1:].strip() for line in prose[:_MOST_LINES]]
+    lines += [f"{line[0]} {_BULLET.sub('', line[1:]).strip()}" for line in prose[:_MOST_LINES]]
     if len(prose) > _MOST_LINES:
         lines.append(f"and {len(prose) - _MOST_LINES:,} more lines")
     return [excerpt(one_line(line), _LONGEST_LINE) for line in lines]

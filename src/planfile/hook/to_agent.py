@@ -329,7 +329,7 @@ def _what_has_changed(result: Gate) -> Iterator[str]:
         yield excerpt(result.amendment, _MAX_DIFF_LENGTH)
     elif result.drift:
         paths = printable(listing(result.drift, 20))
-        yield f"Tell the user that these files changed during plan mode: {paths}."
+        yield f"Tell the user that these files have changed since planning began: {paths}."
 
 
 def _stale_question(result: Gate, verdict: Staleness) -> Iterator[str]:

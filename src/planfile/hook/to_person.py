@@ -87,7 +87,9 @@ def _checks(plan: Plan) -> Iterator[str]:
     by_hand = sum(criterion.form is None for criterion in plan.criteria)
     if len(plan.criteria) > by_hand:
         yours = f", and {by_hand:,} for you" if by_hand else ""
-        yield f"Done when: {len(plan.criteria) - by_hand:,} for planfile to check{yours}."
+        exact = len(plan.criteria) - by_hand
+        noun = "criterion" if exact == 1 else "criteria"
+        yield f"Done when: {exact:,} {noun} for planfile to check{yours}."
     elif plan.changes:
         yield "It has no criteria that planfile can check, so only files will be compared."
 

@@ -32,11 +32,13 @@ class LoadedPlans:
     files: dict[str, PlanFile] = field(default_factory=dict)
     errors: dict[str, PlanfileError] = field(default_factory=dict)
 
-    def add(self, space: Workspace, path: str, *, closed: bool) -> None:
+    def add(self, space: Workspace, path: str, *, closed: bool, skim: bool = False) -> None:
         try:
             task = space.task_for(path)
-            is_only_a_copy = task and not task.policy.follows_file
-            file = (load_judged if is_only_a_copy else load)(space, path)
+            if task and not task.policy.follows_file:  # Its file is only a copy.
+                file = load_judged(space, path)
+            else:
+                file = load(space, path, skim=skim or not closed)
         except PlanfileError as error:
             if error.code not in _UNREADABLE:
                 raise
@@ -57,19 +59,21 @@ class LoadedPlans:
         return [file for file in self.files.values() if file.has_rules]
 
 
-def load_all(space: Workspace, paths: Sequence[str], *, closed: bool) -> LoadedPlans:
-    """The open plans among `paths`; with `closed`, all of them."""
+def load_all(
+    space: Workspace, paths: Sequence[str], *, closed: bool, skim: bool = False
+) -> LoadedPlans:
+    """The open plans among `paths`; with `closed`, all of them. `skim` is `ForeignPlan`'s."""
     loaded = LoadedPlans()
     for path in paths:
-        loaded.add(space, path, closed=closed)
+        loaded.add(space, path, closed=closed, skim=skim)
     return loaded
 
 
-def load(space: Workspace, path: str) -> PlanFile:
+def load(space: Workspace, path: str, *, skim: bool = False) -> PlanFile:
     if not os.path.exists(space.absolute(path)) and space.task_for(path):
         hint = "Write it again, or leave the mode with `planfile done`."
         raise PlanfileError("unreadable", f"the active task's plan, {path}, is gone", hint)
-    return parse_plan(space, path, read_plan(space.root, path))
+    return parse_plan(space, path, read_plan(space.root, path), skim=skim)
 
 
 def load_approved(space: Workspace, task: Task) -> PlanFile:
@@ -99,22 +103,26 @@ def load_judged(space: Workspace, path: str) -> PlanFile:
     return parse_plan(space, path, read_plan(space.root, path), tree)
 
 
-def parse_plan(space: Workspace, path: str, text: str, tree: Tree | None = None) -> PlanFile:
+def parse_plan(
+    space: Workspace, path: str, text: str, tree: Tree | None = None, *, skim: bool = False
+) -> PlanFile:
     """The plan that `path` would hold with this text, on disk or in `tree`."""
     slug = space.plans.slug_of(path)
     if slug or is_native(text, space.added_sections):
         return NativePlan(text, path, slug, space.added_sections)
-    return parse_foreign(space, path, text, tree)
+    return parse_foreign(space, path, text, tree, skim=skim)
 
 
-def parse_foreign(space: Workspace, path: str, text: str, tree: Tree | None = None) -> PlanFile:
+def parse_foreign(
+    space: Workspace, path: str, text: str, tree: Tree | None = None, *, skim: bool = False
+) -> PlanFile:
     from planfile.formats.foreign.plan import ForeignPlan
 
     files, read = tree or disk_tree(space)
     if space.exists(".gitmodules"):  # Git lists a submodule, but none of its files.
         files = files.union(filter(space.is_file, set(_PATH.findall(text))))
     repository = os.path.basename(space.root)
-    file = ForeignPlan(text, path, name_of(path), files, read, repository)
+    file = ForeignPlan(text, path, name_of(path), files, read, repository, skim=skim)
     # Git does not list an ignored file, or one in a submodule.
     unresolved = tuple(name for name in file.plan.unresolved if not space.exists(name))
     if unresolved != file.plan.unresolved:

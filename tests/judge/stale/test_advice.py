@@ -283,6 +283,38 @@ def test_a_renamed_file_is_followed_and_is_not_gone(repo, how):
     assert (verdict.advice, verdict.blocks[0].state) == ("review", "merges")
 
 
+def move(repo, old, new):
+    repo.git("mv", old, new)
+    repo.commit()
+
+
+def test_a_file_is_followed_through_renames_and_a_rewrite(repo):
+    repo.plan()
+    move(repo, "src/app.py", "src/main.py")
+    move(repo, "src/main.py", "main.py")
+    repo.commit({"main.py": "Nothing is left of it.\n"})
+    (file,) = repo.verdict().files
+    assert fields(file, "status", "renamed_to") == ("renamed", "main.py")
+    assert planfile.status(cwd=repo).plans[0].advice == "review"
+
+
+def test_a_file_that_is_renamed_and_then_deleted_is_gone(repo):
+    repo.plan()
+    move(repo, "src/app.py", "src/main.py")
+    change(repo, {"src/main.py": None})
+    repo.commit()
+    assert (files(repo), repo.verdict().advice) == ({"src/app.py": "deleted"}, "replan")
+
+
+def test_a_move_may_be_split_over_two_commits(repo):
+    repo.plan()
+    text = repo.read("src/app.py")
+    change(repo, {"src/app.py": None})
+    repo.commit()
+    repo.commit({"src/main.py": text})
+    assert files(repo) == {"src/app.py": "renamed"}
+
+
 def test_a_file_with_other_content_is_no_rename(repo):
     repo.plan()
     change(repo, {"src/app.py": None, "src/main.py": "line 1\nline 2\n"})

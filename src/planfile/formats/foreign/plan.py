@@ -44,6 +44,7 @@ class ForeignPlan:
     `path` is relative to the repository's root, or absolute if the plan is outside it. `files` are
     the repository's paths, which complete the partial names in the plan. `read` gives the files
     beside it: its other parts, and its tool's records. `name` is the repository's folder name.
+    With `skim`, a closed plan is not searched for its files, which is most of the work.
     """
 
     has_rules = False
@@ -59,6 +60,8 @@ class ForeignPlan:
         files: Collection[str],
         read: Read = lambda _: None,
         name: str = "",
+        *,
+        skim: bool = False,
     ) -> None:
         self.path = path
         self.text = text
@@ -74,8 +77,16 @@ class ForeignPlan:
         parts.sort(key=lambda part: part.path.endswith("/tasks.md"))
         lead = parts[0]
         dialect = recognise(lead.markdown, lead.path)
+        tasks = next((part for part in parts[1:] if completion.ticks_of(part.markdown)), lead)
+        ticks = completion.ticks_of(tasks.markdown)
+        status = _status(parts, tasks) or completion.recorded_status(dialect.name, path, read)
+        own_keys = Header(text, bare=False).values()
+        if own_keys.get("status", "open") != "open":
+            status = own_keys["status"]
+
         repository = index_repository(frozenset(files))
-        found = find_files([part.steps for part in parts], path, home, dialect, repository, name)
+        steps = [read_markdown([])] if status and skim else [part.steps for part in parts]
+        found = find_files(steps, path, home, dialect, repository, name)
         self._expected, self._listed = found.expected, found.listed
         self._optional, self._spared = found.optional, found.spared
         criteria = with_phases([each for part in parts for each in part.criteria], found.phases_of)
@@ -89,12 +100,6 @@ class ForeignPlan:
         ]
         named = dict.fromkeys([*found.cites, *others])
 
-        tasks = next((part for part in parts[1:] if completion.ticks_of(part.markdown)), lead)
-        ticks = completion.ticks_of(tasks.markdown)
-        status = _status(parts, tasks) or completion.recorded_status(dialect.name, path, read)
-        own_keys = Header(text, bare=False).values()
-        if own_keys.get("status", "open") != "open":
-            status = own_keys["status"]
         self.plan = Plan(
             path=path,
             slug=slug,

@@ -80,7 +80,8 @@ def load_or_begin(chat: Conversation) -> Draft:
     draft = load(chat)
     if draft:
         return replace(draft, is_fading=False)
-    moment, _, head = user_state.take(chat.run, "prompt").partition(" ")
+    mark = user_state.take(chat.run, "prompt").partition("\n")[0]  # Each install may add one.
+    moment, _, head = mark.partition(" ")
     start = Baseline(float(moment), head or None, {}) if moment else chat.space.snapshot()
     return Draft(user_state.name(chat.run, "draft"), chat.run.root, blank_task(start))
 
