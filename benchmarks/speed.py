@@ -21,7 +21,7 @@ REPOSITORIES = {
     "receptron/mulmoterminal": "3f264686",  # Many short plans, and 4,000 commits.
     "bennyrubanov/aitrader": "8739eb1",  # Cursor's plans, and large source files.
     "MagicbornStudios/forge-agent": "8cca6ef",  # GSD and Cursor, in a monorepo with many moves.
-    "rshade/finfocus": "879e8cb",  # spec-kit's folders.
+    "malarbase/mermaid-floorplan": "ab2053d",  # OpenSpec's folders.
     "umputun/ralphex": "c36bfdc",  # Nearly all closed.
 }
 PARSE = """import pathlib, sys, markdown_it

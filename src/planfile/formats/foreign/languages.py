@@ -48,23 +48,25 @@ _GAP = rf"(?:[\s*:：`]|{_any('between')})*+"
 _WORD = "|".join(f"(?P<{kind}>{_any(kind)})" for kind in ("create", "modify", "delete", "like"))
 _DENIAL = rf"(?P<not>{_any('not')}{_GAP}(?:\w+ )??{_VERB}|{_VERB}{_GAP}{_any('not')})"
 _ENDS = r"[\s*]*+(?:$|[.,;()|—–。，；、（）]|する|し|[한합하]|(?:y|e|et|und|и) )"
-_BEFORE = re.compile(
-    rf"(?i)(?:{_DENIAL}|{_WORD})(?:[\s*:：]|{_any('between')}(?<![をはもに을를은는]))*+$"
+# These are compiled on first use. That is slow, and an English plan seldom needs them.
+_BEFORE = rf"(?i)(?:{_DENIAL}|{_WORD})(?:[\s*:：]|{_any('between')}(?<![をはもに을를은는]))*+$"
+_AFTER = (
+    rf"(?i)[\s(（—–-]*+{_GAP}(?:(?={_any('not')}{_GAP}{_VERB}{_ENDS}|{_VERB}){_DENIAL}"
+    rf"|(?:{_WORD})(?={_ENDS}|[にて]|(?<=[に様럼이])))"
 )
-_AFTER = re.compile(
-    rf"(?i)[\s(（—–-]*+{_GAP}(?:(?={_any('not')}{_GAP}{_VERB}{_ENDS}|{_VERB}){_DENIAL}|(?:{_WORD})(?={_ENDS}|[にて]|(?<=[に様럼이])))"
-)
-_is_over = re.compile(_ENDS).match
-_is_denied = re.compile(rf"(?i)\s*{_any('not')}{_ENDS}").match
+_DENIED = rf"(?i)\s*{_any('not')}{_ENDS}"
+_has_a_word = re.compile(_any("create", "modify", "delete", "like")).search
 
 
 def said_of(before: str, after: str) -> Said | None:
     """`before` and `after` are the texts around a path, or around a list of them."""
-    found = _BEFORE.search(before[-40:])
+    if not _has_a_word(f"{before[-40:]}`{after[:40]}".lower()):
+        return None
+    found = re.search(_BEFORE, before[-40:])
     said = found and found.lastgroup
-    if said and said != "like" and _is_denied(after):
+    if said and said != "like" and re.match(_DENIED, after):
         return "not"
-    if said in ("create", "delete") and not _is_over(after):
+    if said in ("create", "delete") and not re.match(_ENDS, after):
         return "modify" if said == "delete" else None  # "删除 `a.py` 中的函数"
-    found = found or _AFTER.match(after)
+    found = found or re.match(_AFTER, after)
     return cast("Said | None", found and found.lastgroup)
