@@ -1,8 +1,10 @@
 """The verdict of `verify`, one cause at a time; its refusals, its starting point and its log."""
 
+from contextlib import suppress
+
 import pytest
 from chat import Claude
-from support import FIVE, LONG_AGO, PLAN, cannot_run, fields, refused
+from support import FIVE, LONG_AGO, PLAN, block, cannot_run, fields, refused
 
 import planfile
 
@@ -409,3 +411,18 @@ def test_nothing_is_logged_before_the_approval(repo):
     in_plan_mode(repo)
     planfile.verify(run=False, cwd=repo)
     assert repo.events == ["plan"]
+
+
+@pytest.mark.parametrize("by_apply", [True, False])
+def test_lines_that_a_block_inserts_may_be_edited(repo, by_apply):
+    inserted = "first\nsecond\nthird\nline 5\n"
+    repo.approve(blocks=block("src/app.py", "line 5\n", inserted))
+    if by_apply:
+        planfile.apply(cwd=repo)
+    else:
+        repo.edit("src/app.py", "line 5\n", inserted)
+    repo.edit("src/app.py", "second", "2nd")
+    assert planfile.verify(cwd=repo).done == ["src/app.py"]
+    with suppress(planfile.Refusal):
+        planfile.apply(cwd=repo)
+    assert repo.read("src/app.py").count("first") == 1

@@ -115,6 +115,8 @@ def _has_moved(
     """Whether its SEARCH has left its place, and stands in another."""
     if reading.search_at or (reading.replace_at and block.replace):
         return False
+    if reading.nearer == "replace" and _contains(block.replace, block.search):
+        return False  # It stands there as part of a REPLACE that was edited.
     return not isinstance(now.locate(block), Mismatch) and _stands_out(block, base, now, written)
 
 
