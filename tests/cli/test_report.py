@@ -159,7 +159,7 @@ def test_a_validator_that_failed_earlier_on_these_files_is_named(repo):
     repo.write(APP, "x\n")
     repo.run("verify")
     page = repo.run("verify", "--no-run", "--format", "markdown").out
-    assert page.startswith("### ❌ planfile: A validator failed\n")
+    assert page.startswith("### ⚠️ planfile: A validator failed\n")
     assert "Failed when it last ran: `false`" in page and "were not run" not in page
     annotated = repo.run("verify", "--no-run", "--format", "github").out
     assert "::failed when it last ran: false" in annotated

@@ -37,6 +37,13 @@ def test_committing_them_is_no_work(crowded):
     assert fields(planfile.verify(cwd=crowded), "done", "unplanned") == (["src/app.py"], [])
 
 
+def test_touching_one_that_the_plan_covers_is_no_change(crowded):
+    crowded.approve(changes="- src/: change it", scope="in: [src/]\nout: [data/1*.txt]")
+    for path in ("src/new.py", "data/1.txt"):
+        os.utime(crowded / path, (1, 1))
+    assert fields(planfile.verify(cwd=crowded), "done", "forbidden") == ([], [])
+
+
 def test_a_planned_one_is_judged_by_its_content(crowded):
     crowded.approve(changes="- src/new.py: change it", blocks=block("src/new.py", "one\n", "1\n"))
     os.utime(crowded / "src/new.py", (1, 1))

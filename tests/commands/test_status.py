@@ -71,3 +71,11 @@ def test_a_slug_of_another_worktree_gets_a_pointer(repo, tmp_path):
     with pytest.raises(planfile.PlanfileError) as raised:
         planfile.status("task", cwd=tmp_path / "other")
     assert raised.value.hint == f"It is in another worktree: {repo / '.temp/task/plan.md'}"
+
+
+def test_the_verdicts_do_not_depend_on_how_the_plans_are_shared_out(repo):
+    repo.commit({".planfile.toml": 'plans = ["specs/*/plan.md"]\n'})
+    text = "# Plan\n\n## Files to modify\n\n- `src/app.py`\n"
+    repo.commit({f"specs/{number:03}-change/plan.md": text for number in range(24)})
+    repo.commit({"specs/000-change/research.md": "Notes.\n"})
+    assert {plan.stale for plan in planfile.status(jobs=2, cwd=repo).plans} == {False}

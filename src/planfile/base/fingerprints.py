@@ -11,7 +11,7 @@ from stat import S_ISREG
 from planfile.base.paths import resolved
 
 LARGE_BYTES = 8 * 1024 * 1024
-_LARGE = "large"
+_UNREAD = "large"  # How the second kind starts.
 
 
 def fingerprint_bytes(content: bytes | None, algorithm: str = "sha1") -> str:
@@ -32,11 +32,11 @@ def quick_fingerprint(root: str, path: str) -> str:
 def still_has(root: str, path: str, noted: str) -> bool:
     """Whether a file has a fingerprint of either kind."""
     now = quick_fingerprint(root, path)
-    if noted and now and now.startswith(_LARGE) != noted.startswith(_LARGE):
-        if noted.startswith(_LARGE):
-            return sizes_and_times(root, [path]).get(path) == noted
-        now = fingerprint(os.path.join(root, path))
-    return now == noted
+    if not (noted and now) or now == noted:
+        return now == noted
+    if noted.startswith(_UNREAD):
+        return sizes_and_times(root, [path]).get(path) == noted
+    return now.startswith(_UNREAD) and fingerprint(os.path.join(root, path)) == noted
 
 
 def sizes_and_times(root: str, paths: Iterable[str]) -> dict[str, str]:
@@ -53,7 +53,7 @@ def sizes_and_times(root: str, paths: Iterable[str]) -> dict[str, str]:
 
 
 def _size_and_time(status: os.stat_result) -> str:
-    return f"{_LARGE} {status.st_size} {status.st_mtime_ns}"
+    return f"{_UNREAD} {status.st_size} {status.st_mtime_ns}"
 
 
 def fingerprint(path: str, algorithm: str = "sha1", *, quick: bool = False) -> str:
@@ -73,8 +73,8 @@ def fingerprint(path: str, algorithm: str = "sha1", *, quick: bool = False) -> s
             names = sorted(set(os.listdir(path)) - {".git"})
             inner = {name: fingerprint(os.path.join(path, name), quick=quick) for name in names}
             digest.update(os.fsencode("".join(f"{name}\0{inner[name]}" for name in names)))
-            if any(each.startswith(_LARGE) for each in inner.values()):
-                return f"{_LARGE} {digest.hexdigest()}"
+            if any(each.startswith(_UNREAD) for each in inner.values()):
+                return f"{_UNREAD} {digest.hexdigest()}"
         else:
             return ""
     except PermissionError:

@@ -15,6 +15,10 @@ _CLEAR_LINE = "\r\x1b[K"
 
 class Spinner:
     def __init__(self) -> None:
+        self._reset()
+        os.register_at_fork(after_in_child=self._reset)  # The lock may be held at that moment.
+
+    def _reset(self) -> None:
         self._terminal = threading.RLock()
         self._silent_since = monotonic()
         self._is_drawn = False
@@ -54,7 +58,8 @@ class Spinner:
         """Not through `sys.stderr`, whose lock a forked worker could inherit while it is held."""
         self._is_drawn = bool(text)
         with suppress(OSError):
-            os.write(2, f"{_CLEAR_LINE}{text}".encode())
+            if os.tcgetpgrp(2) == os.getpgrp():  # A job in the background has no line of its own.
+                os.write(2, f"{_CLEAR_LINE}{text}".encode())
 
 
 spinner = Spinner()

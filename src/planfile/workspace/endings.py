@@ -23,7 +23,8 @@ class Ending:
 def note_ending(space: Workspace, task: Task, work: Iterable[str]) -> None:
     files = {path: space.fingerprint(path) for path in work if path != task.plan}
     start = task.baseline and replace(task.baseline, texts={})
-    save_ending(space, task.plan, Ending(space.git.branch or "", files, start, task.verified))
+    if files:  # Without work, the branch tells nothing.
+        save_ending(space, task.plan, Ending(space.git.branch or "", files, start, task.verified))
 
 
 def save_ending(space: Workspace, plan: str, ending: Ending) -> None:

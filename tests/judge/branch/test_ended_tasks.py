@@ -41,3 +41,13 @@ def test_a_yes_that_runs_nothing_is_told_beside_the_report(closed):
 
 def test_the_other_usual_name_of_a_base_is_suggested(closed):
     assert "Did you mean `main`?" in closed.run("verify", "--base", "master").err
+
+
+def test_a_task_that_did_no_work_ties_its_plan_to_no_branch(repo):
+    repo.commit_plan(changes="- src/app.py: a\n- src/util.py: b\n- README.md: c")
+    assert planfile.act("task", yes=True, cwd=repo).ok
+    repo.git("switch", "-qc", "typo")
+    planfile.cancel(cwd=repo)
+    repo.git("checkout", "-q", PLAN)
+    repo.commit({"src/app.py": "A typo is fixed.\n"})
+    assert planfile.verify(base="main", cwd=repo).plans == []

@@ -306,13 +306,22 @@ def test_a_file_that_is_renamed_and_then_deleted_is_gone(repo):
     assert (files(repo), repo.verdict().advice) == ({"src/app.py": "deleted"}, "replan")
 
 
-def test_a_move_may_be_split_over_two_commits(repo):
+@pytest.mark.parametrize("on_the_side", ["an edit", "a rename and its revert"])
+def test_a_rename_is_followed_whatever_a_merged_branch_did(repo, on_the_side):
     repo.plan()
-    text = repo.read("src/app.py")
-    change(repo, {"src/app.py": None})
-    repo.commit()
-    repo.commit({"src/main.py": text})
+    repo.git("branch", "side")
+    move(repo, "src/app.py", "src/main.py")
+    repo.git("switch", "-q", "side")
+    if on_the_side == "an edit":
+        repo.commit({"src/app.py": repo.read("src/app.py") + "more\n"}, date="2090-01-01T00:00Z")
+    else:
+        repo.commit({"README.md": "So that these commits differ from the others.\n"})
+        move(repo, "src/app.py", "src/main.py")
+        move(repo, "src/main.py", "src/app.py")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-edit", "side")
     assert files(repo) == {"src/app.py": "renamed"}
+    assert planfile.status(cwd=repo).plans[0].advice == "review"
 
 
 def test_a_file_with_other_content_is_no_rename(repo):

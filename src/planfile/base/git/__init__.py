@@ -19,7 +19,7 @@ from planfile.base.git.process import as_lines, fields_of, run
 _LOG = ("log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--root")
 _FUNCTION_PATTERNS = os.path.join(os.path.dirname(__file__), "functions.gitattributes")
 _WITH_SUBMODULES = "--ignore-submodules=none"
-_MOST_UNTRACKED = 2000
+MOST_UNTRACKED = 2000
 _EMPTY_TREE_BY_ID_LENGTH = {
     40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -27,7 +27,7 @@ _EMPTY_TREE_BY_ID_LENGTH = {
 
 # A commit to compare with. None stands for the time before the first commit.
 Base = str | None
-Span = tuple[Base, Base]  # From one commit to a later one.
+Pair = tuple[Base, Base]  # A commit, and a later one.
 
 
 class Commit(NamedTuple):
@@ -115,7 +115,7 @@ class Git:
     def crowd(self) -> dict[str, str]:
         """The size and time of each untracked file, if there are too many to read."""
         untracked = [path for path, in_head in self.dirty.items() if not in_head]
-        return sizes_and_times(self.root, untracked) if len(untracked) > _MOST_UNTRACKED else {}
+        return sizes_and_times(self.root, untracked) if len(untracked) > MOST_UNTRACKED else {}
 
     @cached_property
     def skipped(self) -> frozenset[str]:
@@ -295,15 +295,15 @@ class Git:
     def differences(self, bases: Collection[Base]) -> dict[Base, dict[str, str]]:
         """For each base, the paths that differ in HEAD, each with its id at the base or ""."""
         found = self._diff_trees([(base, self.head) for base in bases], "--no-renames")
-        return {span[0]: {file.old_path: file.old_id for file in found[span]} for span in found}
+        return {pair[0]: {file.old_path: file.old_id for file in found[pair]} for pair in found}
 
-    def renames(self, spans: Collection[Span]) -> dict[Span, dict[str, str]]:
-        """For each span, the new names of the files that have moved."""
+    def renames(self, pairs: Collection[Pair]) -> dict[Pair, dict[str, str]]:
+        """For each pair, the new names of the files that have moved."""
         try:
-            found = self._diff_trees(spans, "-M", "-l7000", "--diff-filter=R")
+            found = self._diff_trees(pairs, "-M", "-l7000", "--diff-filter=R")
         except PlanfileError:  # As in `additions`.
-            found = self._diff_trees(spans, "-M100%", "--diff-filter=R")
-        return {span: {file.old_path: file.new_path for file in found[span]} for span in found}
+            found = self._diff_trees(pairs, "-M100%", "--diff-filter=R")
+        return {pair: {file.old_path: file.new_path for file in found[pair]} for pair in found}
 
     def blobs(self, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
         """The content of each (commit, path) that this clone has."""
@@ -436,19 +436,19 @@ class Git:
         commits = self._log(*flags, _WITH_SUBMODULES, *args, stdin=stdin)
         return [each._replace(paths=each.paths[1::2], entries=each.paths[0::2]) for each in commits]
 
-    def _diff_trees(self, spans: Collection[Span], *flags: str) -> dict[Span, list[_Difference]]:
-        found: dict[Span, list[_Difference]] = {span: [] for span in spans}
+    def _diff_trees(self, pairs: Collection[Pair], *flags: str) -> dict[Pair, list[_Difference]]:
+        found: dict[Pair, list[_Difference]] = {pair: [] for pair in pairs}
         others = [(start, end) for start, end in found if start != end]
         if not others:
             return found
-        commits = [commit for span in others for commit in span]
+        commits = [commit for pair in others for commit in pair]
         empty_tree = _EMPTY_TREE_BY_ID_LENGTH[len(next(filter(None, commits)))]
         trees = self._object_ids([f"{commit or empty_tree}^{{tree}}" for commit in commits])
         if None in trees:
             hint = "Run `git fetch --refetch`."
             raise PlanfileError("git", "this clone lacks the files of a commit", hint)
-        pairs = zip(trees[0::2], trees[1::2], strict=True)
-        request = as_lines([f"{start} {end}" for start, end in pairs])
+        ends = zip(trees[0::2], trees[1::2], strict=True)
+        request = as_lines([f"{start} {end}" for start, end in ends])
         command = ("diff-tree", "--stdin", "-r", "-z", _WITH_SUBMODULES, *flags)
         fields = iter(fields_of(self._run(*command, stdin=request)))
         pair_number = -1

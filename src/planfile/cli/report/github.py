@@ -62,7 +62,7 @@ def _annotations(result: Verification) -> Iterator[_Annotation]:
             )
     for command in result.failed_earlier:
         message = f"failed when it last ran: {one_line(command)}"
-        yield _Annotation("error", "validator", message, result.plans[0])
+        yield _Annotation("warning", "validator", message, result.plans[0])
     for report in result.reports:
         if report.widened:
             yield _Annotation("warning", "widened", wording.widening(report, one_line), report.path)

@@ -28,13 +28,13 @@ _LAST_VERIFY = {
 
 def mark(result: Verification) -> str:
     """A cross is only for what is known."""
-    has_failed = result.failed or any(run.exit_code for run in result.validators)
+    has_failed = any(run.exit_code for run in result.validators)
     if result.forbidden or result.unmet or result.known_missing or has_failed:
         return "❌"
     if not result.plans:
         return "➖" if result.ok else "❌"
     has_moved = any(each.widened or each.moved for each in result.reports)
-    return "⚠️" if has_moved or result.signs or not result.ok else "✅"
+    return "⚠️" if has_moved or result.signs or result.failed or not result.ok else "✅"
 
 
 def verdict(result: Verification) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -121,6 +122,19 @@ class Home(NamedTuple):
     @property
     def is_among_plans(self) -> bool:
         return not _PLANNING_FOLDERS.isdisjoint(self.folder.split("/"))
+
+
+class Documents:
+    """Those that belong to these plans, or to their tools."""
+
+    def __init__(self, plans: Iterable[str]) -> None:
+        homes = list(map(home_of, plans))
+        self._own_paths = tuple({path for home in homes for path in home.own_paths})
+        self._notes_folders = tuple({home.folder for home in homes if home.is_among_plans})
+
+    def __contains__(self, path: str) -> bool:
+        is_note = path.endswith(".md") and path.startswith(self._notes_folders)
+        return (is_note or path.startswith(self._own_paths)) and is_document(path)
 
 
 def is_document(path: str) -> bool:

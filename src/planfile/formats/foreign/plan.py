@@ -15,7 +15,7 @@ from planfile.formats.foreign.files import Files, find_files
 from planfile.formats.foreign.labels import dialect_label
 from planfile.formats.foreign.markdown import Markdown, read_markdown
 from planfile.formats.foreign.path_index import folders_above, index_repository
-from planfile.formats.foreign.places import home_of, is_archived, is_document
+from planfile.formats.foreign.places import Documents, home_of, is_archived
 from planfile.formats.header import Header
 from planfile.formats.header_edit import Keys, set_keys
 from planfile.formats.model import Change, Criterion, Plan, Progress, Status
@@ -66,8 +66,7 @@ class ForeignPlan:
         self.path = path
         self.text = text
         home = home_of(path)
-        self._own_paths = home.own_paths
-        self._notes_folders = (home.folder,) if home.is_among_plans else ()
+        self._documents = Documents([path])
 
         texts = {other: read(other) for other in self.other_parts()}
         own = _read_part(path, text)
@@ -156,10 +155,7 @@ class ForeignPlan:
         return any(map(self._spared.__contains__, (path, *folders_above(path))))
 
     def has_document(self, path: str) -> bool:
-        if path == self._original and path.endswith(".md"):
-            return True
-        is_note = path.endswith(".md") and path.startswith(self._notes_folders)
-        return (is_note or path.startswith(self._own_paths)) and is_document(path)
+        return path in self._documents or (path == self._original and path.endswith(".md"))
 
     def knows_its_changes(self) -> bool:
         return bool(self.plan.changes)

@@ -5,11 +5,12 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Literal
 
 from planfile.base.errors import PlanfileError
 from planfile.base.fingerprints import fingerprint_bytes, still_has
-from planfile.base.git import Commit, Git
+from planfile.base.git import MOST_UNTRACKED, Commit, Git
 from planfile.base.paths import respelt
 from planfile.formats.model import Plan, protected
 from planfile.formats.patterns import Patterns
@@ -125,8 +126,7 @@ def approval_baseline(
     baseline = earlier
     if baseline is None:  # What `apply` wrote before the plan was abandoned is still its work.
         applied = Undo.load(space.store, plan.path).files
-        in_crowd = space.git.crowd.keys() & {change.path for change in plan.changes}
-        baseline = now.with_files({path: space.fingerprint(path) for path in in_crowd})
+        baseline = now.with_files(_named_in_crowd(space, plan))
         baseline = baseline.with_files(
             {path: fingerprint_bytes(applied[path].original) for path in applied}
         )
@@ -150,11 +150,20 @@ def approval_baseline(
     return replace(baseline, texts=_uncommitted_texts(space, plan, baseline) | baseline.texts)
 
 
+def _named(plan: Plan) -> Patterns:
+    return Patterns([*(each.path for each in plan.changes), *(each.path for each in plan.criteria)])
+
+
+def _named_in_crowd(space: Workspace, plan: Plan) -> dict[str, str]:
+    """The files that a plan speaks of are judged by their content, even among very many."""
+    crowd = space.git.crowd
+    named = chain(filter(_named(plan).match, crowd), filter(Patterns(protected(plan)).match, crowd))
+    return {path: space.fingerprint(path) for path in islice(named, MOST_UNTRACKED)}
+
+
 def _uncommitted_texts(space: Workspace, plan: Plan, baseline: Baseline) -> dict[str, str]:
     """Git will not be able to show how these were. Only source code is kept, so no secrets."""
-    named = Patterns(
-        [*(each.path for each in plan.changes), *(each.path for each in plan.criteria)]
-    )
+    named = _named(plan)
     paths = [path for path in baseline.dirty if named.match(path) and language_of(path)]
     texts = {}
     for path in paths[:_MOST_TEXTS]:

@@ -108,7 +108,7 @@ def follow_renames(
         (drift, path, file)
         for drift in drifts
         for path, file in drift.affected.items()
-        if file.status == "deleted" and not file.renamed_to
+        if file.status == "deleted"
     ]
     gone = [(drift.baseline.head, path) for drift, path, _ in deleted]
     renames = find_renames(space, gone, history)

@@ -47,24 +47,29 @@ def _by_trees(git: Git, gone: Collection[Place]) -> dict[Place, str]:
 
 
 def _by_commits(git: Git, gone: Collection[Place], history: History) -> dict[Place, str]:
-    """Each round follows the files through one more rename."""
-    names = {(base, path): path for base, path in gone}
+    """Each round follows the files that are still gone through one more rename."""
+    names = {(base, path): [path] for base, path in gone}  # All that each has had.
     later = {(base, path): history.since(base) for base, path in gone}
-    while True:
-        deletions = {
-            place: (commit.parents[0], commit.id)
+    while later:
+        deletions = [
+            (place, (commit.parents[0], commit.id))
             for place, among in later.items()
-            for commit in history.touching([names[place]], among)[:1]
-            if commit.parents and not commit.ids_of(names[place])[1]
+            for commit in history.touching([names[place][-1]], among)
+            if commit.parents and not commit.ids_of(names[place][-1])[1]
+        ]
+        renames = git.renames({pair for _, pair in deletions})
+        moved: dict[Place, str] = {}
+        for place, (parent, commit) in deletions:
+            new_name = renames[parent, commit].get(names[place][-1])
+            if new_name and new_name not in names[place] and place not in moved:
+                names[place].append(new_name)
+                moved[place] = commit
+        later = {
+            place: history.since(commit)
+            for place, commit in moved.items()
+            if names[place][-1] not in git.files
         }
-        if not deletions:
-            return names
-        renames = git.renames(deletions.values())
-        later = {}
-        for place, (parent, commit) in deletions.items():
-            if new_name := renames[parent, commit].get(names[place]):
-                names[place] = new_name
-                later[place] = history.since(commit)
+    return {place: names[place][-1] for place in gone}
 
 
 class _UncommittedRenames:

@@ -46,10 +46,10 @@ class Changes:
         self.committed = committed
 
     def all(self) -> dict[str, FileStatus]:
-        noted, crowd = self._baseline.dirty, self._git.crowd
-        paths = {*self.committed, *self._git.dirty, *noted}
+        noted = self._baseline.dirty
+        unchanged = {path for path, now in self._git.crowd.items() if noted.get(path) == now}
         found = {}
-        for path in sorted(path for path in paths if crowd.get(path, False) != noted.get(path)):
+        for path in sorted({*self.committed, *self._git.dirty, *noted} - unchanged):
             status = self.of(path)
             if status:
                 found[path] = status

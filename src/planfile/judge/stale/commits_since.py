@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from planfile.base.file_kinds import is_source
+from planfile.formats.foreign.places import Documents
 from planfile.formats.patterns import with_parents
 from planfile.formats.protocol import PlanFile
 from planfile.judge.changes.drift import Drift, FileDrift
@@ -16,6 +17,7 @@ class CommitIndex:
     """The history behind the plans that are judged together.
 
     A commit to any of them is no reason for another to be stale, unless they are judged `apart`.
+    Nor is one to a plan that the settings include.
     """
 
     def __init__(
@@ -23,10 +25,9 @@ class CommitIndex:
     ) -> None:
         self.history = history
         self._space = space
-        self._apart = apart
-        shared = [file for file in files if not apart or space.plans.includes(file.path)]
-        self._judged = {file.path for file in shared}
-        self._shared = shared
+        self._together = () if apart else files
+        self._judged = {file.path for file in self._together}
+        self._documents = Documents(space.plans.configured)
         self._is_plan = cache(self._is_any_plans)
         self._infos: dict[str, CommitInfo] = {}
 
@@ -37,7 +38,7 @@ class CommitIndex:
             return path == drift.file.path or drift.file.has_document(path) or self._is_plan(path)
 
         counted = since - self._plan_commits
-        if self._apart and drift.file.path not in self._judged:
+        if drift.file.path not in self._judged:
             commits = self.history.commits
             counted -= {
                 id for id in counted & self._codeless if all(map(is_plan, commits[id].paths))
@@ -81,6 +82,6 @@ class CommitIndex:
         return frozenset(each.id for each in commits if not any(map(is_source, each.paths)))
 
     def _is_any_plans(self, path: str) -> bool:
-        if path in self._judged or self._space.plans.includes(path):
+        if path in self._judged or self._space.plans.includes(path) or path in self._documents:
             return True
-        return any(file.has_document(path) for file in self._shared)
+        return any(file.has_document(path) for file in self._together)

@@ -91,10 +91,7 @@ class Judge:
             or history.since(drift.baseline.head).isdisjoint(own_work[drift].commits)
         ]
         find_drift(space, unsettled)
-        in_prose = [drift for drift in drifts if not drift.edits]
-        follow_renames(space, in_prose, history)
-        if not self._brief:  # A move may be split over two commits, which is slow to find.
-            follow_renames(space, in_prose)
+        follow_renames(space, [drift for drift in drifts if not drift.edits], history)
 
         commits = CommitIndex(space, history, [drift.file for drift in drifts], self._brief)
         verdicts = {
