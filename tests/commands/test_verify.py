@@ -426,3 +426,12 @@ def test_lines_that_a_block_inserts_may_be_edited(repo, by_apply):
     with suppress(planfile.Refusal):
         planfile.apply(cwd=repo)
     assert repo.read("src/app.py").count("first") == 1
+
+
+def test_what_init_writes_during_a_task_is_not_its_work(repo):
+    repo.approve()
+    repo.write(APP, "new\n")
+    planfile.init("claude", cwd=repo)
+    assert planfile.verify(cwd=repo).ok
+    repo.write(".claude/settings.json", "{}\n")
+    assert planfile.verify(cwd=repo).unplanned == [".claude/settings.json"]

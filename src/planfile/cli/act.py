@@ -154,6 +154,7 @@ def _first_step(gate: Gate) -> str:
     if gate.staleness and not gate.staleness.blocks_fit:
         ways = "`planfile rebase` it and approve again, or make the changes by hand"
         return f"Not every block applies: {ways}"
-    if any(change.blocks for change in gate.plan.changes):
+    states = {block.state for block in gate.staleness.blocks} if gate.staleness else None
+    if any(change.blocks for change in gate.plan.changes) and states != {"applied"}:
         return "Run `planfile apply`"
     return "Do the work"

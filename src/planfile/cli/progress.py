@@ -59,7 +59,8 @@ class Spinner:
         self._is_drawn = bool(text)
         with suppress(OSError):
             if os.tcgetpgrp(2) == os.getpgrp():  # A job in the background has no line of its own.
-                os.write(2, f"{_CLEAR_LINE}{text}".encode())
+                room = (os.get_terminal_size(2).columns or 80) - 1
+                os.write(2, f"{_CLEAR_LINE}{text[:room]}".encode())
 
 
 spinner = Spinner()

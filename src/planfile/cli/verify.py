@@ -164,8 +164,9 @@ def _print_verdict(result: Verification) -> None:
     if done := result.phase_done:
         say(f"Phase {done} is done, and the next has not begun. `--phase {done}` expects no more.")
     elif result.missing or any(each.form != "passes" for each in result.unmet):
-        say("Do what is left, unless the user has put it off.")
-        say("If the plan proved wrong, say so. Add no text only to meet a criterion.")
+        say("Do what is left, unless it was put off. If the plan proved wrong, correct it.")
+        if result.unmet:
+            say("Add no text only to meet a criterion.")
     failed = [run.command for run in result.validators if run.exit_code]
     if any(old in command for old in result.renamed for command in failed):
         say("A command names a file that was renamed. Correct the plan, and have that approved.")
@@ -173,7 +174,7 @@ def _print_verdict(result: Verification) -> None:
         say("Fix what the validators found, and verify again.")
     if {*result.untolerated, *result.forbidden} - result.deviations.keys():
         say("Undo what the plan does not cover, or add it to the plan and have that approved.")
-        say('If it must stay, say why in the plan, under `## Deviations`, in a line "- PATH: why".')
+        say('To explain it instead, which still fails, add "- PATH: why" under `## Deviations`.')
 
 
 def _passing_word(result: Verification) -> Styled:

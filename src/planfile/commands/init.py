@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from planfile import hosts
@@ -12,12 +13,14 @@ from planfile.base.errors import PlanfileError
 from planfile.base.git import Git
 from planfile.base.model import Model
 from planfile.base.system import require_posix
+from planfile.commands.switching import disown
 from planfile.hosts import Host, installed
 from planfile.hosts.install import script
 from planfile.hosts.install.setup import Setup
 from planfile.hosts.install.writing import outdated, require_inside, write
 from planfile.hosts.installed import SCRIPT
 from planfile.task.index import has_tasks
+from planfile.workspace.workspace import open_workspace
 
 
 class Installation(Model):
@@ -59,6 +62,9 @@ def init(
     setups = [Setup(host, project, local) for host in chosen]
     had_hooks = [setup for setup in setups if setup.hooked()]
     changed = [] if check else _change(setups, project, remove)
+    if project and changed and not remove and has_tasks(str(project)):
+        with suppress(PlanfileError):  # Then `verify` reports them.
+            disown(open_workspace(project), changed)
 
     problems: list[str] = []
     notes: list[str] = []

@@ -113,9 +113,6 @@ def close(space: Workspace, task: Task) -> None:
 
 
 def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
-    """The tasks that go on, in any tree, are told which files this one leaves behind."""
-    others = [(tree, each) for tree, each in space.tasks_everywhere() if each.id != task.id]
-    others = [(tree, each) for tree, each in others if each.approval]
     paths: list[str] = []
     with suppress(PlanfileError):  # A task can be left even if git fails.
         work = planned_work(space, task) if task.is_active else set()
@@ -124,7 +121,13 @@ def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
     if not (task.approval and paths):
         return
     note_ending(space, task, paths)
+    disown(space, paths)
+
+
+def disown(space: Workspace, paths: list[str]) -> None:
+    """Tell the tasks under way, in any tree, that these files are not their work as they stand."""
     fingerprints = [space.fingerprint(path) for path in paths]
-    for tree, other in others:
-        left = Call("left", time.time(), "", paths=paths, fingerprints=fingerprints)
-        calls.add(tree.root, other.id, left)
+    left = Call("left", time.time(), "", paths=paths, fingerprints=fingerprints)
+    for tree, task in space.tasks_everywhere():
+        if task.approval:
+            calls.add(tree.root, task.id, left)

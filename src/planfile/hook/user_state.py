@@ -39,14 +39,14 @@ def has(run: HookRun, kind: Kind) -> bool:
 
 
 def read(run: HookRun, kind: Kind) -> str:
-    return os.fsdecode(read_bytes(_path(run, kind)) or b"")
+    return (read_bytes(_path(run, kind)) or b"").decode(errors="replace")
 
 
 def add(run: HookRun, kind: Kind, text: str = "") -> None:
     with suppress(OSError):  # A mark that is lost costs a warning, or a plan that is not tracked.
         prepare()
         with open(_path(run, kind), "ab") as file:
-            file.write(os.fsencode(text))
+            file.write(text.encode(errors="backslashreplace"))
 
 
 def take(run: HookRun, kind: Kind) -> str:
@@ -54,7 +54,7 @@ def take(run: HookRun, kind: Kind) -> str:
     taken = f"{_path(run, kind)}.{os.getpid()}"
     with suppress(OSError):
         os.rename(_path(run, kind), taken)
-        text = os.fsdecode(read_bytes(taken) or b"")
+        text = (read_bytes(taken) or b"").decode(errors="replace")
         os.unlink(taken)
         return text
     return ""
