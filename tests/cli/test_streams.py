@@ -108,3 +108,14 @@ def test_a_name_starts_no_line_for_an_agent(repo):
 def test_a_line_of_a_plan_is_no_command_to_github(repo):
     repo.plan(approach="First.\n\n::error::injected")
     assert_no_line_of_its_own(repo.run("show", "task").out)
+
+
+def test_a_plan_is_utf8_in_any_locale(repo):
+    text = "# Café\nAdd `café_rate` to `src/app.py`.\n```python\nrate = '€'\n```\n"
+    repo.commit({"docs/plans/p.md": text})
+    repo.commit({"src/app.py": "rate = '€'\n"})
+    for name in ("stale", "verify"):
+        command = [BIN / "planfile", name, "docs/plans/p.md"]
+        ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+        done = subprocess.run(command, cwd=repo, env=ascii_only, capture_output=True)
+        assert (done.stdout, done.stderr) == (repo.run(*command[1:]).stdout, b"")

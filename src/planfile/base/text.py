@@ -1,7 +1,16 @@
-"""Helpers for writing messages."""
+"""Helpers for text, and for writing messages."""
 
 import re
 from collections.abc import Iterable, Sequence
+
+
+def to_bytes(text: str) -> bytes:
+    """UTF-8, whatever the locale. `os.fsencode` is for paths."""
+    return text.encode(errors="surrogateescape")
+
+
+def to_text(content: bytes) -> str:
+    return content.decode(errors="surrogateescape")
 
 
 def count(number: int, noun: str) -> str:

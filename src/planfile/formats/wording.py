@@ -3,12 +3,12 @@
 Names are bytes, as they are compared with files of any encoding.
 """
 
-import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from planfile.base.text import to_bytes
 from planfile.formats.fences import without_fences
 
 # Translating is far quicker than a search for words.
@@ -67,23 +67,23 @@ class Wording:
     @cached_property
     def names(self) -> set[bytes]:
         """The words that can only be names in code."""
-        found = words(os.fsencode(self.text))
+        found = words(to_bytes(self.text))
         return {word for word in found if len(word) >= _SHORTEST_NAME and _COMPOUND.search(word)}
 
     @cached_property
     def code_words(self) -> set[bytes]:
         """The names, and the plain words that it sets as code."""
-        return self.names | set(re.findall(_IN_CODE, os.fsencode(self.text)))
+        return self.names | set(re.findall(_IN_CODE, to_bytes(self.text)))
 
     @cached_property
     def removals(self) -> set[bytes]:
         """The words for what it says will go."""
-        return words(os.fsencode(" ".join(map("".join, re.findall(_REMOVAL, self.text)))))
+        return words(to_bytes(" ".join(map("".join, re.findall(_REMOVAL, self.text)))))
 
     @cached_property
     def additions(self) -> set[bytes]:
         """The names that it says it will write."""
-        return set(map(os.fsencode, _additions_in(self.text)))
+        return set(map(to_bytes, _additions_in(self.text)))
 
     def additions_by_file(self, names: Collection[str]) -> dict[str, list[str]]:
         """The same for each of these files, by the one that its line or else its heading names."""

@@ -1,12 +1,12 @@
 """What a plan promises, in the forms in which a commit can show it."""
 
-import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 from planfile.base.file_kinds import is_code, is_often_left_out, required
+from planfile.base.text import to_bytes
 from planfile.formats.model import Action
 from planfile.formats.protocol import PlanFile
 from planfile.formats.wording import Wording, words
@@ -56,8 +56,8 @@ class Clues:
             required=required(files),
             is_closed=is_closed,
             is_begun=plan.progress.done > 0 and not is_closed,
-            names=wording.names - words(os.fsencode(paths)),
-            lines=tokens.lines_in(os.fsencode(_DIFF_MARK.sub("", "\n".join(wording.code)))),
+            names=wording.names - words(to_bytes(paths)),
+            lines=tokens.lines_in(to_bytes(_DIFF_MARK.sub("", "\n".join(wording.code)))),
             wording=wording,
             titles=[stems for stems in map(tokens.stems, (plan.title, key)) if stems],
             topics=tokens.stems("\n".join(step[:_LONGEST_STEP] for step in wording.steps)),

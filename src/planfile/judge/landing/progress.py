@@ -1,10 +1,10 @@
 """Which of a plan's files its commits have done, and which of those are still so."""
 
-import os
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from planfile.base.text import to_text
 from planfile.judge.landing import tokens
 from planfile.judge.landing.clues import Clues
 from planfile.judge.landing.patches import Patch
@@ -87,4 +87,4 @@ def _speaks_of(patch: Patch, clues: Clues) -> bool:
     if clues.to_remove(patch.dropped_words(clues.wording.code_words)):
         return True
     new_words = b" ".join(patch.new_words(patch.gained_words.keys()))
-    return not clues.stems.isdisjoint(tokens.stems(os.fsdecode(new_words)))
+    return not clues.stems.isdisjoint(tokens.stems(to_text(new_words)))

@@ -1,11 +1,10 @@
 """What others' changes mean for a plan with work left: which functions, and which names."""
 
-import os
 import re
 from collections.abc import Sequence
 
 from planfile.base.file_kinds import is_prose, is_source
-from planfile.base.text import listing
+from planfile.base.text import listing, to_bytes
 from planfile.formats.wording import words
 from planfile.judge.changes.drift import Drift
 from planfile.judge.landing.timeline import LARGEST_FILE
@@ -88,7 +87,7 @@ def _vanished_names(space: Workspace, drifts: Sequence[Drift]) -> dict[Drift, li
 
 def _names(drift: Drift) -> set[bytes]:
     paths = " ".join(change.path for change in drift.file.plan.changes)
-    return drift.file.wording.code_words - words(os.fsencode(paths))
+    return drift.file.wording.code_words - words(to_bytes(paths))
 
 
 def _old_ids(drift: Drift) -> dict[str, str]:

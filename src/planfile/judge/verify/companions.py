@@ -4,13 +4,13 @@ Most rules ask for evidence that ties a file to that work. To pass all tests, al
 small changes or all files beside a planned one would hide much that a reviewer wants to see.
 """
 
-import os
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 
 from planfile.base import file_kinds as kinds
+from planfile.base.text import to_text
 from planfile.formats.foreign.places import is_instruction, is_workflow_document
 from planfile.formats.protocol import PlanFile
 from planfile.judge.verify.edits import Edit
@@ -199,7 +199,7 @@ class Companions:
     @cached_property
     def _names(self) -> set[str]:
         """The plan's words that can only be names in code."""
-        return set(map(os.fsdecode, self._file.wording.names))
+        return set(map(to_text, self._file.wording.names))
 
     @cached_property
     def _new_or_gone(self) -> set[str]:
@@ -207,10 +207,10 @@ class Companions:
         wording = self._file.wording
         before = _words(" ".join(edit.before for edit in self._planned_edits))
         after = _words(" ".join(edit.after for edit in self._planned_edits))
-        said = set(map(os.fsdecode, wording.additions | wording.removals))
+        said = set(map(to_text, wording.additions | wording.removals))
         texts = [c.value for c in self._file.plan.criteria if c.form in ("has", "no longer has")]
         said |= _words(" ".join(texts)) & self._names
-        return (said | before ^ after) & set(map(os.fsdecode, wording.code_words))
+        return (said | before ^ after) & set(map(to_text, wording.code_words))
 
     @cached_property
     def _newly_imported(self) -> set[str]:

@@ -1,10 +1,10 @@
 """The blocks that were skipped: their place is still as they found it."""
 
-import os
 from collections.abc import Mapping
 
 from planfile.base.git import Base
 from planfile.base.paths import resolved
+from planfile.base.text import to_bytes
 from planfile.edits.matching import FileText, join_lines
 from planfile.edits.resolve import Resolution
 from planfile.edits.state import BaseText, Judgement, judge
@@ -46,8 +46,8 @@ def _skipped(texts: Resolution) -> set[Block]:
     }
     blocks = [each for each in plain.values() if each.search not in ("", each.replace)]
     then, now = (_plain("\n".join(text.lines)) for text in (texts.base.text, texts.now))
-    base = BaseText("", FileText(os.fsencode(then)))
-    untouched = _untouched(judge(blocks, base, FileText(os.fsencode(now))))
+    base = BaseText("", FileText(to_bytes(then)))
+    untouched = _untouched(judge(blocks, base, FileText(to_bytes(now))))
     return found | {block for block in plain.keys() - applied if plain[block] in untouched}
 
 
