@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from planfile.formats.fences import fenced_lines
-from planfile.formats.lexer import BULLET, HEADING
+from planfile.formats.lexer import BULLET, CHECKBOX, HEADING
+from planfile.formats.markup import clean_path
 
 DEVIATIONS = "deviations"
 _TITLE = re.compile(r"(?i)[\W\d_]{0,12}deviations(?: from (?:the )?plan)?[\W_]{0,8}")
 _ENTRY = re.compile(
-    r"(?P<paths>(?:[*, ]*+(?:and )?`[^`]++`)++|(?=\S*[./]\S)[^\s:]++)[*\s:：—–-]++(?P<why>.+)"
+    r"(?P<paths>(?:[*, ]*+(?:and )?`[^`]++`)++|(?=\S*[./]\S)[^\s:]++)"
+    r"(?:[\s:：—–]|(?<!\s)[*-]++|[*-]++(?!\S))++(?P<why>.+)"  # `--force` may start a reason.
 )
 
 
@@ -40,14 +42,15 @@ def read_deviations(lines: Sequence[str]) -> dict[str, str]:
     for section in deviation_sections(lines):
         for line in lines[section.start + 1 : section.stop]:
             if bullet := BULLET.match(line):
-                items.append(line[bullet.end() :].strip())
+                mark = CHECKBOX.match(line, bullet.end()) or bullet
+                items.append(line[mark.end() :].strip())
             elif items and line[:1].isspace():
                 items[-1] += f" {line.strip()}"
     others = [
         item for item in items if not (_ENTRY.match(item) or item.lower().strip(".") == "none")
     ]
-    found = {"": " ".join(others)} if others else {}
+    found = {"": others} if others else {}
     for entry in filter(None, map(_ENTRY.match, items)):
         for path in re.findall(r"`([^`]+)`", entry["paths"]) or [entry["paths"]]:
-            found[path.strip().removeprefix("./")] = entry["why"].strip()
-    return found
+            found.setdefault(clean_path(path), []).append(entry["why"].strip())
+    return {path: " ".join(dict.fromkeys(reasons)) for path, reasons in found.items()}

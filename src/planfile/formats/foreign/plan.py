@@ -115,7 +115,7 @@ class ForeignPlan:
             progress=Progress(done=sum(ticks), total=len(ticks)),
             unresolved=tuple(path for path in found.unresolved if path in planned),
             criteria=criteria,
-            deviations=read_deviations(Source(self.full_text()).lines),
+            deviations=read_deviations(self._lines()),
         )
 
     def native(self) -> NoReturn:
@@ -133,7 +133,7 @@ class ForeignPlan:
         steps = [step for part in self._parts for step in part.markdown.steps()]
         elements = [element for part in self._parts for element in part.markdown.elements]
         code = [line for element in elements if element.is_source for line in element.lines]
-        text = "\n".join(without_deviations(self.full_text().split("\n")))
+        text = "\n".join(without_deviations(self._lines()))
         return Wording(text, steps, code)
 
     def full_text(self) -> str:
@@ -191,6 +191,10 @@ class ForeignPlan:
             return self.with_keys({key: value for key, value in stamp.items() if key != "branch"})
         except Refusal as refusal:
             raise self._unstampable(refusal.message, refusal.hint) from None
+
+    def _lines(self) -> list[str]:
+        """Each part may have its own line ends and BOM."""
+        return [line for part in self._parts for line in (*Source(part.text).lines, "")]
 
     def _not_native(self) -> Refusal:
         dialect = dialect_label(self.plan.dialect)
