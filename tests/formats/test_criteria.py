@@ -168,3 +168,9 @@ def test_a_criterion_belongs_to_its_label_or_to_the_phases_of_its_file():
 def test_too_many_are_refused():
     with refused("too-large", "more than 500 criteria"):
         foreign("## Done when\n" + "- `a.py` has `x`\n" * 501)
+
+
+@pytest.mark.parametrize("mark", ";(")
+def test_a_long_run_of_punctuation_is_read_at_once(mark):
+    text = f"{mark * 200_000}x"
+    assert [each.text for each in foreign(f"## Done when\n- {text}\n").criteria] == [text]

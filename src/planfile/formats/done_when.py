@@ -19,9 +19,9 @@ _TITLE = re.compile(r"(?i)[\W\d_]{0,12}done[\s-]+when[\W_]{0,8}(?:\(.*\)\W{0,4})
 _OTHER_TOPIC = re.compile(r"(?i)\W*(?:rollback|risks?|notes?|open questions|out of scope)\W*")
 _COMMENT = re.compile(r"(?ms)^ *<!--.{0,5000}?-->")
 _AS_A_LINE = 7  # The level of a title that is no heading, such as `**Done when:**`.
-_HAS_NO_WORDS = re.compile(r"(?i)[\W_]*(?:none|n/a)?[\W_]*")
+_HAS_NO_WORDS = re.compile(r"(?i)[\W_]*+(?:none|n/a)?[\W_]*+")
 _STEP = re.compile(r"(?i)[\W_]*((?:[^\W\d_]+ ?\d+)\b|optional|manual)")
-_PHASE = re.compile(r"(?i)(?:^|[(\[])[\W_]*phase (\d{1,3})\b")
+_PHASE = re.compile(r"(?i)(?:^|[(\[])[\W_]{0,12}phase (\d{1,3})\b")
 
 
 class DoneWhen(NamedTuple):

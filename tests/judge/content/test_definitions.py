@@ -102,3 +102,8 @@ def test_a_definition_has_its_own_lines_and_no_others(path):
 )
 def test_what_cannot_be_delimited_is_not_guessed(path, source):
     assert Outline(source, language_of(path)).find("total") == []
+
+
+def test_a_long_comment_after_a_name_is_passed_at_once():
+    source = f"total /*{'x' * 200_000}*/;\nint total() {{}}\n"
+    assert [each.header for each in Outline(source, "c").find("total")] == [1]

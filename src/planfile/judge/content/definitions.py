@@ -33,7 +33,7 @@ _MODIFIERS = re.compile(
     r"(?!.*\b(?:return|new|else|if|while|for|switch|case|throw|await|yield|typeof)\b)"
     r"(?:(?:[\w\s*&:<>,.\[\]?@~\0]|\([^()]*\))*[\s*&:~#])?"
 )
-_SIGNATURE = re.compile(rf"\s*{_GENERICS}\s*{_PARAMETERS}")
+_SIGNATURE = re.compile(rf"\s*+{_GENERICS}\s*+{_PARAMETERS}")
 _OPENS_A_BODY = re.compile(
     r"\s*(?:(?::|->|(?:const|noexcept|override|final|throws|where)\b)[^;{]{0,300}?)?(?:\{|=>)"
 )
