@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from planfile.hosts.lookup import STRING_OR_COMMENT, without_comments
 
 _SEPARATORS = re.compile(r"[\s,:\ufeff]*")
+_SPACE = " \t\r\n"  # Other white space can only be part of a comment.
 _ABSENT = object()
 
 
@@ -71,8 +72,8 @@ class _Source:
         for key, before, after in steps:
             if before is _ABSENT:
                 if not members:  # The comments at the end stay with the line that they are on.
-                    comments = _join(comments, tail.rstrip(), line)
-                    tail = tail[len(tail.rstrip()) :]
+                    comments = _join(comments, tail.rstrip(_SPACE), line)
+                    tail = tail[len(tail.rstrip(_SPACE)) :]
                 label = "" if key is None else f"{self.render(key, 0)}: "
                 piece = line + label + self.render(after, depth + 1)
             elif after is _ABSENT:
@@ -108,7 +109,7 @@ class _Source:
         """What is left of a member that goes."""
         rest = member.key + self.text[member.start : member.end] + member.after
         inside = filter(None, re.findall(STRING_OR_COMMENT, rest))
-        return member.before.rstrip() + "".join(line + comment for comment in inside)
+        return member.before.rstrip(_SPACE) + "".join(line + comment for comment in inside)
 
 
 def _join(comments: str, text: str, line: str) -> str:
