@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 from planfile.base.files import read_bytes
+from planfile.base.text import to_bytes, to_text
 from planfile.hook.run import HookRun
 
 Kind = Literal[
@@ -39,14 +40,14 @@ def has(run: HookRun, kind: Kind) -> bool:
 
 
 def read(run: HookRun, kind: Kind) -> str:
-    return (read_bytes(_path(run, kind)) or b"").decode(errors="replace")
+    return to_text(read_bytes(_path(run, kind)) or b"")
 
 
 def add(run: HookRun, kind: Kind, text: str = "") -> None:
     with suppress(OSError):  # A mark that is lost costs a warning, or a plan that is not tracked.
         prepare()
         with open(_path(run, kind), "ab") as file:
-            file.write(text.encode(errors="backslashreplace"))
+            file.write(to_bytes(text))
 
 
 def take(run: HookRun, kind: Kind) -> str:
@@ -54,7 +55,7 @@ def take(run: HookRun, kind: Kind) -> str:
     taken = f"{_path(run, kind)}.{os.getpid()}"
     with suppress(OSError):
         os.rename(_path(run, kind), taken)
-        text = (read_bytes(taken) or b"").decode(errors="replace")
+        text = to_text(read_bytes(taken) or b"")
         os.unlink(taken)
         return text
     return ""
