@@ -266,7 +266,8 @@ WSL = "planfile needs a POSIX system; on Windows, run it in WSL"
 
 @pytest.fixture
 def no_fcntl(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['fcntl'] = None")
+    as_on_windows = "import os, sys; sys.modules['fcntl'] = None; del os.fork, os.register_at_fork"
+    (tmp_path / "sitecustomize.py").write_text(as_on_windows)
     return {"env": os.environ | {"PYTHONPATH": str(tmp_path)}}
 
 

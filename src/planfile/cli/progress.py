@@ -16,7 +16,8 @@ _CLEAR_LINE = "\r\x1b[K"
 class Spinner:
     def __init__(self) -> None:
         self._reset()
-        os.register_at_fork(after_in_child=self._reset)  # The lock may be held at that moment.
+        if hasattr(os, "register_at_fork"):  # Windows has to get as far as `require_posix`.
+            os.register_at_fork(after_in_child=self._reset)  # The lock may be held at that moment.
 
     def _reset(self) -> None:
         self._terminal = threading.RLock()
