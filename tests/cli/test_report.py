@@ -161,6 +161,7 @@ def test_a_validator_that_failed_earlier_on_these_files_is_named(repo):
     page = repo.run("verify", "--no-run", "--format", "markdown").out
     assert page.startswith("### ⚠️ planfile: A validator failed\n")
     assert "Failed when it last ran: `false`" in page and "were not run" not in page
+    assert "❌" not in page
     annotated = repo.run("verify", "--no-run", "--format", "github").out
     assert "::failed when it last ran: false" in annotated
 

@@ -164,7 +164,7 @@ def _print_verdict(result: Verification) -> None:
     if done := result.phase_done:
         say(f"Phase {done} is done, and the next has not begun. `--phase {done}` expects no more.")
     elif result.missing or any(each.form != "passes" for each in result.unmet):
-        say("Do what is left, unless it was put off. If the plan proved wrong, correct it.")
+        say("Do what is left, unless it was put off. If the plan proved wrong, say so.")
         if result.unmet:
             say("Add no text only to meet a criterion.")
     failed = [run.command for run in result.validators if run.exit_code]

@@ -226,7 +226,7 @@ def _deviation(result: Verification, path: str | None) -> str:
 
 def _failed_validators(result: Verification) -> list[str]:
     if earlier := result.failed_earlier:
-        return [f"❌ Failed when it last ran: {_name(command)}" for command in earlier]
+        return [f"⚠️ Failed when it last ran: {_name(command)}" for command in earlier]
     failed = [run for run in result.validators if run.exit_code]
     return [f"❌ Validator {_text(run.name)} failed: {_name(run.command)}" for run in failed]
 
