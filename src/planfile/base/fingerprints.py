@@ -24,19 +24,22 @@ def fingerprint_bytes(content: bytes | None, algorithm: str = "sha1") -> str:
 
 def quick_fingerprint(root: str, path: str) -> str:
     """One that takes no time, however large the file. Outside the work tree there is none."""
-    if resolved(root, os.path.dirname(path) or ".") is None:
-        return ""
-    return fingerprint(os.path.join(root, path), quick=True)
+    return fingerprint(os.path.join(root, path), quick=True) if _is_inside(root, path) else ""
 
 
 def still_has(root: str, path: str, noted: str) -> bool:
     """Whether a file has a fingerprint of either kind."""
+    is_unread = noted.startswith(_UNREAD)
+    if is_unread and _is_inside(root, path) and (found := sizes_and_times(root, [path])):
+        return found[path] == noted
     now = quick_fingerprint(root, path)
-    if not (noted and now) or now == noted:
-        return now == noted
-    if noted.startswith(_UNREAD):
-        return sizes_and_times(root, [path]).get(path) == noted
-    return now.startswith(_UNREAD) and fingerprint(os.path.join(root, path)) == noted
+    if noted and now.startswith(_UNREAD) and not is_unread:
+        now = fingerprint(os.path.join(root, path))
+    return now == noted
+
+
+def _is_inside(root: str, path: str) -> bool:
+    return resolved(root, os.path.dirname(path) or ".") is not None
 
 
 def sizes_and_times(root: str, paths: Iterable[str]) -> dict[str, str]:

@@ -73,7 +73,7 @@ class Dialogue:
 
 
 def _read(prompt: str) -> str:
-    return output.ask(prompt, at_the_end="cancel")
+    return output.ask(prompt, if_closed="cancel")
 
 
 def _read_stale_answer(gate: Gate) -> str:

@@ -70,17 +70,17 @@ def can_ask() -> bool:
 
 
 @spinner.hidden()
-def ask(prompt: str, *, at_the_end: str) -> str:
-    """A line from the person, or `at_the_end` if the input is closed."""
+def ask(prompt: str, *, if_closed: str) -> str:
+    """A line from the person, or `if_closed` at the end of the input."""
     try:
         return input(prompt)
     except EOFError:
         say()
-        return at_the_end
+        return if_closed
 
 
 def confirm(question: str) -> bool:
-    return ask(f"{question} [y/N] ", at_the_end="no").strip().lower() in ("y", "yes")
+    return ask(f"{question} [y/N] ", if_closed="no").strip().lower() in ("y", "yes")
 
 
 def tone_of(text: str) -> str:

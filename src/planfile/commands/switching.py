@@ -126,8 +126,10 @@ def _leave(space: Workspace, task: Task, event: Pause | Close) -> None:
 
 def disown(space: Workspace, paths: list[str]) -> None:
     """Tell the tasks under way, in any tree, that these files are not their work as they stand."""
+    under_way = [(tree, task) for tree, task in space.tasks_everywhere() if task.approval]
+    if not under_way:
+        return
     fingerprints = [space.fingerprint(path) for path in paths]
     left = Call("left", time.time(), "", paths=paths, fingerprints=fingerprints)
-    for tree, task in space.tasks_everywhere():
-        if task.approval:
-            calls.add(tree.root, task.id, left)
+    for tree, task in under_way:
+        calls.add(tree.root, task.id, left)

@@ -242,8 +242,8 @@ def examine(
         after = span.work(space, file, leftovers.paths)
         work = after._replace(by_validators=frozenset(after.paths) - set(work.paths))
 
-    is_kept = commands(file.plan, phase) and not span.until
-    exit_codes = _earlier_exit_codes(space, file, task) if is_kept else {}
+    may_reuse = commands(file.plan, phase) and not span.until
+    exit_codes = _earlier_exit_codes(space, file, task) if may_reuse else {}
     exit_codes |= {each.source: each.exit_code for each in runs}
     criteria, signs = judge_content(space, file, span, work, phase, exit_codes)
     skipped = unapplied(space, file, span, phase)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from io import BytesIO
 
+from planfile.base.text import to_text
 from planfile.edits.hunks import Hunk, hunks_between
 
 _CONTEXT = 3  # Lines.
@@ -64,7 +65,7 @@ def _range(start: int, end: int) -> str:
 
 def _marked(mark: str, lines: list[bytes]) -> Iterator[str]:
     for line in lines:
-        yield mark + line.decode(errors="surrogateescape")
+        yield mark + to_text(line)
         if not line.endswith(b"\n"):
             yield "\n\\ No newline at end of file\n"
 

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from planfile.base.fingerprints import fingerprint_bytes
+from planfile.base.text import to_bytes, to_text
 from planfile.edits.hunks import hunks_between
 from planfile.formats.model import Block
 from planfile.formats.source import Source, Splice
@@ -41,7 +42,7 @@ class FileText:
         self.content = content
 
     def _source(self) -> Source:
-        return Source((self.content or b"").decode(errors="surrogateescape"))
+        return Source(to_text(self.content or b""))
 
     @cached_property
     def lines(self) -> list[str]:
@@ -62,7 +63,7 @@ class FileText:
 
     def normalized(self) -> bytes:
         """Only the lines, so that neither line ends nor a BOM make two versions differ."""
-        return join_lines(self.lines).encode(errors="surrogateescape")
+        return to_bytes(join_lines(self.lines))
 
     @cached_property
     def id(self) -> str:
@@ -125,7 +126,7 @@ class FileText:
         if not placed:
             return self
         splices = [splice for start, block in placed for splice in _splices(start, block)]
-        return FileText(self._source().splice(splices).encode(errors="surrogateescape"))
+        return FileText(to_bytes(self._source().splice(splices)))
 
     def _locate_all(self, blocks: Sequence[Block]) -> tuple[Placed, list[Mismatch]]:
         placed, mismatches = [], []

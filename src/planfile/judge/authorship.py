@@ -133,9 +133,9 @@ class Authorship:
     def _renamed(self, path: str) -> str | None:
         for commit in self._history.touching([path], self._since)[:1]:
             if commit.parents and not self._is_the_agents(commit.id):
-                span = commit.parents[0], commit.id
+                pair = commit.parents[0], commit.id
                 if commit.id not in self._renames:
-                    self._renames[commit.id] = self._git.renames([span])[span]
+                    self._renames[commit.id] = self._git.renames([pair])[pair]
                 new = self._renames[commit.id].get(path)
                 if new and commit.id in self._own and self._differ(commit, path, new):
                     self._edits_and_renames.add(commit.id)

@@ -62,7 +62,10 @@ class LoadedPlans:
 def load_all(
     space: Workspace, paths: Sequence[str], *, closed: bool, skim: bool = False
 ) -> LoadedPlans:
-    """The open plans among `paths`; with `closed`, all of them. `skim` is `ForeignPlan`'s."""
+    """The open plans among `paths`; with `closed`, all of them.
+
+    With `skim`, a closed plan from another tool comes without the files that it changes.
+    """
     loaded = LoadedPlans()
     for path in paths:
         loaded.add(space, path, closed=closed, skim=skim)

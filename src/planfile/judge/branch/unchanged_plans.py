@@ -7,6 +7,7 @@ work may change the same files, and a report must not quote the wrong plan, so i
 from collections.abc import Collection, Mapping, Sequence
 
 from planfile.base.errors import PlanfileError
+from planfile.base.text import to_bytes
 from planfile.formats.patterns import Patterns
 from planfile.formats.protocol import PlanFile
 from planfile.formats.wording import words
@@ -86,11 +87,11 @@ def _adds_a_name(branch: Branch, file: PlanFile) -> bool:
     """Whether its files gain one of the plan's names, if that has any which they lacked."""
     paths = [change.path for change in file.plan.changes if change.path in branch.changed]
     edits = edits_in(branch.space, file, branch.span)(paths).values()
-    before = words(" ".join(edit.before for edit in edits).encode())
-    after = words(" ".join(edit.after for edit in edits).encode())
-    in_paths = words(" ".join(change.path for change in file.plan.changes).encode())
+    before = words(to_bytes(" ".join(edit.before for edit in edits)))
+    after = words(to_bytes(" ".join(edit.after for edit in edits)))
+    in_paths = words(to_bytes(" ".join(change.path for change in file.plan.changes)))
     body = without_stamp(file.text) if is_private_plan(branch.space, file) else file.full_text()
-    names = (file.wording.names & words(body.encode())) - in_paths
+    names = (file.wording.names & words(to_bytes(body))) - in_paths
     return names <= before or not names.isdisjoint(before ^ after)
 
 

@@ -31,7 +31,7 @@ def find_renames(
     uncommitted = _UncommittedRenames(space)
     found = {}
     for base, path in gone:
-        name_in_head = committed.get((base, path), path)
+        name_in_head = committed[base, path]
         content = old.get((base or "", path))
         is_there = space.exists(name_in_head) or name_in_head in git.skipped
         if name_in_head != path and is_there:

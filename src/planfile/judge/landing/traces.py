@@ -162,15 +162,18 @@ def read_contents(timeline: Timeline, searches: Collection[tuple[Clues, list[Tra
     blobs = timeline.read({id for pair in readers for id in pair})
     blobs[""] = b""
     lines = lru_cache(maxsize=4)(lambda id: set(blobs[id].split(b"\n")))
-    # A file's versions come in turn, so the lines after one commit serve as those before the next.
-    turns = sorted(readers, key=lambda ids: (readers[ids][0][2], readers[ids][0][1].number))
-    for old_id, new_id in turns:
+
+    def turn(ids: tuple[str, str]) -> tuple[str, int]:
+        """A file's versions come in order, so the lines after a commit serve for the next too."""
+        _, trace, path = readers[ids][0]
+        return path, trace.number
+
+    for old_id, new_id in sorted(readers, key=turn):
         old, new = blobs.get(old_id), blobs.get(new_id)
         if old is None or new is None or b"\0" in old or b"\0" in new:
             continue
         edit = _edit(lines(old_id), lines(new_id))
-        interested = readers[old_id, new_id]
-        for clues, trace, path in interested:
+        for clues, trace, path in readers[old_id, new_id]:
             dropped = {name for name in edit.removed_names & clues.names if name not in new}
             trace.texts[path] = old, new
             trace.lines |= edit.added_lines & clues.lines

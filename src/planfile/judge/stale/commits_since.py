@@ -28,7 +28,7 @@ class CommitIndex:
         self._together = () if apart else files
         self._judged = {file.path for file in self._together}
         self._documents = Documents(space.plans.configured)
-        self._is_plan = cache(self._is_any_plans)
+        self._is_plan = cache(self._belongs_to_a_plan)
         self._infos: dict[str, CommitInfo] = {}
 
     def count(self, drift: Drift, since: frozenset[str]) -> int:
@@ -81,7 +81,7 @@ class CommitIndex:
         commits = [commit for commit in self.history.commits.values() if commit.paths]
         return frozenset(each.id for each in commits if not any(map(is_source, each.paths)))
 
-    def _is_any_plans(self, path: str) -> bool:
+    def _belongs_to_a_plan(self, path: str) -> bool:
         if path in self._judged or self._space.plans.includes(path) or path in self._documents:
             return True
         return any(file.has_document(path) for file in self._together)
